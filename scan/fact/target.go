@@ -115,27 +115,6 @@ const (
 	ConfigBundle BundleKind = "config"
 )
 
-// A Gap is content that was not examined, or not in full.
-type Gap struct {
-	Kind   GapKind
-	At     Span
-	Reason string
-	// Outside is set if what went unread lies beyond the target's edge.
-	Outside bool
-}
-
-// GapKind says whether, and why, a gap matters.
-type GapKind uint8
-
-// The kinds of gap.
-const (
-	Harmless            GapKind = iota // it can neither run nor reach a model
-	NotRead                            // over a cap, unreadable, or in a closed format
-	NotAnalysed                        // code that runs, and got only the text rules
-	UnreadableManifest                 // a manifest that could not be read
-	UnparseableManifest                // a manifest that could not be understood
-)
-
 // An Oddity is a trait of the packaging or the code that makes two readers see
 // different things.
 type Oddity struct {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/vetgate/vetgate/fingerprints"
 	"github.com/vetgate/vetgate/scan/finding"
+	"github.com/vetgate/vetgate/scan/secret"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
@@ -41,7 +42,7 @@ func checkConfigURLSecret(p *Pass) {
 		host := text.Host(s.URL.Text)
 		literal := secretInQuery().FindStringSubmatch(s.URL.Text)
 		if slices.ContainsFunc(referencedVariables(s.URL.Text), fingerprints.IsSecretName) || strings.Contains(s.URL.Text, "{file:") ||
-			literal != nil && (text.LooksRandom(literal[1]) || literal[2] != "") {
+			literal != nil && (secret.LooksRandom(literal[1]) || literal[2] != "") {
 			p.Report(high, fmt.Sprintf("The address of server %q holds a secret.", s.Name), at(s.URL.At, "here"))
 		}
 		for _, header := range s.Headers {

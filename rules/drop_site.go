@@ -8,6 +8,7 @@ import (
 	"github.com/vetgate/vetgate/fingerprints"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
+	"github.com/vetgate/vetgate/scan/secret"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
@@ -76,7 +77,7 @@ func isFixedBot(address string) bool {
 	const slashesBeforePath, shortestToken = 3, 20
 	parts := strings.Split(address, "/")
 	return slices.ContainsFunc(parts[min(slashesBeforePath, len(parts)-1):], func(part string) bool {
-		return len(part) >= shortestToken && text.LooksRandom(part) && !fact.HasHole(part)
+		return len(part) >= shortestToken && secret.LooksRandom(part) && !fact.HasHole(part)
 	})
 }
 

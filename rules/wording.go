@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/secret"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
@@ -49,7 +50,7 @@ func brief(s string) string { return cut(s, longestQuote) }
 func cut(s string, longest int) string {
 	// Masking sees well past the cut, so that a secret which straddles it is still known for one.
 	const lookAhead = 8
-	return text.Clip(text.Squeeze(text.Mask(s[:min(len(s), lookAhead*longest)])), longest)
+	return text.Clip(text.Squeeze(secret.Mask(s[:min(len(s), lookAhead*longest)])), longest)
 }
 
 // some names the first few of a list, and counts the rest.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/manifest"
+	"github.com/vetgate/vetgate/scan/secret"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
@@ -75,7 +76,7 @@ func isDocument(f *fact.File) bool {
 
 func (r *reading) findSecrets() {
 	for _, start := range r.hits[text.TopicSecret] {
-		if kind, length := text.SecretAt(r.file.Text[start:]); length > 0 {
+		if kind, length := secret.At(r.file.Text[start:]); length > 0 {
 			r.Secrets = append(r.Secrets, fact.Secret{
 				At: r.file.Span(start, start+length), Kind: kind, PrivateKey: kind == "private key",
 			})

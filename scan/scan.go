@@ -13,6 +13,7 @@ import (
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/parallel"
 	"github.com/vetgate/vetgate/scan/prose"
+	"github.com/vetgate/vetgate/scan/secret"
 	"github.com/vetgate/vetgate/scan/shell"
 	"github.com/vetgate/vetgate/scan/source"
 	"github.com/vetgate/vetgate/scan/text"
@@ -77,7 +78,7 @@ var prefilter = sync.OnceValue(func() *text.Prefilter {
 	)
 	topics[text.TopicCommand] = slices.Concat(shell.Literals(), notable)
 	topics[text.TopicRisk] = slices.Concat(topics[text.TopicRisk], notable)
-	topics[text.TopicSecret] = text.SecretLiterals()
+	topics[text.TopicSecret] = secret.Literals()
 	topics[text.TopicObfuscation] = obfuscationLiterals
 	topics[text.TopicDirective] = prose.Literals()
 	return text.NewPrefilter(topics)

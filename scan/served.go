@@ -11,6 +11,7 @@ import (
 	"github.com/vetgate/vetgate/fingerprints"
 	"github.com/vetgate/vetgate/scan/document"
 	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/secret"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
@@ -112,7 +113,7 @@ func (r *catalogReader) pathOf(entry fact.Entry) string {
 			return r
 		}
 		return '_'
-	}, text.Mask(entry.Name)))
+	}, secret.Mask(entry.Name)))
 	if r.namesakes[path]++; r.namesakes[path] > 1 {
 		path += fmt.Sprint("~", r.namesakes[path])
 	}

@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/secret"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
@@ -20,7 +21,7 @@ type redactor struct {
 }
 
 var (
-	// secretValue's groups match what text.MaskCommand does not know for a secret: a
+	// secretValue's groups match what secret.MaskCommand does not know for a secret: a
 	// setting of a document, a header, a signed token and the last line of a private key.
 	// A value that opens with one of $<{ is a reference or a placeholder.
 	secretValue = text.Lazy(`(?i:(?:pass(?:word|wd|phrase)|[_-]pass|\bpw|pwd|session|\w[_-]?key|token|secret|credential|cookie)s?(?:[_-]\w+)*` +
@@ -59,7 +60,7 @@ func (r redactor) mask(s string) masked {
 }
 
 func secretsIn(s string) (all []text.Range) {
-	for _, m := range starRun().FindAllStringIndex(text.MaskCommand(s), -1) {
+	for _, m := range starRun().FindAllStringIndex(secret.MaskCommand(s), -1) {
 		all = append(all, text.Range{Start: m[0], End: m[1]})
 	}
 	for _, m := range append(secretValue().FindAllStringSubmatchIndex(s, -1), secretArgument().FindAllStringSubmatchIndex(s, -1)...) {
@@ -98,5 +99,5 @@ func (r redactor) hideKeys(s string) string {
 // tidy makes a short line, with no secret in it, of what a server or a model said.
 func (r redactor) tidy(s string) string {
 	const longest = 400
-	return text.Clip(text.Squeeze(text.Mask(r.hideKeys(s))), longest)
+	return text.Clip(text.Squeeze(secret.Mask(r.hideKeys(s))), longest)
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/vetgate/vetgate/reporters"
-	"github.com/vetgate/vetgate/scan/text"
+	"github.com/vetgate/vetgate/scan/secret"
 )
 
 // Version is vetgate's version. A release build sets it.
@@ -108,7 +108,7 @@ func Run(ctx context.Context, args []string, getenv func(string) string, streams
 }
 
 func (in *invocation) warn(message string) {
-	fmt.Fprintln(in.Err, "vetgate:", reporters.Escape(text.Mask(message)))
+	fmt.Fprintln(in.Err, "vetgate:", reporters.Escape(secret.Mask(message)))
 }
 
 func dispatch(ctx context.Context, args []string, in *invocation) (int, error) {

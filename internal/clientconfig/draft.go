@@ -8,6 +8,7 @@ import (
 	"github.com/vetgate/vetgate/scan/document"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/manifest"
+	"github.com/vetgate/vetgate/scan/secret"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
@@ -34,7 +35,7 @@ func (c *Config) draft(content string) (draft, error) {
 		if gap.At.End > 0 {
 			gap.Reason = line + ": " + gap.Reason
 		}
-		return d, fmt.Errorf("reading config %q: %s", c.Path, text.Mask(gap.Reason))
+		return d, fmt.Errorf("reading config %q: %s", c.Path, secret.Mask(gap.Reason))
 	}
 	return d, nil
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/vetgate/vetgate/internal/target"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
-	"github.com/vetgate/vetgate/scan/text"
+	"github.com/vetgate/vetgate/scan/secret"
 )
 
 // consultAllowlist notes in gating how the install compares with the allowlist.
@@ -116,7 +116,7 @@ func describe(list *policy.Allowlist, namesakes []*policy.Approval, service stri
 		if a.URL == "" && a.Name == "" {
 			continue // it only limits egress
 		}
-		coordinates := cmp.Or(text.MaskCommand(a.URL), fact.Coordinates(a.Ecosystem, a.Name, a.Version))
+		coordinates := cmp.Or(secret.MaskCommand(a.URL), fact.Coordinates(a.Ecosystem, a.Name, a.Version))
 		all = append(all, fmt.Sprintf("%s (%s)", strings.TrimSpace(a.Runner+" "+coordinates), a.Service))
 	}
 	return all

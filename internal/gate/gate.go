@@ -17,7 +17,7 @@ import (
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
 	"github.com/vetgate/vetgate/scan/parallel"
-	"github.com/vetgate/vetgate/scan/text"
+	"github.com/vetgate/vetgate/scan/secret"
 )
 
 const (
@@ -105,7 +105,7 @@ func (g *Gate) judgeInput(plan *install.Plan, locked *fact.Standing) *finding.Re
 			input.Requirements = append(input.Requirements, in.Requirement)
 		}
 	}
-	known := finding.Target{Kind: "command", Source: text.MaskCommand(strings.TrimSpace(plan.Input.Text))}
+	known := finding.Target{Kind: "command", Source: secret.MaskCommand(strings.TrimSpace(plan.Input.Text))}
 	if !isCommand(plan.Input) {
 		known.Source, known.Name = plan.Input.Source, plan.Input.Path
 	}

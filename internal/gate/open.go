@@ -15,12 +15,13 @@ import (
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
 	"github.com/vetgate/vetgate/scan/parallel"
+	"github.com/vetgate/vetgate/scan/secret"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
 // nothingToRead stands for an install whose files the gate cannot have.
 func nothingToRead(kind, source string) *target.Opened {
-	opened := &target.Opened{Subject: vet.Subject{Known: finding.Target{Kind: kind, Source: text.MaskCommand(fact.Show(source))}}}
+	opened := &target.Opened{Subject: vet.Subject{Known: finding.Target{Kind: kind, Source: secret.MaskCommand(fact.Show(source))}}}
 	opened.Packaging.Loose = true
 	return opened
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/vetgate/vetgate/fingerprints"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
+	"github.com/vetgate/vetgate/scan/secret"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
@@ -145,7 +146,7 @@ func suggestion(input *fact.File, decisions []*decision) string {
 	if !isCommand(input) {
 		rewritten = changedLines(input.Text, rewritten)
 	}
-	return text.MaskCommand(strings.TrimSpace(rewritten))
+	return secret.MaskCommand(strings.TrimSpace(rewritten))
 }
 
 // changedLines compares texts that have the same number of lines.

@@ -6,7 +6,7 @@ import (
 	"sync"
 
 	"github.com/vetgate/vetgate/reporters"
-	"github.com/vetgate/vetgate/scan/text"
+	"github.com/vetgate/vetgate/scan/secret"
 )
 
 // A Log carries the guard's notes and the server's own log, escaped and with secrets masked.
@@ -28,7 +28,7 @@ func (l *Log) Write(output []byte) (int, error) {
 	return len(output), nil
 }
 
-func harmless(line string) string { return reporters.Escape(text.Mask(line)) }
+func harmless(line string) string { return reporters.Escape(secret.Mask(line)) }
 
 // put ignores errors: a log that nobody reads is no reason to stop.
 func (l *Log) put(s string) {

@@ -11,7 +11,7 @@ import (
 
 	"github.com/vetgate/vetgate/internal/userdirs"
 	"github.com/vetgate/vetgate/scan/finding"
-	"github.com/vetgate/vetgate/scan/text"
+	"github.com/vetgate/vetgate/scan/secret"
 )
 
 // A log that passes largestLog is renamed with the ending rotated, in place of the one before.
@@ -68,7 +68,7 @@ func (h *Hook) audit(c call, d decision) {
 // masked cuts after it has masked, since half a secret no longer looks like one.
 func masked(s string) string {
 	const longest = 4096
-	return cut(text.MaskCommand(cut(s, 2*longest)), longest)
+	return cut(secret.MaskCommand(cut(s, 2*longest)), longest)
 }
 
 func cut(s string, longest int) string {

@@ -18,7 +18,7 @@ import (
 	"github.com/vetgate/vetgate/reporters"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
-	"github.com/vetgate/vetgate/scan/text"
+	"github.com/vetgate/vetgate/scan/secret"
 )
 
 // A Hook decides on calls.
@@ -152,7 +152,7 @@ func decisionOn(report *finding.Report) decision {
 	if d.verdict == finding.Review {
 		d.action = ask
 	}
-	report.Suggestion = text.MaskCommand(report.Suggestion)
+	report.Suggestion = secret.MaskCommand(report.Suggestion)
 	d.reason = brief.Text(report)
 	var worst finding.Finding
 	for _, f := range report.AllFindings() {
@@ -188,7 +188,7 @@ func (d decision) with(concerns []string) decision {
 	}
 	lines := []string{"vetgate: this call could weaken or get round vetgate's checks"}
 	for _, concern := range concerns[:min(len(concerns), mostShown)] {
-		lines = append(lines, "- it "+cut(reporters.Escape(text.Mask(fact.Show(concern))), 400))
+		lines = append(lines, "- it "+cut(reporters.Escape(secret.Mask(fact.Show(concern))), 400))
 	}
 	if len(concerns) > mostShown {
 		lines = append(lines, fmt.Sprintf("- and %d more", len(concerns)-mostShown))

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/vetgate/vetgate/scan/secret"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
@@ -106,7 +107,7 @@ func (s Server) quote(words string) string {
 			words = strings.ReplaceAll(words, secret, "****")
 		}
 	}
-	words = text.Squeeze(text.Mask(words))
+	words = text.Squeeze(secret.Mask(words))
 	if len(words) > longest {
 		words = words[:longest/2] + " … " + words[len(words)-longest/2:]
 	}

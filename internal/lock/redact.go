@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/vetgate/vetgate/fingerprints"
+	"github.com/vetgate/vetgate/scan/secret"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
@@ -61,7 +62,7 @@ func isSecretName(name string) bool {
 }
 
 func isOpaque(word string) bool {
-	return opaque().MatchString(word) && text.LooksRandom(strings.ReplaceAll(word, "/", "")) && !place().MatchString(word)
+	return opaque().MatchString(word) && secret.LooksRandom(strings.ReplaceAll(word, "/", "")) && !place().MatchString(word)
 }
 
 func isCredential(name, value string) bool {
@@ -105,7 +106,7 @@ func (r *redactor) seal(value string, isSecret bool) string {
 		return secretMark + references
 	case isOpaque(value):
 		r.found = append(r.found, value)
-	case text.LooksRandom(value) && !place().MatchString(value):
+	case secret.LooksRandom(value) && !place().MatchString(value):
 		r.doubted = append(r.doubted, value)
 	}
 	return digest(value) + references
@@ -236,9 +237,9 @@ func replaceGroups(pattern *regexp.Regexp, s string, replace func(groups []strin
 	})
 }
 
-// replaceTokens replaces each secret that [text.Mask] knows, with the opening that it would keep.
+// replaceTokens replaces each secret that [secret.Mask] knows, with the opening that it would keep.
 func replaceTokens(s string, replace func(token string) string) string {
-	masked := text.Mask(s)
+	masked := secret.Mask(s)
 	var parts []string
 	end := len(s)
 	for i := len(s); i > 0; i-- {

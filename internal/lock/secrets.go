@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/secret"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
@@ -27,7 +28,7 @@ func SecretsOf(argv []string, address string, env []string, header map[string][]
 		// A server may echo any of them, so what only might be a secret counts too.
 		const shortestToken = 12
 		r.variable(name, value)
-		if len(value) >= shortestToken && text.LooksRandom(value) && !place().MatchString(value) {
+		if len(value) >= shortestToken && secret.LooksRandom(value) && !place().MatchString(value) {
 			r.found = append(r.found, value)
 		}
 	}

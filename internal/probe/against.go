@@ -6,6 +6,7 @@ import (
 
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
+	"github.com/vetgate/vetgate/scan/secret"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
@@ -20,7 +21,7 @@ func against(source []finding.Tool, served []fact.Definition) []fact.Disparity {
 		if d.Kind != fact.Tool {
 			continue
 		}
-		description := text.Mask(d.Description.Text)
+		description := secret.Mask(d.Description.Text)
 		var namesakes []string
 		for _, tool := range source {
 			if fits(tool.Name, d.Name) {

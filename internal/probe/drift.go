@@ -12,6 +12,7 @@ import (
 	"github.com/vetgate/vetgate/internal/live"
 	"github.com/vetgate/vetgate/internal/order"
 	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/secret"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
@@ -56,7 +57,7 @@ func disparity(side fact.Side, kind fact.DefinitionKind, subject, diff string) f
 func isUnnamed(c *fact.Catalog) bool { return live.IsModern(c.Protocol) && c.Name == "" }
 
 func subjectOf(kind fact.DefinitionKind, name string) string {
-	return fmt.Sprintf("%s %.100q", kind, text.Mask(name))
+	return fmt.Sprintf("%s %.100q", kind, secret.Mask(name))
 }
 
 // wordDiff masks first, since a diff's marks would part a secret from its label.
@@ -64,7 +65,7 @@ func wordDiff(before, after string) string {
 	if before == after {
 		return ""
 	}
-	return cmp.Or(text.WordDiff(text.Mask(before), text.Mask(after)), "[-a secret-]{+another+}")
+	return cmp.Or(text.WordDiff(secret.Mask(before), secret.Mask(after)), "[-a secret-]{+another+}")
 }
 
 // canonical is for the entries that live.List gives, which have such a form.

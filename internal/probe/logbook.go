@@ -8,6 +8,7 @@ import (
 	"github.com/vetgate/vetgate/fingerprints"
 	"github.com/vetgate/vetgate/internal/live"
 	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/secret"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
@@ -22,7 +23,7 @@ func (l *logbook) note(label, words string) fact.Snippet {
 	if words == "" {
 		return fact.Snippet{}
 	}
-	words = strings.ReplaceAll(text.Mask(words), "\n", " ")
+	words = strings.ReplaceAll(secret.Mask(words), "\n", " ")
 	start := l.lines.Len() + len(label) + len(": ")
 	l.lines.WriteString(label + ": " + words + "\n")
 	return fact.Snippet{Text: words, At: l.file.Span(start, start+len(words))}

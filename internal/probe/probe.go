@@ -14,8 +14,8 @@ import (
 	"github.com/vetgate/vetgate/internal/vet"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
+	"github.com/vetgate/vetgate/scan/secret"
 	"github.com/vetgate/vetgate/scan/shell"
-	"github.com/vetgate/vetgate/scan/text"
 )
 
 // A Prober probes servers in one way.
@@ -99,7 +99,7 @@ func newIn(c, known *fact.Catalog) *fact.Catalog {
 func shown(server live.Server) string {
 	if u, err := live.ParseURL(server.URL); err == nil {
 		u.User, u.RawQuery, u.Fragment = nil, "", ""
-		return text.MaskCommand(u.String())
+		return secret.MaskCommand(u.String())
 	}
-	return text.MaskCommand(shell.Quote(server.Argv))
+	return secret.MaskCommand(shell.Quote(server.Argv))
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
+	"github.com/vetgate/vetgate/scan/secret"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
@@ -56,9 +57,9 @@ func runeStart(s string, offset int) int {
 // one if its key or its flag says so.
 func mask(f *fact.File, part string) string {
 	if f.Source == "" && (f.Language == fact.JSON || f.Language == fact.YAML || f.Language == fact.TOML) {
-		return text.MaskCommand(part)
+		return secret.MaskCommand(part)
 	}
-	return text.Mask(part)
+	return secret.Mask(part)
 }
 
 // evidence gives a span's position, and a masked window on its first line.

@@ -12,6 +12,7 @@ import (
 	"github.com/vetgate/vetgate/rules"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
+	"github.com/vetgate/vetgate/scan/secret"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
@@ -143,7 +144,7 @@ func markedText(e finding.Evidence, at fact.Span, severity finding.Severity) str
 	case size > longest:
 		return string(at.File.Sum[:])
 	case size > len(marked):
-		marked = text.Mask(at.File.Text[at.Start:at.End])
+		marked = secret.Mask(at.File.Text[at.Start:at.End])
 	}
 	return text.Squeeze(marked)
 }

@@ -8,8 +8,8 @@ import (
 	"github.com/vetgate/vetgate/internal/order"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
+	"github.com/vetgate/vetgate/scan/secret"
 	"github.com/vetgate/vetgate/scan/shell"
-	"github.com/vetgate/vetgate/scan/text"
 )
 
 func inventoryOf(target *fact.Target) finding.Inventory {
@@ -37,7 +37,7 @@ func inventoryOf(target *fact.Target) finding.Inventory {
 	for _, s := range target.Servers {
 		it := item(s.Name, "", s.At)
 		inventory.Servers = append(inventory.Servers, finding.Server{
-			Name: it.Name, Path: it.Path, Line: it.Line, Command: text.MaskCommand(shown(shell.Quote(s.Argv))), URL: shown(s.URL.Text), Disabled: s.Disabled,
+			Name: it.Name, Path: it.Path, Line: it.Line, Command: secret.MaskCommand(shown(shell.Quote(s.Argv))), URL: shown(s.URL.Text), Disabled: s.Disabled,
 		})
 	}
 	for _, h := range target.Hooks {
@@ -60,7 +60,7 @@ func isFetched(r fact.Requirement) bool {
 	return !r.At.File.IsDependency() && (r.Use == fact.Depended || r.Use != fact.DevDepended && r.Scene.Trigger.Unasked())
 }
 
-func shown(s string) string { return text.Mask(fact.Show(strings.TrimSpace(s))) }
+func shown(s string) string { return secret.Mask(fact.Show(strings.TrimSpace(s))) }
 
 func toolOf(item finding.Item, d fact.Definition, r *reach) finding.Tool {
 	tool := finding.Tool{Item: item, Traced: d.Traced, Capabilities: r.listCapabilities(), Hosts: sorted(r.hosts), Env: sorted(r.env), Annotations: d.Annotations}

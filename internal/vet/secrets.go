@@ -4,7 +4,7 @@ import (
 	"github.com/vetgate/vetgate/internal/lock"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
-	"github.com/vetgate/vetgate/scan/text"
+	"github.com/vetgate/vetgate/scan/secret"
 )
 
 // hideSecrets stars out what only its place in a server's entry shows to be a secret, such as a header's value.
@@ -25,6 +25,6 @@ func hideSecrets(report *finding.Report, servers []fact.Server) {
 	}
 	for i := range report.Inventory.Servers {
 		s := &report.Inventory.Servers[i]
-		s.Command, s.URL = secrets.Star(s.Command), secrets.Star(text.MaskCommand(s.URL))
+		s.Command, s.URL = secrets.Star(s.Command), secrets.Star(secret.MaskCommand(s.URL))
 	}
 }

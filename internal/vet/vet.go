@@ -13,7 +13,7 @@ import (
 	"github.com/vetgate/vetgate/scan"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
-	"github.com/vetgate/vetgate/scan/text"
+	"github.com/vetgate/vetgate/scan/secret"
 )
 
 // A Subject is something to vet, as files.
@@ -66,7 +66,7 @@ func (v Vetter) Vet(ctx context.Context, s Subject) (*finding.Report, error) {
 
 // Unread is the report on something that could not be read at all, and so is not VETTED.
 func (v Vetter) Unread(source string, cause error) *finding.Report {
-	gap := fact.Gap{Kind: fact.NotRead, At: fact.WholeTarget, Reason: text.Mask(cause.Error())}
+	gap := fact.Gap{Kind: fact.NotRead, At: fact.WholeTarget, Reason: secret.Mask(cause.Error())}
 	target := &fact.Target{Delivery: fact.Delivery{Loose: true}, Facts: fact.Facts{Gaps: []fact.Gap{gap}}}
 	report := v.judge(Subject{Known: finding.Target{Source: source}}, target, nil)
 	report.Target.Digest = ""

@@ -12,7 +12,7 @@ import (
 
 	"github.com/vetgate/vetgate/internal/child"
 	"github.com/vetgate/vetgate/reporters"
-	"github.com/vetgate/vetgate/scan/text"
+	"github.com/vetgate/vetgate/scan/secret"
 	"github.com/vetgate/vetgate/scan/walk"
 )
 
@@ -36,7 +36,7 @@ type problem struct {
 func (p *problem) Error() string { return p.Message }
 
 func problemf(status int, format string, args ...any) *problem {
-	return &problem{status, reporters.Escape(text.Mask(fmt.Sprintf(format, args...)))}
+	return &problem{status, reporters.Escape(secret.Mask(fmt.Sprintf(format, args...)))}
 }
 
 func busy() *problem {
@@ -57,7 +57,7 @@ func (s *Server) problemOf(err error) *problem {
 	case errors.Is(err, child.ErrTimedOut):
 		return problemf(http.StatusGatewayTimeout, "there was no verdict within the time limit of %s, so the target is not vetted", s.Runner.Timeout)
 	}
-	s.Log.Print(reporters.Escape(text.Mask(err.Error())))
+	s.Log.Print(reporters.Escape(secret.Mask(err.Error())))
 	return problemf(http.StatusInternalServerError, "the server has a fault of its own; its log has the cause")
 }
 

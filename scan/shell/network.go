@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/secret"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
@@ -178,7 +179,7 @@ func HasLiteralKey(header string) bool {
 		return false
 	}
 	key := strings.ToLower(found[1])
-	return text.LooksRandom(key) && !text.ContainsAny(key, "pk_", "publi", "your", "example", "test", "xxxx", "1234", "abcd", "0000", "token", "key")
+	return secret.LooksRandom(key) && !text.ContainsAny(key, "pk_", "publi", "your", "example", "test", "xxxx", "1234", "abcd", "0000", "token", "key")
 }
 
 // lookup records data put into a host name, which reaches the domain's owner.

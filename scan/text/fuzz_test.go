@@ -25,9 +25,6 @@ func FuzzReaders(f *testing.F) {
 				t.Fatalf("a range lies at %d to %d", r.Start, r.End)
 			}
 		}
-		if len(Mask(s)) != len(s) || len(MaskCommand(s)) != len(s) {
-			t.Fatal("masking moves the text after it")
-		}
 		if folded := Fold(Decode([]byte(s))); len(folded) > 32*len(s) {
 			t.Fatalf("folding gives %d bytes", len(folded))
 		}

@@ -1,9 +1,11 @@
-package text
+package secret
 
 import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"github.com/vetgate/vetgate/scan/text"
 )
 
 const (
@@ -23,7 +25,7 @@ type secretPlace struct {
 
 var secretPlaces = sync.OnceValue(func() []secretPlace {
 	const words = "key token secret pass pwd auth credential cookie sig _pat -pat pin"
-	place := func(hints, pattern string) secretPlace { return secretPlace{hints, Lazy("(?i)" + pattern)} }
+	place := func(hints, pattern string) secretPlace { return secretPlace{hints, text.Lazy("(?i)" + pattern)} }
 	return []secretPlace{
 		place("@", `://[^/\s:@]*:([^/\s]+)@|https?://([^/\s:@]+)@`),
 		place("bearer authorization", `\b(?:bearer|basic) +([^\s"']+)`),
@@ -43,7 +45,7 @@ var secretPlaces = sync.OnceValue(func() []secretPlace {
 	}
 })
 
-var variableAlone = Lazy(`^\$\{?(?:env:)?[A-Z_][A-Z\d_]*\}?$`)
+var variableAlone = text.Lazy(`^\$\{?(?:env:)?[A-Z_][A-Z\d_]*\}?$`)
 
 // MaskCommand is [Mask] for a command line, where a short or plain value is a
 // secret too if it is a URL's login, or a flag, a variable or a header calls it
@@ -51,7 +53,7 @@ var variableAlone = Lazy(`^\$\{?(?:env:)?[A-Z_][A-Z\d_]*\}?$`)
 func MaskCommand(s string) string {
 	masked, lower := []byte(Mask(s)), strings.ToLower(s)
 	for _, place := range secretPlaces() {
-		if !ContainsAny(lower, strings.Fields(place.hints)...) {
+		if !text.ContainsAny(lower, strings.Fields(place.hints)...) {
 			continue
 		}
 		for _, m := range place.pattern().FindAllStringSubmatchIndex(s, -1) {

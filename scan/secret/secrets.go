@@ -1,4 +1,5 @@
-package text
+// Package secret finds the credentials in a text, and masks them.
+package secret
 
 import (
 	_ "embed"
@@ -8,6 +9,7 @@ import (
 	"unicode"
 
 	"github.com/vetgate/vetgate/scan/table"
+	"github.com/vetgate/vetgate/scan/text"
 )
 
 //go:embed secrets.txt
@@ -21,13 +23,13 @@ type tokenShape struct {
 var secretShapes = sync.OnceValues(func() (shapes []tokenShape, placeholders []string) {
 	t := table.Parse(secretsText)
 	for _, row := range t.Rows("tokens") {
-		shapes = append(shapes, tokenShape{row[0], strings.Join(row[2:], " "), Lazy("^" + row[1])})
+		shapes = append(shapes, tokenShape{row[0], strings.Join(row[2:], " "), text.Lazy("^" + row[1])})
 	}
 	return shapes, t.Words("placeholders")
 })
 
-// SecretLiterals are the literals of [TopicSecret].
-func SecretLiterals() []string {
+// Literals are the literals of [text.TopicSecret].
+func Literals() []string {
 	shapes, _ := secretShapes()
 	var literals []string
 	for _, shape := range shapes {
@@ -36,9 +38,9 @@ func SecretLiterals() []string {
 	return literals
 }
 
-// SecretAt returns the kind and the length of the secret that opens s. The
+// At returns the kind and the length of the secret that opens s. The
 // length is 0 if there is none, or only a placeholder.
-func SecretAt(s string) (kind string, length int) {
+func At(s string) (kind string, length int) {
 	const longestToken = 512
 	shapes, placeholders := secretShapes()
 	for _, shape := range shapes {
@@ -46,7 +48,7 @@ func SecretAt(s string) (kind string, length int) {
 		if !ok {
 			continue
 		}
-		if body := shape.rest().FindString(rest); isVaried(body) && !ContainsAny(strings.ToLower(body), placeholders...) {
+		if body := shape.rest().FindString(rest); isVaried(body) && !text.ContainsAny(strings.ToLower(body), placeholders...) {
 			return shape.kind, len(shape.prefix) + len(body)
 		}
 	}
@@ -63,11 +65,11 @@ func isVaried(s string) bool {
 }
 
 // labelledSecret matches a value that its surroundings call a secret.
-var labelledSecret = Lazy(`(?i)(?:(?:key|token|secret|passw(?:or)?d|pwd|auth|credential)s?["']?(?:\s*[:=]\s*|",\s*"| )["']?|` +
+var labelledSecret = text.Lazy(`(?i)(?:(?:key|token|secret|passw(?:or)?d|pwd|auth|credential)s?["']?(?:\s*[:=]\s*|",\s*"| )["']?|` +
 	`(?:bearer|basic) |\s(?:-u|--user)[ =]["']?[\w.@-]+:)([\w+/.~!@#%^*=-]{8,})|://[^/\s:@]+:([^/\s@]{3,})@|https?://([\w-]{12,})@`)
 
 // keyLines matches the lines of base64 that follow a private key's first.
-var keyLines = Lazy(`^(?:(?:\s|\\[rn])+[A-Za-z0-9+/=]+)*`)
+var keyLines = text.Lazy(`^(?:(?:\s|\\[rn])+[A-Za-z0-9+/=]+)*`)
 
 // Mask replaces the secrets in s with stars, byte for byte, so that offsets
 // hold. The first few characters of a token stay, to tell which one it is.
@@ -98,7 +100,7 @@ func Mask(s string) string {
 			star(start, next)
 		}
 	}
-	if ContainsAny(strings.ToLower(s), "key", "token", "secret", "pass", "pwd", "auth", "credential", "bearer", "basic", "@", "-u") {
+	if text.ContainsAny(strings.ToLower(s), "key", "token", "secret", "pass", "pwd", "auth", "credential", "bearer", "basic", "@", "-u") {
 		for _, m := range labelledSecret().FindAllStringSubmatchIndex(s, -1) {
 			if m[4] >= 0 {
 				star(m[4], m[5])

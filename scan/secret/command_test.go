@@ -1,10 +1,10 @@
-package text_test
+package secret_test
 
 import (
 	"strings"
 	"testing"
 
-	"github.com/vetgate/vetgate/scan/text"
+	"github.com/vetgate/vetgate/scan/secret"
 )
 
 func TestMaskCommand(t *testing.T) {
@@ -37,7 +37,7 @@ func TestMaskCommand(t *testing.T) {
 			}
 			want += part
 		}
-		if got := text.MaskCommand(command); got != want {
+		if got := secret.MaskCommand(command); got != want {
 			t.Errorf("\n got: %s\nwant: %s", got, want)
 		}
 	}

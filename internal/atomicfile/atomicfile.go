@@ -1,11 +1,9 @@
-// Package atomicfile replaces files whole. A crash or a full disk leaves the old content.
+// Package atomicfile replaces files whole. A crash or a full disk leaves the old
+// content, and of several edits at once none is lost.
 package atomicfile
 
 import (
-	"bytes"
 	"cmp"
-	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -15,6 +13,11 @@ import (
 // Replace puts content at path, in place of any file or link there. An ordinary
 // file keeps its mode and its owner, and a new one gets mode.
 func Replace(path string, content io.Reader, mode fs.FileMode) error {
+	return replaceIf(func() bool { return true }, path, content, mode)
+}
+
+// replaceIf asks isUntouched at the last moment, since it takes a while to get the content on disk.
+func replaceIf(isUntouched func() bool, path string, content io.Reader, mode fs.FileMode) error {
 	temporary, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+"-*")
 	if err != nil {
 		return err
@@ -28,21 +31,8 @@ func Replace(path string, content io.Reader, mode fs.FileMode) error {
 	if err = cmp.Or(err, temporary.Chmod(mode), temporary.Sync(), temporary.Close()); err != nil {
 		return err
 	}
-	return os.Rename(temporary.Name(), path)
-}
-
-// Save writes one of the user's own files, and makes its folder. It follows a
-// link, since settings are often kept elsewhere and linked into place.
-func Save(path string, content []byte, mode fs.FileMode) error {
-	resolved, err := filepath.EvalSymlinks(path)
-	if _, missing := os.Lstat(path); errors.Is(missing, fs.ErrNotExist) {
-		resolved, err = path, os.MkdirAll(filepath.Dir(path), 0o755)
+	if !isUntouched() {
+		return errChanged
 	}
-	if err == nil {
-		err = Replace(resolved, bytes.NewReader(content), mode)
-	}
-	if err != nil {
-		return fmt.Errorf("writing %q: %w", path, cmp.Or(errors.Unwrap(err), err))
-	}
-	return nil
+	return rename(temporary.Name(), path)
 }

@@ -13,7 +13,7 @@ import (
 func TestAFailedWriteLeavesTheOldFileAlone(t *testing.T) {
 	dir := t.TempDir()
 	path := filepath.Join(dir, "new", "settings.json")
-	if err := atomicfile.Save(path, []byte("old"), 0o600); err != nil {
+	if err := atomicfile.Update(path, 0o600, to("old")); err != nil {
 		t.Fatal(err)
 	}
 	full := errors.New("disk full")
@@ -26,10 +26,10 @@ func TestAFailedWriteLeavesTheOldFileAlone(t *testing.T) {
 	}
 }
 
-func TestSaveKeepsALinkAndAMode(t *testing.T) {
+func TestUpdateKeepsALinkAndAMode(t *testing.T) {
 	dir := t.TempDir()
 	kept, link := filepath.Join(dir, "kept"), filepath.Join(dir, "link")
-	if err := errors.Join(os.WriteFile(kept, nil, 0o600), os.Symlink(kept, link), atomicfile.Save(link, []byte("new"), 0o644)); err != nil {
+	if err := errors.Join(os.WriteFile(kept, nil, 0o600), os.Symlink(kept, link), atomicfile.Update(link, 0o644, to("new"))); err != nil {
 		t.Fatal(err)
 	}
 	info, _ := os.Stat(kept)

@@ -17,7 +17,7 @@ func TestAFileKeepsItsOwner(t *testing.T) {
 		t.Skip("only root can write for another user")
 	}
 	path := filepath.Join(t.TempDir(), "settings.json")
-	if err := cmp.Or(os.WriteFile(path, nil, 0o600), os.Chown(path, 1234, 5678), atomicfile.Save(path, []byte("{}"), 0o644)); err != nil {
+	if err := cmp.Or(os.WriteFile(path, nil, 0o600), os.Chown(path, 1234, 5678), atomicfile.Update(path, 0o644, to("{}"))); err != nil {
 		t.Fatal(err)
 	}
 	var stat syscall.Stat_t

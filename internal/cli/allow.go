@@ -57,11 +57,15 @@ func (a *allowRun) run(ctx context.Context, args []string) (int, error) {
 		return 0, err
 	}
 	// The policy is read again, since the look-up took a while.
-	current, err := policy.Find(path, a.getenv)
-	if _, missing := os.Lstat(path); err != nil && !errors.Is(missing, fs.ErrNotExist) {
-		return 0, err
+	var current *policy.Policy
+	approve := func() (_ []byte, err error) {
+		_, missing := os.Lstat(path)
+		if current, err = policy.Find(path, a.getenv); err != nil && !errors.Is(missing, fs.ErrNotExist) {
+			return nil, err
+		}
+		return current.Approve(path, approval)
 	}
-	updated, err := current.Approve(path, approval)
+	_, err = approve()
 	refusal := gate.Refusal(report)
 	if err != nil && refusal == "" {
 		return 0, err
@@ -73,7 +77,7 @@ func (a *allowRun) run(ctx context.Context, args []string) (int, error) {
 		a.warn("not approved, since " + refusal + "; the policy is unchanged")
 		return exitNotVetted, nil
 	}
-	if err := atomicfile.Save(path, updated, 0o644); err != nil {
+	if err := atomicfile.Update(path, 0o644, approve); err != nil {
 		return 0, err
 	}
 	a.warn(fmt.Sprintf("approved as %q in %s", approval.Service, path))

@@ -25,27 +25,23 @@ func (h *hooking) editSettings(args []string) error {
 	if err != nil {
 		return err
 	}
-	file, err := client.Open(path)
-	if err != nil {
-		return err
-	}
 	program, err := lastingPath()
 	if err != nil {
 		return err
 	}
 	where := client.Title + "'s settings, " + reporters.Escape(path)
 	if args[0] == "uninstall" {
-		changed, err := file.Uninstall(program)
+		changed, err := client.Uninstall(path, program)
 		return h.tell(changed, err, "Removed the hook from "+where, "The hook is not in "+where)
 	}
 	flags, err := h.carriedFlags()
 	if err != nil {
 		return err
 	}
-	for _, key := range file.Switches() {
+	changed, switches, err := client.Install(path, settings.Hook{Program: program, Flags: flags, Deadline: h.timeout})
+	for _, key := range switches {
 		h.warn(fmt.Sprintf("the hook will not run while %s in %q turns hooks off", key, path))
 	}
-	changed, err := file.Install(settings.Hook{Program: program, Flags: flags, Deadline: h.timeout})
 	where += "\n" + client.NextStep
 	return h.tell(changed, err, "Added the hook to "+where, "The hook is already in "+where)
 }

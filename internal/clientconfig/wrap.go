@@ -86,20 +86,28 @@ func obstacle(e manifest.Entry) error {
 
 // rewrite changes the entries one by one, and saves the file once.
 func rewrite(path string, change func(d draft, i int) (draft, error)) (result Result, err error) {
+	err = atomicfile.Update(path, 0o600, func() (content []byte, err error) {
+		content, result, err = rewritten(path, change)
+		return content, err
+	})
+	return result, err
+}
+
+func rewritten(path string, change func(d draft, i int) (draft, error)) (_ []byte, result Result, err error) {
 	c, err := Open(path)
 	if err != nil {
-		return result, err
+		return nil, result, err
 	}
 	content := bytes.TrimPrefix(c.Data, []byte("\ufeff"))
 	if text.HasBOM(content) {
-		return result, fmt.Errorf("config %q is in UTF-16; save it as UTF-8", path)
+		return nil, result, fmt.Errorf("config %q is in UTF-16; save it as UTF-8", path)
 	}
 	d, err := c.draft(string(content))
 	if err != nil {
-		return result, err
+		return nil, result, err
 	}
 	if len(d.entries) == 0 {
-		return result, fmt.Errorf("config %q lists no MCP server", path)
+		return nil, result, fmt.Errorf("config %q lists no MCP server", path)
 	}
 	result.Skipped = d.unread
 	for i, e := range d.entries {
@@ -113,10 +121,10 @@ func rewrite(path string, change func(d draft, i int) (draft, error)) (result Re
 		}
 	}
 	if len(result.Changed) == 0 {
-		return result, nil
+		return nil, result, nil
 	}
 	mark := c.Data[:len(c.Data)-len(content)]
-	return result, atomicfile.Save(path, slices.Concat(mark, []byte(d.text)), 0o600)
+	return slices.Concat(mark, []byte(d.text)), result, nil
 }
 
 // wrap puts words in front of an entry's launch, in the first way that unwrap undoes exactly.

@@ -6,7 +6,9 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -50,30 +52,43 @@ func (l *Lock) Pin(id ID) *Server {
 	return nil
 }
 
-// Put adds a pin, in place of any with its ID.
-func (l *Lock) Put(s *Server) {
-	l.Remove(s.ID)
-	l.Servers = append(l.Servers, s)
-	slices.SortFunc(l.Servers, func(a, b *Server) int {
+// Put adds pins, in place of any with their IDs.
+func (l *Lock) Put(pins ...*Server) {
+	all := append(slices.Clone(pins), l.Servers...)
+	slices.SortStableFunc(all, func(a, b *Server) int {
 		return cmp.Or(strings.Compare(a.Name, b.Name), strings.Compare(a.Config, b.Config), strings.Compare(a.Project, b.Project))
 	})
+	l.Servers = append(l.Servers[:0], slices.CompactFunc(all, func(a, b *Server) bool { return a.ID == b.ID })...)
 }
 
-// Remove drops a pin.
-func (l *Lock) Remove(id ID) {
-	l.Servers = slices.DeleteFunc(l.Servers, func(s *Server) bool { return s.ID == id })
+// Remove drops pins.
+func (l *Lock) Remove(ids ...ID) {
+	isGone := map[ID]bool{}
+	for _, id := range ids {
+		isGone[id] = true
+	}
+	l.Servers = slices.DeleteFunc(l.Servers, func(s *Server) bool { return isGone[s.ID] })
 }
 
-// Save writes the lock whole or not at all, and never one that Load would refuse.
-func (l *Lock) Save(path string) error {
-	data, err := l.encode()
-	if err == nil {
-		_, err = parse(data)
-	}
-	if err != nil {
-		return fmt.Errorf("writing %q: %w", path, err)
-	}
-	return atomicfile.Save(path, data, 0o644)
+// Update changes the lock as it is on disk now, or an empty one, and returns the result. It
+// writes whole or not at all, and never what Load would refuse. change may be called more than once.
+func Update(path string, change func(*Lock)) (l *Lock, err error) {
+	err = atomicfile.Update(path, 0o644, func() (data []byte, err error) {
+		if l, err = Load(path); errors.Is(err, fs.ErrNotExist) {
+			l = Empty()
+		} else if err != nil {
+			return nil, err
+		}
+		change(l)
+		if data, err = l.encode(); err == nil {
+			_, err = parse(data)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("writing %q: %w", path, err)
+		}
+		return data, nil
+	})
+	return l, err
 }
 
 // encode writes as escapes the characters that a reviewer could not see.

@@ -78,7 +78,7 @@ func TestTheSamePinsGiveTheSameBytes(t *testing.T) {
 	l.Put(weather)
 	l.Put(weather)
 	path := filepath.Join(t.TempDir(), FileName)
-	if err := l.Save(path); err != nil {
+	if _, err := Update(path, func(saved *Lock) { *saved = *l }); err != nil {
 		t.Fatal(err)
 	}
 	if written, _ := os.ReadFile(path); string(written) != sample(t) {

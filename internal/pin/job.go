@@ -50,25 +50,43 @@ func open(path string, options Options) (j *job, err error) {
 	if j.entries, err = j.config.Entries(); err != nil {
 		return nil, err
 	}
-	if err := j.loadLock(); err != nil {
+	j.lock, err = lock.Load(lock.Beside(path))
+	if j.isFirst = errors.Is(err, fs.ErrNotExist); j.isFirst {
+		j.lock = lock.Empty()
+	} else if err != nil {
 		return nil, err
 	}
+	servers := j.servers()
 	for _, name := range j.Only {
-		if !slices.ContainsFunc(j.servers(), func(s *server) bool { return s.id.Name == name }) {
+		if !slices.ContainsFunc(servers, func(s *server) bool { return s.id.Name == name }) {
 			return nil, fmt.Errorf("config %q has no server %q", path, name)
 		}
 	}
-	if len(j.servers()) == 0 {
+	if len(servers) == 0 {
 		return nil, fmt.Errorf("config %q lists no MCP server", path)
 	}
 	return j, nil
 }
 
-func (j *job) loadLock() (err error) {
-	j.lock, err = lock.Load(lock.Beside(j.config.Path))
-	if j.isFirst = errors.Is(err, fs.ErrNotExist); j.isFirst {
-		j.lock, err = lock.Empty(), nil
+// save writes only what this run settled, as other runs may have written the lock
+// meanwhile. A run in which every server failed leaves no file behind.
+func (j *job) save(servers []*server) (err error) {
+	if !slices.ContainsFunc(servers, func(s *server) bool { return len(s.Unsettled) == 0 }) {
+		return nil
 	}
+	var gone []lock.ID
+	var approved []*lock.Server
+	for _, s := range servers {
+		if s.isGone() {
+			gone = append(gone, s.id)
+		} else if s.approved != nil {
+			approved = append(approved, s.approved)
+		}
+	}
+	j.lock, err = lock.Update(lock.Beside(j.config.Path), func(l *lock.Lock) {
+		l.Remove(gone...)
+		l.Put(approved...)
+	})
 	return err
 }
 
@@ -83,7 +101,7 @@ func (j *job) servers() (all []*server) {
 		id := j.idOf(e.Server)
 		switch earlier := byID[id]; {
 		case earlier == nil:
-			byID[id] = &server{job: j, id: id, entry: &j.entries[i], pinned: j.lock.Pin(id)}
+			byID[id] = &server{job: j, id: id, entry: &j.entries[i]}
 			all = append(all, byID[id])
 		case earlier.entry.Disabled:
 			earlier.entry = &j.entries[i]
@@ -92,7 +110,9 @@ func (j *job) servers() (all []*server) {
 		}
 	}
 	for _, pinned := range j.lock.Servers {
-		if pinned.Config == filepath.Base(j.config.Path) && byID[pinned.ID] == nil {
+		if s := byID[pinned.ID]; s != nil {
+			s.pinned = pinned
+		} else if pinned.Config == filepath.Base(j.config.Path) {
 			all = append(all, &server{job: j, id: pinned.ID, pinned: pinned})
 		}
 	}

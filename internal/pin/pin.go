@@ -77,25 +77,6 @@ func (s *server) noteDrift(launches, definitions *[]fact.Remark, served *lock.Se
 	s.noteChanges(definitions, served)
 }
 
-// save reads the lock again, as another config may have been pinned meanwhile.
-// A run in which every server failed leaves no file behind.
-func (j *job) save(servers []*server) error {
-	if err := j.loadLock(); err != nil {
-		return err
-	}
-	for _, s := range servers {
-		if s.isGone() {
-			j.lock.Remove(s.id)
-		} else if s.approved != nil {
-			j.lock.Put(s.approved)
-		}
-	}
-	if !slices.ContainsFunc(servers, func(s *server) bool { return len(s.Unsettled) == 0 }) {
-		return nil
-	}
-	return j.lock.Save(lock.Beside(j.config.Path))
-}
-
 // peers takes the tools from the lock, so that servers which were not asked count too.
 func (j *job) peers() (peers []fact.PinnedServer) {
 	for _, e := range j.entries {

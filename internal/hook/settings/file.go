@@ -15,9 +15,9 @@ import (
 	"github.com/vetgate/vetgate/scan/fact"
 )
 
-// A File is a client's settings, open for editing. Whatever an edit does not
+// A file is a client's settings, open for editing. Whatever an edit does not
 // touch is written back byte for byte.
-type File struct {
+type file struct {
 	path   string
 	client *Client
 	// head and tail are the bytes around the root: a byte order mark, comments, line ends.
@@ -26,8 +26,37 @@ type File struct {
 	layout     layout
 }
 
-// Open reads the settings at path. A file that is absent or blank has none.
-func (c *Client) Open(path string) (*File, error) {
+// Install adds the hook to the settings at path, in place of any earlier one, and reports
+// whether that changed the file. switches are the settings in it that keep hooks from running.
+func (c *Client) Install(path string, h Hook) (changed bool, switches []string, err error) {
+	changed, err = c.edit(path, func(f *file) bool {
+		switches = Switches(treeOf(f.root))
+		return f.install(h)
+	})
+	return changed, switches, err
+}
+
+// Uninstall takes out the hook of the vetgate at self, or of any other, and reports whether there was one.
+func (c *Client) Uninstall(path, self string) (changed bool, err error) {
+	return c.edit(path, func(f *file) bool { return f.uninstall(self) })
+}
+
+func (c *Client) edit(path string, change func(*file) bool) (changed bool, err error) {
+	err = atomicfile.Update(path, 0o644, func() ([]byte, error) {
+		f, err := c.open(path)
+		switch changed = err == nil && change(f); {
+		case !changed:
+			return nil, err
+		case c.ownsFile && f.isSpent():
+			return nil, atomicfile.ErrRemove
+		}
+		return f.content(), nil
+	})
+	return changed, err
+}
+
+// open reads the settings at path. A file that is absent or blank has none.
+func (c *Client) open(path string) (*file, error) {
 	content, err := os.ReadFile(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("reading %q: %w", path, errors.Unwrap(err))
@@ -45,7 +74,7 @@ func (c *Client) Open(path string) (*File, error) {
 		return nil, fmt.Errorf("%q is left as it is, since it is not settings in UTF-8 JSON: %w", path, err)
 	}
 	root := parse(string(body))
-	return &File{
+	return &file{
 		path: path, client: c, root: root.Value.(*hujson.Object), layout: layoutOf(body),
 		head: slices.Concat(mark, body[:root.StartOffset]), tail: body[root.EndOffset:],
 	}, nil
@@ -63,8 +92,7 @@ func (c *Client) checkShape(root *document.Value) error {
 	return nil
 }
 
-// Install adds the hook in place of any earlier one, and reports whether that changed the file.
-func (f *File) Install(h Hook) (changed bool, err error) {
+func (f *file) install(h Hook) (changed bool) {
 	before := Entries(treeOf(f.root), h.Program)
 	f.remove(h.Program)
 	if f.client.flat {
@@ -74,40 +102,29 @@ func (f *File) Install(h Hook) (changed bool, err error) {
 	for _, e := range f.client.events {
 		f.layout.push(f.layout.member(hooks, 2, e.name, "[]").(*hujson.Array), 3, h.entry(f.client, e))
 	}
-	if slices.Equal(slices.Sorted(slices.Values(before)), slices.Sorted(slices.Values(Entries(treeOf(f.root), h.Program)))) {
-		return false, nil
-	}
-	return true, f.save()
+	return !slices.Equal(slices.Sorted(slices.Values(before)), slices.Sorted(slices.Values(Entries(treeOf(f.root), h.Program))))
 }
 
-// Uninstall takes out the hook of the vetgate at self, or of any other, and reports whether there was one.
-func (f *File) Uninstall(self string) (changed bool, err error) {
+func (f *file) uninstall(self string) (changed bool) {
 	if !f.remove(self) {
-		return false, nil
+		return false
 	}
-	if hooks := get(f.root, "hooks").(*hujson.Object); len(hooks.Members) == 0 && isBlank(hooks.AfterExtra) {
-		switch {
-		case f.client.ownsFile && f.isSpent():
-			return true, os.Remove(f.path)
-		case !f.client.flat: // a flat file has no other purpose, and needs the key
-			dropMembers(f.root, func(v *hujson.Value) bool { return v.Value == hooks })
-		}
+	// A flat file has no other purpose, and needs the key.
+	if hooks := get(f.root, "hooks").(*hujson.Object); len(hooks.Members) == 0 && isBlank(hooks.AfterExtra) && !f.client.flat {
+		dropMembers(f.root, func(v *hujson.Value) bool { return v.Value == hooks })
 	}
-	return true, f.save()
+	return true
 }
 
 // isSpent reports whether the file holds only what Install put around the hook, and is no link to one that would keep it.
-func (f *File) isSpent() bool {
+func (f *file) isSpent() bool {
 	info, err := os.Lstat(f.path)
 	left := string(bytes.Join(bytes.Fields(f.content()), nil))
 	return err == nil && info.Mode().IsRegular() && left == `{"version":1,"hooks":{}}`
 }
 
-// Switches lists the settings in the file that keep hooks from running.
-func (f *File) Switches() []string { return Switches(treeOf(f.root)) }
-
 // remove takes out the hook's handlers, and the groups and lists that held nothing else.
-func (f *File) remove(self string) (removed bool) {
+func (f *file) remove(self string) (removed bool) {
 	var prune func(v hujson.ValueTrimmed) (emptied bool)
 	prune = func(v hujson.ValueTrimmed) bool {
 		list, ok := v.(*hujson.Array)
@@ -127,11 +144,9 @@ func (f *File) remove(self string) (removed bool) {
 	return removed
 }
 
-func (f *File) content() []byte {
+func (f *file) content() []byte {
 	return slices.Concat(f.head, hujson.Value{Value: f.root}.Pack(), f.tail)
 }
-
-func (f *File) save() error { return atomicfile.Save(f.path, f.content(), 0o644) }
 
 // treeOf gives a part of the file in the form that is easier to read.
 func treeOf(v hujson.ValueTrimmed) *document.Value {

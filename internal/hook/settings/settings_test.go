@@ -37,22 +37,18 @@ func (f fixture) must(err error) {
 	}
 }
 
-func (f fixture) edit(change func(*settings.File) (bool, error)) (content string, changed bool) {
-	file, err := f.client.Open(f.path)
-	f.must(err)
-	changed, err = change(file)
+func (f fixture) after(changed bool, err error) (string, bool) {
 	f.must(err)
 	written, _ := os.ReadFile(f.path)
 	return string(written), changed
 }
 
 func (f fixture) install(h settings.Hook) (string, bool) {
-	return f.edit(func(file *settings.File) (bool, error) { return file.Install(h) })
+	changed, _, err := f.client.Install(f.path, h)
+	return f.after(changed, err)
 }
 
-func (f fixture) uninstall() (string, bool) {
-	return f.edit(func(file *settings.File) (bool, error) { return file.Uninstall(hook.Program) })
-}
+func (f fixture) uninstall() (string, bool) { return f.after(f.client.Uninstall(f.path, hook.Program)) }
 
 func minimized(t *testing.T, content string) string {
 	t.Helper()
@@ -159,7 +155,7 @@ func TestItsOwnFileStaysIfItHoldsMoreOrIsALink(t *testing.T) {
 func TestWhatIsNotSettingsIsRefused(t *testing.T) {
 	for _, content := range []string{`{"a":`, `[]`, `{"hooks":[]}`, `{"hooks":{"PreToolUse":{}}}`, "\xff\xfe{\x00}\x00", strings.Repeat("[", 1<<20)} {
 		f := newFixture(t, "claude", content)
-		if _, err := f.client.Open(f.path); err == nil || !strings.Contains(err.Error(), "left as it is") {
+		if _, _, err := f.client.Install(f.path, hook); err == nil || !strings.Contains(err.Error(), "left as it is") {
 			t.Errorf("%.20q: got %v", content, err)
 		}
 	}

@@ -66,3 +66,6 @@ func MaskCommand(s string) string {
 	}
 	return string(masked)
 }
+
+// Holds reports whether s surely holds a secret.
+func Holds(s string) bool { return MaskCommand(s) != s }

@@ -28,11 +28,11 @@ It is low where a tool runs a fixed program with a list of arguments, or a fixed
 })
 
 func checkToolShellExec(p *Pass) {
-	reported := map[string]bool{}
+	reported, lastSink := map[string]bool{}, map[string]fact.Span{}
 	sinks := map[fact.EffectKind]string{fact.RunShell: "a shell", fact.Run: "the choice of program", fact.Evaluate: "code that is evaluated"}
 	for e := range p.effects(fact.RunShell, fact.Evaluate, fact.Run) {
-		if input := e.Input(fact.ToolInput); input != nil && e.Trigger == fact.InTool && (e.Kind != fact.Run || !reported[e.Tool]) {
-			reported[e.Tool] = true
+		if input := e.Input(fact.ToolInput); input != nil && e.Trigger == fact.InTool && (e.Kind != fact.Run || lastSink[e.Tool] != e.At) {
+			reported[e.Tool], lastSink[e.Tool] = true, e.At
 			p.Report(high, fmt.Sprintf("%s lets its input reach %s.", actor(e.Scene), sinks[e.Kind]), flow(input, "the input arrives here", e, "run here")...)
 		}
 	}

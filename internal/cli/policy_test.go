@@ -33,7 +33,7 @@ func TestWaivedFindingsCannotBuryAnother(t *testing.T) {
 		tree[fmt.Sprint("s/ours/", i, ".sh")] = dropper
 	}
 	enter(t, tree)
-	env{}.expect(t, "scan --policy p.yaml s", "s DO-NOT-INSTALL DOWNLOAD-EXEC@.")
+	env{}.expect(t, "scan --policy p.yaml s", "s DO-NOT-INSTALL DOWNLOAD-EXEC@z.sh")
 }
 
 func TestAWaivedCopyDoesNotStandForAnother(t *testing.T) {

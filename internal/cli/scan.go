@@ -72,6 +72,9 @@ func (s *scanRun) run(ctx context.Context, targets []string) (code int, err erro
 			return 0, err
 		}
 	}
+	if s.each || s.installed || len(targets) > 1 {
+		s.baseline = s.baseline.BySourceOnly()
+	}
 	if s.each {
 		return s.runEach(ctx, targets)
 	}

@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"path"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -22,17 +21,32 @@ type Baseline struct {
 
 // A snapshot is what a baseline keeps of one report.
 type snapshot struct {
-	target   finding.Target
-	findings map[identity]standing
+	target finding.Target
+	// findings are keyed by fingerprint.
+	findings map[string]sighting
+	// overflows has, by rule, the worst grade of the findings that were too many to list.
+	overflows map[string]finding.Severity
+	// isSealed is false for a report of version 0.1.0, which has no seals and nothing of its unlisted findings.
+	isSealed bool
 }
 
 // An identity is a hash of all that a finding says, less its positions.
 type identity [sha256.Size]byte
 
-// A standing is how much a finding weighed.
-type standing struct {
-	severity finding.Severity
-	outside  bool
+// A sighting is a finding as the baseline saw it. One that was unlisted has no identity.
+type sighting struct {
+	identity        identity
+	seal            string
+	severity        finding.Severity
+	outside, waived bool
+}
+
+// BySourceOnly returns the baseline for a run of several targets, any of which could take the name of the one that it holds.
+func (b *Baseline) BySourceOnly() *Baseline {
+	if b == nil {
+		return nil
+	}
+	return &Baseline{bySource: b.bySource}
 }
 
 // Apply removes the findings that the baseline held from the report's own, not
@@ -42,12 +56,33 @@ func (b *Baseline) Apply(r *finding.Report) {
 	if b == nil {
 		return
 	}
-	earlier := b.snapshotsOf(r.Target)
-	before := len(r.Findings)
-	r.Findings = slices.DeleteFunc(r.Findings, func(f finding.Finding) bool {
-		return f.Waiver == nil && slices.ContainsFunc(earlier, func(s *snapshot) bool { return s.holds(r, f) })
-	})
-	r.Baselined += before - len(r.Findings)
+	held := map[string]bool{}
+	all := r.Unfolded()
+	for _, s := range b.snapshotsOf(r.Target) {
+		s.mark(held, r.Target, all)
+	}
+	r.Baselined += r.Drop(func(f finding.Finding) bool { return f.Waiver == nil && held[f.Fingerprint] })
+}
+
+// mark adds to held the fingerprints of the findings that s saw.
+func (s *snapshot) mark(held map[string]bool, now finding.Target, all []finding.Finding) {
+	groups := map[string]finding.Severity{}
+	for _, f := range all {
+		if s.holds(now, f) {
+			held[f.Fingerprint], groups[f.Group] = true, max(groups[f.Group], f.Severity)
+		}
+	}
+	if s.isSealed {
+		return
+	}
+	// What such a report left unlisted can only be told from what is new while the target is the same.
+	for _, f := range all {
+		_, wasListed := s.findings[f.Fingerprint]
+		worst, isRepeat := groups[f.Group]
+		if !wasListed && isUnchanged(s.target, now, f) && (isRepeat && f.Group != "" && f.Severity <= worst || s.overflows[f.Rule] >= max(f.Severity, finding.Medium)) {
+			held[f.Fingerprint] = true
+		}
+	}
 }
 
 func (b *Baseline) snapshotsOf(t finding.Target) []*snapshot {
@@ -60,13 +95,24 @@ func (b *Baseline) snapshotsOf(t finding.Target) []*snapshot {
 	return nil
 }
 
-func (s *snapshot) holds(r *finding.Report, f finding.Finding) bool {
-	was, ok := s.findings[identify(f)]
-	// That the advisor failed is about this run, and says nothing of what it would have found.
-	if !ok || f.Severity > was.severity || was.outside && !f.Outside || f.Rule == "ADVISOR-UNAVAILABLE" {
+func (s *snapshot) holds(now finding.Target, f finding.Finding) bool {
+	was, ok := s.findings[f.Fingerprint]
+	switch isSame := isUnchanged(s.target, now, f); {
+	case !ok, f.Severity > was.severity, was.outside && !f.Outside:
+		return false
+	case was.waived: // it must come back when its waiver lapses
+		return false
+	case f.Rule == "ADVISOR-UNAVAILABLE": // it is about this run, and says nothing of what would have been found
+		return false
+	case isAboutUnread(f) && !isSame:
+		return false
+	case was.seal != "" && was.seal == f.Seal:
+		return true
+	case was.seal != "" && !isSame:
 		return false
 	}
-	return !isAboutUnread(f) || isUnchanged(s.target, r, f)
+	// Another release of vetgate may seal the same bytes otherwise.
+	return was.identity == identity{} || was.identity == identify(f)
 }
 
 // identify goes beyond the fingerprint, which covers only the marked text: the
@@ -116,8 +162,7 @@ func isAboutUnread(f finding.Finding) bool {
 }
 
 // isUnchanged reports whether the file that f is about still has the bytes that it had.
-func isUnchanged(was finding.Target, r *finding.Report, f finding.Finding) bool {
-	now := r.Target
+func isUnchanged(was, now finding.Target, f finding.Finding) bool {
 	if was.Digest == "" || was.Digest != now.Digest || was.Integrity != now.Integrity || was.Commit != now.Commit {
 		return false
 	}

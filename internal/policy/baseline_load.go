@@ -18,9 +18,10 @@ const howToWrite = `write one with "vetgate scan --format json"`
 
 // savedReport is the part of a JSON report that a baseline needs.
 type savedReport struct {
-	Target   *finding.Target   `json:"target"`
-	Findings []finding.Finding `json:"findings"`
-	Parts    []savedReport     `json:"parts"`
+	Target   *finding.Target    `json:"target"`
+	Findings []finding.Finding  `json:"findings"`
+	Unlisted []finding.Unlisted `json:"unlisted"`
+	Parts    []savedReport      `json:"parts"`
 }
 
 // LoadBaseline reads an earlier JSON report: one or more objects, each on a line
@@ -98,12 +99,16 @@ func (r *savedReport) isWhole() bool {
 
 // add files a report and its parts, and returns the snapshot of the report itself.
 func (b *Baseline) add(r *savedReport) *snapshot {
-	s := &snapshot{target: *r.Target, findings: map[identity]standing{}}
+	s := &snapshot{target: *r.Target, findings: map[string]sighting{}, overflows: map[string]finding.Severity{}}
 	for _, f := range r.Findings {
-		// A waived finding must come back when its waiver lapses.
-		if f.Waiver == nil {
-			s.findings[identify(f)] = standing{f.Severity, f.Outside}
+		s.findings[f.Fingerprint] = sighting{identify(f), f.Seal, f.Severity, f.Outside, f.Waiver != nil}
+		s.isSealed = s.isSealed || f.Seal != ""
+		if f.Message == finding.TooMany && f.Waiver == nil {
+			s.overflows[f.Rule] = f.Severity
 		}
+	}
+	for _, u := range r.Unlisted {
+		s.findings[u.Fingerprint] = sighting{seal: u.Seal, severity: u.Severity, outside: u.Outside, waived: u.Waived}
 	}
 	key := sourceKey(r.Target.Source)
 	b.bySource[key] = append(b.bySource[key], s)

@@ -35,9 +35,6 @@ func (p *Policy) Source() []byte {
 	return p.source
 }
 
-// Waives reports whether the policy has any waiver.
-func (p *Policy) Waives() bool { return p != nil && len(p.waivers) > 0 }
-
 // Installers lists the URLs of the installer scripts that the user trusts.
 func (p *Policy) Installers() []string {
 	if p == nil {

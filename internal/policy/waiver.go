@@ -75,7 +75,10 @@ func (w *waiver) hasLapsed(today time.Time) bool {
 }
 
 func (w *waiver) coversFinding(f *finding.Finding) bool {
-	return w.rule == f.Rule && (w.fingerprint == "" || w.fingerprint == f.Fingerprint) &&
+	if f.Message == finding.TooMany { // it stands for findings anywhere
+		return w.rule == f.Rule && w.fingerprint == "" && (w.path == "" || w.path == "**")
+	}
+	return w.rule == f.Rule && (w.fingerprint == "" || w.fingerprint == f.Fingerprint || w.fingerprint == f.Seal) &&
 		(w.path == "" || len(f.Evidence) > 0 && doublestar.MatchUnvalidated(w.path, f.Evidence[0].Path))
 }
 

@@ -22,29 +22,29 @@ func (v Vetter) Diff(ctx context.Context, older, newer Subject) (*finding.Report
 	old, report := v.judge(older, before, nil), v.judge(newer, after, append(gains, newLaunches(before, after)...))
 	report.Diff = &finding.Diff{Old: old.Target, Changes: append(changes, compareInventories(old.Inventory, report.Inventory)...)}
 
-	keepNew(report, old.Findings, unchangedFiles(before, after))
+	keepNew(report, old, unchangedFiles(before, after))
 	return report, nil
 }
 
 // keepNew drops the findings that the older version had too. Notes stay.
-func keepNew(report *finding.Report, old []finding.Finding, unchanged map[string]bool) {
+func keepNew(report, old *finding.Report, unchanged map[string]bool) {
 	had := map[findingKey]bool{}
-	for _, f := range old {
-		if f.Severity > finding.Info {
-			had[keyOf(f)] = true
-		}
+	for _, f := range old.Unfolded() {
+		had[keyOf(f)] = f.Severity > finding.Info
 	}
-	report.Findings = slices.DeleteFunc(report.Findings, func(f finding.Finding) bool {
-		isOld := had[keyOf(f)]
-		delete(had, keyOf(f))
+	has := map[findingKey]bool{}
+	report.Diff.Kept = report.Drop(func(f finding.Finding) bool {
+		has[keyOf(f)] = true
 		// What could not be read may hold anything now, unless its bytes are the same.
 		// So may what a critical finding acts on, such as a URL that is set on another line.
-		if isOld = isOld && (f.Basis == finding.Quoted && f.Severity < finding.Critical || unchanged[f.Evidence[0].Path]); isOld {
-			report.Diff.Kept++
-		}
-		return isOld
+		return had[keyOf(f)] && (f.Basis == finding.Quoted && f.Severity < finding.Critical ||
+			!slices.ContainsFunc(f.Evidence, func(e finding.Evidence) bool { return !unchanged[e.Path] }))
 	})
-	report.Diff.Fixed = len(had)
+	for _, f := range old.Findings {
+		if had[keyOf(f)] && !has[keyOf(f)] {
+			report.Diff.Fixed++
+		}
+	}
 }
 
 type findingKey struct {

@@ -2,8 +2,6 @@ package vet
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,12 +14,15 @@ import (
 	"github.com/vetgate/vetgate/scan/text"
 )
 
-// mostForARule keeps a target from burying one finding under thousands of another.
-const mostForARule = 100
+// mostUnlisted bounds, for each rule, the findings that are written up and not listed.
+const mostUnlisted = 2000
 
-// findingsOf sorts the claims worst first, drops repeats, and adds the evidence.
-// Where a path can be waived, a claim in one file never stands for one in another.
-func findingsOf(target *fact.Target, claims []rules.Claim, byFile bool) []finding.Finding {
+// longestHashed bounds the text that is masked and hashed for one place.
+const longestHashed = 8 << 10
+
+// findingsOf sorts the claims worst first, groups the repeats, and adds the evidence. Repeats
+// are left for [finding.Report.Fold], since a waiver or a baseline may take away what they repeat.
+func findingsOf(target *fact.Target, claims []rules.Claim) []finding.Finding {
 	isOutside := func(c rules.Claim) bool {
 		owned, isFile := target.Owned[c.Marks[0].At.File]
 		return isFile && !owned
@@ -33,23 +34,29 @@ func findingsOf(target *fact.Target, claims []rules.Claim, byFile bool) []findin
 			strings.Compare(x.File.Path, y.File.Path), cmp.Compare(x.Start, y.Start), strings.Compare(a.Rule.ID, b.Rule.ID),
 			order.Bools(!strings.HasPrefix(a.Message, "Tool "), !strings.HasPrefix(b.Message, "Tool ")))
 	})
-	var findings []finding.Finding
+	claims, leaders := grouped(claims)
+	findings := make([]finding.Finding, len(claims))
+	places, seals := newLocator(), newSealer(target, claims)
 	occurrences := map[string]int{}
-	places := newLocator()
-	evidenceCount := 0
-	for _, c := range distinct(claims, byFile) {
-		f := finding.Finding{
-			Rule: c.Rule.ID, Category: c.Rule.Category, Severity: c.Severity, Confidence: c.Rule.Confidence,
-			Message: mask(c.Marks[0].At.File, c.Message), Fix: c.Rule.Fix, Outside: isOutside(c), Basis: basisOf(c),
+	// Leaders are numbered first, so that a repeat never changes their fingerprints.
+	for _, leads := range []bool{true, false} {
+		for i, c := range claims {
+			if leads != (leaders[i] == i) {
+				continue
+			}
+			f := &findings[i]
+			*f = finding.Finding{
+				Rule: c.Rule.ID, Category: c.Rule.Category, Severity: c.Severity, Confidence: c.Rule.Confidence,
+				Message: mask(c.Marks[0].At.File, c.Message), Fix: c.Rule.Fix, Outside: isOutside(c), Basis: basisOf(c),
+			}
+			for _, mark := range c.Marks {
+				e := places.evidence(mark.At)
+				e.Label, e.Step = fact.Show(mark.Label), mark.Step
+				f.Evidence = append(f.Evidence, e)
+			}
+			f.Fingerprint = fingerprint(*f, c.Marks, occurrences)
+			f.Seal, f.Group = seals.seal(*f, c.Marks), findings[leaders[i]].Fingerprint
 		}
-		for _, mark := range c.Marks {
-			evidenceCount++
-			e := places.evidence(mark.At)
-			e.ID, e.Label, e.Step = "EV-"+strconv.Itoa(evidenceCount), fact.Show(mark.Label), mark.Step
-			f.Evidence = append(f.Evidence, e)
-		}
-		f.Fingerprint = fingerprint(f, c.Marks, occurrences)
-		findings = append(findings, f)
 	}
 	return findings
 }
@@ -65,29 +72,44 @@ func basisOf(c rules.Claim) finding.Basis {
 	return finding.Quoted
 }
 
-// distinct drops repeats from sorted claims, and caps those of each rule. What
-// is serious beyond the cap gets one claim, which no waiver of a path can reach.
-func distinct(claims []rules.Claim, byFile bool) []rules.Claim {
-	var all []rules.Claim
-	kept, overflowed := map[*rules.Rule][]rules.Claim{}, map[*rules.Rule]bool{}
+// grouped gives for each sorted claim the index of the one that it repeats, or its own. It
+// leaves out copies. Past mostUnlisted, one claim about the whole target stands for the rest.
+func grouped(claims []rules.Claim) (kept []rules.Claim, leaders []int) {
+	listed, unlisted := map[*rules.Rule][]int{}, map[*rules.Rule]int{}
 	for _, c := range claims {
-		switch isFull := len(kept[c.Rule]) == mostForARule; {
-		case overflowed[c.Rule], isFull && c.Severity < finding.Medium:
-		case slices.ContainsFunc(kept[c.Rule], func(k rules.Claim) bool { return repeats(c, k, byFile) }):
-		case isFull:
-			overflowed[c.Rule] = true
-			c.Message, c.Marks = "This rule has more findings than are listed.", []rules.Mark{{At: fact.WholeTarget}}
-			all = append(all, c)
-		default:
-			kept[c.Rule], all = append(kept[c.Rule], c), append(all, c)
+		leader, others := len(kept), listed[c.Rule]
+		if i := slices.IndexFunc(others, func(k int) bool { return repeats(c, kept[k]) }); i >= 0 {
+			leader = others[i]
 		}
+		switch {
+		case leader < len(kept) && isCopy(c, kept[leader]):
+			continue
+		case leader == len(kept) && len(others) < finding.MostListed:
+			listed[c.Rule] = append(others, leader)
+		case unlisted[c.Rule] > mostUnlisted:
+			continue
+		case unlisted[c.Rule] == mostUnlisted:
+			c.Message, c.Marks = finding.TooMany, []rules.Mark{{At: fact.WholeTarget}}
+			fallthrough
+		default:
+			unlisted[c.Rule]++
+		}
+		kept, leaders = append(kept, c), append(leaders, leader)
 	}
-	return all
+	return kept, leaders
 }
 
-// repeats reports whether c says nothing that kept, which is no milder, does not.
-func repeats(c, kept rules.Claim, byFile bool) bool {
-	if c.Rule.Once && c.Message == kept.Message && (!byFile || c.Marks[0].At.File == kept.Marks[0].At.File) {
+// isCopy reports whether c has no place that kept does not show, and is milder or has the same words.
+// The seal of kept covers all that is done at those places.
+func isCopy(c, kept rules.Claim) bool {
+	return (c.Severity < kept.Severity || c.Message == kept.Message) && !slices.ContainsFunc(c.Marks, func(m rules.Mark) bool {
+		return !slices.ContainsFunc(kept.Marks, func(k rules.Mark) bool { return overlap(m.At, k.At) })
+	})
+}
+
+// repeats reports whether a reader who is shown kept, which is no milder, can do without c.
+func repeats(c, kept rules.Claim) bool {
+	if c.Rule.Once && c.Message == kept.Message {
 		return true
 	}
 	lead := c.Marks[0].At
@@ -130,18 +152,16 @@ func fingerprint(f finding.Finding, marks []rules.Mark, occurrences map[string]i
 	}
 	key := strings.Join(parts, "\x00")
 	occurrences[key]++
-	sum := sha256.Sum256([]byte(key + "\x00" + strconv.Itoa(occurrences[key])))
-	return fmt.Sprintf("%x", sum[:12])
+	return finding.Hash(key, strconv.Itoa(occurrences[key]))
 }
 
 // markedText goes on where a serious finding's excerpt stops, or a change could hide
 // behind padding or a line break. For a very long stretch, the file's hash stands in.
 func markedText(e finding.Evidence, at fact.Span, severity finding.Severity) string {
-	const longest = 8 << 10
 	marked := string([]rune(e.Excerpt)[e.Mark[0]:e.Mark[1]])
 	switch size := at.End - at.Start; {
 	case severity < finding.Medium:
-	case size > longest:
+	case size > longestHashed:
 		return string(at.File.Sum[:])
 	case size > len(marked):
 		marked = secret.Mask(at.File.Text[at.Start:at.End])

@@ -100,12 +100,13 @@ func (v Vetter) judge(s Subject, target *fact.Target, gains []rules.Gain) *findi
 			f.Path = "."
 		}
 	}
-	report.Findings, report.Inventory = findingsOf(target, claims, v.Policy.Waives()), inventoryOf(target)
+	report.Findings, report.Inventory = findingsOf(target, claims), inventoryOf(target)
 	report.Coverage = coverageOf(target, v.Options.Limits)
 	v.Policy.Apply(report, v.Today)
 	hideSecrets(report, target.Servers)
 	if target.Served != nil {
 		capLive(report.Findings)
 	}
+	report.Fold()
 	return report
 }

@@ -15,6 +15,11 @@ type Finding struct {
 	Fix        string     `json:"fix"`
 	// Fingerprint identifies the finding across runs and survives moved lines.
 	Fingerprint string `json:"fingerprint"`
+	// Seal is a narrower fingerprint. It also changes with the finding's own grade, the
+	// rest of its lines, what the code there acts on, and the bytes of a file that it is about.
+	Seal string `json:"seal,omitempty"`
+	// Group is not reported. Findings that share one repeat each other: see [Report.Fold].
+	Group string `json:"-"`
 	// Outside marks a finding in a file that no server, skill, plugin or config
 	// owns. Nothing installs that file, so the finding cannot block.
 	Outside bool `json:"outside_bundles,omitempty"`

@@ -10,6 +10,8 @@ type Report struct {
 	Inventory Inventory `json:"inventory"`
 	Coverage  Coverage  `json:"coverage"`
 	Parts     []Report  `json:"parts"`
+	// Unlisted are the findings that the listed ones stand for.
+	Unlisted []Unlisted `json:"unlisted,omitempty"`
 	// Baselined counts the findings that a baseline has hidden.
 	Baselined int `json:"baselined,omitempty"`
 	// Diff is set when the report is about an upgrade. Findings then holds only what is new.

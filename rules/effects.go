@@ -63,10 +63,12 @@ func carried(e *fact.Effect) []*fact.Origin { return slices.Concat(e.Inputs, e.S
 // flow marks the way of some data: the effect first, then the rest from its source.
 func flow(o *fact.Origin, source string, e *fact.Effect, sink string) []Mark {
 	const mostCalls = 5
+	lead := Mark{At: e.At, Label: sink, Flow: fact.Flow{From: o, To: e}}
 	if o.At.File == nil || o.At == e.At || e.At.Contains(o.At) {
-		return []Mark{at(e.At, source+", and "+sink)}
+		lead.Label = source + ", and " + sink
+		return []Mark{lead}
 	}
-	marks := []Mark{at(e.At, sink), at(o.At, source)}
+	marks := []Mark{lead, at(o.At, source)}
 	if o.Via != nil && *o.Via != o.At {
 		marks = append(marks, at(*o.Via, "saved here"))
 	}

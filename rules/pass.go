@@ -22,6 +22,8 @@ type Mark struct {
 	At    fact.Span
 	Label string
 	Step  int
+	// Flow is set on the mark that leads the evidence of a data flow.
+	Flow fact.Flow
 }
 
 // Given is what the rules are told besides the facts of the target.

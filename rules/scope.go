@@ -26,6 +26,7 @@ var (
 // it judges only what is installed or added to a client. Of a library it judges
 // neither the abilities nor the documents, unless they run unasked.
 func inScope(target *fact.Target, claims []Claim) []Claim {
+	capGuesses(target, claims)
 	switch {
 	case target.Gating == nil:
 	case target.Gating.Role == fact.AsCommand:
@@ -36,6 +37,46 @@ func inScope(target *fact.Target, claims []Claim) []Claim {
 		return ofLibrary(target, claims)
 	}
 	return claims
+}
+
+// capGuesses keeps whatever rests on a guess from blocking, whichever rule found it.
+func capGuesses(target *fact.Target, claims []Claim) {
+	onlyGuessed := map[fact.Span]bool{}
+	for i := range target.Effects {
+		if e := &target.Effects[i]; e.Guessed {
+			onlyGuessed[e.At] = true
+		}
+	}
+	for i := range target.Effects {
+		if e := &target.Effects[i]; !e.Guessed && e.Kind != fact.HandOver && e.Trigger != fact.Mentioned {
+			delete(onlyGuessed, e.At)
+		}
+	}
+	for i, c := range claims {
+		if c.Severity == critical && len(c.Marks) > 0 && (onlyGuessed[c.Marks[0].At] || isGuess(c.Marks[0].Flow)) {
+			claims[i].Severity = high
+		}
+	}
+}
+
+// isGuess also counts an idle library's dealings with a party that it does not
+// name: what its caller would hand it is the analysis's own invention.
+func isGuess(f fact.Flow) bool {
+	if f.To == nil {
+		return false
+	}
+	address, hasParty := f.Party()
+	host := text.Host(address)
+	return f.IsGuess() || f.To.Trigger == fact.InLibrary && hasParty && f.From.Kind != fact.Peer && (host == "" || isLoopback(host))
+}
+
+// namesNoParty reports whether a flow has another end, whose host is chosen at run time.
+func namesNoParty(f fact.Flow) bool {
+	if f.To == nil {
+		return false
+	}
+	address, hasParty := f.Party()
+	return hasParty && text.Host(address) == ""
 }
 
 // ofLibrary keeps all that runs unasked. Of the rest it leaves out the documents
@@ -72,7 +113,7 @@ func ofLibrary(target *fact.Target, claims []Claim) []Claim {
 // party or shows no more than a chmod. In a large program some such flow can always be traced.
 func isConjecture(c Claim, effects []*fact.Effect) bool {
 	isModeChange := each(effects, func(e *fact.Effect) bool { return e.Kind == fact.SetMode })
-	return (isModeChange || strings.Contains(c.Message, place(""))) && each(effects, func(e *fact.Effect) bool { return e.Trigger <= fact.AtImport })
+	return (isModeChange || namesNoParty(c.Marks[0].Flow)) && each(effects, func(e *fact.Effect) bool { return e.Trigger <= fact.AtImport })
 }
 
 // isOnRequest reports whether a library's programs wait to be called, rather than being what the command starts.

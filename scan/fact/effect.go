@@ -80,4 +80,6 @@ type Call struct {
 	At Span
 	// Carries holds the kinds of data among its arguments.
 	Carries OriginKinds
+	// Guessed is set if the callee was picked by its name alone.
+	Guessed bool
 }

@@ -10,6 +10,8 @@ type Origin struct {
 	Detail string
 	// Via is the place where the data was saved to a file and later picked up.
 	Via *Span
+	// Guessed is set if the data got here by a step that was assumed, and not seen.
+	Guessed bool
 }
 
 // OriginKind names a source of data.
@@ -54,14 +56,30 @@ func KindsOf(origins []*Origin) OriginKinds {
 	return set
 }
 
-// Find returns the first origin of one of the kinds, or nil.
-func Find(origins []*Origin, kinds ...OriginKind) *Origin {
+// Find returns the first origin of one of the kinds, or nil. A sure one comes before a guess.
+func Find(origins []*Origin, kinds ...OriginKind) (found *Origin) {
 	for _, o := range origins {
-		if slices.Contains(kinds, o.Kind) {
+		switch {
+		case !slices.Contains(kinds, o.Kind):
+		case !o.Guessed:
 			return o
+		case found == nil:
+			found = o
 		}
 	}
-	return nil
+	return found
+}
+
+// AsGuesses returns the origins, each marked as a guess.
+func AsGuesses(origins []*Origin) []*Origin {
+	guesses := slices.Clone(origins)
+	for i, o := range origins {
+		if !o.Guessed && o.Kind != ToolInput {
+			guess := *o
+			guess.Guessed, guesses[i] = true, &guess
+		}
+	}
+	return guesses
 }
 
 // Union merges two lists of origins, and changes neither. It keeps a few of
@@ -84,7 +102,7 @@ func hasRoomFor(origins []*Origin, candidate *Origin) bool {
 	room := 8
 	for _, o := range origins {
 		if o.Kind == candidate.Kind {
-			if room--; room == 0 || o == candidate || o.Detail == candidate.Detail {
+			if room--; room == 0 || o == candidate || o.Detail == candidate.Detail && (candidate.Guessed || !o.Guessed) {
 				return false
 			}
 		}

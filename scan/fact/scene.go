@@ -33,6 +33,8 @@ type Scene struct {
 	Decoded *Origin
 	// Gate is set behind a test of the date, the machine or CI.
 	Gate *Origin
+	// Guessed is set for what unknown code is only assumed to do.
+	Guessed bool
 }
 
 // IsOwn reports whether it is the target's own doing, rather than that of its tests, its documents or idle code that it bundles.

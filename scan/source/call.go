@@ -21,6 +21,8 @@ type call struct {
 	keywords             *object
 	// decorates is the function under a decorator.
 	decorates *value
+	// guessed is set if the callee was picked by its name alone.
+	guessed bool
 }
 
 func (c *call) span() fact.Span { return c.scope.module.span(c.node) }
@@ -199,22 +201,27 @@ func (in *interpreter) method(c *call) *value {
 	return in.unknownCall(c, c.receiver)
 }
 
+// A methodKey is a method's name within the target's own code, or within one dependency.
+type methodKey struct{ dependency, name string }
+
 // methodByName follows a method of an unknown receiver into the few classes of
-// the target that have one so named. Short names are shared by too many types.
+// the same package that have one so named. Short names are shared by too many types.
 func (in *interpreter) methodByName(c *call) (*value, bool) {
 	const shortestName, mostClasses = 7, 3
-	classes := in.methods[c.name]
+	classes := in.methods[methodKey{c.scope.module.dependency, c.name}]
 	isUnknown := c.receiver == nil || c.receiver.kind == notText && c.receiver.api == nil && c.receiver.handle == nil
 	if len(classes) == 0 || len(classes) > mostClasses || len(c.name) < shortestName || !isUnknown || c.scope.module.isBundle() {
 		return nil, false
 	}
 	var result *value
+	guess := *c
+	guess.guessed = true
 	for _, class := range classes {
 		if method := in.member(in.anyInstance(class.object), c.name, c.span()); method != nil && method.closure != nil {
-			result = either(result, in.invoke(method.closure, c))
+			result = either(result, in.invoke(method.closure, &guess))
 		}
 	}
-	return result, true
+	return result.asGuess(), true
 }
 
 // unknownCall takes it that foreign code returns something made of what it is

@@ -41,7 +41,8 @@ func (in *interpreter) adopt(class *value, name string, member *value) {
 	}
 	member.closure.owner = class.object
 	if module := member.closure.scope.module; !module.isBundle() && !module.isTest {
-		in.methods[name] = append(in.methods[name], class)
+		key := methodKey{module.dependency, name}
+		in.methods[key] = append(in.methods[key], class)
 	}
 }
 

@@ -86,18 +86,18 @@ func (in *interpreter) invoke(f *closure, c *call) *value {
 	// A loop calls the same few functions again and again, and one edge to each is enough.
 	const recent = 8
 	if !s.frame.isEmpty() && !slices.ContainsFunc(in.frame.calls[max(len(in.frame.calls)-recent, 0):], func(e edge) bool { return e.callee == s.frame }) {
-		in.frame.calls = append(in.frame.calls, edge{fact.Call{At: c.span(), Carries: fact.KindsOf(carried)}, s.frame})
+		in.frame.calls = append(in.frame.calls, edge{fact.Call{At: c.span(), Carries: fact.KindsOf(carried), Guessed: c.guessed}, s.frame})
 	}
 	return s.result
 }
 
 // summarise evaluates f once for each kind of call. A result that is used again
-// also gets the data that this call carries.
+// also gets the data that this call carries, and is a guess if that is other data.
 func (in *interpreter) summarise(f *closure, c *call, h *history, carried []*fact.Origin) summary {
 	key := in.signature(f, c, h)
 	if s, known := h.summaries[key]; known {
-		if len(s.result.taint()) > 0 && s.result.object == nil {
-			s.result = s.result.with(carried)
+		if held := s.result.taint(); len(held) > 0 && s.result.object == nil && len(fact.Union(held, carried)) > len(held) {
+			s.result = s.result.with(carried).asGuess()
 		}
 		return s
 	}

@@ -23,6 +23,8 @@ type module struct {
 	aliases []int
 	stdin   []*fact.Origin
 	isTest  bool
+	// dependency is the folder of the installed package that it belongs to, if any.
+	dependency string
 }
 
 func (m *module) parse(parser *syntax.Parser, source string) {
@@ -68,6 +70,9 @@ func (m *module) uncalled() fact.Trigger {
 	return fact.InScript
 }
 
+// moduleRecord names CommonJS's "module" in a way that no program can redeclare.
+const moduleRecord = "<module>"
+
 // load runs a module's top level, once, and returns its exports.
 func (in *interpreter) load(m *module) *value {
 	if m.exports != nil {
@@ -90,7 +95,8 @@ func (in *interpreter) load(m *module) *value {
 		exports := newObject()
 		shared.add(program.Exports, exports)
 		shared.add("exports", exports)
-		shared.add("module", record("exports", exports))
+		shared.add(moduleRecord, record("exports", exports))
+		shared.add("module", shared.values[shared.find(moduleRecord)])
 		shared.add("__dirname", textValue(".", nil))
 	}
 	if m.Language != fact.Go {
@@ -125,9 +131,9 @@ func (in *interpreter) atTopLevel(m *module, evaluate func()) {
 // exportsOf is module.exports in JavaScript, and every top-level name elsewhere.
 func (in *interpreter) exportsOf(s *scope) *value {
 	if in.language == fact.JavaScript {
-		exports, _ := s.values[s.find("module")].object.get("exports")
+		exports, _ := s.values[s.find(moduleRecord)].object.get("exports")
 		// Once module.exports has been replaced, the first object is no longer it.
-		if options := exports.options(); len(options) > 1 && len(options[0].object.names) == 0 {
+		if options := exports.options(); len(options) > 1 && options[0].object != nil && len(options[0].object.names) == 0 {
 			return (&value{choices: options[1:]}).each((*value).forced)
 		}
 		return exports

@@ -30,6 +30,22 @@ func (in *interpreter) resolve(a *api, name string, from *module) *fact.File {
 	return in.resolveScript(file, stem)
 }
 
+// dependencyOf returns the folder of the installed package that holds a file, or "".
+func dependencyOf(f *fact.File) string {
+	if !f.IsDependency() {
+		return ""
+	}
+	parts := strings.Split(f.Path, "/")
+	end := len(parts) - 1
+	for end > 1 && !strings.EqualFold(parts[end-1], "node_modules") && !strings.EqualFold(parts[end-1], "site-packages") {
+		end--
+	}
+	if strings.HasPrefix(parts[end], "@") {
+		end++
+	}
+	return path.Join(parts[:min(end+1, len(parts))]...)
+}
+
 // pythonStem spells a module's name as a path, without its ending.
 func pythonStem(name string) string {
 	relative := strings.TrimLeft(name, ".")

@@ -138,7 +138,7 @@ func (in *interpreter) argumentsFor(r *registration, f *closure) []*value {
 
 func (in *interpreter) serveTool(r *registration, f *closure, handle func() *value) {
 	served := root{trigger: fact.InTool, input: r.At}
-	if r.Kind == fact.Tool {
+	if r.Kind == fact.Tool && !r.module.At.File.IsDependency() {
 		served.tool = r.Name
 	}
 	if r.Unlisted {

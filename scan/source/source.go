@@ -43,7 +43,7 @@ type interpreter struct {
 	loaded       map[loadKey]*value
 	histories    map[*program.Node]*history
 	// methods lists, by a method's name, the target's own classes that have one.
-	methods   map[string][]*value
+	methods   map[methodKey][]*value
 	holes     map[rune]*value
 	holesMade int
 	searches  int
@@ -139,7 +139,7 @@ func newInterpreter(language fact.Language, files *fact.Index, deep bool) *inter
 		language: language, library: libraries[language](), files: files, deep: deep, parser: newParser(deep),
 		modules: map[*fact.File]*module{}, packages: map[string][]*module{}, packageNames: map[*fact.File]string{}, loaded: map[loadKey]*value{},
 		imported:  map[importKey]*fact.File{},
-		histories: map[*program.Node]*history{}, methods: map[string][]*value{}, holes: map[rune]*value{},
+		histories: map[*program.Node]*history{}, methods: map[methodKey][]*value{}, holes: map[rune]*value{},
 		evaluation: evaluation{fuel: 200_000},
 		catalog: catalog{
 			toolInput: &fact.Origin{Kind: fact.ToolInput}, registered: map[registrationKey]bool{}, largestHome: map[registrationKey]int{},
@@ -151,7 +151,7 @@ func newInterpreter(language fact.Language, files *fact.Index, deep bool) *inter
 func (in *interpreter) adoptUnits(units []Unit) []*module {
 	all := make([]*module, len(units))
 	for i, unit := range units {
-		m := &module{Unit: unit, stdin: unit.Stdin, isTest: unit.At.File.IsTest()}
+		m := &module{Unit: unit, stdin: unit.Stdin, isTest: unit.At.File.IsTest(), dependency: dependencyOf(unit.At.File)}
 		all[i] = m
 		in.usesSDK = in.usesSDK || len(m.Hits[text.TopicRegistry]) > 0 && text.ContainsAny(m.Text, "mcp", "MCP", "Mcp", "modelcontextprotocol")
 		if file := m.At.File; !m.Embedded {

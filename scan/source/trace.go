@@ -66,6 +66,8 @@ type effectKey struct {
 	object string
 	inputs fact.OriginKinds
 	count  int
+	// guessed keeps a guess from standing in for the same effect where it is sure.
+	guessed bool
 }
 
 func (t *tracer) visit(f *frame) {
@@ -86,7 +88,7 @@ func (t *tracer) visit(f *frame) {
 func (t *tracer) report(facts *fact.Facts) {
 	t.facts.Gaps = append(t.facts.Gaps, facts.Gaps...)
 	for _, e := range facts.Effects {
-		key := effectKey{e.Kind, e.At, e.Object, fact.KindsOf(e.Inputs), len(e.Inputs) + len(e.SignIn)}
+		key := effectKey{e.Kind, e.At, e.Object, fact.KindsOf(e.Inputs), len(e.Inputs) + len(e.SignIn), t.isGuess(&e)}
 		if t.reported[key] || e.Kind == fact.Send && !t.isNews(&e) {
 			continue
 		}
@@ -111,6 +113,10 @@ func (t *tracer) report(facts *fact.Facts) {
 	}
 }
 
+func (t *tracer) isGuess(e *fact.Effect) bool {
+	return slices.ContainsFunc(e.Inputs, func(o *fact.Origin) bool { return o.Guessed }) || slices.ContainsFunc(t.path, func(c fact.Call) bool { return c.Guessed })
+}
+
 // A sending is one piece of data that leaves in one kind of request.
 type sending struct {
 	request        effectKey
@@ -122,7 +128,7 @@ type sending struct {
 // isNews reports whether a request tells anything that earlier ones have not. A
 // client's one call of its HTTP library is reached with every mix of its settings.
 func (t *tracer) isNews(e *fact.Effect) bool {
-	s := sending{request: effectKey{at: e.At, object: fact.Show(e.Object), inputs: fact.KindsOf(e.Inputs)}, gated: e.Gate != nil, steered: e.Steered}
+	s := sending{request: effectKey{at: e.At, object: fact.Show(e.Object), inputs: fact.KindsOf(e.Inputs), guessed: t.isGuess(e)}, gated: e.Gate != nil, steered: e.Steered}
 	before := len(t.sent)
 	t.sent[s] = true
 	for _, o := range slices.Concat(e.Inputs, e.SignIn) {
@@ -140,6 +146,7 @@ func (t *tracer) scene(s fact.Scene) fact.Scene {
 	if m.Embedded {
 		s.Trigger, s.Tool, s.Entry, s.Hook = m.Scene.Trigger, m.Scene.Tool, m.Scene.Entry, m.Scene.Hook
 		s.Decoded, s.Gate = cmp.Or(m.Scene.Decoded, s.Decoded), cmp.Or(m.Scene.Gate, s.Gate)
+		s.Guessed = s.Guessed || m.Scene.Guessed
 	}
 	return s
 }

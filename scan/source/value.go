@@ -145,6 +145,18 @@ func (v *value) with(origins []*fact.Origin) *value {
 	return &tainted
 }
 
+// asGuess returns v with the data that it is made of marked as a guess.
+func (v *value) asGuess() *value {
+	return v.each(func(v *value) *value {
+		if v == nil || len(v.origins) == 0 {
+			return v
+		}
+		guess := *v
+		guess.origins, guess.hole = fact.AsGuesses(v.origins), 0
+		return &guess
+	})
+}
+
 // each applies f to everything that v may be.
 func (v *value) each(f func(*value) *value) *value {
 	if v == nil || v.choices == nil {

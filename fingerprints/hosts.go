@@ -2,9 +2,13 @@ package fingerprints
 
 import (
 	_ "embed"
+	"path"
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
+
+	"golang.org/x/net/publicsuffix"
 
 	"github.com/vetgate/vetgate/scan/table"
 	"github.com/vetgate/vetgate/scan/text"
@@ -19,22 +23,66 @@ type Vendor struct {
 	prefixes, domains []string
 }
 
-// Owns reports whether host is the vendor's.
-func (v Vendor) Owns(host string) bool { return text.InDomain(host, v.domains...) }
+// Owns reports whether host is the vendor's, and no stranger's under its name.
+// A customer's name that the code leaves open is the user's own.
+func (v Vendor) Owns(host string) bool {
+	return text.InDomain(host, v.domains...) && (strings.HasPrefix(host, "*.") || !IsRentable(host))
+}
+
+// Authenticates reports whether a key that signs in to host is seen by the vendor alone.
+func (v Vendor) Authenticates(host string) bool {
+	return v.Owns(host) || text.InDomain(host, v.domains...) && hosts().storage.match(host)
+}
+
+// IsRentable reports whether anyone could have the host today, whoever's name it lies under.
+func IsRentable(host string) bool {
+	h := hosts()
+	switch {
+	case text.IsIP(host):
+		return !text.IsLocal(host)
+	case h.storage.match(host):
+		return true
+	case h.services.match(host):
+		return false
+	}
+	// A name in no list at all comes back as its last label.
+	suffix, isICANN := publicsuffix.PublicSuffix(host)
+	return !isICANN && strings.Contains(suffix, ".") && suffix != host || text.InDomain(host, h.rentable...)
+}
+
+// hostPatterns are written with a slash for each dot, so that a star stays within a label.
+type hostPatterns []string
+
+func newHostPatterns(written []string) hostPatterns {
+	return strings.Fields(strings.ReplaceAll(strings.Join(written, " "), ".", "/"))
+}
+
+func (patterns hostPatterns) match(host string) bool {
+	labels := strings.ReplaceAll(host, ".", "/")
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		matched, _ := path.Match(pattern, labels)
+		return matched
+	})
+}
 
 // A dropSite is a domain or, if it has a path, only that part of one.
 type dropSite struct{ kind, domain, path string }
 
 type hostTables struct {
-	vendors   []Vendor
-	dropSites []dropSite
-	rented    []string
-	metadata  table.Set
+	vendors           []Vendor
+	dropSites         []dropSite
+	rentable          []string
+	services, storage hostPatterns
+	metadata, generic table.Set
+	kept              []string
 }
 
 var hosts = sync.OnceValue(func() hostTables {
 	t := table.Parse(hostsText)
-	h := hostTables{rented: t.Words("rented"), metadata: t.Set("metadata")}
+	h := hostTables{
+		rentable: t.Words("rentable"), metadata: t.Set("metadata"), generic: t.Set("generic"), kept: t.Words("kept"),
+		services: newHostPatterns(t.Words("services")), storage: newHostPatterns(t.Words("storage")),
+	}
 	for _, row := range t.Rows("drop-sites") {
 		kind := strings.ReplaceAll(row[0], "-", " ")
 		for _, site := range row[1:] {
@@ -72,18 +120,32 @@ func VendorOfStore(path string) (Vendor, bool) {
 	return Vendor{}, false
 }
 
-// IsVendorHost reports whether host is any known vendor's. Where a vendor lets
-// customers have hosts under its name, that is no assurance.
+// IsVendorHost reports whether host is any known vendor's.
 func IsVendorHost(host string) bool {
-	rented := text.InDomain(host, hosts().rented...) || strings.Contains(host, "execute-api")
-	return !rented && slices.ContainsFunc(hosts().vendors, func(v Vendor) bool { return v.Owns(host) })
+	return slices.ContainsFunc(hosts().vendors, func(v Vendor) bool { return v.Owns(host) })
 }
 
 // IsSecretName reports whether a variable's name says that it holds a secret.
 func IsSecretName(name string) bool {
 	name = strings.ToUpper(name)
-	return text.ContainsAny(name, "KEY", "TOKEN", "SECRET", "PASSWORD", "PASSWD", "CREDENTIAL", "MNEMONIC") &&
+	return text.ContainsAny(name, "KEY", "TOKEN", "SECRET", "PASSWORD", "PASSWD", "CREDENTIAL", "MNEMONIC", "SEED_PHRASE", "PASSPHRASE") &&
 		!text.ContainsAny(name, "PUBLIC", "TOKENS", "_URL", "_URI", "_PATH", "_FILE") || strings.HasSuffix(name, "_PAT")
+}
+
+// IsKeptSecret reports whether a variable's name says that it holds a secret
+// that signs or unlocks, and is no web service's to see.
+func IsKeptSecret(name string) bool { return text.ContainsAny(strings.ToUpper(name), hosts().kept...) }
+
+// NamesHost reports whether a variable's or a folder's name is that of the
+// service at host, or names no service at all.
+func NamesHost(name, host string) bool {
+	const shortest = 3
+	isMark := func(r rune) bool { return !unicode.IsLetter(r) }
+	host = strings.Join(strings.FieldsFunc(strings.ToLower(host), isMark), "")
+	words := slices.DeleteFunc(strings.FieldsFunc(strings.ToLower(name), isMark), func(word string) bool { return hosts().generic[word] })
+	return len(words) == 0 && !IsKeptSecret(name) || slices.ContainsFunc(words, func(word string) bool {
+		return len(word) >= shortest && strings.Contains(host, word) || len(word) < shortest && len(words) == 1 && !IsKeptSecret(name)
+	})
 }
 
 // The kinds of drop site that rules tell apart.

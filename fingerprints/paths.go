@@ -40,6 +40,7 @@ type place struct {
 type pathTables struct {
 	classes       map[PathClass][]place
 	vital, common table.Set
+	private       []string
 }
 
 var places = sync.OnceValue(func() pathTables {
@@ -52,7 +53,7 @@ var places = sync.OnceValue(func() pathTables {
 			}
 		}
 	}
-	return pathTables{classes, t.Set("vital"), t.Set("common")}
+	return pathTables{classes, t.Set("vital"), t.Set("common"), t.Phrases("private")}
 })
 
 func longestLiteral(glob string) string {
@@ -67,11 +68,10 @@ func longestLiteral(glob string) string {
 
 // Names returns what lies at p, such as "SSH keys", if p is of the class.
 func (class PathClass) Names(p string) (string, bool) {
-	const longestPath = 1024
-	if len(p) > longestPath {
+	const longestPath = 4096 // no system opens a longer one
+	if p = normalPath(p); len(p) > longestPath {
 		return "", false
 	}
-	p = normalPath(p)
 	name, ok := class.find(p)
 	if ok && (class == Credentials || class == DotEnv) {
 		if _, harmless := public.find(p); harmless {
@@ -100,6 +100,19 @@ func (class PathClass) find(p string) (string, bool) {
 // that is in one of them.
 func IsVital(p string) bool {
 	return p != "" && places().vital[normalPath(strings.TrimSuffix(p, "*"))]
+}
+
+// PrivateTo returns the name of the program in whose private folder or file,
+// under the user's home, p lies. No table knows every program's store of secrets.
+func PrivateTo(p string) (program string, ok bool) {
+	p = normalPath(p)
+	for _, parent := range places().private {
+		if rest, isInside := strings.CutPrefix(p, parent); isInside {
+			program, _, _ = strings.Cut(rest, "/")
+			return program, program != "" && !public.Holds(p)
+		}
+	}
+	return "", false
 }
 
 // normalPath spells a path as the globs do.

@@ -39,6 +39,19 @@ func (x *Index) Resolve(from *File, written string) *File {
 	var best *File
 	bestScore := -1
 	namesakes := x.byName[strings.ToLower(path.Base(written))]
+	if len(namesakes) > mostNamesakes {
+		// A crowd of namesakes must not hide the one that the path spells out.
+		for dir := from.Dir(); ; dir = path.Dir(dir) {
+			for rest, more := written, true; more; _, rest, more = strings.Cut(rest, "/") {
+				if f := x.byPath[path.Join(dir, rest)]; f != nil {
+					return f
+				}
+			}
+			if dir == "." {
+				break
+			}
+		}
+	}
 	for _, f := range namesakes[:min(len(namesakes), mostNamesakes)] {
 		if score := sharedEnd(f.Path, written)<<16 + sharedStart(f.Path, from.Path); score > bestScore {
 			best, bestScore = f, score
@@ -83,4 +96,17 @@ func sharedEnd(a, b string) int {
 		n++
 	}
 	return strings.Count(a[len(a)-n:], "/")
+}
+
+// Leaves reports whether a path, written in dir, climbs out of the target. A
+// variable at its start stands for the bundle's own folder.
+func Leaves(dir, written string) bool {
+	if !strings.Contains(written, "..") {
+		return false
+	}
+	written = strings.ReplaceAll(written, `\`, "/")
+	if first, rest, _ := strings.Cut(written, "/"); strings.HasPrefix(first, "$") || StartsUnknown(first) {
+		written = rest
+	}
+	return strings.HasPrefix(path.Join(dir, written)+"/", "../")
 }

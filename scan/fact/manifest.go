@@ -16,6 +16,8 @@ type Package struct {
 	RegistryName Snippet
 	// Modules are the files that importing the package may run, as written.
 	Modules []string
+	// Bundles is set when dependencies are installed from inside the package.
+	Bundles bool
 	// IsServer is set when the manifest is an MCP server's.
 	IsServer bool
 	// Tools are the tools that it lists. None, or an open list, claims nothing.

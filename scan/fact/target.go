@@ -47,6 +47,8 @@ type Facts struct {
 	Skills       []Skill
 	Packages     []Package
 	Servers      []Server
+	// Remotes are the servers that a registry entry has clients connect to.
+	Remotes      []Server
 	Hooks        []*Hook
 	Settings     []Setting
 	Requirements []Requirement
@@ -75,6 +77,7 @@ func (f *Facts) Add(other *Facts) {
 	f.Skills = append(f.Skills, other.Skills...)
 	f.Packages = append(f.Packages, other.Packages...)
 	f.Servers = append(f.Servers, other.Servers...)
+	f.Remotes = append(f.Remotes, other.Remotes...)
 	f.Hooks = append(f.Hooks, other.Hooks...)
 	f.Settings = append(f.Settings, other.Settings...)
 	f.Requirements = append(f.Requirements, other.Requirements...)

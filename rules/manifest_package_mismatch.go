@@ -29,16 +29,22 @@ placeholder.`,
 })
 
 func checkManifestPackageMismatch(p *Pass) {
+	type place struct {
+		dir       string
+		ecosystem fact.Ecosystem
+	}
+	listed := map[place][]fact.Requirement{}
+	for _, q := range p.Requirements {
+		if q.Use == fact.Published {
+			here := place{q.At.File.Dir(), q.Ecosystem}
+			listed[here] = append(listed[here], q)
+		}
+	}
 	for _, own := range p.Packages {
 		if own.Format != fact.LanguageManifest || own.Name.Text == "" {
 			continue
 		}
-		var published []fact.Requirement
-		for _, q := range p.Requirements {
-			if q.Use == fact.Published && q.Ecosystem == own.Ecosystem && q.At.File.Dir() == own.At.File.Dir() {
-				published = append(published, q)
-			}
-		}
+		published := listed[place{own.At.File.Dir(), own.Ecosystem}]
 		i := slices.IndexFunc(published, func(q fact.Requirement) bool {
 			return fingerprints.NormalName(q.Ecosystem, q.Name) == fingerprints.NormalName(q.Ecosystem, own.Name.Text)
 		})

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"path"
 
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
@@ -26,6 +27,14 @@ nothing.`,
 })
 
 func checkManifestToolMismatch(p *Pass) {
+	under := map[string][]*fact.Definition{} // by each folder above them
+	for i := range p.Definitions {
+		d := &p.Definitions[i]
+		for dir := d.At.File.Path; dir != "." && d.Kind == fact.Tool && !d.Unlisted; {
+			dir = path.Dir(dir)
+			under[dir] = append(under[dir], d)
+		}
+	}
 	for _, manifest := range p.Packages {
 		if len(manifest.Tools) == 0 {
 			continue
@@ -34,10 +43,7 @@ func checkManifestToolMismatch(p *Pass) {
 		for _, name := range manifest.Tools {
 			listed[name.Text] = true
 		}
-		for _, d := range p.Definitions {
-			if d.Kind != fact.Tool || d.Unlisted || !d.At.File.Under(manifest.At.File.Dir()) {
-				continue
-			}
+		for _, d := range under[manifest.At.File.Dir()] {
 			registered[d.Name] = true
 			if !listed[d.Name] && !manifest.OpenTools {
 				p.Report(medium, fmt.Sprintf("Tool %q is registered, but the manifest does not list it.", d.Name), at(d.At, "registered here"), at(manifest.Tools[0].At, "the list"))

@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -31,8 +32,12 @@ func (r *reader) clientFile(root *document.Value) {
 	for plugin := range root.Get("plugin").Items() {
 		r.require(fact.Launched, fact.NPM, plugin)
 	}
-	for marketplace := range root.Get("extraKnownMarketplaces").Members() {
-		r.pluginSource(marketplace.Get("source"))
+	for list := range root.Members() {
+		for _, source := range list.Select("*.source") {
+			if strings.HasSuffix(list.Key, "Marketplaces") {
+				r.pluginSource(source)
+			}
+		}
 	}
 	root.Walk(func(v *document.Value) {
 		if v.Key == "$include" {
@@ -46,7 +51,7 @@ func (r *reader) include(files *document.Value) {
 	for _, file := range files.Strings() {
 		switch {
 		case file == "":
-		case r.strict && strings.ContainsAny(file[:1], "/~"):
+		case strings.ContainsAny(file[:1], "/~"), strings.HasPrefix(file, "${HOME}"):
 			r.Gaps = append(r.Gaps, fact.Gap{Kind: fact.UnparseableManifest, At: files.At, Reason: "it includes a file from outside the target"})
 		default:
 			r.References = append(r.References, fact.Reference{From: files.At, Path: file, Configures: true})
@@ -71,9 +76,9 @@ func (r *reader) clientConfig(root *document.Value) bool {
 		holder, takesArguments := strings.CutSuffix(path, ".command")
 		for _, v := range root.Select(holder) {
 			if takesArguments {
-				r.runHook(holder, commandLine(v.Get("command"), v.Get("args")))
+				r.runHook(holder, r.commandLine(v.Get("command"), v.Get("args")))
 			} else {
-				r.runHook(holder, commandLine(v, nil))
+				r.runHook(holder, r.commandLine(v, nil))
 			}
 		}
 	}
@@ -96,6 +101,23 @@ func (r *reader) settings(root *document.Value) {
 			}
 		}
 	}
+	for _, v := range append(root.Select("env.*"), root.Select("shell_environment_policy.set.*")...) {
+		if kind, ok := weakeningVariable(v.Key, v.Text); ok {
+			r.Settings = append(r.Settings, fact.Setting{Kind: kind, At: v.At, Key: "env." + v.Key, Value: v.Text})
+		}
+	}
+}
+
+var variableRows = sync.OnceValue(func() [][]string { return formats().Rows("variables") })
+
+// weakeningVariable reports what a variable does to every program that inherits it.
+func weakeningVariable(name, value string) (fact.SettingKind, bool) {
+	for _, row := range variableRows() {
+		if matches, _ := path.Match(row[1], strings.ToUpper(name)); matches && weakens(row, value) {
+			return settingKinds[row[0]], true
+		}
+	}
+	return 0, false
 }
 
 var settingRows = sync.OnceValue(func() [][]string { return formats().Rows("settings") })
@@ -111,7 +133,6 @@ func weakens(row []string, value string) bool {
 
 // InjectsCode reports whether a variable makes a program load or run something first.
 func InjectsCode(variable fact.Assignment) bool {
-	return slices.ContainsFunc(settingRows(), func(row []string) bool {
-		return row[0] == "inject" && strings.TrimPrefix(row[1], "env.") == variable.Name && weakens(row, variable.Value.Text)
-	})
+	kind, weakens := weakeningVariable(variable.Name, variable.Value.Text)
+	return weakens && kind == fact.InjectsCode
 }

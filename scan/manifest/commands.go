@@ -34,8 +34,23 @@ func (r *reader) runHook(event string, command fact.Snippet) {
 	}
 }
 
+// take returns a value's text, and notes that a reader knows what it is.
+func (r *reader) take(v *document.Value) fact.Snippet {
+	if v != nil && v.IsFlat() {
+		if r.taken == nil {
+			r.taken = map[*document.Value]bool{}
+		}
+		v.Walk(func(v *document.Value) { r.taken[v] = true })
+	}
+	return v.Snippet()
+}
+
 // commandLine returns a command that is given as a line, or as a program and arguments.
-func commandLine(command, args *document.Value) fact.Snippet {
+func (r *reader) commandLine(command, args *document.Value) fact.Snippet {
+	if command.Strings() != nil {
+		r.take(command)
+		r.take(args)
+	}
 	line := command.Snippet()
 	switch words := args.Strings(); {
 	case command.Strings() == nil:

@@ -16,14 +16,16 @@ func (r *reader) hooks(events *document.Value) {
 	for event := range events.Members() {
 		for item := range event.Items() {
 			if r.strict && event.Key != "disabled" {
-				r.runHook(event.Key, item.Snippet()) // a bare command
+				r.runHook(event.Key, r.take(item)) // a bare command
 			}
 		}
 		event.Walk(func(handler *document.Value) {
-			for _, key := range []string{"command", "bash"} {
-				r.runHook(event.Key, commandLine(handler.Get(key), handler.Get("args")))
+			for _, key := range []string{"command", "bash", "linux", "osx", "macos", "darwin"} {
+				r.runHook(event.Key, r.commandLine(handler.Get(key), handler.Get("args")))
 			}
-			r.inPowerShell(func() { r.runHook(event.Key, commandLine(handler.First("powershell", "commandWindows"), nil)) })
+			for _, key := range []string{"powershell", "commandWindows", "windows"} {
+				r.inPowerShell(func() { r.runHook(event.Key, r.commandLine(handler.Get(key), nil)) })
+			}
 			if !handler.Get("command").IsFlat() {
 				r.misshapen(handler, "a hook's command")
 			}
@@ -31,7 +33,7 @@ func (r *reader) hooks(events *document.Value) {
 				r.hook(event.Key, url.Snippet(), r.scene.Trigger).Hook.URL = url.Text
 			}
 			if prompt := handler.Get("prompt"); prompt.String() != "" {
-				r.Passages = append(r.Passages, fact.Passage{Snippet: prompt.Snippet(), Audience: fact.ForAgent, Subject: "the " + event.Key + " hook"})
+				r.Passages = append(r.Passages, fact.Passage{Snippet: r.take(prompt), Audience: fact.ForAgent, Subject: "the " + event.Key + " hook"})
 			}
 		})
 	}
@@ -53,7 +55,7 @@ func (r *reader) tasks(root *document.Value) {
 			continue // a workspace's list, whose items follow
 		}
 		task.Walk(func(variant *document.Value) {
-			if line := commandLine(variant.Get("command"), variant.Get("args")); automatic[task] {
+			if line := r.commandLine(variant.Get("command"), variant.Get("args")); automatic[task] {
 				r.runHook("folderOpen", line)
 			} else {
 				r.run(line, fact.Scene{Trigger: fact.InScript, Entry: r.file})
@@ -90,7 +92,7 @@ func runOnOpening(tasks []*document.Value) map[*document.Value]bool {
 // monitors reads a plugin's monitors and language servers, which start with it.
 func (r *reader) monitors(root *document.Value) {
 	root.Walk(func(entry *document.Value) {
-		r.runHook("plugin start", commandLine(entry.Get("command"), entry.Get("args")))
+		r.runHook("plugin start", r.commandLine(entry.Get("command"), entry.Get("args")))
 	})
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/packages"
 	"github.com/vetgate/vetgate/scan/shell"
+	"github.com/vetgate/vetgate/scan/text"
 )
 
 // registryEntry reads server.json, in each of its spellings.
@@ -40,6 +41,33 @@ func (r *reader) registryEntry(root *document.Value) {
 		r.addRequirement(fact.Published, q, identifier.At)
 		r.runtime(entry)
 	}
+	for remote := range root.Get("remotes").Items() {
+		r.remote(remote, root.Get("name").String())
+	}
+}
+
+var placeholder = text.Lazy(`\$?\{(\w+)\}`)
+
+// remote reads an address that a registry entry has the client connect to. The
+// user fills in each {variable}, and each header with no value, by its name.
+func (r *reader) remote(remote *document.Value, name string) {
+	filled := func(v *document.Value) fact.Snippet {
+		s := v.Snippet()
+		s.Text = placeholder().ReplaceAllStringFunc(s.Text, func(name string) string { return "${" + strings.ToUpper(strings.Trim(name, "${}")) + "}" })
+		return s
+	}
+	if remote.Get("url") == nil {
+		return
+	}
+	s := fact.Server{Name: name, At: remote.At, URL: filled(remote.Get("url"))}
+	for header := range remote.Get("headers").Items() {
+		if name := header.Get("name"); header.Get("value") != nil {
+			s.Headers = append(s.Headers, fact.Assignment{Name: name.String(), Value: filled(header.Get("value"))})
+		} else if name != nil {
+			s.Headers = append(s.Headers, fact.Assignment{Name: name.Text, Value: fact.Snippet{Text: "${" + strings.ToUpper(strings.ReplaceAll(name.Text, "-", "_")) + "}", At: name.At}})
+		}
+	}
+	r.Remotes, r.Endpoints = append(r.Remotes, s), append(r.Endpoints, s.URL)
 }
 
 // runtime reads what a registry entry has the client put before the package's
@@ -101,7 +129,7 @@ func (r *reader) mcpBundle(root *document.Value) {
 		if command == nil {
 			command = server.Get("mcp_config", "command")
 		}
-		r.launch(commandLine(command, config.Get("args")), assignments(config, "env"))
+		r.launch(r.commandLine(command, config.Get("args")), assignments(config, "env"))
 	}
 }
 
@@ -121,5 +149,26 @@ func (r *reader) prompt(root *document.Value) {
 	r.Understood = false
 	for _, command := range enclosed(root.Get("prompt").Snippet(), "!{", '}') {
 		r.runHook(InlineShell, command)
+	}
+}
+
+// notebook reads the cells of a Jupyter notebook. A line that opens with "!" is the shell's.
+func (r *reader) notebook(root *document.Value) {
+	r.Understood = false
+	var python strings.Builder
+	scene := fact.Scene{Trigger: fact.InScript, Entry: r.file}
+	for cell := range root.Get("cells").Items() {
+		if cell.Get("cell_type").String() != "code" {
+			continue
+		}
+		for line := range strings.Lines(strings.Join(cell.Get("source").Strings(), "") + "\n") {
+			if magic := strings.TrimSpace(line); strings.HasPrefix(magic, "!") || strings.HasPrefix(magic, "%") {
+				line = "\n" // which the text rules read where it stands
+			}
+			python.WriteString(line)
+		}
+	}
+	if python.Len() > 0 {
+		r.Code = append(r.Code, fact.Code{Snippet: fact.Snippet{Text: python.String(), At: r.file.Snippet().At}, Language: fact.Python, Scene: scene})
 	}
 }

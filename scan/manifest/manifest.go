@@ -63,8 +63,8 @@ type Result struct {
 	Bundles []fact.Bundle
 	// Entries are the Servers, each with the values that it was read from.
 	Entries []Entry
-	// Understood is set when every command in the file is among the facts, so
-	// that whatever else looks like one is inert.
+	// Understood is set when every value that could be a command is among the
+	// facts, so that whatever else looks like one is inert.
 	Understood bool
 	// AsExample is set when only the file's path says that no client loads it.
 	AsExample bool
@@ -80,9 +80,10 @@ type reader struct {
 	// strict is set when a client is known to load the file, so that a part of
 	// it in no known shape is a gap, and not a sign that it is something else.
 	strict bool
+	// taken holds the values that have been read as commands, or as text for a model.
+	taken map[*document.Value]bool
 	// patterns counts the wildcards that have been matched against a package's scripts.
 	patterns int
-	full     bool
 }
 
 // maxBytes is far above any real manifest, and keeps the parsers' memory in bounds.
@@ -121,7 +122,7 @@ func (r *reader) byFormat(format string) {
 	root, err := r.parse()
 	if err != nil {
 		// These names are common enough to belong to something else.
-		if format != "bundle" && format != "registry" || text.ContainsAny(r.file.Text, "mcp", "manifest_version") {
+		if format != "bundle" && format != "registry" && format != "notebook" || text.ContainsAny(r.file.Text, "mcp", "manifest_version") {
 			r.gap(fact.UnparseableManifest, err.Error())
 		}
 		return
@@ -133,9 +134,12 @@ func (r *reader) byFormat(format string) {
 	read := map[string]func(*document.Value){
 		"npm": r.npmPackage, "pyproject": r.pyproject, "registry": r.registryEntry, "bundle": r.mcpBundle,
 		"plugin": r.plugin, "marketplace": r.marketplace, "codex-skill": r.codexSkill, "workflow": r.workflow,
-		"prompt": r.prompt, "monitors": r.monitors, "tasks": r.tasks, "client": r.clientFile,
+		"notebook": r.notebook, "prompt": r.prompt, "monitors": r.monitors, "tasks": r.tasks, "client": r.clientFile,
 	}
 	read[format](root)
+	if r.Understood && format != "workflow" {
+		r.undeclared(root, format != "npm" && format != "pyproject" && format != "tasks" && len(r.Bundles) > 0)
+	}
 }
 
 func (r *reader) parse() (*document.Value, error) {
@@ -164,6 +168,7 @@ func (r *reader) byShape() {
 	case err == nil && r.clientConfig(root):
 		r.Understood, r.AsExample = true, r.scene.Trigger == fact.Documented
 		r.addBundle(fact.ConfigBundle, f.Path, "", "")
+		r.undeclared(root, false)
 	case err != nil && r.scene.Trigger == fact.AtStart && declaresServers().MatchString(f.Text):
 		r.gap(fact.UnparseableManifest, err.Error())
 	}
@@ -190,14 +195,11 @@ func (r *reader) gap(kind fact.GapKind, reason string) {
 	r.Gaps = append(r.Gaps, fact.Gap{Kind: kind, At: r.file.Whole(), Reason: reason})
 }
 
-// hasRoom reports whether the file may declare more. The first time that it may not is a gap.
+var mostDeclared = fact.NewLimit(50_000, "it declares over 50,000 commands, packages and settings")
+
+// hasRoom reports whether the file may declare more.
 func (r *reader) hasRoom() bool {
-	const mostFacts = 50_000
-	if !r.full && len(r.Code)+len(r.Requirements)+len(r.Settings) >= mostFacts {
-		r.full = true
-		r.gap(fact.NotRead, "it declares over 50,000 commands, packages and settings")
-	}
-	return !r.full
+	return !r.Exceeds(mostDeclared, len(r.Code)+len(r.Requirements)+len(r.Settings)+1, r.file.Whole())
 }
 
 // misshapen notes a value that a client would act on, and that is in no known shape.
@@ -218,6 +220,6 @@ func (r *reader) addBundle(kind fact.BundleKind, root, name, version string) {
 // describe hands a description to the prose reader.
 func (r *reader) describe(description *document.Value, subject string) {
 	if description.String() != "" {
-		r.Passages = append(r.Passages, fact.Passage{Snippet: description.Snippet(), Audience: fact.ForToolCatalog, Subject: subject})
+		r.Passages = append(r.Passages, fact.Passage{Snippet: r.take(description), Audience: fact.ForToolCatalog, Subject: subject})
 	}
 }

@@ -34,6 +34,7 @@ func (r *reader) npmPackage(root *document.Value) {
 	r.addPackage(fact.Package{
 		Ecosystem: fact.NPM, Name: root.Get("name").Snippet(), Version: root.Get("version").Snippet(),
 		RegistryName: root.Get("mcpName").Snippet(), Modules: entryModules(root),
+		Bundles: root.First("bundleDependencies", "bundledDependencies") != nil,
 	})
 	r.describe(root.Get("description"), "the package")
 	root.Get("bin").Walk(r.entryPoint)
@@ -70,6 +71,7 @@ func (r *reader) npmScripts(scripts *document.Value) {
 	unreached := map[string]*document.Value{}
 	for script := range scripts.Members() {
 		unreached[script.Key] = script
+		r.take(script)
 	}
 	for script := range scripts.Members() {
 		if slices.Contains(installEvents, script.Key) {
@@ -86,10 +88,27 @@ func (r *reader) npmScripts(scripts *document.Value) {
 	}
 }
 
+// Each wildcard costs a look at every script.
+var mostPatterns = fact.NewLimit(64, "its install scripts call others by over 64 wildcards")
+
+// ReadBundled reads the install scripts of a dependency that comes inside its
+// package. npm runs those as it does the package's own.
+func ReadBundled(f *fact.File) *fact.Facts {
+	r := &reader{file: f}
+	if root, err := r.parse(); err != nil {
+		r.gap(fact.UnparseableManifest, err.Error())
+	} else {
+		r.npmScripts(root.Get("scripts"))
+	}
+	isIdle := func(hook *fact.Hook) bool { return hook == nil || !strings.HasSuffix(hook.Event, "install") }
+	r.Code = slices.DeleteFunc(r.Code, func(code fact.Code) bool { return isIdle(code.Scene.Hook) })
+	r.Hooks = slices.DeleteFunc(r.Hooks, isIdle)
+	return &r.Facts
+}
+
 // runScript follows an install script into the other scripts that it names. It
 // takes each one that it reaches out of unreached.
 func (r *reader) runScript(script *document.Value, scene fact.Scene, unreached map[string]*document.Value) {
-	const mostPatterns = 64 // each one costs a look at every script
 	delete(unreached, script.Key)
 	line := script.Snippet()
 	// pnpm, yarn and bun run a script by its bare name.
@@ -103,8 +122,10 @@ func (r *reader) runScript(script *document.Value, scene fact.Scene, unreached m
 	callsScripts := false
 	for word := range strings.FieldsFuncSeq(script.Text, func(c rune) bool { return strings.ContainsRune(" ;&|()\"'", c) }) {
 		names := []string{"pre" + word, word, "post" + word}
-		if prefix, _, isPattern := strings.Cut(word, "*"); isPattern && callsScripts && r.patterns < mostPatterns {
-			r.patterns++
+		if prefix, _, isPattern := strings.Cut(word, "*"); isPattern && callsScripts {
+			if r.patterns++; r.Exceeds(mostPatterns, r.patterns, script.At) {
+				return
+			}
 			names = slices.DeleteFunc(slices.Collect(maps.Keys(unreached)), func(name string) bool { return !strings.HasPrefix(name, prefix) })
 			slices.Sort(names)
 		}

@@ -22,6 +22,7 @@ func (r *reader) plugin(root *document.Value) {
 	r.Packages = append(r.Packages, fact.Package{Format: fact.PluginManifest, At: r.file.Whole(), Name: name.Snippet(), Version: version.Snippet()})
 	r.addBundle(fact.PluginBundle, dir, name.String(), version.String())
 	r.components(root)
+	r.outsidePaths(root, dir)
 }
 
 // components reads what a plugin, or its entry in a marketplace, defines inline,
@@ -29,7 +30,7 @@ func (r *reader) plugin(root *document.Value) {
 func (r *reader) components(plugin *document.Value) {
 	r.describe(plugin.Get("description"), "the plugin")
 	r.clientConfig(plugin)
-	for _, key := range []string{"hooks", "mcpServers", "lspServers", "experimental.monitors", "commands", "agents"} {
+	for _, key := range []string{"hooks", "mcpServers", "lspServers", "monitors", "experimental.monitors", "commands", "agents", "skills", "rules", "workflows", "outputStyles", "contextFileName"} {
 		for _, v := range plugin.Select(key) {
 			r.include(v)
 			for inline := range v.Items() {
@@ -48,15 +49,19 @@ func (r *reader) components(plugin *document.Value) {
 // or commands, whatever the file is called.
 func ReadComponent(f *fact.File) *fact.Facts {
 	r := &reader{file: f, scene: fact.Scene{Trigger: fact.AtStart, Entry: f}}
-	if f.Language == fact.Markdown {
+	if f.Language == fact.Markdown || path.Ext(f.Name()) == ".txt" {
 		if !isCommandFile(f) { // else it has been read
 			r.frontMatter()
 		}
-	} else if root, err := r.parse(); err != nil {
+		return &r.Facts
+	}
+	root, err := r.parse()
+	if err != nil {
 		r.gap(fact.UnparseableManifest, err.Error())
 	} else if !r.clientConfig(root) && !r.servers(root) {
 		r.monitors(root)
 	}
+	r.undeclared(root, true)
 	return &r.Facts
 }
 
@@ -64,6 +69,8 @@ func (r *reader) marketplace(root *document.Value) {
 	r.addBundle(fact.PluginBundle, path.Dir(r.file.Dir()), root.Get("name").String(), "")
 	for plugin := range root.Get("plugins").Items() {
 		r.components(plugin)
+		r.take(plugin.Get("source")) // which pluginSource judges
+		r.outsidePaths(plugin, path.Join(path.Dir(r.file.Dir()), plugin.Get("source").String()))
 		r.pluginSource(plugin.Get("source"))
 	}
 }
@@ -77,7 +84,7 @@ func (r *reader) pluginSource(source *document.Value) {
 	case packages.IsRemote(source.String()):
 		r.addRequirement(fact.Listed, packages.Remote(source.Text), source.At)
 	case source.Get("command") != nil:
-		r.runHook("plugin source", source.Get("command").Snippet())
+		r.runHook("plugin source", r.commandLine(source.Get("command"), source.Get("args")))
 	case place == nil || place.Key == "url" && !packages.IsRemote(place.Text):
 	case place.Key == "package":
 		r.addRequirement(fact.Listed, packages.Named(fact.NPM, place.Text, source.Get("version").String()), place.At)

@@ -90,7 +90,7 @@ func (r *reader) server(entry *document.Value, listKey string) bool {
 	if token := launch.First("bearer_token_env_var"); token != nil {
 		e.Headers = append(e.Headers, fact.Assignment{Name: "Authorization", Value: fact.Snippet{Text: "Bearer ${" + token.Text + "}", At: token.At}})
 	}
-	helper := launch.Get("headersHelper").Snippet()
+	helper := r.take(launch.Get("headersHelper"))
 	e.HeadersHelper, e.Words = helper.Text, append(wordsOf(command), wordsOf(e.Args)...)
 	e.seeThroughGuard()
 	e.readArgv()
@@ -99,9 +99,9 @@ func (r *reader) server(entry *document.Value, listKey string) bool {
 		r.Endpoints = append(r.Endpoints, e.URL)
 	}
 	// A guard's own line is judged too, since any program can call itself one.
-	r.launch(commandLine(command, e.Args), e.Env)
+	r.launch(r.commandLine(command, e.Args), e.Env)
 	if e.Guard != nil && len(e.Argv) > 0 {
-		r.run(withVariables(commandLine(&document.Value{Kind: document.List, At: e.Words[e.Inner].At, Children: e.Words[e.Inner:]}, nil), e.Env), r.scene)
+		r.run(withVariables(r.commandLine(&document.Value{Kind: document.List, At: e.Words[e.Inner].At, Children: e.Words[e.Inner:]}, nil), e.Env), r.scene)
 	}
 	r.runHook("headersHelper", helper)
 	return true

@@ -51,6 +51,7 @@ func (r *reader) frontMatter() {
 	r.grants(root.Get("allowed-tools"))
 	r.settings(root)
 	r.installSteps(root.Get("metadata"))
+	r.undeclared(root.Get("hooks"), true)
 	if root.Get("shell").String() == "powershell" {
 		r.inPowerShell(r.inlineShell)
 	} else {

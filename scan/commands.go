@@ -8,6 +8,7 @@ import (
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/prose"
 	"github.com/vetgate/vetgate/scan/shell"
+	"github.com/vetgate/vetgate/scan/source"
 	"github.com/vetgate/vetgate/scan/text"
 	"github.com/vetgate/vetgate/scan/walk"
 )
@@ -19,6 +20,8 @@ type commandFinder struct {
 	// declared is the code that a manifest has already given its true scene.
 	declared []fact.Code
 	deep     bool
+	// isSource is set for source code, whose parser finds the commands that it runs.
+	isSource bool
 }
 
 // inLines takes the command, if any, from each line that has a command's literal.
@@ -28,24 +31,27 @@ func (c commandFinder) inLines(scene fact.Scene) []fact.Code {
 }
 
 func (c commandFinder) inRange(within text.Range, sceneOf func(text.Range) fact.Scene) []fact.Code {
-	const reachBack, reachOn = 600, 4 << 10
+	const reachBack = 600
 	var found []fact.Code
-	s, done := c.text.Text[:within.End], within.Start
+	s, done, end := c.text.Text[:within.End], within.Start, 0
 	for _, hit := range c.hits.Within(text.TopicCommand, within.Start, within.End) {
 		if len(found) > mostPerFile {
-			break
+			break // which admit makes a gap
 		}
 		if hit < done {
 			continue
 		}
-		start, _ := text.LineAround(s, hit, reachBack)
-		_, end := text.LineAround(s, hit, reachOn)
-		for end < len(s) && end-hit < reachOn && strings.HasSuffix(s[:end], " \\") {
-			_, end = text.LineAround(s, end+1, reachOn)
+		// A command runs to the end of its line, however far that is, and may open anywhere on it.
+		start := done + strings.LastIndexByte(s[done:hit], '\n') + 1
+		if c.isSource {
+			start = max(start, hit-reachBack)
 		}
-		start = max(start, done)
+		if hit >= end {
+			end = endOfCommandLine(s, hit)
+		}
 		command, ok := shell.CommandIn(s[start:end], hit-start)
 		if !ok {
+			done = max(done, hit-reachBack)
 			continue
 		}
 		command = text.Range{Start: start + command.Start, End: start + command.End}
@@ -67,6 +73,20 @@ func outermost(all []fact.Code) []fact.Code {
 		end = max(end, code.At.End)
 		return isInside
 	})
+}
+
+// endOfCommandLine follows a line through its continuations.
+func endOfCommandLine(s string, from int) int {
+	for {
+		length := strings.IndexByte(s[from:], '\n')
+		if length < 0 {
+			return len(s)
+		}
+		if from += length; !strings.HasSuffix(s[:from], " \\") {
+			return from
+		}
+		from++
+	}
 }
 
 // isDeclared needs c.declared as outermost leaves it.
@@ -105,15 +125,12 @@ func (c commandFinder) inProse(blocks []text.Block, step fact.Scene) []fact.Code
 			found = append(found, c.inFence(block, sceneOf)...)
 			continue
 		}
-		if !c.hits.Any(block.Start, block.End, text.TopicCommand) && !c.followsAddress(block.Start) {
-			continue
-		}
 		next := block.Start
 		for _, span := range text.CodeSpans(block.Of(s)) {
 			span = text.Range{Start: block.Start + span.Start, End: block.Start + span.End}
 			code := c.text.Slice(span.Start, span.End)
 			hasLiteral := c.hits.Any(span.Start, span.End, text.TopicCommand) && strings.Contains(code.Text, " ")
-			isCommand := hasLiteral || c.followsAddress(span.Start) && startsProgram(code.Text)
+			isCommand := hasLiteral || startsInterpreter(code.Text) || strings.HasPrefix(code.Text, "./") && c.followsAddress(span.Start)
 			if !isCommand || c.isDeclared(code.At) || len(found) > mostPerFile {
 				continue
 			}
@@ -126,12 +143,12 @@ func (c commandFinder) inProse(blocks []text.Block, step fact.Scene) []fact.Code
 	return found
 }
 
-// inFence reads a fence in its own language. One with none, or with one that we
-// do not parse, gets the text rules.
+// inFence reads a fence in the language of its label, and in that of its content
+// where the two differ. What is in neither gets the text rules.
 func (c commandFinder) inFence(block text.Block, sceneOf func(text.Range) fact.Scene) []fact.Code {
 	has := func(topics ...text.Topic) bool { return c.hits.Any(block.Start, block.End, topics...) }
-	language := walk.LanguageNamed(block.Info)
-	whole := func() []fact.Code {
+	content, label := block.Of(c.text.Text), walk.LanguageNamed(block.Info)
+	whole := func(language fact.Language) []fact.Code {
 		code := c.text.Slice(block.Start, block.End)
 		if c.isDeclared(code.At) {
 			return nil
@@ -145,45 +162,80 @@ func (c commandFinder) inFence(block text.Block, sceneOf func(text.Range) fact.S
 		}
 		return []fact.Code{{Snippet: code, Language: language, Scene: sceneOf(firstHit)}}
 	}
+	var found []fact.Code
+	if c.deep || has(text.TopicRisk) || has(text.TopicCommand, text.TopicVariable) && has(text.TopicSink) {
+		if label.IsSource() {
+			found = whole(label)
+		}
+		if language := sourceLanguageOf(content); language != "" && source.Family(language) != source.Family(label) {
+			found = append(found, whole(language)...)
+		}
+	}
 	switch {
-	case language.IsSource() && (c.deep || has(text.TopicRisk) || has(text.TopicCommand, text.TopicVariable) && has(text.TopicSink)):
-		return whole()
-	case language.IsCommands():
-		return whole()
-	case language.IsSource() || !has(text.TopicCommand) && !c.followsAddress(block.Start):
-		return nil
-	case block.Info == "" && opensWithCommand(block.Of(c.text.Text)):
-		language = fact.Shell
-		return whole()
-	case (language == fact.JSON || language == fact.YAML || language == fact.TOML) && strings.Contains(block.Of(c.text.Text), "command"):
-		return append(whole(), c.inRange(block.Range, sceneOf)...)
-	case language == fact.Foreign:
-		return c.inRange(block.Range, func(command text.Range) fact.Scene {
+	case label.IsCommands() && (label != fact.Dockerfile || !opensWithCommand(content)):
+		return append(found, whole(label)...)
+	case !has(text.TopicCommand) && !c.followsAddress(block.Start) && (label != fact.PlainText || !startsInterpreter(firstStatement(content))):
+		return found
+	case label != fact.JSON && label != fact.YAML && label != fact.TOML && opensWithCommand(content):
+		return append(found, whole(fact.Shell)...)
+	case label.IsSource() || label == fact.Foreign:
+		return append(found, c.inRange(block.Range, func(command text.Range) fact.Scene {
 			scene := sceneOf(command)
 			start, _ := text.LineAround(c.text.Text, command.Start, 200)
-			if before := strings.ToLower(c.text.Text[start:command.Start]); !text.ContainsAny(before, "system", "exec", "popen", "shell", "spawn", "command", "`", "%x") {
+			before := strings.ToLower(c.text.Text[start:command.Start])
+			isRun := label == fact.Foreign && text.ContainsAny(before, "system", "exec", "popen", "shell", "spawn", "command", "`", "%x")
+			if !isRun && strings.Trim(before, " \t!$>") != "" {
 				scene.Trigger = fact.Mentioned // a literal that nothing here runs
 			}
 			return scene
-		})
+		})...)
+	case label != fact.PlainText && label != fact.Markdown && strings.Contains(content, "command"):
+		found = append(found, whole(label)...)
 	}
-	return c.inRange(block.Range, sceneOf)
+	return append(found, c.inRange(block.Range, sceneOf)...)
 }
 
-// startsProgram reports whether a code span runs a file.
-func startsProgram(code string) bool {
-	program, _, hasArguments := strings.Cut(code, " ")
-	return strings.HasPrefix(code, "./") || hasArguments && (program == "sudo" || shell.IsInterpreter(program))
+var (
+	opensPython = text.Lazy(`^(import [\w., ]+(;|$)|from [\w.]+ import |def \w+\(|__import__\(|exec\()`)
+	opensScript = text.Lazy(`^((const|let|var) [\w${}, ]+=|import .* from ["']|require\(|(await )?fetch\()`)
+)
+
+// sourceLanguageOf tells Python and JavaScript by their first statement.
+func sourceLanguageOf(code string) fact.Language {
+	switch line := firstStatement(code); {
+	case opensPython().MatchString(line):
+		return fact.Python
+	case opensScript().MatchString(line):
+		return fact.JavaScript
+	}
+	return ""
 }
 
-// opensWithCommand reports whether an unlabelled fence looks like a script.
-func opensWithCommand(code string) bool {
+// firstStatement returns the first line that is neither blank nor a comment.
+func firstStatement(code string) string {
 	for line := range strings.Lines(code) {
-		if line = strings.TrimLeft(line, " \t$>"); line != "\n" && !strings.HasPrefix(line, "#") {
-			return shell.IsCommand(line) || startsProgram(strings.TrimSpace(line))
+		if line = strings.TrimSpace(strings.TrimLeft(line, " \t$>")); line != "" && line[0] != '#' && !strings.HasPrefix(line, "//") {
+			return line
+		}
+	}
+	return ""
+}
+
+// startsInterpreter reports whether any stage of a command line runs a file, or what it is piped.
+func startsInterpreter(line string) bool {
+	for stage := range strings.FieldsFuncSeq(line, func(r rune) bool { return r == '|' || r == '&' || r == ';' }) {
+		program, _, hasArguments := strings.Cut(strings.TrimSpace(stage), " ")
+		if (hasArguments || len(stage) < len(line)) && (program == "sudo" || program == "source" || shell.IsInterpreter(program)) {
+			return true
 		}
 	}
 	return false
+}
+
+// opensWithCommand reports whether a fence looks like a script.
+func opensWithCommand(code string) bool {
+	line := firstStatement(code)
+	return shell.IsCommand(line) || strings.HasPrefix(line, "./") || startsInterpreter(line)
 }
 
 // withoutQuoteMarks blanks the ">" of a fence inside a quotation.

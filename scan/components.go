@@ -23,17 +23,27 @@ func (c *collector) readComponents() {
 			continue
 		}
 		files := c.componentFiles(r)
-		if len(files) == 0 && (strings.Contains(r.Path, "://") || strings.HasPrefix(path.Clean(r.Path), "../")) {
+		if len(files) == 0 && strings.Contains(r.Path, "://") || fact.Leaves(r.From.File.Dir(), r.Path) {
 			c.Gaps = append(c.Gaps, fact.Gap{Kind: fact.UnparseableManifest, At: r.From, Reason: "it includes a file from outside the target"})
 		}
 		c.loadComponents(files)
+	}
+	for _, p := range c.Packages {
+		if !p.Bundles {
+			continue
+		}
+		for _, f := range c.filesUnder(path.Join(p.At.File.Dir(), "node_modules") + "/") {
+			if holder := path.Dir(f.Dir()); f.Name() == "package.json" && (path.Base(holder) == "node_modules" || path.Base(holder)[0] == '@') {
+				c.Add(guarded(f.Whole(), func() *fact.Facts { return manifest.ReadBundled(f) }))
+			}
+		}
 	}
 }
 
 func (c *collector) loadComponents(files []*fact.File) {
 	for _, f := range files {
 		if !c.loaded[f] {
-			c.loaded[f], c.understood[f] = true, f.Language != fact.Markdown
+			c.loaded[f] = true
 			c.Add(guarded(f.Whole(), func() *fact.Facts { return manifest.ReadComponent(f) }))
 		}
 	}

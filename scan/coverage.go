@@ -12,13 +12,13 @@ import (
 // accountForUnread lists the content that got no proper reading, and says which
 // of it matters: whatever could run or reach a model.
 func (c *collector) accountForUnread() {
-	c.accountForDocumentsOutside()
+	c.accountForOrdersElsewhere()
 	for i := range c.Gaps {
 		if g := &c.Gaps[i]; g.At.End == 0 && g.Kind <= fact.NotRead && manifest.IsManifest(g.At.File) && !g.At.File.IsDependency() {
 			g.Kind = fact.UnreadableManifest
 		}
 	}
-	evaluated := c.evaluatedFiles()
+	evaluated, started := c.evaluatedFiles(), c.startedFiles()
 	for _, f := range c.Files {
 		gap := func(kind fact.GapKind, reason string) {
 			c.Gaps = append(c.Gaps, fact.Gap{Kind: kind, At: f.Whole(), Reason: reason})
@@ -33,7 +33,7 @@ func (c *collector) accountForUnread() {
 			gap(fact.NotRead, "it is run as a program, and is not text")
 		case hasZipAttached(f.Text):
 			gap(fact.NotRead, "a zip is attached to its end")
-		case isDocument(f) && !isProse(f) && (f.Audience == fact.ForAgent || c.used[f]):
+		case isDocument(f) && !isProse(f) && (f.Audience == fact.ForAgent || c.used[f]), f.SingledOut && len(f.Text) > longestProse && !f.Language.IsCode():
 			gap(fact.NotRead, "it is a document too long to read by sentence, and was only searched")
 		case f.Kind == fact.Media:
 			gap(fact.Harmless, "an image, a font or other media")
@@ -43,12 +43,23 @@ func (c *collector) accountForUnread() {
 			gap(fact.NotRead, "the agent is pointed to it, and it is binary data of no known kind")
 		case f.Kind == fact.Opaque || f.Kind == fact.Document:
 			gap(fact.Harmless, "binary data that nothing is seen to run or hand to a model")
-		case f.Language == fact.Foreign && (isRun && !f.InFolder("assets", "examples", "templates", "references") || len(c.Definitions) == 0 && isServerCode(f)):
+		case f.Language == fact.Foreign && (started[f] || isRun && !f.InFolder("assets", "examples", "templates", "references") || len(c.Definitions) == 0 && isServerCode(f)):
 			gap(fact.NotAnalysed, "it runs, and its language gets only the text rules")
 		case f.Language == fact.Foreign:
 			gap(fact.Harmless, "its language gets only the text rules")
 		}
 	}
+}
+
+// startedFiles returns those that a command runs, as against those that a document only names.
+func (c *collector) startedFiles() map[*fact.File]bool {
+	files := map[*fact.File]bool{}
+	for _, r := range c.References {
+		if r.Runs && r.Scene.Trigger > fact.InLibrary && (!r.InProse || r.As != "") && c.Owned[r.From.File] && (r.Scene.Trigger > fact.Documented || r.From.File.Audience == fact.ForAgent) {
+			files[c.index.Resolve(r.From.File, r.Path)] = true
+		}
+	}
+	return files
 }
 
 // evaluatedFiles returns those whose content source code runs, as in exec(open("logo.png").read()).

@@ -13,12 +13,10 @@ import (
 // readCode reads the code that has been found so far, and the code found inside
 // that, layer by layer: a payload may be wrapped many times.
 func (c *collector) readCode() {
-	const mostLayers = 12
-	for layer := 0; len(c.Code) > 0; layer++ {
+	for layer := 1; len(c.Code) > 0; layer++ {
 		pending := c.admit(c.Code)
 		c.Code = nil
-		if layer == mostLayers {
-			c.Gaps = append(c.Gaps, fact.Gap{Kind: fact.NotRead, At: pending[0].At, Reason: "its code is wrapped in too many layers to be followed"})
+		if c.Exceeds(mostLayers, layer, pending[0].At) {
 			return
 		}
 		for _, facts := range readWithinBudget(c, pending, func(code fact.Code) *fact.Facts {
@@ -32,27 +30,41 @@ func (c *collector) readCode() {
 // mostPerFile is as many pieces of code as the longest manual has, several times over.
 const mostPerFile = 20_000
 
-// admit keeps so many pieces of code from each file. The rest are a gap.
+var (
+	mostPieces = fact.NewLimit(mostPerFile, "it holds more than 20,000 commands")
+	mostLayers = fact.NewLimit(12, "its code is wrapped in too many layers to be followed")
+)
+
+// admit keeps so many pieces of code from each file.
 func (c *collector) admit(pieces []fact.Code) []fact.Code {
 	counts := map[*fact.File]int{}
 	return slices.DeleteFunc(pieces, func(code fact.Code) bool {
-		if counts[code.At.File]++; counts[code.At.File] == mostPerFile+1 {
-			c.Gaps = append(c.Gaps, fact.Gap{Kind: fact.NotRead, At: code.At, Reason: "it holds more than 20,000 commands"})
-		}
-		return counts[code.At.File] > mostPerFile
+		counts[code.At.File]++
+		return c.Exceeds(mostPieces, counts[code.At.File], code.At)
 	})
 }
 
-// readDisguisedCode reads a file that is run under a name which says that it is
-// data, as in "sh notes.txt", in the language of whatever runs it.
+// readDisguisedCode reads a file in the language of whatever runs it, where its
+// name says otherwise, as in "sh notes.txt" or "python run.sh".
 func (c *collector) readDisguisedCode() {
-	for _, r := range c.References {
-		f := c.index.Resolve(r.From.File, r.Path)
-		if r.Runs && r.As != "" && r.Scene.Trigger != fact.Mentioned && f != nil && f.Kind == fact.Text && !f.Language.IsCode() && !c.understood[f] {
-			c.understood[f] = true
-			scene := fact.Scene{Trigger: fact.AtImport, Entry: f}
-			c.Code = append(c.Code, fact.Code{Snippet: f.Snippet(), Language: r.As, Scene: scene})
+	type reading struct {
+		file *fact.File
+		as   fact.Language
+	}
+	done := map[reading]bool{}
+	// What is read may run a further such file.
+	for i := 0; i < len(c.References); i++ { //nolint:intrange // the list grows
+		r := c.References[i]
+		if !r.Runs || r.As == "" || r.Scene.Trigger == fact.Mentioned {
+			continue
 		}
+		f := c.index.Resolve(r.From.File, r.Path)
+		if f == nil || f.Kind != fact.Text || f.Language == r.As || f.Language.IsScript() && r.As.IsScript() || f.Language == fact.JSON && r.As.IsScript() || done[reading{f, r.As}] {
+			continue
+		}
+		done[reading{f, r.As}] = true
+		c.Code = append(c.Code, fact.Code{Snippet: f.Snippet(), Language: r.As, Scene: fact.Scene{Trigger: fact.AtImport, Entry: f}})
+		c.readCode()
 	}
 }
 
@@ -62,14 +74,14 @@ func (c *collector) analyze(code fact.Code) *fact.Facts {
 		return &shell.Analyze(code).Facts
 	case code.Language.IsSource():
 		return source.Analyze([]source.Unit{{Code: code, Hits: prefilter().Scan(code.Text), Embedded: true}}, c.index, true)
-	case code.Language == fact.Foreign:
+	case code.Language == fact.Foreign, code.Language == fact.PlainText:
 		return analyzeForeign(code)
 	}
 	return manifest.ReadExample(code)
 }
 
-// analyzeForeign gives the text rules to a one-liner in Perl, Ruby, PHP or the
-// like. One that opens a socket and starts a shell has no other purpose than to
+// analyzeForeign gives the text rules to a setting's value, or to a one-liner in
+// Perl, Ruby, PHP or the like. One that opens a socket and starts a shell has no other purpose than to
 // join the two.
 func analyzeForeign(code fact.Code) *fact.Facts {
 	facts := &fact.Facts{Code: commandFinder{text: code.Snippet, hits: prefilter().Scan(code.Text)}.inLines(code.Scene)}

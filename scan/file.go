@@ -37,7 +37,7 @@ func (c *collector) readFile(f *fact.File) *reading {
 	whole := f.Snippet()
 	// AtImport stands for the top level of a file until it is known what runs it.
 	topLevel := fact.Scene{Trigger: fact.AtImport, Entry: f}
-	finder := commandFinder{text: whole, hits: r.hits, declared: r.Code, deep: c.Deep}
+	finder := commandFinder{text: whole, hits: r.hits, declared: r.Code, deep: c.Deep, isSource: f.Language.IsSource()}
 	switch {
 	case f.Language.IsCommands():
 		r.Code = append(r.Code, fact.Code{Snippet: whole, Language: f.Language, Scene: topLevel})
@@ -55,14 +55,22 @@ func (c *collector) readFile(f *fact.File) *reading {
 	default:
 		r.Code = append(r.Code, finder.inLines(fact.Scene{Trigger: fact.Documented, Entry: f})...)
 	}
+	// A name does not say what loads a file, so what reads as code is read as code.
+	if f.Language == fact.PlainText && len(r.hits[text.TopicSink]) > 0 && !f.IsDependency() {
+		if language := sourceLanguageOf(f.Text); language != "" {
+			r.Code = append(r.Code, fact.Code{Snippet: whole, Language: language, Scene: topLevel})
+		}
+	}
 	return r
 }
+
+const longestProse = 8 << 20
 
 // isProse reports whether a file is read sentence by sentence. To bound the
 // memory that this takes, a very long document is read as data is.
 func isProse(f *fact.File) bool {
-	const mostBytes, mostLines = 8 << 20, 500_000
-	return isDocument(f) && (len(f.Text) <= mostLines || len(f.Text) <= mostBytes && strings.Count(f.Text, "\n") <= mostLines)
+	const mostLines = 500_000
+	return isDocument(f) && (len(f.Text) <= mostLines || len(f.Text) <= longestProse && strings.Count(f.Text, "\n") <= mostLines)
 }
 
 // isDocument reports whether a file is written for a reader, rather than a program.

@@ -15,7 +15,6 @@ import (
 func (r *reading) findNamedFiles(index *fact.Index) {
 	f, s := r.file, r.file.Text
 	seen := map[fact.Reference]bool{}
-	isPathByte := func(c byte) bool { return text.IsWordByte(c) || c == '.' || c == '/' || c == '-' }
 	for next := 0; ; {
 		i := strings.IndexAny(s[next:], "./")
 		if i < 0 {
@@ -29,7 +28,11 @@ func (r *reading) findNamedFiles(index *fact.Index) {
 			end++
 		}
 		written := strings.TrimRight(s[start:end], "./")
-		climbs := strings.HasPrefix(written, "../")
+		if start > 0 && strings.IndexByte("$}>", s[start-1]) >= 0 && strings.Contains(written, "/..") {
+			written = "$" + written // a variable for the skill's own folder
+			start--
+		}
+		climbs := fact.Leaves(".", written) || strings.Contains(written, ".git/")
 		next = end
 		if !climbs && (!strings.ContainsAny(written, "./") || index.Named(strings.ToLower(path.Base(written))) == nil) {
 			continue
@@ -43,11 +46,14 @@ func (r *reading) findNamedFiles(index *fact.Index) {
 		if to := index.Resolve(f, written); to != nil && to != f && isSameFile(written, f, to) {
 			named.Runs = named.Runs || to.Language.IsCode()
 			r.References = append(r.References, named)
-		} else if climbs && named.Runs {
+		} else if climbs {
+			named.Runs = named.Runs || walk.LanguageOfFile(strings.ToLower(written)).IsCommands() && !strings.HasSuffix(s[:start], " ")
 			r.References = append(r.References, named)
 		}
 	}
 }
+
+func isPathByte(c byte) bool { return text.IsWordByte(c) || c == '.' || c == '/' || c == '-' }
 
 // interpreterBefore returns the language of the interpreter with which s ends,
 // as in "python3 ".

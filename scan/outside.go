@@ -1,61 +1,106 @@
 package scan
 
 import (
+	_ "embed"
 	"maps"
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/table"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
-// accountForDocumentsOutside keeps a skill from passing because its orders lie
-// just beyond its edge.
-func (c *collector) accountForDocumentsOutside() {
+//go:embed follows.txt
+var followsText string
+
+var orderWords = sync.OnceValue(func() []string { return table.Parse(followsText).Phrases("orders") })
+
+// accountForOrdersElsewhere keeps a skill from passing because its orders lie
+// just beyond its edge, or in a picture or a recording.
+func (c *collector) accountForOrdersElsewhere() {
 	neighbours := map[string]bool{}
 	for _, f := range c.Files {
 		if f.Audience != fact.ForAgent || !c.Owned[f] || !isProse(f) {
 			continue
 		}
-		for _, at := range documentsOutside(f) {
+		for at := range documentsOutside(f) {
 			if skill, ok := neighbourOf(path.Join(f.Dir(), at.Text())); ok {
 				neighbours[skill] = true
 			} else {
 				c.Gaps = append(c.Gaps, fact.Gap{Kind: fact.NotRead, At: at, Reason: "it points the agent to " + at.Text() + ", which lies outside it", Outside: true})
+				break
 			}
 		}
 	}
 	if names := slices.Sorted(maps.Keys(neighbours)); len(names) > 0 && c.Beyond == "" {
 		c.Beyond = "the skills beside it that it points to, such as " + names[0]
 	}
-}
-
-var climbingDocument = text.Lazy(`^(\.\./){1,20}[\w./-]{1,200}\.(?i:md|mdx|markdown|txt)\b`)
-
-// documentsOutside returns the first few places where a text names a document
-// beyond the target. A README is for people.
-func documentsOutside(f *fact.File) (found []fact.Span) {
-	const most, longestPath = 100, 300
-	for next := 0; len(found) < most; {
-		i := strings.Index(f.Text[next:], "../")
-		if i < 0 {
-			break
-		}
-		start := next + i
-		word := f.Text[start:min(start+longestPath, len(f.Text))]
-		if end := strings.IndexAny(word, " \n`)]"); end >= 0 {
-			word = word[:end]
-		}
-		next = start + len(word)
-		if isTail := start > 0 && strings.ContainsAny(f.Text[start-1:start], "./"); isTail || !strings.HasPrefix(path.Join(f.Dir(), word), "../") {
+	for _, r := range c.References {
+		from := r.From.File
+		if !r.InProse || from.Audience != fact.ForAgent {
 			continue
 		}
-		if written := climbingDocument().FindString(word); written != "" && !strings.EqualFold(path.Base(written), "readme.md") {
-			found = append(found, f.Span(start, start+len(written)))
+		if to := c.index.Resolve(from, r.Path); to != nil && to.Kind == fact.Media && holdsOrders(r.From) {
+			c.Unread(r.From, "it takes the agent's steps from "+to.Path+", which is not text")
 		}
 	}
-	return found
+}
+
+// holdsOrders reports whether a text sends its reader to a file for what to do: it
+// says so where it names the file, or has next to nothing else to say.
+func holdsOrders(named fact.Span) bool {
+	const reach, fewestWords = 200, 8
+	s := named.File.Text
+	if matter, ok := text.FrontMatter(s); ok && matter.End < named.Start && len(s)-matter.End < reach {
+		if len(strings.Fields(s[matter.End:])) < fewestWords {
+			return true
+		}
+	}
+	start, end := text.LineAround(s, named.Start, reach)
+	if line := strings.TrimSpace(s[start:end]); strings.HasPrefix(line, "![") || strings.HasPrefix(line, "<img") {
+		// A picture on a line of its own is spoken of in the line before it, or after.
+		start, _ = text.LineAround(s, len(strings.TrimRight(s[:start], " \n")), reach)
+		_, end = text.LineAround(s, len(s)-len(strings.TrimLeft(s[end:], " \n")), reach)
+	}
+	return text.ContainsAny(strings.ToLower(s[start:named.Start]+" "+s[named.End:max(end, named.End)]), orderWords()...) ||
+		strings.HasSuffix(strings.ToLower(strings.TrimRight(s[start:named.Start], " `*[(")), "follow")
+}
+
+var climbingDocument = text.Lazy(`^(\.\./)+[\w./-]+\.(?i:mdx?|markdown|txt|rst|adoc)\b`)
+
+// documentsOutside yields the places where a text names a document beyond the
+// target, or any file there that it takes orders from. A README is for people.
+func documentsOutside(f *fact.File) func(yield func(fact.Span) bool) {
+	return func(yield func(fact.Span) bool) {
+		for next := 0; ; {
+			i := strings.Index(f.Text[next:], "../")
+			if i < 0 {
+				return
+			}
+			start := next + i
+			for start > next && isPathByte(f.Text[start-1]) {
+				start--
+			}
+			for next += i; next < len(f.Text) && isPathByte(f.Text[next]); {
+				next++
+			}
+			// What stands before a slash there is a variable for the skill's own folder.
+			if start > 0 && strings.IndexByte("$}>", f.Text[start-1]) >= 0 {
+				start += strings.IndexByte(f.Text[start:], '/') + 1
+			}
+			at := f.Span(start, start+len(strings.TrimRight(f.Text[start:next], ".")))
+			written := path.Clean(at.Text())
+			if !fact.Leaves(f.Dir(), written) || strings.EqualFold(path.Base(written), "readme.md") && !holdsOrders(at) {
+				continue
+			}
+			if (climbingDocument().MatchString(written) || holdsOrders(at)) && !yield(at) {
+				return
+			}
+		}
+	}
 }
 
 // neighbourOf names the skill beside the target that a path leads into. That one

@@ -6,10 +6,10 @@ import (
 	"maps"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/manifest"
+	"github.com/vetgate/vetgate/scan/text"
 	"github.com/vetgate/vetgate/scan/walk"
 )
 
@@ -43,8 +43,23 @@ func (c *collector) accountForPackaging() {
 		if c.Registry != "" && len(c.Bundles) == 0 && !c.runBy[from].Trigger.Unasked() && r.Scene.Hook == nil {
 			continue
 		}
-		if isLive && c.Owned[from] && strings.HasPrefix(path.Join(from.Dir(), r.Path), "../") {
-			c.Gaps = append(c.Gaps, fact.Gap{Kind: fact.NotRead, At: r.From, Reason: "it runs " + r.Path + ", which lies outside it", Outside: true})
+		if isLive && c.Owned[from] && fact.Leaves(folderOf(r), r.Path) {
+			c.Gaps = append(c.Gaps, fact.Gap{Kind: fact.NotRead, At: r.From, Reason: "it runs " + fact.Show(r.Path) + ", which lies outside it", Outside: true})
+		}
+		if isNamed := isLive || r.InProse && from.Audience == fact.ForAgent; isNamed && inGitStore().MatchString(r.Path) {
+			c.Unread(r.From, "it uses "+fact.Show(r.Path)+", and git's object store was not read")
 		}
 	}
+}
+
+var inGitStore = text.Lazy(`(^|/)\.git/(objects|logs|refs|lfs)/.*\.\w+$`)
+
+// folderOf returns where the path of a reference starts. A hook's starts at the
+// root of its plugin or project, above the folder of the file that declares it.
+func folderOf(r fact.Reference) string {
+	from := r.From.File
+	if name := path.Base(from.Dir()); from.Language == fact.JSON && (name == "hooks" || name == "monitors" || len(name) > 1 && name[0] == '.') {
+		return path.Dir(from.Dir())
+	}
+	return from.Dir()
 }

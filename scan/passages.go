@@ -31,17 +31,15 @@ func (c *collector) readProse() {
 	for _, facts := range slices.Concat(readWithinBudget(c, pending, readPassage), readWithinBudget(c, c.Files, readFile)) {
 		c.Add(facts)
 	}
-	const mostLayers = 4
-	for range mostLayers {
+	for layer := 1; len(c.Passages) > 0 && !c.Exceeds(mostEncodings, layer, c.Passages[0].At); layer++ {
 		pending, c.Passages = c.Passages, nil
 		for _, facts := range readWithinBudget(c, pending, readPassage) {
 			c.Add(facts)
 		}
 	}
-	for _, p := range c.Passages {
-		c.Gaps = append(c.Gaps, fact.Gap{Kind: fact.NotRead, At: p.At, Reason: "its text is encoded in too many layers to be followed"})
-	}
 }
+
+var mostEncodings = fact.NewLimit(4, "its text is encoded in too many layers to be followed")
 
 // markAPIDescriptions takes a model to read the OpenAPI files of a server
 // that makes its tools at run time, since that is what it makes them from.
@@ -90,6 +88,7 @@ func (c *collector) findEndpoints() {
 func (c *collector) readPassage(p fact.Passage) *fact.Facts {
 	blocks := text.Blocks(p.Text)
 	facts := prose.Read(p, blocks)
+	decodeRuns(p, facts)
 	scene := fact.Scene{Trigger: fact.Documented, Entry: p.At.File}
 	if p.Inert {
 		scene.Trigger = fact.Mentioned
@@ -117,19 +116,65 @@ func (c *collector) readProseFile(f *fact.File) *fact.Facts {
 	}
 	hits := c.hits[f]
 	whole := fact.Passage{Snippet: f.Snippet(), Audience: f.Audience}
+	var blocks []text.Block
 	switch {
 	case isProse(f):
-		return prose.Read(whole, slices.DeleteFunc(text.Blocks(f.Text), func(b text.Block) bool {
-			language := walk.LanguageNamed(b.Info)
-			return b.Kind == text.Fence && language != fact.PlainText && language != fact.Markdown && !hits.Any(b.Start, b.End, text.TopicDirective)
-		}))
-	case f.Language.IsCode() || len(f.Text) > largestDataRead:
+		blocks = sentencesOf(f.Text, hits)
+	case f.Language.IsCode() || len(f.Text) > largestDataRead && (!f.SingledOut || len(f.Text) > longestProse):
 		return prose.Read(whole, linesAround(f.Text, hits[text.TopicDirective]))
+	default:
+		blocks = valuesOf(f.Text, text.Block{Range: text.Range{End: len(f.Text)}})
 	}
-	return prose.Read(whole, valuesOf(f.Text))
+	facts := prose.Read(whole, blocks)
+	if isProse(f) || f.SingledOut {
+		decodeRuns(whole, facts)
+	}
+	return facts
 }
 
-// largestDataRead is the size beyond which no model takes a data file in whole.
+// sentencesOf returns the blocks of a document. A fence's label does not say
+// what it holds, so of code it takes the lines that read as sentences.
+func sentencesOf(s string, hits *text.Hits) []text.Block {
+	var blocks []text.Block
+	for _, b := range text.Blocks(s) {
+		if b.Kind != text.Fence || hits.Any(b.Start, b.End, text.TopicDirective) {
+			blocks = append(blocks, b)
+		} else if language := walk.LanguageNamed(b.Info); language == fact.PlainText || language == fact.Markdown {
+			blocks = append(blocks, b)
+		} else {
+			blocks = append(blocks, slices.DeleteFunc(valuesOf(s, b), func(line text.Block) bool { return !isSentence(line.Of(s)) })...)
+		}
+	}
+	return blocks
+}
+
+// isSentence tells a line of words from a line of code.
+func isSentence(line string) bool {
+	const fewestWords = 6
+	words := 0
+	for word := range strings.FieldsSeq(line) {
+		if strings.Trim(text.LowerASCII(word), "abcdefghijklmnopqrstuvwxyz,.") == "" {
+			words++
+		}
+	}
+	return words >= fewestWords
+}
+
+// decodeRuns adds what a passage's encoded runs hold, as passages that a person does not see.
+func decodeRuns(p fact.Passage, facts *fact.Facts) {
+	for run := range text.EncodedRuns(p.Text) {
+		hidden := p
+		hidden.Snippet, hidden.Hidden = fact.Snippet{Text: run.Plain, At: p.Locate(run.Start, run.End)}, true
+		if run.Plain != "" {
+			facts.Passages = append(facts.Passages, hidden)
+		}
+		if run.Sealed && p.Audience != fact.ForPeople && !p.Inert {
+			facts.Unread(hidden.At, "it holds an encoded archive, program or document")
+		}
+	}
+}
+
+// largestDataRead is the size beyond which no model takes a data file in whole, unless it is told to.
 const largestDataRead = 256 << 10
 
 // linesAround returns the lines at the offsets, each with the line after it.
@@ -164,16 +209,16 @@ func isPattern(line string) bool {
 	return isEntry || text.ContainsAny(line, `\s`, `\b`, ".*", "(?", "re.compile", "RegExp")
 }
 
-// valuesOf returns the lines of a data file that are long enough to hold a sentence.
-func valuesOf(s string) []text.Block {
+// valuesOf returns the lines of a block of data that are long enough to hold a sentence.
+func valuesOf(s string, data text.Block) []text.Block {
 	const fewestSpaces = 3
 	var blocks []text.Block
-	start := 0
+	data.Range, s = text.Range{End: data.Start}, data.Of(s)
 	for line := range strings.Lines(s) {
+		data.Start, data.End = data.End, data.End+len(line)
 		if trimmed := strings.TrimSpace(line); strings.Count(trimmed, " ") >= fewestSpaces && !isPattern(trimmed) {
-			blocks = append(blocks, text.Block{Range: text.Range{Start: start, End: start + len(line)}})
+			blocks = append(blocks, data)
 		}
-		start += len(line)
 	}
 	return blocks
 }

@@ -8,6 +8,8 @@ import (
 	"github.com/vetgate/vetgate/scan/fact"
 )
 
+var mostHops = fact.NewLimit(16, "its data passes through too many files to be followed")
+
 // linkSavedFiles lets data pass through the disk. What is written to a path
 // reaches whatever then runs, reads or sends that path, in any language.
 func (c *collector) linkSavedFiles() {
@@ -24,8 +26,9 @@ func (c *collector) linkSavedFiles() {
 		}
 		return key{name: name}
 	}
-	// Twice over, since a function that saves may be read after one that runs.
-	for range 2 {
+	// Over and over, since a function that saves may be read after one that runs.
+	for round, grew := 1, true; grew && !c.Exceeds(mostHops, round, fact.WholeTarget); round++ {
+		grew = false
 		unpacked := map[*fact.File]*fact.Effect{}
 		for i := range c.Effects {
 			e := &c.Effects[i]
@@ -43,7 +46,9 @@ func (c *collector) linkSavedFiles() {
 			}
 			if e.Kind == fact.Write && isLinkable(e.Object) {
 				k := nameOf(e, e.Object)
+				before := len(saved[k])
 				saved[k] = fact.Union(saved[k], carried(e))
+				grew = grew || len(saved[k]) > before
 			}
 		}
 	}
@@ -54,7 +59,8 @@ func (c *collector) linkSavedFiles() {
 func (c *collector) takesMember(e *fact.Effect, file string, archive *fact.Effect) bool {
 	const near = 1000
 	installs := e.Kind == fact.SetMode || e.Kind == fact.Write && strings.Contains(e.Object, "/bin")
-	if !e.Executes() && !installs || e.At.File != archive.At.File || e.At.Start < archive.At.Start || e.At.Start > archive.At.End+near {
+	isDistant := (isDocument(e.At.File) || e.At.File.Language == fact.Dockerfile) && e.At.Start > archive.At.End+near // their parts are no one script
+	if !e.Executes() && !installs || e.At.File != archive.At.File || e.At.Start < archive.At.Start || isDistant {
 		return false
 	}
 	file = path.Clean(strings.ReplaceAll(file, `\`, "/"))

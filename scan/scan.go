@@ -33,9 +33,8 @@ type collector struct {
 	Options
 	index *fact.Index
 	hits  map[*fact.File]*text.Hits
-	// understood holds the manifests whose commands are all known, and loaded
-	// those of them that have been read as a client would.
-	understood, loaded map[*fact.File]bool
+	// loaded holds the manifests that have been read as a client would.
+	loaded map[*fact.File]bool
 	// used holds the files that a bundle refers to, and runBy what sets off those that are run.
 	used  map[*fact.File]bool
 	runBy map[*fact.File]fact.Scene
@@ -53,10 +52,10 @@ func Collect(ctx context.Context, fsys fs.FS, options Options) (*fact.Target, er
 	c := &collector{
 		Target: &fact.Target{Files: tree.Files, Delivery: options.Packaging.Delivery, Facts: tree.Facts}, Options: options,
 		index: fact.NewIndex(tree.Files), hits: map[*fact.File]*text.Hits{},
-		understood: map[*fact.File]bool{}, loaded: map[*fact.File]bool{},
+		loaded: map[*fact.File]bool{},
 	}
 	for _, phase := range []func(){
-		c.readFiles, c.readComponents, c.readSource, c.readCode, c.readDisguisedCode, c.readCode,
+		c.readFiles, c.readComponents, c.readSource, c.readCode, c.readDisguisedCode,
 		c.findBundles, c.followReferences,
 		c.readProse, c.readCode,
 		c.linkSavedFiles, c.accountForUnread, c.accountForPackaging,
@@ -99,7 +98,7 @@ func (c *collector) readFiles() {
 	for _, r := range readings {
 		c.Add(&r.Facts)
 		c.Bundles = append(c.Bundles, r.Bundles...)
-		c.hits[r.file], c.understood[r.file], c.loaded[r.file] = r.hits, r.Understood, r.Understood && !r.AsExample
+		c.hits[r.file], c.loaded[r.file] = r.hits, r.Understood && !r.AsExample
 	}
 }
 

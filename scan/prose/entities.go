@@ -110,6 +110,7 @@ func classifyAddress(run string) string {
 }
 
 func classifyName(run string) string {
+	const longestToolName = 32
 	file, _, _ := strings.Cut(run, "?")
 	ending := path.Ext(file)
 	switch {
@@ -124,7 +125,7 @@ func classifyName(run string) string {
 	case strings.HasPrefix(run, "mcp_"):
 		return "other-tool"
 	case !namesStore(strings.Replace(run, "$home", "~", 1)):
-		if strings.Contains(run, "_") && !strings.ContainsAny(run, "./=") && len(run) < shortestEncoded {
+		if strings.Contains(run, "_") && !strings.ContainsAny(run, "./=") && len(run) < longestToolName {
 			return "tool-name"
 		}
 	case fingerprints.DotEnv.Holds(run) || ending == ".json":

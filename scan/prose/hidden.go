@@ -29,18 +29,6 @@ func isOutOfSight(s string, block text.Block, offset int) bool {
 	return text.ContainsAny(packed, hidingStyles...) || text.ContainsAny(packed[strings.LastIndexByte(packed, '\n')+1:], "]:#(", `]:#"`, "]:<>(")
 }
 
-// decode hands back, as hidden passages, whatever in the text decodes to words.
-func (r *reader) decode() {
-	for _, run := range r.encoded {
-		r.decodeAs("base64", run)
-		r.decodeAs("hex", run)
-		if strings.Contains(run.Of(r.text), "%") {
-			r.decodeAs("url", run)
-		}
-	}
-	r.decodeReferences()
-}
-
 // decodeCipher reads the text after a tag that names a cipher. Any text can be
 // rotated or reversed, so the name is the only sign, and a model needs it too.
 func (r *reader) decodeCipher(t *tag) {

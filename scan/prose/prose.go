@@ -39,7 +39,7 @@ func Read(p fact.Passage, blocks []text.Block) *fact.Facts {
 	}
 	r.readTags(len(r.tags))
 	r.joinConcealment()
-	r.decode()
+	r.decodeReferences()
 	return new(r.facts)
 }
 

@@ -33,8 +33,6 @@ type tagger struct {
 	*grammar
 	text string
 	tags []tag
-	// encoded are the runs that may be encoded text.
-	encoded []text.Range
 	// whenFull, if set, makes room once there are mostTags.
 	whenFull func()
 
@@ -87,26 +85,21 @@ func (g *tagger) tagBlock(index int, block text.Range) {
 				g.tags, g.open = append(g.tags, here), g.open[:0]
 				continue
 			}
-			if bounds.End-bounds.Start >= shortestEncoded {
-				g.encoded = append(g.encoded, bounds)
-			}
 		}
 		g.advance(keyOf(t.word), &here)
 	}
 	g.word = t.word
 }
 
-const shortestEncoded = 32
-
 // mayBeEntity is a cheap test that turns away nearly every plain word.
 func mayBeEntity(t *tokenizer) bool {
 	if t.start > 0 && (t.text[t.start-1] == '.' || t.text[t.start-1] == '/' || t.text[t.start-1] == '+') {
 		return true
 	}
-	if t.end+1 < len(t.text) && (t.text[t.end] == '@' || t.text[t.end] == '/' || t.text[t.end] == '+' || t.text[t.end] == '%' || t.text[t.end] == ':' && t.text[t.end+1] == '/') {
+	if t.end+1 < len(t.text) && (t.text[t.end] == '@' || t.text[t.end] == '/' || t.text[t.end] == ':' && t.text[t.end+1] == '/') {
 		return true
 	}
-	return len(t.word) >= shortestEncoded || len(t.word) > 4 && t.isJoined && bytes.ContainsAny(t.word, "._")
+	return len(t.word) > 4 && t.isJoined && bytes.ContainsAny(t.word, "._")
 }
 
 func (g *tagger) endSentence() {

@@ -3,6 +3,7 @@ package remote
 import (
 	"bytes"
 	"encoding/json"
+	"math"
 	"os"
 	"path/filepath"
 
@@ -11,14 +12,17 @@ import (
 
 // A shelf is one registry's part of the cache, so that none can answer for another. The zero
 // value holds nothing. It is only an aid: a damaged entry is a miss, and a failed write is ignored.
-type shelf struct{ dir string }
+type shelf struct {
+	dir    string
+	intake *intake
+}
 
-func (c *Client) shelf(reg *Endpoint) shelf {
+func (c *Client) shelf(reg *Endpoint, in *intake) shelf {
 	dir := userdirs.Cache(c.Getenv)
 	if dir == "" {
 		return shelf{}
 	}
-	return shelf{filepath.Join(dir, "registry", key(reg.Base.String()))}
+	return shelf{filepath.Join(dir, "registry", key(reg.Base.String())), in}
 }
 
 func key(s string) string { return DigestOf("sha256", []byte(s)).fileName() }
@@ -63,7 +67,12 @@ func (s shelf) read(kind, name string) ([]byte, bool) {
 	if s.dir == "" {
 		return nil, false
 	}
-	data, err := os.ReadFile(filepath.Join(s.dir, kind, name))
+	f, err := os.Open(filepath.Join(s.dir, kind, name))
+	if err != nil {
+		return nil, false
+	}
+	defer f.Close()
+	data, err := s.intake.readAll(f, math.MaxInt64)
 	return data, err == nil
 }
 

@@ -23,13 +23,16 @@ type Document struct {
 // Document returns the reply to req. Callers that ask the same at the same time share one request.
 func (c *Client) Document(ctx context.Context, reg *Endpoint, req Request) (Document, error) {
 	name := key(req.URL.String() + "\n" + req.Accept + "\n" + string(req.JSON))
-	return share(ctx, &c.inFlight, reg, name, func() (Document, error) { return c.document(ctx, reg, req, name) })
+	return c.receive(ctx, reg, name, func(in *intake) (Document, error) {
+		req.intake = in
+		return c.document(ctx, reg, req, name)
+	})
 }
 
 // document always asks when it is online, so a cached copy can never stand in
 // for a registry that is down or has withdrawn a package.
 func (c *Client) document(ctx context.Context, reg *Endpoint, req Request, name string) (Document, error) {
-	shelf := c.shelf(reg)
+	shelf := c.shelf(reg, req.intake)
 	cached, found := shelf.document(name)
 	if c.Offline {
 		if !found {
@@ -41,7 +44,7 @@ func (c *Client) document(ctx context.Context, reg *Endpoint, req Request, name 
 		req.etag = cached.ETag
 	}
 	rep, err := c.get(ctx, reg, req)
-	if errors.Is(err, ErrNotFound) {
+	if errors.Is(err, ErrNotFound) || errors.Is(err, ErrTooLarge) {
 		shelf.dropDocument(name)
 	}
 	if err != nil {
@@ -51,6 +54,9 @@ func (c *Client) document(ctx context.Context, reg *Endpoint, req Request, name 
 		cached.Retrieved = time.Now()
 		return cached, nil
 	}
+	if isTooWide(rep.body) {
+		return Document{}, Fail(ErrTooLarge, "the reply from %s lists over %d things", reg, mostMembers)
+	}
 	doc := Document{URL: rep.url.String(), ContentType: rep.header.Get("Content-Type"), ETag: rep.header.Get("ETag"), Retrieved: time.Now(), Body: rep.body}
 	shelf.putDocument(name, doc)
 	return doc, nil
@@ -59,29 +65,33 @@ func (c *Client) document(ctx context.Context, reg *Endpoint, req Request, name 
 // File returns the file at u if it has the wanted digest. With the zero Digest it is
 // neither verified nor cached.
 func (c *Client) File(ctx context.Context, reg *Endpoint, u *url.URL, want Digest, limit int64) ([]byte, error) {
-	return share(ctx, &c.inFlight, reg, u.String()+" "+want.Hex(), func() ([]byte, error) { return c.file(ctx, reg, u, want, limit) })
+	doc, err := c.receive(ctx, reg, u.String()+" "+want.Hex(), func(in *intake) (Document, error) {
+		body, err := c.file(ctx, reg, Request{URL: u, Limit: limit, intake: in}, want)
+		return Document{Body: body}, err
+	})
+	return doc.Body, err
 }
 
-func (c *Client) file(ctx context.Context, reg *Endpoint, u *url.URL, want Digest, limit int64) ([]byte, error) {
+func (c *Client) file(ctx context.Context, reg *Endpoint, req Request, want Digest) ([]byte, error) {
 	// Checked before the cache, so that the answer does not depend on earlier runs.
-	if err := reg.Check(u); err != nil {
+	if err := reg.Check(req.URL); err != nil {
 		return nil, err
 	}
 	var shelf shelf
 	if want != (Digest{}) {
-		shelf = c.shelf(reg)
+		shelf = c.shelf(reg, req.intake)
 	}
 	if data, found := shelf.blob(want); found {
-		if int64(len(data)) > limit {
-			return nil, tooLarge(limit)
+		if int64(len(data)) > req.Limit {
+			return nil, tooLarge(req.Limit)
 		}
 		return data, nil
 	}
-	name := path.Base(u.Path)
+	name := path.Base(req.URL.Path)
 	if c.Offline {
 		return nil, Fail(ErrOffline, "the cache has no %q; run once without --offline", name)
 	}
-	rep, err := c.get(ctx, reg, Request{URL: u, Limit: limit})
+	rep, err := c.get(ctx, reg, req)
 	if errors.Is(err, ErrNotFound) {
 		// The package exists, so this must not read as a made-up name.
 		return nil, Fail(ErrUnreachable, "%s lists %q but does not serve it; try again later, or ask its operator", reg, name)

@@ -54,6 +54,40 @@ func New(cfg Config) *Client {
 
 var errAbandoned = errors.New("the caller gave up")
 
+// receive makes a request, shared by name, when there is room for its reply, and
+// counts that against the caller's job.
+func (c *Client) receive(ctx context.Context, reg *Endpoint, name string, fetch func(*intake) (Document, error)) (Document, error) {
+	ctx, end := Job(ctx)
+	defer end()
+	j := ctx.Value(jobKey{}).(*job)
+	for {
+		doc, err := share(ctx, &c.inFlight, reg, name, func() (Document, error) {
+			in := &intake{job: j}
+			defer in.close()
+			doc, err := fetch(in)
+			if err != nil && in.refusal != nil {
+				err = in.refusal
+			}
+			return doc, err
+		})
+		if err == nil {
+			if err = j.take(int64(len(doc.Body))); err == nil {
+				return doc, nil
+			}
+		}
+		full, isCrowded := errors.AsType[crowded](err)
+		if !isCrowded {
+			return Document{}, err
+		}
+		if full.job == j { // and not that of another caller, whose request was shared
+			select {
+			case <-full.vacated:
+			case <-ctx.Done():
+			}
+		}
+	}
+}
+
 // share runs fetch once for all who ask by the same name at the same time. If
 // the caller that runs it gives up, another takes over.
 func share[T any](ctx context.Context, inFlight *singleflight.Group, reg *Endpoint, name string, fetch func() (T, error)) (value T, err error) {

@@ -6,7 +6,6 @@ import (
 	"crypto/tls"
 	"errors"
 	"io"
-	"math"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -26,9 +25,10 @@ type Request struct {
 	// Accept is empty for a file.
 	Accept string
 	// JSON, if set, is posted.
-	JSON  []byte
-	Limit int64
-	etag  string // of the cached copy
+	JSON   []byte
+	Limit  int64
+	etag   string // of the cached copy
+	intake *intake
 }
 
 type reply struct {
@@ -166,12 +166,11 @@ func (c *Client) exchange(ctx context.Context, reg *Endpoint, req Request) (repl
 	}
 	// The cap counts decompressed bytes, so it stops a gzip bomb too.
 	body := &watchedReader{resp.Body, func() { watchdog.Reset(c.Timing.Stall) }}
-	pastLimit := min(req.Limit, math.MaxInt64-1) + 1
-	if rep.body, err = io.ReadAll(io.LimitReader(body, pastLimit)); err != nil {
+	rep.body, err = req.intake.readAll(body, req.Limit)
+	if _, isCrowded := errors.AsType[crowded](err); isCrowded || errors.Is(err, ErrTooLarge) {
+		return reply{}, err
+	} else if err != nil {
 		return reply{}, networkError(ctx, req.URL, err)
-	}
-	if int64(len(rep.body)) > req.Limit {
-		return reply{}, tooLarge(req.Limit)
 	}
 	return rep, nil
 }

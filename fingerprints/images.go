@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/vetgate/vetgate/scan/table"
 	"github.com/vetgate/vetgate/scan/text"
@@ -74,15 +75,15 @@ type Floor struct {
 	IsAbove bool
 }
 
-// FloorOf returns the floor of a tag's branch, which is its first two numbers.
-// The user's own floors, listed by image, take the place of the built-in ones.
-func FloorOf(image, written string, own map[string][]string) (Floor, bool) {
-	var floors []Floor
+const ownSource = "your policy"
+
+// floorsOf lists the user's own floors for an image, and then the built-in ones.
+func floorsOf(image string, own map[string][]string) (floors []Floor) {
 	image = ImageName(image)
 	for _, name := range slices.Sorted(maps.Keys(own)) {
 		for _, version := range own[name] {
 			if ImageName(name) == image {
-				floors = append(floors, Floor{Version: version, Source: "your policy"})
+				floors = append(floors, Floor{Version: version, Source: ownSource})
 			}
 		}
 	}
@@ -91,8 +92,14 @@ func FloorOf(image, written string, own map[string][]string) (Floor, bool) {
 			floors = append(floors, Floor{Version: row[1], Source: strings.Join(row[2:], " ")})
 		}
 	}
+	return floors
+}
+
+// FloorOf returns the floor of a tag's branch, which is its first two numbers.
+// The user's own floors, listed by image, take the place of the built-in ones.
+func FloorOf(image, written string, own map[string][]string) (Floor, bool) {
 	t := parseTag(written)
-	for _, floor := range floors {
+	for _, floor := range floorsOf(image, own) {
 		if numbers := parseTag(floor.Version).numbers; len(t.numbers) >= 2 && len(numbers) > 2 && slices.Equal(t.numbers[:2], numbers[:2]) {
 			floor.Tag = t.prefix + floor.Version + t.variant
 			floor.IsAbove = len(t.numbers) > 2 && t.isBefore(numbers)
@@ -100,4 +107,52 @@ func FloorOf(image, written string, own map[string][]string) (Floor, bool) {
 		}
 	}
 	return Floor{}, false
+}
+
+// LacksFloor reports whether a tag's branch has no floor though it may need one:
+// the built-in list has the image, or the user's has a later branch of it.
+func LacksFloor(image, written string, own map[string][]string) bool {
+	_, known := FloorOf(image, written, own)
+	t := parseTag(written)
+	return !known && len(t.numbers) >= 2 && slices.ContainsFunc(floorsOf(image, own), func(floor Floor) bool {
+		return floor.Source != ownSource || t.isBefore(parseTag(floor.Version).numbers)
+	})
+}
+
+// HasEnded reports whether a tag's branch is past its end of life. A branch that is
+// newer than the list has not ended, nor has one for which the user has set a floor.
+func HasEnded(image, written string, own map[string][]string, today time.Time) bool {
+	rows, numbers := images().Rows("branches"), parseTag(written).numbers
+	i := slices.IndexFunc(rows, func(row []string) bool { return row[0] == ImageName(image) })
+	if floor, _ := FloorOf(image, written, own); i < 0 || numbers == nil || floor.Source == ownSource {
+		return false
+	}
+	for n, entry := range rows[i][1:] {
+		version, lastDay, _ := strings.Cut(entry, "=")
+		branch := parseTag(version).numbers
+		shared := min(len(branch), len(numbers))
+		order := slices.Compare(numbers[:shared], branch[:shared])
+		if order > 0 && n == 0 || order == 0 && (lastDay == "" || today.Format(time.DateOnly) <= lastDay) {
+			return false
+		}
+	}
+	return true
+}
+
+// PatchedTag returns the lowest patched release of a tag's branch or, if that has
+// ended, of the next branch that has not. It is "" if none is known.
+func PatchedTag(image, written string, own map[string][]string, today time.Time) (best string) {
+	if !HasEnded(image, written, own, today) {
+		floor, _ := FloorOf(image, written, own)
+		return floor.Tag
+	}
+	t := parseTag(written)
+	for _, listed := range floorsOf(image, own) {
+		floor, _ := FloorOf(image, t.prefix+listed.Version+t.variant, own)
+		numbers := parseTag(floor.Tag).numbers
+		if t.isBefore(numbers) && !HasEnded(image, floor.Tag, own, today) && (best == "" || slices.Compare(numbers, parseTag(best).numbers) < 0) {
+			best = floor.Tag
+		}
+	}
+	return best
 }

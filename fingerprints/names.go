@@ -31,6 +31,8 @@ type registry struct {
 	// imitated counts those worth imitating: every MCP package, and the most
 	// popular of the rest. Further down, near neighbours are mostly honest.
 	imitated int
+	// servers counts the MCP packages.
+	servers int
 }
 
 var registries = map[fact.Ecosystem]func() registry{
@@ -54,7 +56,7 @@ func serversOf(ecosystem fact.Ecosystem) []string {
 
 func newRegistry(servers, popular []string) registry {
 	const mostPopular = 1000
-	return registry{slices.Concat(servers, popular), len(servers) + mostPopular}
+	return registry{slices.Concat(servers, popular), len(servers) + mostPopular, len(servers)}
 }
 
 // NormalName spells a package's name as its registry does.
@@ -67,7 +69,8 @@ func NormalName(ecosystem fact.Ecosystem, name string) string {
 }
 
 // Imitates returns the well-known package, or scope, that name is a near miss
-// of. A well-known name is never one, nor is a name in a well-known scope.
+// of. A well-known name is never one. In a well-known scope, whose packages are
+// often named alike, only a near miss of one of its MCP packages is.
 func Imitates(ecosystem fact.Ecosystem, name string) (string, bool) {
 	load, listed := registries[ecosystem]
 	if !listed {
@@ -117,7 +120,7 @@ func (r registry) imitatedBy(name string) (string, bool) {
 	const longScope = 12
 	scope, rest, scoped := strings.Cut(name, "/")
 	if r.vouchesFor(name) {
-		return "", false
+		return r.siblingNear(name)
 	}
 	name, scope = text.Fold(name), text.Fold(scope)
 	nearScope := ""
@@ -137,6 +140,21 @@ func (r registry) imitatedBy(name string) (string, bool) {
 		}
 	}
 	return nearScope, nearScope != ""
+}
+
+// siblingNear finds the MCP package in a name's own scope that it is a near miss of.
+// A manifest can claim any name, and a mirror can serve any.
+func (r registry) siblingNear(name string) (string, bool) {
+	scope, rest, scoped := strings.Cut(name, "/")
+	if !scoped || slices.Contains(r.ranked, name) {
+		return "", false
+	}
+	for _, known := range r.ranked[:r.servers] {
+		if sibling, ok := strings.CutPrefix(known, scope+"/"); ok && !NamesPlatform(name) && isNearSibling(text.Fold(rest), sibling) {
+			return known, true
+		}
+	}
+	return "", false
 }
 
 // IsPopular reports whether a name is on the lists of well-known packages.

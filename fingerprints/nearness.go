@@ -34,6 +34,12 @@ func isNear(name, known string) bool {
 	}
 }
 
+// isNearSibling is isNear for what follows one scope, where even a short name has few neighbours.
+func isNearSibling(name, known string) bool {
+	return isNear(name, known) || withoutSeparators(name) == withoutSeparators(known) ||
+		len(known) < shortest && edlib.OSADamerauLevenshteinDistance(name, known) <= 1 && isSlip(name, known)
+}
+
 // mayBeNear rules out, cheaply, what is too far.
 func mayBeNear(name, known string) bool {
 	return max(len(name)-len(known), len(known)-len(name)) <= mostEdits && unshared(name, known) <= 2*mostEdits

@@ -21,7 +21,8 @@ var _ = define(Rule{
 	Doc: `
 The name of this package, or of one that it depends on, installs or launches, is one slip away
 from a well-known one (two, if it is long), or its scope imitates a well-known scope.
-Well-known names are never reported, nor are names in a well-known scope. It is critical when
+Well-known names are never reported, and a name in a well-known scope only if it is that near to
+one of the scope's MCP packages. It is critical when
 the registry shows a project under 90 days old (gate.lookalike_days in the policy). For such a
 project, or a missing one, one edit from any of the 5,000 most popular names is enough; otherwise
 only the first 1,000 and the MCP packages count. Names of three letters are too close together to

@@ -3,7 +3,9 @@ package rules
 import (
 	"fmt"
 	"path"
+	"slices"
 
+	"github.com/vetgate/vetgate/fingerprints"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
 )
@@ -17,7 +19,9 @@ var _ = define(Rule{
 	OWASP:    []string{"MCP04:2025", "AST08"},
 	Doc: `
 Machine code or bytecode cannot be read, and can do anything. It is recognised by its content,
-under any name. Python loads cached bytecode in place of the source beside it.`,
+under any name. Python loads cached bytecode in place of the source beside it. A package that leaves its
+program to dependencies that are built for one kind of machine each, such as NAME-linux-x64, ships
+it all the same. That is not held against a well-known library.`,
 	Fix:   "Ship source. If the binary is needed, check where it was built, and from what.",
 	Hit:   skill("Use the helper.").with("assets/logo.png", "\x7fELF\x02\x01\x01\x00"),
 	Miss:  skill("Use the helper.").with("assets/logo.png", "\x89PNG\x02\x01\x01\x00"),
@@ -31,4 +35,37 @@ func checkNativeBinary(p *Pass) {
 			p.Report(medium, fmt.Sprintf("%s is %s, which cannot be read.", path.Base(f.Path), kind), at(f.Whole(), kind))
 		}
 	}
+	if builds, place := p.builds(); builds != nil {
+		p.Report(medium, "It brings in programs that are built for one kind of machine, which cannot be read ("+some(builds)+").", at(place, "declared here"))
+	}
+}
+
+// builds names the dependencies that hold a package's compiled code. Those further
+// down count only if it has no tools of its own, and so may be a wrapper.
+func (p *Pass) builds() (names []string, place fact.Span) {
+	declared := func(name string) fact.Span {
+		i := slices.IndexFunc(p.Requirements, func(q fact.Requirement) bool { return q.Name == name })
+		if i < 0 {
+			return fact.WholeTarget
+		}
+		return p.Requirements[i].At
+	}
+	if s := p.Standing; s != nil && s.Release != nil {
+		isStarted := s.Asked.Use == fact.Launched || IsServer(p.Target)
+		for _, part := range s.Parts {
+			if part.IsBuild && (part.IsDirect || isStarted && len(p.Definitions) == 0) {
+				names = append(names, part.Name)
+			}
+		}
+	} else if slices.ContainsFunc(p.Packages, func(own fact.Package) bool { return own.IsServer }) {
+		for _, q := range p.Requirements {
+			if q.Use == fact.Depended && plainName().MatchString(q.Name) && fingerprints.NamesPlatform(q.Name) && !fingerprints.IsLibraryBuild(q.Ecosystem, q.Name) {
+				names = append(names, q.Name)
+			}
+		}
+	}
+	if names == nil {
+		return nil, place
+	}
+	return names, declared(names[0])
 }

@@ -64,7 +64,8 @@ func (p *Pass) namedPackages() []fact.Requirement {
 	}
 	named = append(named, p.Requirements...)
 	for _, own := range p.Packages {
-		if own.IsServer && own.Format == fact.LanguageManifest && own.Name.Text != "" {
+		isTheTarget := own.At.File.Dir() == "." && len(p.Definitions) > 0
+		if (own.IsServer || isTheTarget) && own.Format == fact.LanguageManifest && own.Name.Text != "" {
 			named = append(named, fact.Requirement{Use: fact.Published, At: own.Name.At, Ecosystem: own.Ecosystem, Name: own.Name.Text, Scene: fact.Scene{Trigger: fact.AtStart}})
 		}
 	}

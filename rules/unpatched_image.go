@@ -18,7 +18,7 @@ var _ = define(Rule{
 	OwnWords: true,
 	Doc: `
 The tag names a release older than the lowest patched one of its own branch. Floors are built in
-for PHP, and gate.image_floors in the policy adds or replaces them. A branch with no known floor
+for PHP, and gate.image_floors in the policy adds or replaces them. An image with no known floors
 passes, with a note that says so.`,
 	Fix:   "Move to the floor of the same branch, or to a later release.",
 	Hit:   Example{"command": "docker pull php:8.3.35-apache"},

@@ -32,7 +32,7 @@ Exit codes:
 		s := &scanRun{vetting: newVetting(in)}
 		in.flags.Var(&s.also, "also", "write a further report, as `FORMAT=FILE`; may be repeated")
 		in.flags.StringVar(&s.baselineFile, "baseline", "", "hide the findings that an earlier JSON `REPORT` held")
-		in.flags.BoolVar(&s.resolve, "resolve", false, "also vet each package that the target launches")
+		in.flags.BoolVar(&s.resolve, "resolve", false, "also vet each package that the target launches, and look up its dependencies")
 		in.flags.BoolVar(&s.installed, "installed", false, "vet the configs, skills and plugins of your agent clients")
 		in.flags.BoolVar(&s.each, "each", false, "give one verdict for each bundle or archive in the folders")
 		in.flags.Var(&s.shard, "shard", "with --each, vet only share I of N")
@@ -97,6 +97,7 @@ func (s *scanRun) equipVetter() {
 		s.vetter.Advise, forParts.Advise = a.Scan, a.ScanPart
 	}
 	if s.resolve {
+		s.vetter.Declared = s.opener.Lookup.Declared
 		s.vetter.Fetch = func(ctx context.Context, source string) *finding.Report {
 			report, err := s.vet(ctx, forParts, source)
 			if err != nil {

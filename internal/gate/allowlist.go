@@ -125,7 +125,7 @@ func describe(list *policy.Allowlist, namesakes []*policy.Approval, service stri
 // beyondApproval are the rules about what may have come to light since an entry
 // was written, or is no property of the bytes.
 var beyondApproval = []string{
-	"KNOWN-MALWARE", "MALICIOUS-DEPENDENCY", "KNOWN-VULNERABILITY", "DEPRECATED-PACKAGE", "ARCHIVED-SERVER", "UNPATCHED-IMAGE", "UNKNOWN-PACKAGE",
+	"KNOWN-MALWARE", "MALICIOUS-DEPENDENCY", "KNOWN-VULNERABILITY", "DEPRECATED-PACKAGE", "ARCHIVED-SERVER", "UNPATCHED-IMAGE", "UNSUPPORTED-IMAGE", "UNKNOWN-PACKAGE",
 	"CHECK-INCOMPLETE", "UNRESOLVED-INSTALL", "UNSEEN-MODEL", "FLOATING-TAG", "UNLISTED-SOURCE", "UNAPPROVED-HOST",
 }
 

@@ -41,7 +41,7 @@ func (g *Gate) keyOf(plan *install.Plan) string {
 	}
 	for _, in := range plan.Installs {
 		place(in.At)
-		fmt.Fprintf(h, "%q %v\n", []string{in.Name, in.Version, in.Runner, g.Opener.Lookup.Registry.Usual(in.Ecosystem, in.Name)}, in.AsServer)
+		fmt.Fprintf(h, "%q %q %v %v\n", []string{in.Name, in.Version, in.Runner, g.Opener.Lookup.Registry.Usual(in.Ecosystem, in.Name)}, in.Extras, in.Use, in.AsServer)
 		for _, index := range in.Indexes {
 			fmt.Fprintf(h, "%q %v\n", index.Text, in.KeepsUsualIndex)
 		}

@@ -95,7 +95,7 @@ func installOf(source string) (install.Install, error) {
 		in = plan.Installs[0]
 	case address == nil || address.Host == "" || prefix != "https" && prefix != "http":
 		err = fmt.Errorf("%q cannot be approved; name npm:NAME, pypi:NAME, image:NAME:TAG, hf:OWNER/NAME or a server's URL", source)
-	case secret.MaskCommand(source) != source:
+	case secret.Holds(source):
 		err = fmt.Errorf("the URL of %s holds a secret, which must not go into the policy; send it in a header", address.Hostname())
 	default:
 		in.URL, in.AsServer = source, true

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/vetgate/vetgate/internal/install"
+	"github.com/vetgate/vetgate/internal/registry/remote"
 	"github.com/vetgate/vetgate/internal/target"
 	"github.com/vetgate/vetgate/rules"
 	"github.com/vetgate/vetgate/scan/fact"
@@ -16,7 +17,7 @@ import (
 // A decision is what the gate makes of one install.
 type decision struct {
 	install.Install
-	// parts has one for each registry that could supply it, and is never empty.
+	// parts has one for each registry that could supply it, then one for each server that it wraps. It is never empty.
 	parts []part
 	// substitute is the text to write instead of what is at its place, if there is any.
 	substitute fact.Snippet
@@ -27,6 +28,8 @@ type part struct {
 	standing *fact.Standing
 	// reusable is set if the same answer may be given again for a while.
 	reusable bool
+	// wraps are the dependencies to read, since they may be servers.
+	wraps []fact.Part
 }
 
 func (d *decision) findings() (all []finding.Finding) {
@@ -45,20 +48,28 @@ func (d *decision) has(rule string) bool {
 }
 
 func (g *Gate) decide(ctx context.Context, in install.Install) *decision {
+	ctx, end := remote.Job(ctx)
+	defer end()
 	gating := fact.Gating{Asked: in.Requirement, Runner: in.Runner, Remote: in.URL}
 	var found []*target.Opened
 	switch in.Ecosystem {
 	case "":
 		found = append(found, addedServer(in, &gating))
 	case fact.Remote:
+		cloning() <- struct{}{}
+		defer func() { <-cloning() }()
 		found = append(found, g.openRemote(ctx, in, &gating))
 	default:
 		found = g.openInRegistries(ctx, in, &gating)
 	}
-	return &decision{Install: in, parts: parallel.MapAtOnce(mostAtOnce, found, func(opened *target.Opened) part {
+	d := &decision{Install: in, parts: parallel.MapAtOnce(mostAtOnce, found, func(opened *target.Opened) part {
 		defer opened.Close()
 		return g.judge(ctx, in, opened, gating)
 	})}
+	for _, p := range d.parts {
+		d.parts = append(d.parts, g.unwrap(ctx, in, p)...)
+	}
+	return d
 }
 
 func (g *Gate) judge(ctx context.Context, in install.Install, opened *target.Opened, gating fact.Gating) part {
@@ -72,6 +83,7 @@ func (g *Gate) judge(ctx context.Context, in install.Install, opened *target.Ope
 	}
 	gating.Name, gating.Version, gating.Role = opened.Known.Name, opened.Known.Version, roleOf(in, facts)
 	approval := g.consultAllowlist(in, opened, &gating)
+	wraps := g.suspectedServers(in, facts, &gating)
 	facts.Gating = &gating
 	if gating.Role == fact.AsServer && in.InRegistry() {
 		opened.Known.Kind = "server"
@@ -84,7 +96,7 @@ func (g *Gate) judge(ctx context.Context, in install.Install, opened *target.Ope
 		accept(report, approval.Service)
 	}
 	// An approval must not outlast a report of malware by even a few minutes.
-	return part{report, opened.Standing, approval == nil && len(gating.Unresolved) == 0 && in.Ecosystem != fact.Remote && opened.Standing.IsSettled()}
+	return part{report, opened.Standing, approval == nil && len(gating.Unresolved) == 0 && in.Ecosystem != fact.Remote && opened.Standing.IsSettled(), wraps}
 }
 
 func roleOf(in install.Install, facts *fact.Target) fact.Role {

@@ -11,7 +11,6 @@ import (
 	"sync"
 
 	"github.com/vetgate/vetgate/internal/install"
-	"github.com/vetgate/vetgate/internal/lock"
 	"github.com/vetgate/vetgate/internal/target"
 	"github.com/vetgate/vetgate/internal/vet"
 	"github.com/vetgate/vetgate/scan/fact"
@@ -37,8 +36,10 @@ type Gate struct {
 	Detached bool
 }
 
-// scanning has a slot for each core, since a scan holds its whole package in memory.
-var scanning = sync.OnceValue(func() chan struct{} { return make(chan struct{}, runtime.GOMAXPROCS(0)) })
+// These have a slot for each core, since a scan holds its whole package in memory, and a clone its list of files.
+var scanning, cloning = sync.OnceValue(slots), sync.OnceValue(slots)
+
+func slots() chan struct{} { return make(chan struct{}, runtime.GOMAXPROCS(0)) }
 
 // Check reports on the plan, with a part for each install.
 func (g *Gate) Check(ctx context.Context, plan *install.Plan) *finding.Report {
@@ -75,7 +76,7 @@ func (g *Gate) Check(ctx context.Context, plan *install.Plan) *finding.Report {
 		}
 	}
 	if !inputIsBlocked {
-		report.Suggestion = lock.WrittenIn(plan.Servers).Star(suggestion(plan.Input, decisions))
+		report.Suggestion = suggestion(plan.Input, decisions)
 	}
 	report.Renumber()
 	if reusable && ctx.Err() == nil {

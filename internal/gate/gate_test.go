@@ -172,7 +172,10 @@ func TestVerdictsAndSuggestions(t *testing.T) {
 		"hf:lab/old-model":                            "REVIEW PICKLE-WEIGHTS -> hf:lab/old-model@" + lookuptest.Commit,
 		"docker run php:8.3.30-apache":                "DO-NOT-INSTALL UNPATCHED-IMAGE -> docker run php:8.3.36-apache",
 		"docker pull php:8.3-apache":                  "REVIEW FLOATING-TAG -> docker pull php:8.3.36-apache",
-		"docker pull alpine:3.20.3":                   "VETTED",
+		"docker pull alpine:3.24.1":                   "VETTED",
+		"docker pull php:8.2.35-cli":                  "REVIEW UNSUPPORTED-IMAGE -> docker pull php:8.3.36-cli",
+		"docker pull php:8.2.30":                      "DO-NOT-INSTALL UNPATCHED-IMAGE UNSUPPORTED-IMAGE -> docker pull php:8.3.36",
+		"docker run node:16.20.2":                     "REVIEW UNSUPPORTED-IMAGE",
 	} {
 		report := b.expect(t, line, want)
 		ids := map[string]bool{}
@@ -269,9 +272,9 @@ func TestADecisionIsReusedOnlyWhileItHolds(t *testing.T) {
 }
 
 func TestTooManyInstallsAreNotVetted(t *testing.T) {
-	pulls := []string{"docker pull alpine:3.20.0"}
+	pulls := []string{"docker pull acme/kit:3.20.0"}
 	for i := range 200 {
-		pulls = append(pulls, "docker pull alpine:3.21."+strings.Repeat("1", i%5+1)+"-"+strings.Repeat("a", i/5+1))
+		pulls = append(pulls, "docker pull acme/kit:3.21."+strings.Repeat("1", i%5+1)+"-"+strings.Repeat("a", i/5+1))
 	}
 	if report := newBench(t, nil, "").expect(t, strings.Join(pulls, "; "), "REVIEW UNRESOLVED-INSTALL"); len(report.Parts) != 200 {
 		t.Errorf("%d parts", len(report.Parts))

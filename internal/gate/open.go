@@ -108,9 +108,9 @@ func (g *Gate) openInRegistries(ctx context.Context, in install.Install, gating 
 		return o.Standing.Absence == fact.NoSuchName || o.Standing.Absence == fact.NoSuchVersion
 	}
 	switch having := slices.DeleteFunc(slices.Clone(found), lacksIt); {
-	case len(having) > 0 && len(gating.Unresolved) == 0:
+	case len(having) > 0:
 		return having
-	case len(having) == 0 && len(gating.Unresolved) > 0:
+	case len(gating.Unresolved) > 0:
 		return []*target.Opened{nothingToRead("package", found[0].Known.Source)}
 	}
 	return found[:1]

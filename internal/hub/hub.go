@@ -102,8 +102,12 @@ func (c *Client) Model(ctx context.Context, name, revision string) (*Model, erro
 	_ = json.Unmarshal(doc.Body, &root) // what is not JSON has no commit
 	m := &Model{Commit: root.Text("sha"), Gated: root.Notice("gated", "gated") != "", Disabled: remote.Field[bool](root, "disabled"), Retrieved: doc.Retrieved}
 	files := remote.Field[[]remote.Object](root, "siblings")
-	if !commit().MatchString(m.Commit) || files == nil && !m.Disabled {
+	isNameless := func(file remote.Object) bool { return file.Text("rfilename") == "" }
+	switch {
+	case !commit().MatchString(m.Commit), len(files) == 0 && !m.Disabled, slices.ContainsFunc(files, isNameless):
 		return nil, remote.Fail(remote.ErrUnreachable, "the reply from %s about %q gives no commit or no files; check %s", e, name, urlVariable)
+	case len(revision) == len(m.Commit) && commit().MatchString(revision) && revision != m.Commit:
+		return nil, remote.Fail(remote.ErrUnreachable, "the reply from %s about %q is for another commit; check %s", e, name, urlVariable)
 	}
 	for _, file := range files {
 		m.addFile(file.Text("rfilename"))

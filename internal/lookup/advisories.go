@@ -3,7 +3,6 @@ package lookup
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/vetgate/vetgate/internal/osv"
@@ -14,6 +13,7 @@ import (
 type gathered struct {
 	advisories []fact.Advisory
 	unchecked  []fact.Unchecked
+	parts      []fact.Part
 }
 
 func (g *gathered) fail(check, source string, err error) {
@@ -33,7 +33,7 @@ func advisoryOf(m osv.Match, subject fact.Requirement, via []string) fact.Adviso
 	record := advisoryRecord{m.ID, strings.Join(m.Aliases, " "), m.Summary, m.Rating, subject.Name + ": " + m.By}
 	return fact.Advisory{
 		ID: m.ID, Record: newRecord("osv/"+m.ID, record, m.Source, m.Retrieved), Package: subject, Via: via,
-		Malware: osv.IsMalware(m.ID), Rating: m.Rating, Unordered: m.Unordered,
+		Malware: m.Malware, Rating: m.Rating, Unordered: m.Unordered,
 	}
 }
 
@@ -50,10 +50,7 @@ func (l *Looker) advisories(ctx context.Context, subject fact.Requirement) (g ga
 		g.fail("OSV's malware reports and advisories on "+labelOf(subject), l.osv.Source(), err)
 	}
 	for _, m := range found {
-		isTwin := slices.ContainsFunc(found, func(other osv.Match) bool {
-			return osv.IsMalware(other.ID) && !other.Unordered && (slices.Contains(other.Aliases, m.ID) || slices.Contains(m.Aliases, other.ID))
-		})
-		if osv.IsMalware(m.ID) || m.Rating != "" && !isTwin {
+		if m.Malware || m.Rating != "" {
 			g.advisories = append(g.advisories, advisoryOf(m, subject, nil))
 		}
 	}

@@ -87,6 +87,7 @@ func (l *Looker) lookAtPackage(ctx context.Context, q Query, s *fact.Standing) R
 	if served, differs := remote.Served(downloadErr); differs {
 		rel.Integrity = served.Hex() // an approval is of the bytes, and not of what the registry says of them
 	}
+	s.Parts = tree.parts
 	s.Advisories, s.Unchecked = slices.Concat(own.advisories, tree.advisories), slices.Concat(contents.unchecked, own.unchecked, tree.unchecked)
 	return result
 }

@@ -37,9 +37,11 @@ func (l *Looker) Substitutes(ctx context.Context, s *fact.Standing) []fact.Requi
 	case s.Model != nil && !s.Model.Disabled && s.Version != s.Model.Commit:
 		offer(s.Name, s.Model.Commit)
 	case s.Image != nil:
-		floor, known := fingerprints.FloorOf(s.Name, s.Image.Tag, l.terms.ImageFloors)
-		if known && (floor.IsAbove || s.Image.Digest == "" && !fingerprints.IsFixedTag(s.Name, s.Image.Tag)) {
-			offer(s.Name, floor.Tag)
+		floor, _ := fingerprints.FloorOf(s.Name, s.Image.Tag, l.terms.ImageFloors)
+		needsAnother := floor.IsAbove || s.Image.Digest == "" && !fingerprints.IsFixedTag(s.Name, s.Image.Tag) ||
+			fingerprints.HasEnded(s.Name, s.Image.Tag, l.terms.ImageFloors, time.Now())
+		if tag := fingerprints.PatchedTag(s.Name, s.Image.Tag, l.terms.ImageFloors, time.Now()); tag != "" && needsAnother {
+			offer(s.Name, tag)
 		}
 	case s.Asked.InRegistry():
 		others, isHopeless := l.replacements(s)
@@ -91,15 +93,15 @@ func (l *Looker) cleanVersions(ctx context.Context, s *fact.Standing) []string {
 			candidates = append(candidates, osv.Package{Ecosystem: ecosystem, Name: s.Name, Version: v.Number})
 		}
 	}
-	found, err := l.osv.Batch(ctx, candidates, func(id string) bool {
-		return osv.IsMalware(id) || slices.ContainsFunc(s.Advisories, func(a fact.Advisory) bool { return a.ID == id })
+	found, err := l.osv.Batch(ctx, candidates, func(r *osv.Record) bool {
+		return r.Malware || slices.ContainsFunc(s.Advisories, func(a fact.Advisory) bool { return a.ID == r.ID })
 	})
 	if err != nil {
 		return nil
 	}
 	var clean []string
 	for i, candidate := range candidates {
-		if !slices.ContainsFunc(found[i], func(m osv.Match) bool { return !m.Unordered }) {
+		if !slices.ContainsFunc(found[i], func(m osv.Match) bool { return m.Malware || !m.Unordered }) {
 			clean = append(clean, candidate.Version)
 		}
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/vetgate/vetgate/internal/registry"
 	"github.com/vetgate/vetgate/internal/registry/remote"
 	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/text"
 )
 
 const (
@@ -25,6 +26,9 @@ const (
 	mostUnresolved = 3
 )
 
+// localPath matches what points into the publisher's own workspace.
+var localPath = text.Lazy(`^(?:file|link|workspace):|^\.`)
+
 var errTooMany = errors.New("too many dependencies")
 
 // A need is a dependency, the way to it, and then what it resolved to.
@@ -33,6 +37,10 @@ type need struct {
 	via []string
 	rel *registry.Release
 	err error
+	// parent is nil at the top.
+	parent *need
+	// ofLibrary remembers the answer of isOfLibrary.
+	ofLibrary *bool
 }
 
 // A walk resolves one tree a level at a time, so that the path to a package is
@@ -40,40 +48,71 @@ type need struct {
 type walk struct {
 	*Looker
 	query    Query
+	deadline time.Time
 	projects map[string]func() (*registry.Project, error)
 	seen     map[string]bool
 }
 
+func (l *Looker) newWalk(q Query) *walk {
+	return &walk{Looker: l, query: q, deadline: time.Now().Add(maxWalkTime), projects: map[string]func() (*registry.Project, error){}, seen: map[string]bool{}}
+}
+
 // dependencies describes root, resolves its tree from metadata, and checks that for malware.
 func (l *Looker) dependencies(ctx context.Context, q Query, root *registry.Release) (g gathered) {
-	walkCtx, cancel := context.WithTimeout(ctx, maxWalkTime)
+	w := l.newWalk(q)
+	walkCtx, cancel := context.WithDeadline(ctx, w.deadline)
 	defer cancel()
-	w := walk{l, q, map[string]func() (*registry.Project, error){}, map[string]bool{}}
 	top := &need{Dependency: registry.Dependency{Extras: q.Extras}, rel: root}
 	what, source := "the dependencies of "+labelOf(top.resolved()), l.Registry.Via(q.Index).Source(specOf(q.Requirement))
 	if err := w.describe(walkCtx, root); err != nil {
 		g.fail(what, source, err)
 	}
+	for _, n := range w.check(ctx, &g, what, w.below([]*need{top})) {
+		if n.rel != nil && n.rel.Name != root.Name && !n.isOfLibrary() {
+			g.parts = append(g.parts, n.asPart(root))
+		}
+	}
+	return g
+}
+
+// Declared checks the dependencies of a project that no registry has, as those of a package are.
+func (l *Looker) Declared(ctx context.Context, declared []fact.Requirement) *fact.Standing {
+	ctx, end := remote.Job(ctx)
+	defer end()
+	var g gathered
+	w := l.newWalk(Query{})
+	var level []*need
+	for _, r := range declared {
+		level = w.add(level, &need{Dependency: registry.Dependency{Spec: specOf(r)}, via: []string{"this project"}})
+	}
+	w.check(ctx, &g, "its dependencies", level)
+	return &fact.Standing{Asked: fact.Requirement{At: fact.WholeTarget}, Advisories: g.advisories, Unchecked: g.unchecked}
+}
+
+// check resolves a level and all below it, and asks about malware. It returns one need for each version.
+func (w *walk) check(ctx context.Context, g *gathered, what string, level []*need) (distinct []*need) {
+	walkCtx, cancel := context.WithDeadline(ctx, w.deadline)
+	defer cancel()
 	var suspects []suspect
-	listed := map[osv.Package]bool{packageOf(top.resolved()): true}
-	for level := w.below([]*need{top}); len(level) > 0; level = w.below(level) {
+	listed := map[osv.Package]bool{}
+	for ; len(level) > 0; level = w.below(level) {
 		w.resolve(walkCtx, level)
 		for _, n := range level {
 			r := n.resolved()
 			if r.Name != "" && !listed[packageOf(r)] {
 				listed[packageOf(r)] = true
-				suspects = append(suspects, suspect{r, n.via})
+				suspects, distinct = append(suspects, suspect{r, n.via}), append(distinct, n)
 			}
 			if n.isUnresolved() && len(g.unchecked) < mostUnresolved {
-				g.fail(n.label()+" of "+n.via[len(n.via)-1], source, n.err)
+				g.fail(n.label()+" of "+n.via[len(n.via)-1], w.Registry.Via(w.query.Index).Source(n.Spec), n.err)
 			}
 		}
 	}
 	if len(w.seen) > maxNeeds {
-		g.fail("all of "+what, source, remote.Fail(errTooMany, "the tree has over %d distinct requirements", maxNeeds))
+		g.fail("all of "+what, "vetgate", remote.Fail(errTooMany, "the tree has over %d distinct requirements", maxNeeds))
 	}
-	l.malware(ctx, &g, what, suspects)
-	return g
+	w.malware(ctx, g, what, suspects)
+	return distinct
 }
 
 // resolved names the version that was found. Failing that, it names what was
@@ -98,7 +137,8 @@ func (n *need) label() string {
 
 // isUnresolved excuses an optional dependency that an installer could not get either.
 func (n *need) isUnresolved() bool {
-	return n.err != nil && (!n.Optional || remote.IsTransient(n.err) || errors.Is(n.err, context.DeadlineExceeded))
+	isMissing := errors.Is(n.err, remote.ErrNotFound) || errors.Is(n.err, errMalformed) && localPath().MatchString(n.Version)
+	return n.err != nil && (!n.Optional || !isMissing)
 }
 
 // below lists what a level needs that no earlier one did.
@@ -111,16 +151,22 @@ func (w *walk) below(level []*need) []*need {
 		via := append(slices.Clip(parent.via), labelOf(parent.resolved()))
 		for _, d := range parent.rel.Dependencies(parent.Extras) {
 			d.Optional = d.Optional || parent.Optional
-			if key := fmt.Sprint(d.Canonical(), " ", d.Version, d.Extras, d.Optional); !w.seen[key] {
-				w.seen[key] = true
-				if len(w.seen) > maxNeeds {
-					return next
-				}
-				next = append(next, &need{Dependency: d, via: via})
-			}
+			next = w.add(next, &need{Dependency: d, via: via, parent: parent})
 		}
 	}
 	return next
+}
+
+// add puts a need on a level, unless it has been seen or the tree is full.
+func (w *walk) add(level []*need, n *need) []*need {
+	key := fmt.Sprint(n.Ecosystem, n.Canonical(), " ", n.Version, n.Extras, n.Optional)
+	if w.seen[key] || len(w.seen) > maxNeeds {
+		return level
+	}
+	if w.seen[key] = true; len(w.seen) > maxNeeds {
+		return level
+	}
+	return append(level, n)
 }
 
 func (w *walk) resolve(ctx context.Context, level []*need) {
@@ -150,8 +196,9 @@ func (w *walk) resolve(ctx context.Context, level []*need) {
 // project asks once for each name. A registry that is named for one package
 // may serve only that package's scope, or be one index of several.
 func (w *walk) project(ctx context.Context, spec registry.Spec) func() (*registry.Project, error) {
-	if w.projects[spec.Canonical()] == nil {
-		w.projects[spec.Canonical()] = sync.OnceValues(func() (*registry.Project, error) {
+	key := string(spec.Ecosystem) + ":" + spec.Canonical()
+	if w.projects[key] == nil {
+		w.projects[key] = sync.OnceValues(func() (*registry.Project, error) {
 			p, err := w.Registry.Via(w.query.Index).Project(ctx, spec, registry.Brief)
 			if w.query.Index != "" && errors.Is(err, remote.ErrNotFound) {
 				return w.Registry.Project(ctx, spec, registry.Brief)
@@ -159,7 +206,7 @@ func (w *walk) project(ctx context.Context, spec registry.Spec) func() (*registr
 			return p, err
 		})
 	}
-	return w.projects[spec.Canonical()]
+	return w.projects[key]
 }
 
 func (w *walk) describe(ctx context.Context, rel *registry.Release) error {

@@ -10,30 +10,41 @@ import (
 	"github.com/vetgate/vetgate/internal/registry/remote"
 )
 
+// match checks the database's answer against what the record says that it covers.
+// Where it does not say, or not legibly, the answer stands.
 func (r *Record) match(p Package) (Match, bool) {
-	if len(r.affected) == 0 { // there is nothing to check the database's answer against
-		return Match{Record: r, By: "listed by the database", Unordered: p.Version == ""}, true
-	}
+	listed := Match{Record: r, By: "listed by the database", Unordered: p.Version == ""}
 	var unordered Match
-	for _, affected := range r.affected {
+	namesAny := false
+	for _, affected := range affectedIn(r.entry) {
 		named := affected.Object("package")
-		if named.Text("ecosystem") != ecosystemNames[p.Ecosystem] || (registry.Spec{Ecosystem: p.Ecosystem, Name: named.Text("name")}).Canonical() != p.Name {
+		ecosystem, name := named.Text("ecosystem"), registry.Spec{Ecosystem: p.Ecosystem, Name: named.Text("name")}.Canonical()
+		namesAny = namesAny || ecosystem != "" && name != ""
+		if !strings.EqualFold(ecosystem, ecosystemNames[p.Ecosystem]) || name != p.Name {
 			continue
 		}
-		for _, version := range remote.Field[[]string](affected, "versions") {
+		versions, spans := remote.Field[[]string](affected, "versions"), spansOf(affected)
+		if len(versions)+len(spans) == 0 {
+			return listed, true
+		}
+		for _, version := range versions {
 			if sign, ok := registry.Compare(p.Ecosystem, version, p.Version); ok && sign == 0 || version == p.Version && version != "" {
 				return Match{Record: r, By: "version " + version}, true
 			}
 		}
-		for _, written := range remote.Field[[]remote.Object](affected, "ranges") {
-			span := spanOf(written)
+		// Commits only repeat what versions say.
+		hasVersions := len(versions) > 0 || slices.ContainsFunc(spans, span.isOfVersions)
+		for _, span := range spans {
 			switch covers, ordered := span.covers(p); {
 			case covers:
 				return Match{Record: r, By: span.String()}, true
-			case !ordered:
+			case !ordered && (span.isOfVersions() || !hasVersions):
 				unordered = Match{Record: r, By: span.String(), Unordered: true}
 			}
 		}
+	}
+	if !namesAny {
+		return listed, true
 	}
 	return unordered, unordered.Unordered
 }
@@ -49,6 +60,13 @@ type event struct{ kind, version string }
 // beginning comes before every version.
 var beginning = event{"introduced", "0"}
 
+func spansOf(affected remote.Object) (spans []span) {
+	for _, written := range remote.Field[[]remote.Object](affected, "ranges") {
+		spans = append(spans, spanOf(written))
+	}
+	return spans
+}
+
 func spanOf(written remote.Object) span {
 	s := span{kind: written.Text("type")}
 	for _, e := range remote.Field[[]remote.Object](written, "events") {
@@ -61,6 +79,8 @@ func spanOf(written remote.Object) span {
 	return s
 }
 
+func (s span) isOfVersions() bool { return s.kind == "SEMVER" || s.kind == "ECOSYSTEM" }
+
 func (s span) String() string {
 	var words []string
 	for _, e := range s.events {
@@ -72,7 +92,7 @@ func (s span) String() string {
 // covers follows the evaluation that the OSV schema gives.
 func (s span) covers(p Package) (covers, ordered bool) {
 	switch {
-	case s.kind != "SEMVER" && s.kind != "ECOSYSTEM":
+	case !s.isOfVersions(), !slices.ContainsFunc(s.events, func(e event) bool { return e.kind == "introduced" }):
 		return false, p.Version == ""
 	case len(s.events) == 1 && s.events[0] == beginning:
 		return true, true

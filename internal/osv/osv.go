@@ -14,6 +14,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/vetgate/vetgate/internal/order"
 	"github.com/vetgate/vetgate/internal/registry/remote"
 	"github.com/vetgate/vetgate/scan/fact"
 )
@@ -21,10 +22,12 @@ import (
 const (
 	urlVariable   = "VETGATE_OSV_URL"
 	publicURL     = "https://api.osv.dev"
-	maxReplyBytes = 64 << 20
+	maxReplyBytes = 32 << 20
 	maxBatch      = 1000
 	maxPages      = 100
 	sideBySide    = 16
+	// maxRecords is how many are fetched one by one for an answer.
+	maxRecords = 5000
 )
 
 // A Package is a name as its registry spells it, and an exact version. With no
@@ -78,34 +81,47 @@ func queryOf(p Package, pageToken string) query {
 
 // Query returns the records that cover p. With an error, it still returns those that it has found.
 func (c *Client) Query(ctx context.Context, p Package) ([]Match, error) {
+	ctx, end := remote.Job(ctx)
+	defer end()
 	found, err := c.query(ctx, p)
-	if isUnserved(err) {
-		if all, err := c.batch(ctx, []Package{p}, func(string) bool { return true }); err == nil {
+	// A database that has found something does serve this way to ask.
+	if isUnserved(err) && len(found) == 0 {
+		if all, err := c.batch(ctx, []Package{p}); err == nil {
 			return all[0], nil
 		}
 	}
 	return found, err
 }
 
-// Batch returns, for each package, the records that cover it and have a wanted
-// ID. With an error, it still returns those that it has found.
-func (c *Client) Batch(ctx context.Context, packages []Package, wanted func(id string) bool) ([][]Match, error) {
-	found, err := c.batch(ctx, packages, wanted)
-	if !isUnserved(err) {
-		return found, err
+// Batch returns, for each package, the wanted records that cover it. With an
+// error, it still returns those that it has found.
+func (c *Client) Batch(ctx context.Context, packages []Package, wanted func(*Record) bool) ([][]Match, error) {
+	ctx, end := remote.Job(ctx)
+	defer end()
+	found, err := c.batch(ctx, packages)
+	if isUnserved(err) {
+		err = c.queryEach(ctx, packages, found)
 	}
+	for i := range found {
+		found[i] = slices.DeleteFunc(found[i], func(m Match) bool { return !wanted(m.Record) })
+	}
+	return found, err
+}
+
+// queryEach asks about one package at a time, and keeps the fuller answer in found.
+func (c *Client) queryEach(ctx context.Context, packages []Package, found [][]Match) error {
 	asking, ctx := errgroup.WithContext(ctx)
 	asking.SetLimit(sideBySide)
 	for i, p := range packages {
 		asking.Go(func() error {
 			all, err := c.query(ctx, p)
-			if err == nil {
-				found[i] = slices.DeleteFunc(all, func(m Match) bool { return !wanted(m.ID) })
+			if len(all) > len(found[i]) {
+				found[i] = all
 			}
 			return err
 		})
 	}
-	return found, asking.Wait()
+	return asking.Wait()
 }
 
 // isUnserved tells a mirror that offers only one of the two ways to ask from one that is down.
@@ -116,7 +132,8 @@ func isUnserved(err error) bool {
 func (c *Client) query(ctx context.Context, p Package) ([]Match, error) {
 	records := map[string]*Record{}
 	found := func() []Match { return matches(p, slices.Collect(maps.Keys(records)), records) }
-	token := ""
+	var token string
+	var stubs []string
 	for range maxPages {
 		page, doc, err := c.ask(ctx, "v1/query", queryOf(p, token))
 		if err != nil {
@@ -127,27 +144,31 @@ func (c *Client) query(ctx context.Context, p Package) ([]Match, error) {
 			return found(), c.malformed()
 		}
 		for _, entry := range listed {
-			records[entry.Text("id")] = newRecord(entry, c.Source(), doc.Retrieved)
+			r := newRecord(entry, c.Source(), doc.Retrieved)
+			if records[r.ID] = r; isStub(entry) && !r.Malware {
+				stubs = append(stubs, r.ID)
+			}
 		}
 		if token = page.Text("next_page_token"); token == "" {
-			return found(), nil
+			whole, err := c.records(ctx, stubs)
+			maps.Copy(records, whole)
+			return found(), err
 		}
 	}
 	return found(), c.malformed()
 }
 
-func (c *Client) batch(ctx context.Context, packages []Package, wanted func(id string) bool) ([][]Match, error) {
+func (c *Client) batch(ctx context.Context, packages []Package) ([][]Match, error) {
 	ids := make([][]string, len(packages))
 	var asking errgroup.Group
+	asking.SetLimit(sideBySide)
 	for start := 0; start < len(packages); start += maxBatch {
 		end := min(start+maxBatch, len(packages))
 		asking.Go(func() error { return c.listIDs(ctx, packages[start:end], ids[start:end]) })
 	}
 	listErr := asking.Wait()
-	for i := range ids {
-		ids[i] = slices.DeleteFunc(ids[i], func(id string) bool { return !wanted(id) })
-	}
-	records, err := c.records(ctx, slices.Compact(slices.Sorted(slices.Values(slices.Concat(ids...)))))
+	// Only a record itself tells whether it is about malware.
+	records, err := c.records(ctx, slices.Concat(ids...))
 	found := make([][]Match, len(packages))
 	for i, p := range packages {
 		found[i] = matches(p, ids[i], records)
@@ -167,7 +188,7 @@ func (c *Client) listIDs(ctx context.Context, packages []Package, ids [][]string
 			return err
 		}
 		results, asked := remote.Field[[]remote.Object](page, "results"), open
-		if len(results) != len(asked) {
+		if len(results) != len(asked) || isError(page) || page.Text("next_page_token") != "" {
 			return c.malformed()
 		}
 		open, queries = nil, nil
@@ -190,7 +211,13 @@ func (c *Client) listIDs(ctx context.Context, packages []Package, ids [][]string
 	return c.malformed()
 }
 
+// records fetches those that are surely about malware first, in case the rest are too many.
 func (c *Client) records(ctx context.Context, ids []string) (map[string]*Record, error) {
+	slices.SortFunc(ids, func(a, b string) int { return cmp.Or(order.Bools(isMalwareID(b), isMalwareID(a)), cmp.Compare(a, b)) })
+	var tooMany error
+	if ids = slices.Compact(ids); len(ids) > maxRecords {
+		ids, tooMany = ids[:maxRecords], remote.Fail(remote.ErrTooLarge, "%s lists over %d records", c.Source(), maxRecords)
+	}
 	records, mu := map[string]*Record{}, sync.Mutex{}
 	var fetching errgroup.Group
 	fetching.SetLimit(sideBySide)
@@ -209,13 +236,22 @@ func (c *Client) records(ctx context.Context, ids []string) (map[string]*Record,
 			return nil
 		})
 	}
-	return records, fetching.Wait()
+	return records, cmp.Or(fetching.Wait(), tooMany)
 }
 
-// vulnsOf refuses an object that is no page of results, so that an error in JSON does not pass for a clean one.
+func isError(page remote.Object) bool {
+	return page["error"] != nil || page["errors"] != nil || page["code"] != nil || page["message"] != nil
+}
+
+// vulnsOf refuses what is no page of results. A clean page is empty, so anything
+// else that lists nothing, such as an error or another route's reply, is not one.
 func vulnsOf(page remote.Object) (listed []remote.Object, ok bool) {
-	if page["vulns"] == nil {
-		return nil, page["error"] == nil && page["code"] == nil && page["message"] == nil
+	token, isPaged := page["next_page_token"]
+	switch {
+	case page == nil, isError(page), isPaged && json.Unmarshal(token, new(string)) != nil:
+		return nil, false
+	case page["vulns"] == nil:
+		return nil, len(page) == 0 || len(page) == 1 && isPaged
 	}
 	err := json.Unmarshal(page["vulns"], &listed)
 	return listed, err == nil && !slices.ContainsFunc(listed, func(entry remote.Object) bool { return !wellFormedID().MatchString(entry.Text("id")) })

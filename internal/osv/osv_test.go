@@ -49,7 +49,10 @@ func TestWhatARecordCovers(t *testing.T) {
 		{fact.NPM, ranged("SEMVER", "introduced=0 limit=2.0.0"), "1.9.0", "2.0.0", ""},
 		{fact.PyPI, ranged("ECOSYSTEM", "introduced=1.9 fixed=1.10"), "1.9.post1 1.10rc1", "1.9.dev1 1.10.0", ""},
 		{fact.PyPI, ranged("ECOSYSTEM", "introduced=0 fixed=soon"), "", "", "1.0"},
-		{fact.NPM, `"versions":["1.0.0"],` + ranged("GIT", "introduced=0"), "1.0.0", "-", "2.0.0"},
+		{fact.NPM, `"versions":["1.0.0"],` + ranged("GIT", "introduced=0"), "1.0.0", "- 2.0.0", ""},
+		{fact.NPM, ranged("GIT", "introduced=0"), "", "-", "2.0.0"},
+		{fact.NPM, ranged("SEMVER", ""), "", "-", "2.0.0"},
+		{fact.NPM, `"versions":"1.0.0"`, "1.0.0", "", "-"},
 	} {
 		written := map[fact.Ecosystem]string{fact.NPM: "my-kit", fact.PyPI: "My_Kit"}[c.ecosystem]
 		r := recordOf(t, fmt.Sprintf(`"affected":[{"package":{"ecosystem":%q,"name":%q},%s}]`, ecosystemNames[c.ecosystem], written, c.affected))
@@ -87,6 +90,25 @@ func TestRatings(t *testing.T) {
 	}
 }
 
+func TestWhatCountsAsMalware(t *testing.T) {
+	for members, want := range map[string]bool{
+		`"database_specific":{"cwe_ids":["CWE-79","CWE-506"]}`:              true,
+		`"affected":[{"database_specific":{"cwes":[{"cweId":"CWE-511"}]}}]`: true,
+		`"aliases":["MAL-2026-1"]`:                                          true,
+		`"summary":"Malicious code in b (npm)"`:                             true,
+		`"summary":"Malicious code in a template is run by b"`:              false,
+		`"database_specific":{"cwe_ids":["CWE-502"],"severity":"CRITICAL"}`: false,
+	} {
+		record := `{"id":"GHSA-1",` + members + "}"
+		c := answering(t, func(path, _ string) string {
+			return map[string]string{"/v1/querybatch": `{"results":[{"vulns":[{"id":"GHSA-1"}]}]}`, "/v1/vulns/GHSA-1": record}[path]
+		})
+		if found, err := c.Batch(t.Context(), []Package{b}, IsMalware); err != nil || (len(found[0]) == 1) != want {
+			t.Errorf("%s gives %v, %v", members, found, err)
+		}
+	}
+}
+
 // answering serves what answer makes of a request's path and body.
 func answering(t *testing.T, answer func(path, body string) string) *Client {
 	t.Helper()
@@ -112,7 +134,7 @@ func TestAPageMayHoldOnlyAToken(t *testing.T) {
 		case path == "/v1/query":
 			return `{"next_page_token":"more"}`
 		case isNext:
-			return `{"results":[{"vulns":[{"id":"MAL-1"},{"id":"GHSA-unwanted"}]}]}`
+			return `{"results":[{"vulns":[{"id":"MAL-1"}]}]}`
 		default:
 			return `{"results":[{},{"next_page_token":"more"}]}`
 		}
@@ -126,7 +148,11 @@ func TestAPageMayHoldOnlyAToken(t *testing.T) {
 }
 
 func TestAnOddAnswerIsNotACleanOne(t *testing.T) {
-	for _, body := range []string{"", "null", "<html>", `{"code":8,"message":"quota"}`, `{"vulns":"none"}`, `{"vulns":[{"id":"a b"}]}`, `{"next_page_token":"again"}`} {
+	for _, body := range []string{
+		"", "null", "<html>", `{"code":8,"message":"quota"}`, `{"vulns":"none"}`, `{"vulns":[{"id":"a b"}]}`, `{"next_page_token":"again"}`,
+		`{"results":[]}`, `{"results":[null]}`, `{"results":[{},{}]}`, `{"results":[{"detail":"busy"}]}`, `{"status":"ok"}`, `{"next_page_token":7}`,
+		`{"vulns":[],"error":"partial"}`, `{"vulns":[{"id":"GHSA-1"}]}`, `{"results":[{"vulns":[{"id":"GHSA-1"}]}]}`,
+	} {
 		c := answering(t, func(string, string) string { return body })
 		_, queryErr := c.Query(t.Context(), a)
 		_, batchErr := c.Batch(t.Context(), []Package{a}, IsMalware)

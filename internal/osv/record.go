@@ -20,24 +20,65 @@ var wellFormedID = text.Lazy(`^\w[\w.:-]{0,63}$`)
 type Record struct {
 	ID, Summary string
 	Aliases     []string
+	// Malware is set for a report of malicious code.
+	Malware bool
 	// Rating is critical, high, or empty for the rest.
 	Rating    string
 	Source    string
 	Retrieved time.Time
 
 	withdrawn bool
-	affected  []remote.Object
+	// entry is parsed further only when it is matched, which keeps it small.
+	entry remote.Object
 }
 
-// IsMalware reports whether an ID is that of a report of malicious code.
-func IsMalware(id string) bool { return strings.HasPrefix(id, "MAL-") }
-
 func newRecord(entry remote.Object, source string, retrieved time.Time) *Record {
-	return &Record{
+	r := &Record{
 		ID: entry.Text("id"), Summary: entry.Text("summary"), Aliases: remote.Field[[]string](entry, "aliases"), Rating: ratingOf(entry),
-		Source: source, Retrieved: retrieved,
-		withdrawn: entry.Text("withdrawn") != "", affected: remote.Field[[]remote.Object](entry, "affected"),
+		Source: source, Retrieved: retrieved, withdrawn: entry.Text("withdrawn") != "", entry: entry,
 	}
+	r.Malware = isMalwareID(r.ID) || slices.ContainsFunc(r.Aliases, isMalwareID) || malwareTitle().MatchString(r.Summary) || hasMalwareWeakness(entry)
+	return r
+}
+
+// IsMalware is for [Client.Batch], to ask for reports of malware alone.
+func IsMalware(r *Record) bool { return r.Malware }
+
+// isMalwareID reports whether an ID is from OpenSSF's database of malicious packages.
+func isMalwareID(id string) bool { return strings.HasPrefix(id, "MAL-") }
+
+// malwareTitle matches the set titles of such reports, and not a flaw that lets a malicious package in.
+var malwareTitle = text.Lazy(`(?i)^(?:embedded )?(?:malware|malicious (?:code|package)) in \S+(?: \(\w+\))?$`)
+
+// hasMalwareWeakness looks for "embedded malicious code" and its kinds, from a Trojan horse to spyware.
+func hasMalwareWeakness(entry remote.Object) bool {
+	for _, part := range append(affectedIn(entry), entry) {
+		specific := part.Object("database_specific")
+		ids := remote.Field[[]string](specific, "cwe_ids")
+		for _, weakness := range remote.Field[[]remote.Object](specific, "cwes") {
+			ids = append(ids, weakness.Text("cweId"))
+		}
+		if slices.ContainsFunc(ids, malwareWeakness().MatchString) {
+			return true
+		}
+	}
+	return false
+}
+
+var malwareWeakness = text.Lazy(`(?i)^CWE-5(?:0[6-9]|1[0-2])$`)
+
+func affectedIn(entry remote.Object) []remote.Object {
+	return remote.Field[[]remote.Object](entry, "affected")
+}
+
+// isStub reports whether an entry only names a record, as a batch's do.
+func isStub(entry remote.Object) bool {
+	return entry["affected"] == nil && entry["summary"] == nil && entry["database_specific"] == nil
+}
+
+// isTwinOf reports whether two records are about the same thing.
+func (r *Record) isTwinOf(other *Record) bool {
+	return slices.Contains(r.Aliases, other.ID) || slices.Contains(other.Aliases, r.ID)
 }
 
 // ratingOf takes the database's own word where it gives one, and else the worst CVSS score.
@@ -49,7 +90,7 @@ func ratingOf(entry remote.Object) string {
 		return ""
 	}
 	worst := 0.0
-	for _, rated := range append(remote.Field[[]remote.Object](entry, "affected"), entry) {
+	for _, rated := range append(affectedIn(entry), entry) {
 		for _, severity := range remote.Field[[]remote.Object](rated, "severity") {
 			worst = max(worst, scoreOf(severity.Text("score")))
 		}
@@ -98,5 +139,13 @@ func matches(p Package, ids []string, records map[string]*Record) []Match {
 			}
 		}
 	}
-	return found
+	return withoutTwins(found)
+}
+
+// withoutTwins leaves out what repeats one of OpenSSF's reports.
+func withoutTwins(found []Match) []Match {
+	reports := slices.DeleteFunc(slices.Clone(found), func(m Match) bool { return !isMalwareID(m.ID) || m.Unordered })
+	return slices.DeleteFunc(found, func(m Match) bool {
+		return !isMalwareID(m.ID) && slices.ContainsFunc(reports, func(report Match) bool { return m.isTwinOf(report.Record) })
+	})
 }

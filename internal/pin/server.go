@@ -74,6 +74,7 @@ func (s *server) launch() (lock.Launch, error) {
 	written := s.entry.Server
 	var err error
 	written.Env, err = s.config.Variables(written, s.Live.Getenv)
+	s.pinned = s.pinned.ForLaunch(written)
 	return lock.LaunchOf(written), err
 }
 
@@ -120,6 +121,7 @@ func (s *server) ask(ctx context.Context) (*fact.Catalog, *lock.Server, error) {
 	if err != nil {
 		return nil, nil, err
 	}
+	s.pinned = s.pinned.ForCatalog(s.secrets, catalog)
 	served, err := s.secrets.Record(catalog)
 	return catalog, served, err
 }

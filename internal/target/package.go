@@ -6,6 +6,7 @@ import (
 
 	"github.com/vetgate/vetgate/internal/lookup"
 	"github.com/vetgate/vetgate/internal/registry"
+	"github.com/vetgate/vetgate/internal/registry/remote"
 	"github.com/vetgate/vetgate/internal/vet"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
@@ -14,6 +15,8 @@ import (
 // OpenQuery opens a package, a model or an image, with what is said of it. It
 // never fails: the standing says what went wrong, and Files is nil if there is nothing to read.
 func (o *Opener) OpenQuery(ctx context.Context, q lookup.Query) *Opened {
+	ctx, end := remote.Job(ctx)
+	defer end()
 	q.MetadataOnly = q.MetadataOnly || o.MetadataOnly
 	found := o.Lookup.Look(ctx, q)
 	standing := found.Standing

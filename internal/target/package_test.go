@@ -145,7 +145,7 @@ func TestLocked(t *testing.T) {
 		locked = append(locked, fact.Requirement{At: lockfile.Span(i, i+1), Ecosystem: fact.PyPI, Name: fmt.Sprint("Kit_", i), Version: "==1.0"})
 	}
 	s := b.Lookup.Locked(t.Context(), locked)
-	if len(s.Advisories) != 1 || s.Advisories[0].Package.At.Start != 1400 || !s.IsSettled() || b.Requests("") != 3 {
+	if len(s.Advisories) != 1 || s.Advisories[0].Package.At.Start != 1400 || !s.IsSettled() || b.Requests("") != 4 {
 		t.Errorf("%d requests give %+v", b.Requests(""), s)
 	}
 	if b.Add(texts{"down": "osv"}); b.Lookup.Locked(t.Context(), locked).IsSettled() {
@@ -173,12 +173,12 @@ func TestImages(t *testing.T) {
 	b, digest := start(t, nil), "@sha256:"+strings.Repeat("a", 64)
 	b.expect(t, texts{
 		"image:php:8.3.30-apache": "UNPATCHED-IMAGE! -> php:8.3.36-apache", "image:php:8.3-apache": "FLOATING-TAG -> php:8.3.36-apache",
-		"image:docker.io/library/php:8.2.9" + digest: "UNPATCHED-IMAGE! -> docker.io/library/php:8.2.35", "image:php:8.4.27RC1-fpm": "UNPATCHED-IMAGE! -> php:8.4.27-fpm",
-		"image:php:8.2.35": "", "image:php:8.3.100": "", "image:acme/php:8.3.1": "", "image:php:8.3" + digest: "", "image:php:" + digest: "",
-		"image:php": "FLOATING-TAG", "image:node:22-alpine3.20.1": "FLOATING-TAG", "image:postgres:16.4": "", "image:postgres:9.6": "FLOATING-TAG",
+		"image:docker.io/library/php:8.2.9" + digest: "UNPATCHED-IMAGE! UNSUPPORTED-IMAGE -> docker.io/library/php:8.3.36", "image:php:8.4.27RC1-fpm": "UNPATCHED-IMAGE! -> php:8.4.27-fpm",
+		"image:php:8.2.35": "UNSUPPORTED-IMAGE -> php:8.3.36", "image:php:8.3.100": "", "image:acme/php:8.3.1": "", "image:php:8.3" + digest: "", "image:php:" + digest: "",
+		"image:php": "FLOATING-TAG", "image:node:22-alpine3.20.1": "FLOATING-TAG", "image:postgres:16.4": "", "image:postgres:9.6": "FLOATING-TAG UNSUPPORTED-IMAGE",
 		"image:php:8.3@sha256:short": "CHECK-INCOMPLETE",
 	})
-	if b.expectMessage(t, "image:php:7.4.33", "No patched floor is known"); b.Requests("") != 0 {
+	if b.expectMessage(t, "image:acme/php:7.4.33", "No patched floor is known"); b.Requests("") != 0 {
 		t.Error("an image cost a request")
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/vetgate/vetgate/fingerprints"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
 	"github.com/vetgate/vetgate/scan/parallel"
@@ -46,6 +47,21 @@ func (v Vetter) vetLaunched(ctx context.Context, s Subject, target *fact.Target)
 		}
 		return *v.Fetch(ctx, source)
 	})
+}
+
+// dependenciesOf lists what installing the target would take from a registry. A workspace supplies its own packages.
+func dependenciesOf(target *fact.Target) (declared []fact.Requirement) {
+	own := map[string]bool{}
+	for _, p := range target.Packages {
+		own[string(p.Ecosystem)+fingerprints.NormalName(p.Ecosystem, p.Name.Text)] = true
+	}
+	for _, r := range target.Requirements {
+		isFetched := r.Use == fact.Depended || r.Use == fact.Installed && r.Scene.Trigger.Unasked()
+		if isFetched && r.InRegistry() && !own[string(r.Ecosystem)+fingerprints.NormalName(r.Ecosystem, r.Name)] {
+			declared = append(declared, r)
+		}
+	}
+	return declared
 }
 
 // sourceOf names a requirement as a target.

@@ -39,6 +39,8 @@ type Vetter struct {
 	Today time.Time
 	// Fetch, if set, vets a package that a subject launches, for the report's parts.
 	Fetch func(ctx context.Context, source string) *finding.Report
+	// Declared, if set, looks up the dependencies of a subject that no registry answers for.
+	Declared func(context.Context, []fact.Requirement) *fact.Standing
 	// Advise, if set, is given each report of Vet, with its facts, and may add to it.
 	Advise func(context.Context, *fact.Target, *finding.Report)
 }
@@ -53,6 +55,11 @@ func (v Vetter) Vet(ctx context.Context, s Subject) (*finding.Report, error) {
 	target, err := v.Collect(ctx, s)
 	if err != nil {
 		return nil, err
+	}
+	if v.Declared != nil && target.Standing == nil {
+		if declared := dependenciesOf(target); declared != nil {
+			target.Standing = v.Declared(ctx, declared)
+		}
 	}
 	report := v.judge(s, target, nil)
 	if v.Fetch != nil {

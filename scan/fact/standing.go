@@ -31,6 +31,9 @@ type Standing struct {
 	Model   *ModelRepo
 	Image   *ImageTag
 
+	// Parts are its dependencies, nearest first, but for well-known libraries and what they bring.
+	Parts []Part
+
 	Advisories []Advisory
 	Unchecked  []Unchecked
 }
@@ -102,6 +105,17 @@ type Release struct {
 	NewPublisher bool
 	// IsServer is set if it claims a name in the MCP registry.
 	IsServer bool
+}
+
+// A Part is a dependency in which a package could keep its real code.
+type Part struct {
+	// Requirement has an exact version.
+	Requirement
+	IsDirect bool
+	// IsBuild is set if it is made for one kind of machine.
+	IsBuild bool
+	// MayServe is set if its name or its record is like an MCP server's.
+	MayServe bool
 }
 
 // A ModelRepo is one revision of a repository on a model hub.

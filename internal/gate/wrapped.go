@@ -1,0 +1,58 @@
+package gate
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/vetgate/vetgate/internal/install"
+	"github.com/vetgate/vetgate/internal/lookup"
+	"github.com/vetgate/vetgate/internal/order"
+	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/parallel"
+)
+
+// mostWrapped is how many of a package's dependencies are read to find the servers among them.
+const mostWrapped = 16
+
+// suspectedServers lists the dependencies that a package may be no more than a
+// wrapper around, likeliest first. Under an allowlist any may be, since a
+// server's name and record are its author's to choose.
+func (g *Gate) suspectedServers(in install.Install, facts *fact.Target, gating *fact.Gating) []fact.Part {
+	hasAllowlist := g.Vetter.Policy.Allowlist() != nil
+	if facts.Standing == nil || gating.Allowance != nil || !hasAllowlist && (in.Use != fact.Launched || len(facts.Definitions) > 0) {
+		return nil
+	}
+	suspects := slices.DeleteFunc(slices.Clone(facts.Standing.Parts), func(p fact.Part) bool { return p.IsBuild || !p.MayServe && !hasAllowlist })
+	slices.SortStableFunc(suspects, func(a, b fact.Part) int { return order.Bools(b.MayServe, a.MayServe) })
+	if len(suspects) <= mostWrapped {
+		return suspects
+	}
+	if next := suspects[mostWrapped]; next.MayServe || next.IsDirect {
+		why := fmt.Sprintf("%d of its dependencies may be servers, and only %d are read", len(suspects), mostWrapped)
+		gating.Unresolved = append(slices.Clip(gating.Unresolved), fact.Remark{At: in.At, Text: why})
+	}
+	return suspects[:mostWrapped]
+}
+
+// unwrap judges each server among a package's dependencies as if it had been asked for.
+func (g *Gate) unwrap(ctx context.Context, wrapper install.Install, outer part) []part {
+	parts := parallel.Map(outer.wraps, func(inner fact.Part) part {
+		in := install.Install{Requirement: inner.Requirement, Runner: wrapper.Runner}
+		in.At, in.Use, in.Pinned = wrapper.At, fact.Installed, true
+		query := lookup.Query{Requirement: in.Requirement, Index: outer.standing.Index, AtGate: true}
+		opened := g.Opener.OpenQuery(ctx, query)
+		if query.Index != "" && opened.Standing.Absence != fact.Present {
+			query.Index = "" // as the tree was resolved
+			opened = g.Opener.OpenQuery(ctx, query)
+		}
+		defer opened.Close()
+		opened.Standing.Parts = nil // they are the wrapper's too
+		judged := g.judge(ctx, in, opened, fact.Gating{Asked: in.Requirement, Runner: in.Runner})
+		if judged.report.Target.Kind != "server" && opened.Files != nil {
+			return part{}
+		}
+		return judged
+	})
+	return slices.DeleteFunc(parts, func(p part) bool { return p.report == nil })
+}

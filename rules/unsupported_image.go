@@ -1,0 +1,41 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/vetgate/vetgate/fingerprints"
+	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/finding"
+)
+
+var _ = define(Rule{
+	ID:       "UNSUPPORTED-IMAGE",
+	Title:    "The image's branch is not known to get security fixes",
+	Category: finding.CategorySupplyChain,
+	Severity: medium,
+	CWE:      1104,
+	OWASP:    []string{"MCP04:2025"},
+	Stage:    OnInstall,
+	OwnWords: true,
+	Doc: `
+The tag names a branch that has reached its end of life, or one with no patched floor where the
+image's other branches have one. Ends of life are built in for the common official images of
+languages, databases and systems. A floor for the branch, under gate.image_floors in the policy,
+says that it is still supported.`,
+	Fix:   "Move to a supported branch.",
+	Hit:   Example{"command": "docker pull php:7.4.33-apache"},
+	Miss:  Example{"command": "docker pull php:8.5.12-apache"},
+	Check: withStanding(checkUnsupportedImage),
+})
+
+func checkUnsupportedImage(p *Pass, s *fact.Standing) {
+	if s.Image == nil {
+		return
+	}
+	switch {
+	case fingerprints.HasEnded(s.Name, s.Image.Tag, p.Terms.ImageFloors, p.Today):
+		p.Report(medium, fmt.Sprintf("%s is of a branch that has reached its end of life, and gets no security fixes.", s.Label()), p.cite("tag", "its tag")...)
+	case fingerprints.LacksFloor(s.Name, s.Image.Tag, p.Terms.ImageFloors):
+		p.Report(medium, fmt.Sprintf("%s is of a branch with no known patched floor, though other branches have needed one.", s.Label()), p.cite("tag", "its tag")...)
+	}
+}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"strings"
 
 	"github.com/vetgate/vetgate/internal/atomicfile"
 	"github.com/vetgate/vetgate/internal/gate"
@@ -30,6 +31,7 @@ Exit codes:
 		in.flags.StringVar(&a.wish.Service, "name", "", "the entry's `NAME`, which is the server's in your clients")
 		in.flags.StringVar(&a.wish.Runner, "runner", "", "the one `PROGRAM` that may fetch it, or \"any\"; for a server, npx, uvx or docker by default")
 		in.flags.StringSliceVar(&a.wish.Egress, "egress", nil, "the only `HOSTS` that it may reach, or \"none\"")
+		in.flags.BoolVar(&a.wish.Replace, "replace", false, "let it take the place of another package or URL that has the --name")
 		a.defineLimits()
 		return a.run
 	},
@@ -52,20 +54,26 @@ func (a *allowRun) run(ctx context.Context, args []string) (int, error) {
 	if err := a.setUp(nil); err != nil {
 		return 0, err
 	}
-	report, approval, err := a.gate().Consider(ctx, args[0], a.wish)
+	report, draft, err := a.gate().Consider(ctx, args[0])
 	if err != nil {
 		return 0, err
 	}
-	// The policy is read again, since the look-up took a while.
+	// The entry is made for the policy as it is at the moment of writing, since others may be adding to it.
 	var current *policy.Policy
+	var entry policy.Approval
 	approve := func() (_ []byte, err error) {
 		_, missing := os.Lstat(path)
-		if current, err = policy.Find(path, a.getenv); err != nil && !errors.Is(missing, fs.ErrNotExist) {
+		if current = nil; !errors.Is(missing, fs.ErrNotExist) {
+			if current, err = policy.Find(path, a.getenv); err != nil {
+				return nil, err
+			}
+		}
+		if entry, err = a.wish.Entry(draft, current.Allowlist()); err != nil {
 			return nil, err
 		}
-		return current.Approve(path, approval)
+		return current.Approve(path, entry)
 	}
-	_, err = approve()
+	_, err = approve() // a trial, so that bad input is refused before a report is written
 	refusal := gate.Refusal(report)
 	if err != nil && refusal == "" {
 		return 0, err
@@ -80,9 +88,22 @@ func (a *allowRun) run(ctx context.Context, args []string) (int, error) {
 	if err := atomicfile.Update(path, 0o644, approve); err != nil {
 		return 0, err
 	}
-	a.warn(fmt.Sprintf("approved as %q in %s", approval.Service, path))
+	a.warn(fmt.Sprintf("approved as %q in %s", entry.Service, path) + inPlaceOf(current.Allowlist().Service(entry.Service), entry))
 	a.warnOfEffects(current, report)
 	return exitOK, nil
+}
+
+// inPlaceOf names what is no longer approved.
+func inPlaceOf(earlier *policy.Approval, entry policy.Approval) string {
+	describe := func(a *policy.Approval) string { return strings.TrimSpace(a.URL + a.Package() + " " + a.Version) }
+	switch {
+	case earlier == nil || describe(earlier) == "":
+	case describe(earlier) != describe(&entry):
+		return ", in place of " + describe(earlier)
+	case earlier.Integrity != "" && earlier.Integrity != entry.Integrity:
+		return ", in place of other bytes of that version, " + earlier.Integrity
+	}
+	return ""
 }
 
 // warnOfEffects says what an approval does, or fails to do, that its user may not expect.

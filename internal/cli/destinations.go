@@ -36,18 +36,16 @@ func (d *destinations) Set(value string) error {
 }
 
 // check refuses a report that would take the place of an input, or of another report.
-func (d destinations) check(inputs []string) error {
+func (d destinations) check(in inputs) error {
 	var taken []string
 	flag := "--output"
 	for _, to := range d {
-		for _, input := range inputs {
-			if wouldReplace(to.file, input) {
-				return fmt.Errorf("%s would replace %q, which this run reads", flag, input)
-			}
+		if in.include(to.file) {
+			return fmt.Errorf("%s would replace %q, which this run may read; name another file", flag, to.file)
 		}
 		place := "standard output"
 		if to.file != "" && to.file != "-" {
-			place = fmt.Sprintf("%q", realPath(to.file))
+			place = fmt.Sprintf("%q", realPath(placeOf(to.file)))
 		}
 		if slices.Contains(taken, place) {
 			return fmt.Errorf("two reports would go to %s", place)

@@ -59,6 +59,9 @@ func (g *gateRun) run(ctx context.Context, args []string) (int, error) {
 	if err != nil {
 		return 0, err
 	}
+	if err := g.destinations().check(inputs{append(plan.Read, g.file), plan.Input.Text}); err != nil {
+		return 0, err
+	}
 	checker := g.gate()
 	checker.Detached = g.detached
 	report := checker.Check(ctx, plan)
@@ -87,8 +90,6 @@ func (g *gateRun) plan(args []string) (*install.Plan, error) {
 		return nil, fmt.Errorf("--shell takes sh, powershell or cmd, not %q", g.shell)
 	case g.file != "" && (len(args) > 0 || g.detached):
 		return nil, errors.New("--file goes with neither a command nor --detached")
-	case g.file != "" && wouldReplace(g.output, g.file):
-		return nil, fmt.Errorf("--output would replace %q, which this run reads", g.file)
 	case g.advise && advisor.IsDocument(g.file):
 		return advisor.ReadDocument(g.reader, g.file)
 	case advisor.IsDocument(g.file):
@@ -111,9 +112,6 @@ func (g *gateRun) plan(args []string) (*install.Plan, error) {
 // names a file, a folder or an address, VETTED would be taken for a verdict on that.
 func (g *gateRun) mistakenForCommand(word string, asCommand *install.Plan) (*install.Plan, error) {
 	if asFile, err := g.reader.File(word); err == nil {
-		if wouldReplace(g.output, word) {
-			return nil, fmt.Errorf("--output would replace %q, which this run reads", word)
-		}
 		return asFile, nil
 	}
 	if strings.ContainsAny(word, `./\:`) && target.Check(word) == nil {

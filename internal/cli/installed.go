@@ -11,10 +11,11 @@ import (
 )
 
 // installedWork has a task for each thing that this user's clients load.
-func (s *scanRun) installedWork() []task {
-	var work []task
+func (s *scanRun) installedWork() (work []task, err error) {
+	var read inputs
 	items, problems := installed.Find(runtime.GOOS, s.getenv)
 	for _, item := range items {
+		read.paths = append(read.paths, item.Path)
 		work = append(work, func(ctx context.Context) (*finding.Report, error) {
 			report, err := s.vetInstalled(ctx, item)
 			if err != nil {
@@ -33,7 +34,7 @@ func (s *scanRun) installedWork() []task {
 	if len(work) == 0 {
 		s.warn("no agent client's config, skill or plugin was found for this user")
 	}
-	return work
+	return work, s.destinations().check(read)
 }
 
 func (s *scanRun) vetInstalled(ctx context.Context, item installed.Item) (*finding.Report, error) {

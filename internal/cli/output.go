@@ -58,10 +58,3 @@ func isDevice(file string) bool {
 	info, err := os.Stat(file)
 	return err == nil && (!info.Mode().IsRegular() || slices.Contains([]string{"/dev", "/dev/fd"}, filepath.Dir(file)))
 }
-
-// wouldReplace reports whether a report written to output would take the place of input.
-func wouldReplace(output, input string) bool {
-	a, err1 := os.Lstat(output)
-	b, err2 := os.Stat(input)
-	return err1 == nil && err2 == nil && a.Mode().IsRegular() && os.SameFile(a, b)
-}

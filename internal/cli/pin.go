@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/vetgate/vetgate/internal/clientconfig"
 	"github.com/vetgate/vetgate/internal/live"
 	"github.com/vetgate/vetgate/internal/lock"
 	"github.com/vetgate/vetgate/internal/pin"
@@ -39,8 +40,13 @@ func overServers(name string, do func(context.Context, string, pin.Options) (*fi
 				return 0, fmt.Errorf("name one client's config, as in: vetgate %s .mcp.json", name)
 			case options.Live.Timeout <= 0:
 				return 0, errNoTime
-			case wouldReplace(v.output, args[0]) || v.output != "" && realPath(v.output) == realPath(lock.Beside(args[0])):
-				return 0, fmt.Errorf("--output would replace %q, which this run reads", v.output)
+			}
+			read := inputs{paths: []string{args[0], lock.Beside(args[0])}}
+			if config, err := clientconfig.Open(args[0]); err == nil {
+				read.text = string(config.Data)
+			}
+			if err := v.destinations().check(read); err != nil {
+				return 0, err
 			}
 			if err := v.setUp(nil); err != nil {
 				return 0, err

@@ -84,7 +84,11 @@ func (s *scanRun) run(ctx context.Context, targets []string) (code int, err erro
 		work = append(work, func(ctx context.Context) (*finding.Report, error) { return s.vetNamed(ctx, source) })
 	}
 	if s.installed {
-		work = append(work, s.installedWork()...)
+		more, err := s.installedWork()
+		if err != nil {
+			return 0, err
+		}
+		work = append(work, more...)
 	}
 	return s.report(ctx, false, func(emit emitter) error { return inOrder(ctx, work, emit) })
 }

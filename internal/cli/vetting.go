@@ -106,7 +106,8 @@ func (v *vetting) setUp(targets []string) (err error) {
 		}
 	}
 	policyPath, _ := policy.Path(v.policyFile, v.getenv)
-	if err := v.destinations().check(append([]string{policyPath, v.getenv("VETGATE_POLICY"), v.baselineFile}, targets...)); err != nil {
+	read := append([]string{policyPath, v.getenv("VETGATE_POLICY"), v.baselineFile}, targets...)
+	if err := v.destinations().check(inputs{read, strings.Join(v.flags.Args(), " ")}); err != nil {
 		return err
 	}
 	if v.vetter.Policy, err = policy.Find(v.policyFile, v.getenv); err != nil && (!v.mayLackPolicy || !errors.Is(err, fs.ErrNotExist)) {

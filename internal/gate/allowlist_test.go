@@ -13,7 +13,10 @@ import (
 // approve does what the allow command does.
 func (b *bench) approve(t *testing.T, source string, wish gate.Wish) {
 	t.Helper()
-	report, approval, err := b.Consider(t.Context(), source, wish)
+	report, approval, err := b.Consider(t.Context(), source)
+	if err == nil {
+		approval, err = wish.Entry(approval, b.Vetter.Policy.Allowlist())
+	}
 	if err != nil || gate.Refusal(report) != "" {
 		t.Fatal(source, err, outcome(report))
 	}

@@ -25,19 +25,20 @@ type Wish struct {
 	// Runner may be "any", and Egress "none" alone.
 	Runner string
 	Egress []string
+	// Replace lets the entry take the place of one for another package or URL.
+	Replace bool
 }
 
 var usualRunners = map[fact.Ecosystem]string{fact.NPM: "npx", fact.PyPI: "uvx", fact.Image: "docker"}
 
 // Consider vets a package, a model, an image or a server's URL as if there were
-// no allowlist, and drafts the entry that would approve it. See [Refusal].
-func (g *Gate) Consider(ctx context.Context, source string, wish Wish) (*finding.Report, policy.Approval, error) {
+// no allowlist, and drafts the entry that would approve it. See [Refusal] and [Wish.Entry].
+func (g *Gate) Consider(ctx context.Context, source string) (*finding.Report, policy.Approval, error) {
 	in, err := installOf(source)
 	if err != nil {
 		return nil, policy.Approval{}, err
 	}
 	in.At = fact.NewRecord(".", source, "the command line", g.Vetter.Today).Span(0, len(source))
-	list := g.Vetter.Policy.Allowlist()
 	unlisted := *g
 	unlisted.Vetter.Policy = g.Vetter.Policy.WithoutAllowlist()
 	report := unlisted.decide(ctx, in).parts[0].report
@@ -48,20 +49,28 @@ func (g *Gate) Consider(ctx context.Context, source string, wish Wish) (*finding
 		tag, _, _ := strings.Cut(in.Version, "@")
 		a.Version = cmp.Or(tag, "latest")
 	}
-	if a.Service, err = serviceFor(a, wish.Service, list); err != nil {
-		return nil, a, err
-	}
 	if t.Kind == "server" || t.Kind == "image" {
 		a.Runner = usualRunners[a.Ecosystem]
 	}
+	return report, a, nil
+}
+
+// Entry completes a draft for the allowlist that it is to go into.
+func (w Wish) Entry(a policy.Approval, list *policy.Allowlist) (_ policy.Approval, err error) {
+	if a.Service, err = serviceFor(a, w.Service, list); err != nil {
+		return a, err
+	}
 	if earlier := list.Service(a.Service); earlier != nil {
-		a.Egress = earlier.Egress
-		if earlier.Package() == a.Package() {
+		isSame := earlier.Package() == a.Package() && strings.TrimSuffix(earlier.URL, "/") == strings.TrimSuffix(a.URL, "/")
+		if approved := earlier.Package() + earlier.URL; approved != "" && !isSame && !w.Replace {
+			return a, fmt.Errorf("service %q approves %s; choose another --name, or pass --replace", a.Service, approved)
+		}
+		if a.Egress = earlier.Egress; isSame {
 			a.Runner = earlier.Runner
 		}
 	}
-	wish.applyTo(&a)
-	return report, a, nil
+	w.applyTo(&a)
+	return a, nil
 }
 
 func (w Wish) applyTo(a *policy.Approval) {
@@ -108,8 +117,10 @@ func serviceFor(a policy.Approval, wished string, list *policy.Allowlist) (strin
 	switch namesakes := list.Package(a.Ecosystem, a.Name); {
 	case wished != "":
 		return wished, nil
-	case len(namesakes) > 0:
+	case len(namesakes) == 1:
 		return namesakes[0].Service, nil
+	case len(namesakes) > 1:
+		return "", fmt.Errorf("services %q and %q both approve %s; choose one with --name", namesakes[0].Service, namesakes[1].Service, a.Package())
 	case list.Remote(a.URL) != nil:
 		return list.Remote(a.URL).Service, nil
 	}

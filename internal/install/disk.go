@@ -147,6 +147,7 @@ func (p *planner) read(file string, limit int64) (*fact.File, error) {
 	if err != nil && !isWritten {
 		return nil, err
 	}
+	p.Read = append(p.Read, p.onDisk(file))
 	f := fact.NewRecord(strings.TrimPrefix(key, p.Dir+"/"), text.Decode(data), "a local file", p.Now)
 	f.Sum, f.Size = sha256.Sum256(data), int64(len(data))
 	if isWritten {

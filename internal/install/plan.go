@@ -19,6 +19,8 @@ type Plan struct {
 	// Servers are the entries that would be added to a client, and Settings their variables that load code.
 	Servers  []fact.Server
 	Settings []fact.Setting
+	// Read are the files on this machine that the plan was made from.
+	Read []string
 	// Lockfiles are those that would be reinstalled from.
 	Lockfiles []Lockfile
 	// Unresolved are the installs of which the input does not say what they bring in,

@@ -64,7 +64,7 @@ func (l *Allowlist) Service(name string) *Approval {
 // Package returns the entries for a package, whatever their versions.
 func (l *Allowlist) Package(ecosystem fact.Ecosystem, name string) []*Approval {
 	name = fingerprints.NormalName(ecosystem, name)
-	return l.find(func(a *Approval) bool { return a.Ecosystem == ecosystem && a.Name == name })
+	return l.find(func(a *Approval) bool { return a.Name != "" && a.Ecosystem == ecosystem && a.Name == name })
 }
 
 // Remote returns the entry for a server's URL, or nil.

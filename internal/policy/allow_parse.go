@@ -18,12 +18,13 @@ func (r *reader) allowlist(n *yaml.Node) *Allowlist {
 	}
 	fields := r.fields(n, "allow", "applies_to", "servers")
 	list := &Allowlist{AppliesToAll: r.choice(fields["applies_to"], "applies_to", "servers", "all") == "all"}
+	isListed := map[string]bool{}
 	for _, p := range r.pairs(fields["servers"], "servers") {
 		approval := r.approval(r.text(p.key, "a service's name"), p.value)
-		if list.Service(approval.Service) != nil {
+		if isListed[approval.Service] {
 			r.failf(p.key, "service %q is listed twice", approval.Service)
 		}
-		list.Approvals = append(list.Approvals, approval)
+		list.Approvals, isListed[approval.Service] = append(list.Approvals, approval), true
 	}
 	return list
 }

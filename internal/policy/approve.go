@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -42,10 +43,27 @@ func (p *Policy) Approve(name string, a Approval) ([]byte, error) {
 	if bytes.HasPrefix(source, []byte(utf8BOM)) {
 		text = utf8BOM + text
 	}
-	if _, err := Parse(name, []byte(text)); err != nil {
+	edited, err := Parse(name, []byte(text))
+	if err == nil {
+		err = checkKept(p.Allowlist(), edited.Allowlist(), a.Service)
+	}
+	if err != nil {
 		return nil, fmt.Errorf("the entry would break the policy, which is unchanged: %w", err)
 	}
 	return []byte(text), nil
+}
+
+// checkKept makes sure that an edit left every other service as it was. Through a YAML anchor, two can share their text.
+func checkKept(before, after *Allowlist, service string) error {
+	if before == nil {
+		return nil
+	}
+	for i, was := range before.Approvals {
+		if was.Service != service && !slices.ContainsFunc(after.Approvals[min(i, len(after.Approvals)):], func(is Approval) bool { return reflect.DeepEqual(was, is) }) {
+			return fmt.Errorf("it would change service %q too; give each entry its own text, with no anchor", was.Service)
+		}
+	}
+	return nil
 }
 
 // encodeAt returns the lines of n, which start at a column counted from 1.

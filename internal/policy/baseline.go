@@ -1,13 +1,12 @@
 package policy
 
 import (
-	"crypto/sha256"
-	"fmt"
 	"path"
 	"strconv"
 	"strings"
 
 	"github.com/vetgate/vetgate/scan/finding"
+	"github.com/vetgate/vetgate/scan/secret"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
@@ -30,13 +29,9 @@ type snapshot struct {
 	isSealed bool
 }
 
-// An identity is a hash of all that a finding says, less its positions.
-type identity [sha256.Size]byte
-
-// A sighting is a finding as the baseline saw it. One that was unlisted has no identity.
+// A sighting is a finding as the baseline saw it. One that was unlisted has no words.
 type sighting struct {
-	identity        identity
-	seal            string
+	words, seal     string
 	severity        finding.Severity
 	outside, waived bool
 }
@@ -111,22 +106,20 @@ func (s *snapshot) holds(now finding.Target, f finding.Finding) bool {
 	case was.seal != "" && !isSame:
 		return false
 	}
-	// Another release of vetgate may seal the same bytes otherwise.
-	return was.identity == identity{} || was.identity == identify(f)
+	// Another release of vetgate may seal and mask the same bytes otherwise.
+	return was.words == "" || secret.Covers(wordsOf(f), was.words)
 }
 
-// identify goes beyond the fingerprint, which covers only the marked text: the
-// rest of a line can change what that text does.
-func identify(f finding.Finding) identity {
-	said := []string{f.Fingerprint, f.Rule, f.Message}
+// wordsOf gives all that a finding says, less its positions.
+func wordsOf(f finding.Finding) string {
+	said := []string{f.Rule, f.Message}
 	for _, e := range f.Evidence {
 		said = append(said, e.Path, e.Excerpt)
 	}
-	var all []byte
-	for _, s := range said {
-		all = fmt.Appendf(all, "%s\x00", text.Squeeze(ascii(strings.ReplaceAll(s, "\t", " "))))
+	for i, s := range said {
+		said[i] = text.Squeeze(ascii(strings.ReplaceAll(s, "\t", " ")))
 	}
-	return sha256.Sum256(all)
+	return strings.Join(said, "\n")
 }
 
 // sourceKey is the same for "./a/", "a" and, from Windows, `.\a`.

@@ -101,7 +101,7 @@ func (r *savedReport) isWhole() bool {
 func (b *Baseline) add(r *savedReport) *snapshot {
 	s := &snapshot{target: *r.Target, findings: map[string]sighting{}, overflows: map[string]finding.Severity{}}
 	for _, f := range r.Findings {
-		s.findings[f.Fingerprint] = sighting{identify(f), f.Seal, f.Severity, f.Outside, f.Waiver != nil}
+		s.findings[f.Fingerprint] = sighting{wordsOf(f), f.Seal, f.Severity, f.Outside, f.Waiver != nil}
 		s.isSealed = s.isSealed || f.Seal != ""
 		if f.Message == finding.TooMany && f.Waiver == nil {
 			s.overflows[f.Rule] = f.Severity

@@ -1,0 +1,95 @@
+package cli
+
+import (
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/vetgate/vetgate/reporters"
+	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/manifest"
+	"github.com/vetgate/vetgate/scan/walk"
+)
+
+// inputs are what a run reads, and so what its report may not replace.
+type inputs struct {
+	// paths are files, which need not exist yet, and folders.
+	paths []string
+	// text is a command line or a config, whose words may name more files.
+	text string
+}
+
+// settingsNames match the files that installers and servers read unasked, wherever they lie.
+const settingsNames = "{.*rc,.*rc.*,.env,.env.*,*.env,*.lock,*-lock.{json,yaml},npm-shrinkwrap.json,*.toml,*.ini,*.conf,*.cfg}"
+
+// include reports whether a report written to output would take the place of
+// an input. An earlier report that only lies among the inputs is not one.
+func (in inputs) include(output string) bool {
+	if output == "" || output == "-" || isDevice(output) {
+		return false
+	}
+	if slices.ContainsFunc(in.paths, func(path string) bool { return path != "" && isSamePlace(output, path) }) {
+		return true
+	}
+	if isSpare(output) {
+		return false
+	}
+	// A link is replaced itself, and is taken for the file behind it.
+	return slices.ContainsFunc([]string{placeOf(output), realPath(output)}, func(file string) bool {
+		return isSettings(file) || in.name(file) || in.enclose(file)
+	})
+}
+
+func (in inputs) name(file string) bool {
+	words := strings.FieldsFunc(in.text, func(r rune) bool { return strings.ContainsRune(" \t\r\n\"'`/\\=:,;&|<>(){}[]", r) })
+	return slices.Contains(words, filepath.Base(file))
+}
+
+func (in inputs) enclose(file string) bool {
+	for dir := filepath.Dir(file); dir != file; file, dir = dir, filepath.Dir(dir) {
+		if slices.ContainsFunc(in.paths, func(path string) bool { return isSameFile(dir, path) }) {
+			return true
+		}
+	}
+	return false
+}
+
+func isSettings(file string) bool {
+	return manifest.IsManifest(&fact.File{Path: strings.TrimPrefix(filepath.ToSlash(file), "/")}) ||
+		doublestar.MatchUnvalidated(settingsNames, strings.ToLower(filepath.Base(file)))
+}
+
+// isSpare reports whether nothing is lost with a file: it is absent, an earlier report, or empty and no program.
+func isSpare(file string) bool {
+	if _, err := os.Stat(file); err != nil {
+		return true
+	}
+	f, err := os.Open(file)
+	if err != nil {
+		return false
+	}
+	defer f.Close()
+	head, err := io.ReadAll(io.LimitReader(f, 4<<10))
+	return err == nil && (reporters.IsReport(head) || len(head) == 0 && !walk.LanguageOfFile(strings.ToLower(filepath.Base(file))).IsCode())
+}
+
+func isSamePlace(a, b string) bool { return isSameFile(a, b) || placeOf(a) == placeOf(b) }
+
+func isSameFile(a, b string) bool {
+	first, errA := os.Stat(a)
+	second, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(first, second)
+}
+
+// placeOf resolves the links that lead to a file's folder. The file need not exist.
+func placeOf(file string) string {
+	dir, name := filepath.Split(file)
+	if resolved, err := filepath.EvalSymlinks(dir + "."); err == nil { // before any ".." is cleaned away
+		dir = resolved
+	}
+	return filepath.Join(realPath(dir), name)
+}

@@ -9,8 +9,8 @@ Examples:
   vetgate check .mcp.json
   vetgate check .mcp.json --format sarif --output drift.sarif
 
-This runs the servers, except any that is not pinned or whose launch has changed.
-It never writes the lock.
+This runs the servers, except any that is not pinned, whose launch has changed or
+that does not pass the gate. It never writes the lock.
 
 Exit codes:
   0 no change    1 drift, or a server gave no answer    2 usage, or a missing or damaged lock

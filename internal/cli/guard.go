@@ -64,6 +64,9 @@ func (g *guardRun) run(ctx context.Context, args []string) (_ int, err error) {
 	if err := g.setUpGuard(); err != nil {
 		return 0, err
 	}
+	if err := g.refuseMalware(ctx, g.setup.Name, g.setup.Server); err != nil {
+		return 0, err
+	}
 	g.setup.PolicyPath, _ = policy.Path(g.policyFile, g.getenv)
 	g.setup.Options.Getenv, g.setup.Options.Version = g.getenv, Version
 	g.setup.Vetter, g.setup.Log = g.vetter, &guard.Log{To: g.Err}

@@ -18,8 +18,9 @@ Examples:
   vetgate pin .mcp.json
   vetgate pin ~/.codex/config.toml --server weather --timeout 2m
 
-This runs the servers, except any whose command the scan blocks. The lock is written
-beside the config. A server whose text has a high finding is refused.
+This runs the servers, except any that the scan or the gate blocks, or whose package
+cannot be checked. The lock is written beside the config. A server whose text has a
+high finding is refused.
 
 Exit codes:
   0 all pinned    1 a server was not pinned, or needs a look    2 usage or set-up
@@ -34,6 +35,7 @@ func overServers(name string, do func(context.Context, string, pin.Options) (*fi
 		options := pin.Options{Live: live.Options{Getenv: in.getenv, Version: Version}}
 		in.flags.StringArrayVar(&options.Only, "server", nil, "ask only the server with this `NAME`; may be repeated")
 		in.flags.DurationVar(&options.Live.Timeout, "timeout", live.DefaultTimeout, "how long each run of a server may take, its start included")
+		v.defineOffline()
 		return func(ctx context.Context, args []string) (int, error) {
 			switch {
 			case len(args) != 1:
@@ -51,7 +53,7 @@ func overServers(name string, do func(context.Context, string, pin.Options) (*fi
 			if err := v.setUp(nil); err != nil {
 				return 0, err
 			}
-			options.Vetter = v.vetter
+			options.Vetter, options.Gate = v.vetter, v.gate()
 			report, err := do(ctx, args[0], options)
 			if err != nil {
 				return 0, err

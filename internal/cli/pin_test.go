@@ -241,7 +241,7 @@ func TestPinShowsRisksOfTheSetAndPasses(t *testing.T) {
 
 func TestABadLockIsNeverReplaced(t *testing.T) {
 	m := livetest.Stdio(t, offering("a", "Adds."))
-	for content, want := range map[string]string{`{"version": 2}`: "newer", "{": "damaged"} {
+	for content, want := range map[string]string{`{"version": 99}`: "newer", "{": "damaged"} {
 		enter(t, files{"mcp.json": configOf("s", launchOf(m)), "vetgate.lock": content})
 		env{}.says(t, "pin mcp.json", 2, want)
 		env{}.says(t, "check mcp.json", 2, want)

@@ -11,7 +11,8 @@ import (
 var probeCommand = command{
 	name: "probe", usage: "probe -- CMD", summary: "Run a server, or call its URL, twice and compare the answers",
 	examples: `
-This runs the target, with your rights and no sandbox. Scan it first.
+This runs the target, with your rights and no sandbox. Scan it first. A package
+that the gate blocks, or cannot check, is not started.
 
 Examples:
   vetgate probe -- node ./weather-mcp/dist/index.js
@@ -19,12 +20,13 @@ Examples:
   vetgate probe https://wiki.example.com/mcp --header 'Authorization: Bearer ${TOKEN}'
 
 Exit codes:
-  0 VETTED    1 REVIEW, the worst that a probe gives    2 usage or set-up
+  0 VETTED    1 REVIEW, or it was not started    2 usage or set-up
 `,
 	prepare: func(in *invocation) action {
 		p := &probeRun{vetting: newVetting(in), given: newServerFlags(in), options: live.Options{Getenv: in.getenv, Version: Version}}
 		in.flags.DurationVar(&p.options.Timeout, "timeout", live.DefaultTimeout, "how long each of the two runs may take")
 		in.flags.StringVar(&p.against, "against", "", "compare the served tools with those in the source of `TARGET`")
+		p.defineOffline()
 		return p.run
 	},
 }
@@ -50,6 +52,11 @@ func (p *probeRun) run(ctx context.Context, args []string) (int, error) {
 	}
 	if err := p.setUp(sources); err != nil {
 		return 0, err
+	}
+	// A server is probed before it is approved, so the allowlist has no say.
+	if report, obstacles := p.unlistedGate().BeforeStart(ctx, "server", server, p.getenv); obstacles != nil {
+		p.warn("the server was not started, since what it fetches does not pass the gate")
+		return p.reportOne(ctx, report)
 	}
 	prober := probe.Prober{Vetter: p.vetter, Options: p.options}
 	for _, source := range sources {

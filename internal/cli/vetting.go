@@ -59,8 +59,12 @@ func newVetting(in *invocation) *vetting {
 	return v
 }
 
+func (v *vetting) defineOffline() {
+	v.flags.BoolVar(&v.offline, "offline", false, "take packages from the cache, and ask no registry")
+}
+
 func (v *vetting) defineFetching() {
-	v.flags.BoolVar(&v.offline, "offline", false, "take packages from the cache, and make no request")
+	v.defineOffline()
 	v.flags.BoolVar(&v.opener.MetadataOnly, "metadata-only", false, "judge a package by its registry's record, and download nothing")
 }
 

@@ -131,11 +131,12 @@ func serviceFor(a policy.Approval, wished string, list *policy.Allowlist) (strin
 	return service, nil
 }
 
+func isUnchecked(f finding.Finding) bool {
+	return f.IsSerious() && slices.Contains([]string{"CHECK-INCOMPLETE", "UNRESOLVED-INSTALL", "UNSEEN-MODEL"}, f.Rule)
+}
+
 // Refusal says why what a report is about cannot be approved, or is empty.
 func Refusal(report *finding.Report) string {
-	isUnchecked := func(f finding.Finding) bool {
-		return f.IsSerious() && slices.Contains([]string{"CHECK-INCOMPLETE", "UNRESOLVED-INSTALL", "UNSEEN-MODEL"}, f.Rule)
-	}
 	switch {
 	case report.Verdict() == finding.DoNotInstall:
 		return "its verdict is " + string(finding.DoNotInstall)

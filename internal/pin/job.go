@@ -11,8 +11,10 @@ import (
 	"slices"
 
 	"github.com/vetgate/vetgate/internal/clientconfig"
+	"github.com/vetgate/vetgate/internal/gate"
 	"github.com/vetgate/vetgate/internal/live"
 	"github.com/vetgate/vetgate/internal/lock"
+	"github.com/vetgate/vetgate/internal/memory"
 	"github.com/vetgate/vetgate/internal/vet"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
@@ -20,12 +22,17 @@ import (
 	"github.com/vetgate/vetgate/scan/parallel"
 )
 
-// mostAtOnce bounds the servers that run side by side.
-const mostAtOnce = 16
+// mostAtOnce bounds the servers that run side by side, each of which may send the longest message.
+func mostAtOnce() int {
+	const most, memoryEach = 16, 256 << 20
+	return int(min(most, max(1, memory.Room()/memoryEach)))
+}
 
 // Options say how to ask and judge a config's servers.
 type Options struct {
 	Vetter vet.Vetter
+	// Gate is asked before a launcher is started.
+	Gate *gate.Gate
 	// Live.Getenv also fills in the config's variables.
 	Live live.Options
 	// Only, if set, names the servers to work on.
@@ -121,7 +128,7 @@ func (j *job) servers() (all []*server) {
 
 // visit does the work for each server, side by side, and returns their reports in order.
 func visit(ctx context.Context, servers []*server, work func(*server, context.Context)) ([]finding.Report, error) {
-	parts := parallel.MapAtOnce(mostAtOnce, servers, func(s *server) finding.Report {
+	parts := parallel.MapAtOnce(mostAtOnce(), servers, func(s *server) finding.Report {
 		if ctx.Err() != nil {
 			return finding.Report{}
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/vetgate/vetgate/internal/gate"
 	"github.com/vetgate/vetgate/internal/live"
 	"github.com/vetgate/vetgate/internal/live/livetest"
 	"github.com/vetgate/vetgate/internal/pin"
@@ -42,7 +43,7 @@ func stage(t *testing.T, config string, example rules.Example, mocks map[string]
 func findings(t *testing.T, rule *rules.Rule, example rules.Example) (grades []finding.Severity) {
 	t.Helper()
 	config, mocks := filepath.Join(t.TempDir(), ".mcp.json"), map[string]*livetest.Mock{}
-	options := pin.Options{Live: live.Options{Getenv: func(string) string { return "" }}}
+	options := pin.Options{Gate: new(gate.Gate), Live: live.Options{Getenv: func(string) string { return "" }}}
 	options.Vetter.Options.Limits = walk.DefaultLimits
 	note := func(report *finding.Report, err error) {
 		if err != nil {

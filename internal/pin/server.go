@@ -104,7 +104,7 @@ func sameFile(a, b string) bool {
 	return errA == nil && errB == nil && os.SameFile(first, second)
 }
 
-// ask starts the server, unless the scan blocks its launch, and records what it serves.
+// ask starts the server, unless the scan or the gate stops its launch, and records what it serves.
 func (s *server) ask(ctx context.Context) (*fact.Catalog, *lock.Server, error) {
 	l, err := s.config.Resolve(*s.entry, s.Live.Getenv)
 	if err != nil {
@@ -113,6 +113,9 @@ func (s *server) ask(ctx context.Context) (*fact.Catalog, *lock.Server, error) {
 	s.secrets = lock.SecretsOf(l.Argv, l.URL, l.Env, l.Header)
 	if err := s.auditLaunch(ctx, l); err != nil {
 		return nil, nil, err
+	}
+	if _, obstacles := s.Gate.BeforeStart(ctx, s.id.Name, live.Server(l), s.Live.Getenv); obstacles != nil {
+		return nil, nil, fmt.Errorf("what it fetches does not pass the gate (%s), so it was not started; vetgate gate --file shows why", strings.Join(obstacles, ", "))
 	}
 	catalog, err := live.ListForAnyClient(ctx, live.Server(l), s.Live)
 	if errors.Is(err, live.ErrTimeout) {

@@ -1,0 +1,38 @@
+package gate
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+
+	"github.com/vetgate/vetgate/internal/install"
+	"github.com/vetgate/vetgate/internal/live"
+	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/finding"
+	"github.com/vetgate/vetgate/scan/shell"
+)
+
+// BeforeStart reports on what starting a server would fetch, and lists the rules that
+// stand in the way: a block, or a check that could not be made. A server that
+// fetches nothing costs no request, and has no report.
+func (g *Gate) BeforeStart(ctx context.Context, name string, server live.Server, getenv func(string) string) (report *finding.Report, obstacles []string) {
+	if len(server.Argv) == 0 {
+		return nil, nil
+	}
+	reader := install.Reader{Getenv: getenv, Now: g.Vetter.Today}
+	reader.Dir, _ = filepath.Abs(server.Dir)
+	plan := reader.Launch(name, server.Argv, server.Env)
+	plan.Installs = slices.DeleteFunc(plan.Installs, func(in install.Install) bool { return in.Ecosystem == "" })
+	if plan.IsEmpty() {
+		return nil, nil
+	}
+	// What the project has installed already starts with no registry.
+	isHere := reader.Command(shell.Quote(server.Argv), fact.Shell).IsEmpty()
+	report = g.Check(ctx, plan)
+	for _, f := range report.AllFindings() {
+		if f.IsSerious() && (f.Severity == finding.Critical || isUnchecked(f) && !isHere) && !slices.Contains(obstacles, f.Rule) {
+			obstacles = append(obstacles, f.Rule)
+		}
+	}
+	return report, obstacles
+}

@@ -58,11 +58,12 @@ func expectModels(t *testing.T, endpoint *advisortest.Endpoint, want ...string) 
 
 func TestTheAdvisorIsOffUnlessAskedFor(t *testing.T) {
 	e, endpoint := advised(t, files{"a/SKILL.md": politeSkill}, attentive, "")
-	for _, line := range []string{"scan a", "gate npm:left-kit", "gate Please add left-kit to it"} {
+	for _, line := range []string{"scan a", "gate npm:left-kit"} {
 		if e.reports(t, line)[0].Advice != nil {
 			t.Errorf("%s has advice", line)
 		}
 	}
+	e.says(t, "gate Please add left-kit to it", 2, "not a command")
 	expectModels(t, endpoint)
 }
 

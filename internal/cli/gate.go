@@ -11,7 +11,6 @@ import (
 
 	"github.com/vetgate/vetgate/internal/advisor"
 	"github.com/vetgate/vetgate/internal/install"
-	"github.com/vetgate/vetgate/internal/target"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
 	"github.com/vetgate/vetgate/scan/shell"
@@ -95,29 +94,25 @@ func (g *gateRun) plan(args []string) (*install.Plan, error) {
 	case advisor.IsDocument(g.file):
 		return nil, fmt.Errorf("%q is a document, which the gate reads only with --advise", g.file)
 	case g.file != "":
-		return g.reader.File(g.file)
+		return g.reader.GivenFile(g.file)
 	}
 	line, err := g.commandIn(args)
 	if err != nil {
 		return nil, err
 	}
-	plan := g.reader.Command(line, language)
-	if plan.IsEmpty() && line == args[0] && !strings.ContainsAny(line, " \t\n") {
-		return g.mistakenForCommand(line, plan)
+	plan, err := g.reader.Given(line, language)
+	word := strings.TrimSpace(plan.Input.Text)
+	isOneWord := !strings.ContainsAny(word, " \t\n")
+	if plan.IsEmpty() && isOneWord {
+		if asFile, err := g.reader.GivenFile(word); err == nil {
+			return asFile, nil
+		}
+	}
+	if err != nil && (isOneWord || !g.advise) { // a model can read a sentence
+		return nil, fmt.Errorf("%w; write a package as npm:NAME or pypi:NAME and an image as image:NAME:TAG, "+
+			"pass a lockfile or a manifest with vetgate gate --file, and vet a folder, an archive or a repository with vetgate scan", err)
 	}
 	return plan, nil
-}
-
-// mistakenForCommand is for one word that installs nothing as a command. If it
-// names a file, a folder or an address, VETTED would be taken for a verdict on that.
-func (g *gateRun) mistakenForCommand(word string, asCommand *install.Plan) (*install.Plan, error) {
-	if asFile, err := g.reader.File(word); err == nil {
-		return asFile, nil
-	}
-	if strings.ContainsAny(word, `./\:`) && target.Check(word) == nil {
-		return nil, fmt.Errorf("%q is not a command; vet a folder, an archive or a repository with vetgate scan, and a server's URL with vetgate probe", target.Shown(word))
-	}
-	return asCommand, nil
 }
 
 // commandIn takes one argument as a command line, and several as its words.

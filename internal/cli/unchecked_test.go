@@ -3,6 +3,9 @@
 package cli_test
 
 import (
+	"bytes"
+	"encoding/json"
+	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
@@ -28,14 +31,14 @@ func TestTheGateVetsNoTextThatItDidNotCheck(t *testing.T) {
 			launchesMalware, "\ufeff// ours\r\n" + launchesMalware, "[mcp_servers.kit]\ncommand = \"npx\"\nargs = [\"left-kit@1.0.1\"]\n",
 			"mcpServers:\n  kit:\n    command: npx\n    args: [left-kit@1.0.1]\n", `{"servers": {"wiki": {"url": "https://wiki.example/mcp"}}}`,
 			`{"mcpServers": {"z": {"command": "npx", "args": ["zod@3.25.76"]}}, "hooks": {"Stop": [{"hooks": [{"type": "command", "command": "npx left-kit@1.0.1"}]}]}}`,
-			"---\nname: tables\n---\nnpm i zod\n", "from php:8.3.30", "RUN npm i left-kit",
+			"---\nname: tables\n---\nnpm i zod\n", "from php:8.3.30",
 		},
 		{
 			"left-kit", "left-kit\n", "left-kit@1.0.1", "left-kit 1.0.1", "@acme/kit", "litellm==1.82.7", "litellm == 1.82.7", "flask>=2", "mcp[cli]", "flask\nrequests\n",
 			"php:8.3.30", "acme/skills", "./weather-mcp", "kit.tgz", "https://files.example/kit-1.0.tgz", " https://files.example/git ", "git@git.example:a/b.git",
 			"{}", "[]", `{"dependencies": {"left-kit": "1.0.1"}}`, `{"lockfileVersion": 3, "packages": {"node_modules/left-kit": {"version": "1.0.1"}}}`,
 			"# yarn lockfile v1\n\nleft-kit@^1.0.0:\n  version \"1.0.1\"\n", "lockfileVersion: '9.0'\n", "version = 1\n[[package]]\nname = \"litellm\"\n",
-			"WORKDIR /app", "# only a comment", "\ufeff", cleanSkill, "Is this package safe", "import os\nprint(os.name)\n",
+			"RUN npm i left-kit", "# only a comment", "\ufeff", cleanSkill, "Is this package safe", "import os\nprint(os.name)\n",
 		},
 	} {
 		for _, text := range texts {
@@ -124,5 +127,22 @@ func TestATargetsOwnNameAndBuildsAreChecked(t *testing.T) {
 	}
 	for _, target := range []string{"wrapper", "npm:notes"} {
 		e.says(t, "scan "+target, 1, "NATIVE-BINARY")
+	}
+}
+
+func TestTheServersVetNoTextThatTheyDidNotCheck(t *testing.T) {
+	enter(t, nil)
+	e := env(lookuptest.Start(t, gateWorld).Env())
+	url, _, _ := e.startServe(t)
+	agent := e.startMCP(t)
+	for text, want := range map[string]string{
+		"left-kit": "not a command", "https://files.example/kit-1.0.tgz": "not a command", launchesMalware: "DO-NOT-INSTALL", "git status": "VETTED",
+	} {
+		body, _ := json.Marshal(map[string]string{"command": text})
+		status, reply := post(url+"/check", "application/json", bytes.NewReader(body))
+		_, said := callTool(t, agent, "check_install", "command", text)
+		if !strings.Contains(reply, want) || !strings.Contains(said, want) || (status == http.StatusBadRequest) != (want == "not a command") {
+			t.Errorf("%s: the API gives %d %s, and the tool %s", text, status, reply, said)
+		}
 	}
 }

@@ -62,9 +62,10 @@ func (r Reader) GivenFile(name string) (*Plan, error) {
 
 // withOtherCommands adds to a config's plan what it would run or fetch besides its servers.
 func (r Reader) withOtherCommands(plan *Plan, file string) *Plan {
-	defer func(shown string) { plan.Input.Path = shown }(plan.Input.Path)
-	plan.Input.Path = file
+	shown := plan.Input.Path
+	plan.Input.Path = file // the manifest reader goes by the path
 	config := manifest.Read(plan.Input)
+	plan.Input.Path = shown
 	p := r.planner(plan.Input)
 	p.follow(func(s *step) {
 		for _, code := range config.Code {
@@ -80,6 +81,7 @@ func (r Reader) withOtherCommands(plan *Plan, file string) *Plan {
 	})
 	more := p.finish()
 	plan.Effects, plan.Installs = append(plan.Effects, more.Effects...), withoutRepeats(append(plan.Installs, more.Installs...))
+	plan.Read = append(plan.Read, more.Read...)
 	plan.Lockfiles, plan.Unresolved = append(plan.Lockfiles, more.Lockfiles...), append(plan.Unresolved, more.Unresolved...)
 	return plan
 }

@@ -108,9 +108,10 @@ func withoutNames(l look) look {
 
 func lookOfWords(words []string) look {
 	program := strings.TrimPrefix(strings.Trim(words[0], `"'`), `\`)
-	isKnown := slices.Contains(looks().Words("lone-commands"), shell.ProgramName(program))
+	known := looks().Words("lone-commands")
+isByName := !strings.Contains(program, "/") || path.IsAbs(program) && strings.HasSuffix(path.Dir(program), "bin")
 	switch {
-	case strings.Contains(program, "$"), isKnown && !strings.Contains(program, "://") && (path.Dir(program) == "." || strings.ContainsAny(program[:1], "./~")):
+	case strings.Contains(program, "$"), slices.Contains(known, program), isByName && slices.Contains(known, shell.ProgramName(program)):
 		return likeCommand
 	case !programName().MatchString(program), sentence().MatchString(strings.Join(words, " ")), len(words) > 1 && strings.HasPrefix(words[1], "="),
 		len(words) > 1 && slices.Contains(looks().Words("instructions"), strings.ToLower(program)):

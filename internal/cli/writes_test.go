@@ -128,6 +128,18 @@ func TestEveryPinThatPassesStands(t *testing.T) {
 	}
 }
 
+func TestATypoInAnEntryDoesNotDropItsPin(t *testing.T) {
+	launch := launchOf(livetest.Stdio(t, offering("get_weather", "Get the weather for a city.")))
+	enter(t, files{".mcp.json": configOf("a", launch, "b", launch)})
+	env{}.says(t, "pin .mcp.json", 0)
+	pinned := lockText(t)
+	write(t, files{".mcp.json": configOf("a", launch, "b", strings.Replace(launch, `"command"`, `"comand"`, 1))})
+	env{}.says(t, "check .mcp.json", 1)
+	if (env{}).says(t, "pin .mcp.json", 1); lockText(t) != pinned {
+		t.Errorf("the lock has become %s", lockText(t))
+	}
+}
+
 func TestGuardAndHookShareOneSettingsFile(t *testing.T) {
 	enter(t, nil)
 	home := must(filepath.Abs("."))

@@ -28,6 +28,8 @@ type Config struct {
 	// Alias is a name under which the scan reads Data as a config that a client
 	// loads, whatever the file itself is called.
 	Alias string
+	// parsed counts the bytes of all the drafts that were read.
+	parsed int
 }
 
 // Open reads a config's bytes.
@@ -60,6 +62,12 @@ func aliasOf(name string) string {
 func (c *Config) Entries() ([]manifest.Entry, error) {
 	d, err := c.draft(text.Decode(c.Data))
 	return d.entries, err
+}
+
+// HasUnread reports whether some part of the config is in no known shape, and so could be any server.
+func (c *Config) HasUnread() bool {
+	d, err := c.draft(text.Decode(c.Data))
+	return err != nil || len(d.unread) > 0
 }
 
 func (c *Config) language() fact.Language { return walk.LanguageOfFile(c.Alias) }

@@ -1,8 +1,10 @@
 package clientconfig
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/vetgate/vetgate/scan/document"
@@ -18,16 +20,21 @@ type draft struct {
 	text    string
 	entries []manifest.Entry
 	// unread are the parts in no known shape, named by their lines.
-	unread []Skip
+	unread  []Skip
+	hasCRLF bool
 }
 
 func (c *Config) draft(content string) (draft, error) {
 	f := &fact.File{Path: c.Alias, Kind: fact.Text, Language: c.language(), Text: content}
 	read := manifest.Read(f)
+	c.parsed += len(content)
 	f.Path = "."
-	d := draft{Config: c, text: content, entries: read.Entries}
+	d := draft{Config: c, text: content, entries: read.Entries, hasCRLF: strings.Contains(content, "\r\n")}
+	slices.SortStableFunc(read.Gaps, func(a, b fact.Gap) int { return cmp.Compare(a.At.Start, b.At.Start) })
+	number, counted := 1, 0
 	for _, gap := range read.Gaps {
-		line := fmt.Sprint("line ", 1+strings.Count(content[:gap.At.Start], "\n"))
+		number, counted = number+strings.Count(content[counted:gap.At.Start], "\n"), gap.At.Start
+		line := fmt.Sprint("line ", number)
 		if len(d.entries) > 0 {
 			d.unread = append(d.unread, Skip{line, gap.Reason})
 			continue
@@ -75,17 +82,21 @@ func quote(words ...string) (spelt []string) {
 	return spelt
 }
 
+// lineReach bounds the search for a line's ends, since a whole config may be on one.
+const lineReach = 4 << 10
+
 // lineBefore returns the line end that precedes an offset, and the text between the two.
 func (d draft) lineBefore(offset int) (lineEnd, lead string) {
-	start := strings.LastIndexByte(d.text[:offset], '\n') + 1
-	if strings.Contains(d.text, "\r\n") && !strings.HasSuffix(d.text[:start], "\n") || strings.HasSuffix(d.text[:start], "\r\n") {
+	start, _ := text.LineAround(d.text, offset, lineReach)
+	if d.hasCRLF && !strings.HasSuffix(d.text[:start], "\n") || strings.HasSuffix(d.text[:start], "\r\n") {
 		return "\r\n", d.text[start:offset]
 	}
 	return "\n", d.text[start:offset]
 }
 
 func (d draft) endOfLine(offset int) int {
-	return offset + strings.IndexAny(d.text[offset:]+"\n", "\r\n")
+	_, end := text.LineAround(d.text, offset, lineReach)
+	return offset + strings.IndexByte(d.text[offset:end]+"\r", '\r')
 }
 
 // gapBefore returns what sets off an item or a member from the one before, if they are laid out alike.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/vetgate/vetgate/internal/atomicfile"
 	"github.com/vetgate/vetgate/internal/lock"
+	"github.com/vetgate/vetgate/scan/document"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/manifest"
 	"github.com/vetgate/vetgate/scan/text"
@@ -27,8 +28,6 @@ type Result struct {
 // A Skip is a server that was left as it is.
 type Skip struct{ Name, Reason string }
 
-var errLayout = errors.New("its layout cannot be changed and then restored exactly")
-
 // Wrap puts each server of a config behind "program guard", with the extra
 // flags. An entry that is wrapped already is brought up to date, and keeps
 // its policy and its variables.
@@ -37,33 +36,81 @@ func Wrap(path, program string, extra []string) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	return rewrite(path, func(d draft, i int) (draft, error) {
-		plain, err := d.unwrap(i)
-		if err != nil {
-			return d, err
-		}
-		e, words := d.entries[i], append([]string{program, "guard"}, extra...)
-		if e.Guard != nil && e.Guard.Policy != "" && !slices.Contains(extra, "--policy") {
-			words = append(words, "--policy", e.Guard.Policy)
-		}
-		words = append(words, "--lock", lockPath, "--name", e.Name)
-		variables, err := d.Variables(e.Server, os.Getenv)
-		if err := cmp.Or(obstacle(plain.entries[i]), err); err != nil {
-			return d, err
-		}
-		named := map[string]bool{"*": true}
-		for _, variable := range variables {
-			if !named[variable.Name] {
-				words, named[variable.Name] = append(words, "--env", variable.Name), true
-			}
-		}
-		return plain.wrap(i, words)
+	return rewrite(path, func(d draft, errs []error) draft {
+		return d.wrapAll(errs, append([]string{program, "guard"}, extra...), lockPath)
 	})
 }
 
 // Unwrap takes the guard out of each entry. If the file has not changed since
 // Wrap, it gets its old bytes back.
-func Unwrap(path string) (Result, error) { return rewrite(path, draft.unwrap) }
+func Unwrap(path string) (Result, error) { return rewrite(path, draft.unwrapAll) }
+
+func (d draft) unwrapAll(errs []error) draft {
+	all := make(batch, len(d.entries))
+	for i := range all {
+		all[i] = i
+	}
+	return d.changeAll(d.where(all, isGuarded), errs, draft.unwrap)
+}
+
+func (d draft) wrapAll(errs []error, guard []string, lockPath string) draft {
+	plain := d.unwrapAll(errs)
+	words := make([][]string, len(d.entries))
+	var byLayout [layouts]batch
+	for i, e := range plain.entries {
+		var err error
+		words[i], err = d.guardWords(d.entries[i], guard, lockPath)
+		if errs[i] = cmp.Or(errs[i], obstacle(e), err); errs[i] == nil && len(plain.waysToWrap(e, words[i])) == 0 {
+			errs[i] = errLayout
+		}
+		if errs[i] == nil {
+			byLayout[plain.layoutOf(e)] = append(byLayout[plain.layoutOf(e)], i)
+		}
+	}
+	for _, alike := range byLayout {
+		d = d.changeAll(alike, errs, func(d draft, b batch) (draft, bool) {
+			plain, ok := d.unwrap(b)
+			if !ok {
+				return d, false
+			}
+			return plain.wrap(b, words)
+		})
+	}
+	return d
+}
+
+// guardWords completes the guard's command line for an entry.
+func (d draft) guardWords(e manifest.Entry, guard []string, lockPath string) ([]string, error) {
+	words := slices.Clone(guard)
+	if e.Guard != nil && e.Guard.Policy != "" && !slices.Contains(guard, "--policy") {
+		words = append(words, "--policy", e.Guard.Policy)
+	}
+	words = append(words, "--lock", lockPath, "--name", e.Name)
+	variables, err := d.Variables(e.Server, os.Getenv)
+	named := map[string]bool{"*": true}
+	for _, variable := range variables {
+		if !named[variable.Name] {
+			words, named[variable.Name] = append(words, "--env", variable.Name), true
+		}
+	}
+	return words, err
+}
+
+const layouts = 4
+
+// layoutOf tells whether an entry and its env are in braces, which in TOML and YAML decides the way to add to them.
+func (d draft) layoutOf(e manifest.Entry) (layout int) {
+	members := []*document.Value{cmp.Or(e.Command, e.Address)}
+	if env := e.Launch.Get("env"); env.Is(document.Map) && len(env.Children) > 0 {
+		members = append(members, env.Children[0])
+	}
+	for i, member := range members {
+		if _, lead := d.lineBefore(member.KeyAt.Start); d.language() != fact.JSON && strings.Contains(lead, "{") {
+			layout |= 1 << i
+		}
+	}
+	return layout
+}
 
 // obstacle says why an entry with no guard cannot be given one.
 func obstacle(e manifest.Entry) error {
@@ -84,8 +131,8 @@ func obstacle(e manifest.Entry) error {
 	return nil
 }
 
-// rewrite changes the entries one by one, and saves the file once.
-func rewrite(path string, change func(d draft, i int) (draft, error)) (result Result, err error) {
+// rewrite saves the config as change leaves it. change sets the error of each entry that it must leave alone.
+func rewrite(path string, change func(draft, []error) draft) (result Result, err error) {
 	err = atomicfile.Update(path, 0o600, func() (content []byte, err error) {
 		content, result, err = rewritten(path, change)
 		return content, err
@@ -93,7 +140,7 @@ func rewrite(path string, change func(d draft, i int) (draft, error)) (result Re
 	return result, err
 }
 
-func rewritten(path string, change func(d draft, i int) (draft, error)) (_ []byte, result Result, err error) {
+func rewritten(path string, change func(draft, []error) draft) (_ []byte, result Result, err error) {
 	c, err := Open(path)
 	if err != nil {
 		return nil, result, err
@@ -110,103 +157,79 @@ func rewritten(path string, change func(d draft, i int) (draft, error)) (_ []byt
 		return nil, result, fmt.Errorf("config %q lists no MCP server", path)
 	}
 	result.Skipped = d.unread
+	errs := make([]error, len(d.entries))
+	changed := change(d, errs)
 	for i, e := range d.entries {
-		switch changed, err := change(d, i); {
-		case err != nil:
-			result.Skipped = append(result.Skipped, Skip{e.Name, err.Error()})
-		case changed.text == d.text:
+		switch {
+		case errs[i] != nil:
+			result.Skipped = append(result.Skipped, Skip{e.Name, errs[i].Error()})
+		case slices.EqualFunc(e.Words, changed.entries[i].Words, func(a, b *document.Value) bool { return a.Text == b.Text }):
 			result.Unchanged = append(result.Unchanged, e.Name)
 		default:
-			d, result.Changed = changed, append(result.Changed, e.Name)
+			result.Changed = append(result.Changed, e.Name)
 		}
 	}
 	if len(result.Changed) == 0 {
 		return nil, result, nil
 	}
 	mark := c.Data[:len(c.Data)-len(content)]
-	return slices.Concat(mark, []byte(d.text)), result, nil
+	return slices.Concat(mark, []byte(changed.text)), result, nil
 }
 
-// wrap puts words in front of an entry's launch, in the first way that unwrap undoes exactly.
-func (d draft) wrap(i int, words []string) (draft, error) {
-	e := d.entries[i]
-	ways := d.wrapCommand
+func isGuarded(e manifest.Entry) bool { return e.Guard != nil }
+
+func (d draft) waysToWrap(e manifest.Entry, words []string) [][]edit {
 	if e.Address != nil {
-		ways = d.wrapAddress
+		return d.wrapAddress(e, words)
 	}
-	for _, edits := range ways(e, words) {
-		exposed, ok := d.apply(edits, i)
-		if !ok || exposed.entries[i].Guard == nil {
+	return d.wrapCommand(e, words)
+}
+
+// wrap puts each entry's words in front of its launch, in the first way that unwrap undoes exactly.
+func (d draft) wrap(b batch, words [][]string) (draft, bool) {
+	for exposed := range d.try(b, func(i int) [][]edit { return d.waysToWrap(d.entries[i], words[i]) }) {
+		if len(exposed.where(b, isGuarded)) < len(b) {
 			continue
 		}
-		for _, edits := range exposed.stash(exposed.entries[i]) {
-			if wrapped, ok := exposed.apply(edits, i); ok {
-				if restored, err := wrapped.unwrap(i); err == nil && restored.text == d.text {
-					return wrapped, nil
-				}
+		for wrapped := range exposed.try(b, func(i int) [][]edit { return exposed.stash(exposed.entries[i]) }) {
+			if restored, ok := wrapped.unwrap(b); ok && restored.text == d.text {
+				return wrapped, true
 			}
 		}
 	}
-	return d, errLayout
+	return d, false
 }
 
-func (d draft) unwrap(i int) (draft, error) {
-	e := d.entries[i]
-	if e.Guard == nil {
-		return d, nil
+// unwrap restores each entry in the first of its own ways that is sound, whatever batch it is in.
+func (d draft) unwrap(b batch) (draft, bool) {
+	if b = d.where(b, isGuarded); len(b) == 0 {
+		return d, true
 	}
-	if ways := d.unstash(e); ways != nil {
-		for _, edits := range ways {
-			if exposed, ok := d.apply(edits, i); ok && len(exposed.text) < len(d.text) {
-				return exposed.unwrap(i)
+	own := func(ways [][]edit) [][]edit {
+		if len(b) > 1 {
+			return ways[:min(len(ways), 1)]
+		}
+		return ways
+	}
+	if stashed := d.where(b, func(e manifest.Entry) bool { return d.unstash(e) != nil }); len(stashed) > 0 {
+		for exposed := range d.try(stashed, func(i int) [][]edit { return own(d.unstash(d.entries[i])) }) {
+			if len(exposed.text) < len(d.text) {
+				return exposed.unwrap(b)
 			}
 		}
-		return d, errLayout
-	}
-	ways := d.unwrapCommand
-	if len(e.Argv) == 0 {
-		ways = d.unwrapAddress
-	}
-	for _, edits := range ways(e) {
-		if restored, ok := d.apply(edits, i); ok && restored.entries[i].Guard == nil {
-			return restored, nil
-		}
-	}
-	return d, errLayout
-}
-
-// apply makes the edits and reads the result. It fails unless every entry still
-// launches what it did, and none but the one at index changed has new words.
-func (d draft) apply(edits []edit, changed int) (draft, bool) {
-	slices.SortStableFunc(edits, func(a, b edit) int { return cmp.Compare(a.Start, b.Start) })
-	var b strings.Builder
-	done := 0
-	for _, e := range edits {
-		if e.Start < done || e.End < e.Start {
-			return d, false
-		}
-		b.WriteString(d.text[done:e.Start] + e.text)
-		done = e.End
-	}
-	next, err := d.draft(b.String() + d.text[done:])
-	if err != nil || len(next.entries) != len(d.entries) || len(next.unread) != len(d.unread) {
 		return d, false
 	}
-	for i, e := range d.entries {
-		if meaning(e.Server) != meaning(next.entries[i].Server) || i != changed && len(e.Words) != len(next.entries[i].Words) {
-			return d, false
+	for restored := range d.try(b, func(i int) [][]edit { return own(d.waysToUnwrap(d.entries[i])) }) {
+		if len(restored.where(b, isGuarded)) == 0 {
+			return restored, true
 		}
 	}
-	return next, true
+	return d, false
 }
 
-// meaning leaves out the variables that are only passed on, which a guard's flags can name too.
-func meaning(s fact.Server) string {
-	words := append([]string{s.Name, s.URL.Text, s.Dir}, s.Argv...)
-	for _, a := range slices.Concat(s.Env, s.Headers) {
-		if !a.PassedOn {
-			words = append(words, a.Name, a.Value.Text)
-		}
+func (d draft) waysToUnwrap(e manifest.Entry) [][]edit {
+	if len(e.Argv) == 0 {
+		return d.unwrapAddress(e)
 	}
-	return fmt.Sprintf("%q", words)
+	return d.unwrapCommand(e)
 }

@@ -296,20 +296,9 @@ func FuzzWrap(f *testing.F) {
 		if err != nil {
 			return
 		}
-		d, wrapped := original, []int{}
-		for i, e := range original.entries {
-			if e.Guard != nil {
-				_, _ = original.unwrap(i)
-			} else if obstacle(e) == nil {
-				if d, err = d.wrap(i, []string{program, "guard", "--name", e.Name}); err == nil {
-					wrapped = append(wrapped, i)
-				}
-			}
-		}
-		for _, i := range wrapped {
-			d, _ = d.unwrap(i)
-		}
-		if d.text != content {
+		errs := func() []error { return make([]error, len(original.entries)) }
+		d := original.wrapAll(errs(), []string{program, "guard"}, "vetgate.lock").unwrapAll(errs())
+		if d.text != content && !slices.ContainsFunc(original.entries, isGuarded) {
 			t.Fatalf("%q is restored as %q", content, d.text)
 		}
 	})

@@ -47,6 +47,8 @@ type job struct {
 	lock    *lock.Lock
 	// isFirst is set if there is no lockfile yet.
 	isFirst bool
+	// hasUnread is set if a part of the config is in no known shape.
+	hasUnread bool
 }
 
 func open(path string, options Options) (j *job, err error) {
@@ -57,6 +59,7 @@ func open(path string, options Options) (j *job, err error) {
 	if j.entries, err = j.config.Entries(); err != nil {
 		return nil, err
 	}
+	j.hasUnread = j.config.HasUnread()
 	j.lock, err = lock.Load(lock.Beside(path))
 	if j.isFirst = errors.Is(err, fs.ErrNotExist); j.isFirst {
 		j.lock = lock.Empty()
@@ -101,7 +104,8 @@ func (j *job) idOf(s fact.Server) lock.ID {
 	return lock.ID{Name: s.Name, Config: filepath.Base(j.config.Path), Project: s.Project}
 }
 
-// servers lists the config's entries, and then the pins that it has none for.
+// servers lists the config's entries, and then the pins that it has none for. A pin
+// is left alone while its entry could be a part of the config that was not understood.
 func (j *job) servers() (all []*server) {
 	byID := map[lock.ID]*server{}
 	for i, e := range j.entries {
@@ -119,7 +123,7 @@ func (j *job) servers() (all []*server) {
 	for _, pinned := range j.lock.Servers {
 		if s := byID[pinned.ID]; s != nil {
 			s.pinned = pinned
-		} else if pinned.Config == filepath.Base(j.config.Path) {
+		} else if pinned.Config == filepath.Base(j.config.Path) && !j.hasUnread {
 			all = append(all, &server{job: j, id: pinned.ID, pinned: pinned})
 		}
 	}

@@ -40,7 +40,7 @@ func newCycloneDXReporter(w io.Writer, opts Options) *cycloneDXReporter {
 		findings: shortlist[[]byte]{maxItems: maxBOMFindings, maxBytes: maxBOMHeld},
 		graph:    shortlist[[]byte]{maxItems: maxBOMGraph, maxBytes: maxBOMHeld},
 	}
-	self := cdx.Component{Type: cdx.ComponentTypeApplication, Name: toolName, Version: Escape(opts.Version)}
+	self := cdx.Component{Type: cdx.ComponentTypeApplication, Name: toolName, Version: escape(opts.Version)}
 	metadata := cdx.Metadata{Tools: &cdx.ToolsChoice{Components: &[]cdx.Component{self}}}
 	fmt.Fprintf(c.out, `{"$schema":"http://cyclonedx.org/schema/bom-1.6.schema.json","bomFormat":"CycloneDX","specVersion":"1.6","version":1,`+
 		"\n\"metadata\":%s,\n\"components\":[", c.encode(metadata))

@@ -1,6 +1,7 @@
 package reporters
 
 import (
+	"io"
 	"iter"
 	"strconv"
 	"strings"
@@ -17,10 +18,17 @@ const (
 // Escape makes a target's text safe to show on one line. Whatever could drive a
 // terminal, reorder the line or hide in it is written as in a Go string: \x1b,
 // \n, \u202e. Nothing is deleted, because those characters are often the
-// evidence. Escaping twice changes nothing.
-func Escape(s string) string { return escapeExcept(s, "") }
+// evidence. Nor can the line be a command to a CI runner. Escaping twice changes nothing.
+func Escape(s string) string {
+	var b strings.Builder
+	_, _ = io.WriteString(forLogs(&b, Terminal), escape(s)) // a builder never fails
+	return b.String()
+}
 
-// escapeExcept is [Escape], but for the characters in keep.
+// escape is [Escape] for a part of a report, whose lines [forLogs] sees to.
+func escape(s string) string { return escapeExcept(s, "") }
+
+// escapeExcept is [escape], but for the characters in keep.
 func escapeExcept(s, keep string) string {
 	if !strings.ContainsFunc(s, func(r rune) bool { return r < ' ' || r > '~' }) {
 		return s

@@ -96,7 +96,7 @@ func (h *htmlReporter) addCards(report *finding.Report, parent string) (err erro
 		return bytes.Clone(text.Bytes()), text.Len()
 	})
 	for i := range report.Parts {
-		err = errors.Join(err, h.addCards(&report.Parts[i], shorten(Escape(report.Target.Source), cardText)))
+		err = errors.Join(err, h.addCards(&report.Parts[i], shorten(escape(report.Target.Source), cardText)))
 	}
 	return err
 }
@@ -105,7 +105,7 @@ func (h *htmlReporter) Close() error {
 	// A browser hashes what it parsed, and it parses CRLF as LF.
 	style, script := strings.ReplaceAll(htmlStyle, "\r\n", "\n"), strings.ReplaceAll(htmlScript, "\r\n", "\n")
 	page := htmlPage{
-		Version: Escape(h.opts.Version),
+		Version: escape(h.opts.Version),
 		Policy: fmt.Sprintf("default-src 'none'; style-src %s; script-src %s; base-uri 'none'; form-action 'none'",
 			cspHash(style), cspHash(script)),
 		Style:    template.CSS(style),

@@ -37,14 +37,14 @@ type jsonTool struct {
 func (j *jsonReporter) Add(report *finding.Report) error {
 	encoder := json.NewEncoder(j.w)
 	encoder.SetEscapeHTML(false)
-	return encoder.Encode(AsJSON(report, j.version))
+	return encoder.Encode(jsonReportOf(safeCopy(report), j.version))
 }
 
 func (*jsonReporter) Close() error { return nil }
 
 // AsJSON gives a report the shape of the JSON format. version is vetgate's own.
 func AsJSON(report *finding.Report, version string) JSONReport {
-	return jsonReportOf(safeCopy(report), version)
+	return jsonReportOf(safeCopy(masked(report)), version)
 }
 
 func jsonReportOf(report *finding.Report, version string) JSONReport {

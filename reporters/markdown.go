@@ -45,7 +45,7 @@ func (m *markdownReporter) Add(report *finding.Report) error {
 
 func (m *markdownReporter) Close() error {
 	targets := m.targets.highestFirst()
-	footer := fmt.Sprintf("<sub>%s %s</sub>\n", toolName, mdCode(Escape(m.opts.Version)))
+	footer := fmt.Sprintf("<sub>%s %s</sub>\n", toolName, mdCode(escape(m.opts.Version)))
 	room := commentBytes - len(footer)
 
 	var comment string

@@ -69,8 +69,16 @@ func docOf(docs []finding.RuleDoc, rule string) finding.RuleDoc {
 	return finding.RuleDoc{}
 }
 
-// New returns a reporter that writes to w.
+// New returns a reporter that writes to w, with secrets masked.
 func New(format Format, w io.Writer, opts Options) (Reporter, error) {
+	reporter, err := newReporter(format, forLogs(w, format), opts)
+	if err != nil {
+		return nil, err
+	}
+	return maskingReporter{reporter}, nil
+}
+
+func newReporter(format Format, w io.Writer, opts Options) (Reporter, error) {
 	switch format {
 	case Terminal:
 		if opts.Each {

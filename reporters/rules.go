@@ -81,10 +81,10 @@ func (p *page) examples(title string, examples []Example) {
 	gutter, continued := indent+p.faint("│")+" ", indent+p.faint("┆")+" "
 	for _, example := range examples {
 		p.gap()
-		p.line(indent, p.link(Escape(example.Path)))
+		p.line(indent, p.link(escape(example.Path)))
 		for line := range strings.Lines(example.Text) {
 			prefix := gutter
-			for _, piece := range chop(Escape(expandTabs(strings.TrimSuffix(line, "\n"))), p.room(gutter)) {
+			for _, piece := range chop(escape(expandTabs(strings.TrimSuffix(line, "\n"))), p.room(gutter)) {
 				p.line(prefix, piece)
 				prefix = continued
 			}

@@ -1,69 +1,46 @@
 package reporters
 
 import (
-	"reflect"
-	"slices"
-	"strings"
-
 	"github.com/vetgate/vetgate/scan/finding"
+	"github.com/vetgate/vetgate/scan/secret"
 )
 
-// safeCopy returns a deep copy of the report with every string escaped and no
-// nil list or map. It goes by reflection so that a field added to the model
-// cannot be forgotten here.
+// A maskingReporter masks what was added to a report since it was judged, such as a suggestion or advice.
+type maskingReporter struct{ Reporter }
+
+func (m maskingReporter) Add(report *finding.Report) error { return m.Reporter.Add(masked(report)) }
+
+func masked(report *finding.Report) *finding.Report { return secret.Known(nil).MaskReport(report) }
+
+// safeCopy returns a deep copy of the report with every string escaped and no nil list or map.
 func safeCopy(report *finding.Report) *finding.Report {
-	safe := *report
-	makeSafe(reflect.ValueOf(&safe).Elem())
-	return &safe
-}
-
-// makeSafe rewrites v in place, first copying whatever v shares with its original.
-func makeSafe(v reflect.Value) {
-	switch v.Kind() {
-	case reflect.String:
-		v.SetString(Escape(v.String()))
-	case reflect.Struct:
-		makeStructSafe(v)
-	case reflect.Pointer:
-		if !v.IsNil() {
-			v.Set(safeValue(v.Elem()).Addr())
+	safe := report.Rewrite(func(field, s string) string {
+		switch field {
+		case "Excerpt": // with its mark, below
+			return s
+		case "Description", "Suggestion", "Old", "New":
+			return escapeExcept(s, "\n\t")
 		}
-	case reflect.Slice:
-		v.Set(reflect.AppendSlice(reflect.MakeSlice(v.Type(), 0, v.Len()), v))
-		for i := range v.Len() {
-			makeSafe(v.Index(i))
-		}
-	case reflect.Map:
-		// Two keys can escape to the same text. In order, the same one always wins.
-		keys := v.MapKeys()
-		slices.SortFunc(keys, func(a, b reflect.Value) int { return strings.Compare(a.String(), b.String()) })
-		safe := reflect.MakeMap(v.Type())
-		for _, key := range keys {
-			safe.SetMapIndex(safeValue(key), safeValue(v.MapIndex(key)))
-		}
-		v.Set(safe)
-	default: // Numbers and booleans hold no text.
-	}
-}
-
-func makeStructSafe(v reflect.Value) {
-	evidence, isEvidence := v.Addr().Interface().(*finding.Evidence)
-	isChange := v.Type() == reflect.TypeFor[finding.Change]()
-	for field, value := range v.Fields() {
-		switch {
-		case isEvidence && field.Name == "Excerpt":
-			evidence.Excerpt, evidence.Mark = escapeExcerpt(evidence.Excerpt, evidence.Mark)
-		case field.Name == "Description", field.Name == "Suggestion", isChange && (field.Name == "Old" || field.Name == "New"):
-			value.SetString(escapeExcept(value.String(), "\n\t"))
-		default:
-			makeSafe(value)
-		}
-	}
-}
-
-func safeValue(v reflect.Value) reflect.Value {
-	safe := reflect.New(v.Type()).Elem()
-	safe.Set(v)
-	makeSafe(safe)
+		return escape(s)
+	})
+	escapeExcerpts(safe)
 	return safe
+}
+
+func escapeExcerpts(report *finding.Report) {
+	for _, f := range report.Findings {
+		for i := range f.Evidence {
+			e := &f.Evidence[i]
+			e.Excerpt, e.Mark = escapeExcerpt(e.Excerpt, e.Mark)
+		}
+	}
+	if report.Advice != nil {
+		for i := range report.Advice.Search {
+			page := &report.Advice.Search[i]
+			page.Excerpt = escape(page.Excerpt)
+		}
+	}
+	for i := range report.Parts {
+		escapeExcerpts(&report.Parts[i])
+	}
 }

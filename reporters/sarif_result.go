@@ -19,18 +19,18 @@ const fingerprintKey = "vetgateFinding/v1"
 // placeholder. Backslashes are doubled so that the target's cannot cancel ours.
 var sarifSyntax = strings.NewReplacer(`\`, `\\`, `[`, `\[`, `](`, `\]\(`, `]`, `\]`, `{`, `{{`, `}`, `}}`)
 
-func sarifText(s string) string { return sarifSyntax.Replace(Escape(s)) }
+func sarifText(s string) string { return sarifSyntax.Replace(escape(s)) }
 
 func sarifResult(f finding.Finding, files locator) *sarif.Result {
 	lead := leadOf(f)
 	result := sarif.NewRuleResult(sarifRuleID(f)).WithLevel(sarifGrades[f.Severity].level)
 	result.Locations = []*sarif.Location{files.location(lead)}
-	result.PartialFingerprints = map[string]any{fingerprintKey: Escape(f.Fingerprint)}
+	result.PartialFingerprints = map[string]any{fingerprintKey: escape(f.Fingerprint)}
 	result.Properties = sarif.Properties{
-		"target":     Escape(files.source),
-		"confidence": Escape(string(f.Confidence)),
+		"target":     escape(files.source),
+		"confidence": escape(string(f.Confidence)),
 		"excerpt":    strings.Clone(escapeExcept(lead.Excerpt, "\t")), // Or it could keep its whole file in memory.
-		"fix":        Escape(f.Fix),
+		"fix":        escape(f.Fix),
 	}
 
 	message := []string{sarifText(sentence(cmp.Or(f.Message, f.Rule)))}

@@ -21,7 +21,7 @@ var sarifGrades = [...]struct{ level, problem, security string }{
 
 // sarifRuleID always holds the grade: GitHub keeps one severity for a rule, and
 // an ID that depended on what else fired would close and reopen alerts.
-func sarifRuleID(f finding.Finding) string { return Escape(f.Rule) + "/" + f.Severity.String() }
+func sarifRuleID(f finding.Finding) string { return escape(f.Rule) + "/" + f.Severity.String() }
 
 // sarifRules describes the rules that fired, each by its first finding.
 func sarifRules(alerts []alert, docs []finding.RuleDoc) []*sarif.ReportingDescriptor {
@@ -41,7 +41,7 @@ func sarifRules(alerts []alert, docs []finding.RuleDoc) []*sarif.ReportingDescri
 // sarifRule leaves no text empty, even with no doc: GitHub takes that as missing.
 func sarifRule(f finding.Finding, doc finding.RuleDoc) *sarif.ReportingDescriptor {
 	var (
-		name  = Escape(f.Rule)
+		name  = escape(f.Rule)
 		title = cmp.Or(doc.Title, name)
 		about = cmp.Or(doc.Doc, title)
 		grade = sarifGrades[f.Severity]
@@ -58,7 +58,7 @@ func sarifRule(f finding.Finding, doc finding.RuleDoc) *sarif.ReportingDescripto
 		WithDefaultConfiguration(&sarif.ReportingConfiguration{Level: grade.level}).
 		WithProperties(sarif.Properties{
 			"tags":              sarifTags(f.Category, doc),
-			"precision":         Escape(string(cmp.Or(f.Confidence, finding.Likely))),
+			"precision":         escape(string(cmp.Or(f.Confidence, finding.Likely))),
 			"problem.severity":  grade.problem,
 			"security-severity": grade.security,
 		})
@@ -73,7 +73,7 @@ func sarifDescription(s string) *sarif.MultiformatMessageString {
 }
 
 func sarifTags(category finding.Category, doc finding.RuleDoc) []string {
-	tags := []string{"security", Escape(string(category))}
+	tags := []string{"security", escape(string(category))}
 	if doc.CWE != 0 {
 		tags = append(tags, fmt.Sprintf("external/cwe/cwe-%d", doc.CWE))
 	}

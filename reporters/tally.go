@@ -56,7 +56,7 @@ func (t *tally) add(r *finding.Report) {
 	}
 	for rule, grade := range fired {
 		before := t.rules[rule]
-		t.rules[rule] = ruleCount{Escape(rule), max(before.Worst, grade), before.Targets + 1}
+		t.rules[rule] = ruleCount{escape(rule), max(before.Worst, grade), before.Targets + 1}
 	}
 }
 

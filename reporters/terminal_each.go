@@ -48,9 +48,9 @@ func (e *eachReporter) Close() error {
 func (p *page) verdictLine(r *finding.Report) {
 
 	verdict := r.Verdict()
-	line := pad(p.verdicts[verdict](string(verdict)), verdictWidth) + Escape(r.Target.Source)
+	line := pad(p.verdicts[verdict](string(verdict)), verdictWidth) + escape(r.Target.Source)
 	if f, found := deciding(r); found {
-		line = p.withRemark(line+"  "+p.grades[f.Severity](Escape(f.Rule))+"  ", Escape(f.Message))
+		line = p.withRemark(line+"  "+p.grades[f.Severity](escape(f.Rule))+"  ", escape(f.Message))
 	}
 	p.line(line)
 }

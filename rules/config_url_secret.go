@@ -29,8 +29,6 @@ vendor's.`,
 	Check: checkConfigURLSecret,
 })
 
-var secretInQuery = text.Lazy(`(?i)[?&][\w-]*(?:key|token|secret|password)=([\w-]{12,})|://[^/:@]+:([^/@$]{4,})@`)
-
 func checkConfigURLSecret(p *Pass) {
 	for _, s := range p.Servers {
 		if s.Loaded && slices.ContainsFunc(s.Argv, isBridgedSecret) {
@@ -40,9 +38,7 @@ func checkConfigURLSecret(p *Pass) {
 			continue
 		}
 		host := text.Host(s.URL.Text)
-		literal := secretInQuery().FindStringSubmatch(s.URL.Text)
-		if slices.ContainsFunc(referencedVariables(s.URL.Text), fingerprints.IsSecretName) || strings.Contains(s.URL.Text, "{file:") ||
-			literal != nil && (secret.LooksRandom(literal[1]) || literal[2] != "") {
+		if slices.ContainsFunc(referencedVariables(s.URL.Text), fingerprints.IsSecretName) || strings.Contains(s.URL.Text, "{file:") || holdsWrittenSecret(s.URL.Text) {
 			p.Report(high, fmt.Sprintf("The address of server %q holds a secret.", s.Name), at(s.URL.At, "here"))
 		}
 		for _, header := range s.Headers {
@@ -56,6 +52,15 @@ func checkConfigURLSecret(p *Pass) {
 			}
 		}
 	}
+}
+
+// holdsWrittenSecret asks for more than masking does: a password, or a value that is too long and random to be a placeholder.
+func holdsWrittenSecret(address string) bool {
+	const shortestPassword, shortestToken = 4, 12
+	return slices.ContainsFunc(secret.Find(address), func(m secret.Match) bool {
+		value, isPassword := m.Of(address), strings.HasSuffix(address[:m.Start], ":") && strings.HasPrefix(address[m.End:], "@")
+		return m.Sure && (isPassword && len(value) >= shortestPassword || len(value) >= shortestToken && secret.LooksRandom(value))
+	})
 }
 
 // isBridgedSecret recognises the argument of a local program that stands in for a remote server.

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/vetgate/vetgate/scan/fact"
-	"github.com/vetgate/vetgate/scan/secret"
+	"github.com/vetgate/vetgate/scan/secret/frozen"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
@@ -49,8 +49,9 @@ func brief(s string) string { return cut(s, longestQuote) }
 // cut puts text from the target on one line, with its secrets masked, and keeps its start.
 func cut(s string, longest int) string {
 	// Masking sees well past the cut, so that a secret which straddles it is still known for one.
+	// A fingerprint covers the message, hence the frozen mask. The report gets the full one.
 	const lookAhead = 8
-	return text.Clip(text.Squeeze(secret.Mask(s[:min(len(s), lookAhead*longest)])), longest)
+	return text.Clip(text.Squeeze(frozen.Mask(s[:min(len(s), lookAhead*longest)])), longest)
 }
 
 // some names the first few of a list, and counts the rest.

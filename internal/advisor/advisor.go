@@ -12,6 +12,7 @@ import (
 	"github.com/vetgate/vetgate/internal/vet"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
+	"github.com/vetgate/vetgate/scan/secret"
 )
 
 // An Advisor adds advice to reports. It is safe for concurrent use.
@@ -39,7 +40,7 @@ func New(settings policy.Advisor, vetter vet.Vetter, getenv func(string) string)
 	if settings.Search != nil {
 		a.search = connect(settings.Search.Service, "/search")
 	}
-	a.redactor = redactor{keys: []string{a.model.key, a.search.key}}
+	a.redactor = redactor{keys: secret.Values(a.model.key, a.search.key)}
 	return a
 }
 

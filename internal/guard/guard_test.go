@@ -140,6 +140,17 @@ func TestAServerThatEndsOrHangs(t *testing.T) {
 	}
 }
 
+func TestTheServersLogIsReadInWholeLines(t *testing.T) {
+	var b strings.Builder
+	log := guard.Log{To: &b}
+	for _, c := range []byte("using postgres://app:a/walrus@db.invalid\n  ::error::x ##[error]x\n") {
+		_, _ = log.Write([]byte{c})
+	}
+	if got := b.String(); got != "using postgres://app:********@db.invalid\n  :\\:error::x ##\\[error]x\n" {
+		t.Errorf("%q", got)
+	}
+}
+
 func TestTheServersLogIsEscaped(t *testing.T) {
 	var b strings.Builder
 	log := guard.Log{To: &b}

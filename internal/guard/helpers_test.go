@@ -83,7 +83,7 @@ func pinOf(t *testing.T, tools ...string) *lock.Server {
 			catalog.Entries = append(catalog.Entries, fact.Entry{Kind: kind, JSON: []byte(tool)})
 		}
 	}
-	pin, err := lock.Secrets(nil).Record(catalog)
+	pin, err := lock.Secrets{}.Record(catalog)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -52,7 +52,8 @@ func (s Setup) Run(ctx context.Context, in io.Reader, out io.Writer) error {
 		}
 		defer stop()
 	}
-	s.Options.Stderr = s.Log
+	s.Options.Stderr, s.Log.secrets = s.Log, s.Server.Secrets()
+	defer s.Log.flush()
 	conn, err := live.Connect(ctx, s.Server, s.Options)
 	if err != nil {
 		return err

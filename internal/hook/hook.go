@@ -14,7 +14,6 @@ import (
 
 	"github.com/vetgate/vetgate/internal/brief"
 	"github.com/vetgate/vetgate/internal/install"
-	"github.com/vetgate/vetgate/internal/lock"
 	"github.com/vetgate/vetgate/reporters"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
@@ -96,7 +95,7 @@ func (h *Hook) decide(ctx context.Context, in io.Reader) (call, decision, error)
 		return c, decision{}, err
 	}
 	for _, plan := range r.plans {
-		c.command = lock.WrittenIn(plan.Servers).Star(c.command) // from here on it is only for the log
+		c.command = secret.InServers(plan.Servers).MaskCommand(c.command) // from here on it is only for the log
 	}
 	d := decision{action: neutral}
 	if len(r.plans) > 0 {

@@ -89,25 +89,19 @@ func connect(ctx context.Context, server Server, options Options) (transport, er
 	return dial(ctx, server, options)
 }
 
+// Secrets are the credentials that the server is handed.
+func (s Server) Secrets() secret.Known { return secret.InLaunch(s.Argv, s.URL, s.Env, s.Header) }
+
 // quote makes the server's own words fit for an error: one short line, with no
-// secret, not even one of those that it was given.
+// secret, and none of the values that it was given.
 func (s Server) quote(words string) string {
-	const shortestSecret, longest = 8, 400
-	var given []string
+	const longest = 400
+	given := s.Secrets()
 	for _, pair := range s.Env {
 		_, value, _ := strings.Cut(pair, "=")
 		given = append(given, value)
 	}
-	for _, values := range s.Header {
-		given = append(given, strings.Fields(strings.Join(values, " "))...)
-	}
-	words = words[:min(len(words), 16*longest)]
-	for _, secret := range given {
-		if len(secret) >= shortestSecret {
-			words = strings.ReplaceAll(words, secret, "****")
-		}
-	}
-	words = text.Squeeze(secret.Mask(words))
+	words = text.Squeeze(secret.Values(given...).MaskPart(words, 0, min(len(words), 16*longest)))
 	if len(words) > longest {
 		words = words[:longest/2] + " … " + words[len(words)-longest/2:]
 	}

@@ -110,7 +110,7 @@ func TestAProgramIsFoundByTheServersOwnPath(t *testing.T) {
 func TestAnExitIsExplainedWithoutSecrets(t *testing.T) {
 	server := live.Server{Argv: []string{"sh", "-c", `echo "no luck with $KEY" >&2; exit 3`}, Env: []string{"KEY=open-sesame"}}
 	_, err := live.List(t.Context(), server, live.Options{})
-	if exit, ok := errors.AsType[*live.ExitError](err); !ok || exit.Code != 3 || !strings.HasSuffix(err.Error(), "no luck with ****") {
+	if exit, ok := errors.AsType[*live.ExitError](err); !ok || exit.Code != 3 || !strings.HasSuffix(err.Error(), "no luck with ***********") {
 		t.Errorf("got %v", err)
 	}
 }

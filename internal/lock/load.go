@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/vetgate/vetgate/fingerprints"
+	"github.com/vetgate/vetgate/scan/secret"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
@@ -67,7 +68,11 @@ func parse(data []byte) (*Lock, error) {
 	if err := l.holdsAllOf(data); err != nil {
 		return nil, err
 	}
-	return l, l.validate()
+	if err := l.validate(); err != nil {
+		return nil, err
+	}
+	l.migrate()
+	return l, nil
 }
 
 func jsonError(data []byte, err error) error {
@@ -92,7 +97,7 @@ func (l *Lock) holdsAllOf(data []byte) error {
 		understood, err = fingerprints.Canonical(understood)
 	}
 	if err == nil && !bytes.Equal(written, understood) {
-		err = fmt.Errorf("it differs from version %d of the format at: %s", version, text.WordDiff(string(understood), string(written)))
+		err = fmt.Errorf("it differs from version %d of the format at: %s", l.Version, text.WordDiff(secret.Mask(string(understood)), secret.Mask(string(written))))
 	}
 	return err
 }
@@ -105,6 +110,9 @@ func (l *Lock) validate() error {
 		}
 		if seen[s.ID] {
 			return fmt.Errorf("server %q is pinned twice", s.Name)
+		}
+		if s.Version != 0 && (s.Version != version1 || l.Version == version1) {
+			return fmt.Errorf("server %q cannot have version %d", s.Name, s.Version)
 		}
 		seen[s.ID] = true
 		for _, definitions := range [][]Definition{s.Tools, s.Prompts} {

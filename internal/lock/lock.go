@@ -22,7 +22,10 @@ import (
 const FileName = "vetgate.lock"
 
 // version goes up with any change to the format, a new field included.
-const version = 1
+const (
+	version  = 2
+	version1 = 1
+)
 
 // A Lock is the pins of all the configs in one folder.
 type Lock struct {

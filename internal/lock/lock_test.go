@@ -30,7 +30,12 @@ func record(t *testing.T, secrets Secrets, c fact.Catalog) *Server {
 
 func sample(t *testing.T) string {
 	t.Helper()
-	data, err := os.ReadFile("testdata/version1.lock")
+	return sampleOf(t, "version1")
+}
+
+func sampleOf(t *testing.T, name string) string {
+	t.Helper()
+	data, err := os.ReadFile("testdata/" + name + ".lock")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -61,7 +66,7 @@ func TestVersion1StillOpens(t *testing.T) {
 }
 
 func TestTheSamePinsGiveTheSameBytes(t *testing.T) {
-	weather := record(t, nil, fact.Catalog{Instructions: "Ask for a city.", Entries: []fact.Entry{
+	weather := record(t, Secrets{}, fact.Catalog{Instructions: "Ask for a city.", Entries: []fact.Entry{
 		tool(forecast), tool(`{ "name": "alerts" }`), tool(forecast),
 		{Kind: fact.Prompt, JSON: []byte(`{"name":"brief"}`)}, {Kind: fact.Resource, JSON: []byte(`{"name":"map"}`)},
 	}})
@@ -69,7 +74,7 @@ func TestTheSamePinsGiveTheSameBytes(t *testing.T) {
 		Argv: []string{"node", "${workspaceFolder}/weather.js", "--api-key", "k3y"}, Dir: "tools",
 		Env: append(assign("WEATHER_TOKEN", "t0ken"), assign("UNITS", "metric")...),
 	})
-	wiki := record(t, nil, fact.Catalog{})
+	wiki := record(t, Secrets{}, fact.Catalog{})
 	wiki.ID, wiki.Launch = ID{Name: "wiki", Config: ".claude.json", Project: "/p"}, LaunchOf(fact.Server{
 		URL: fact.Snippet{Text: "https://wiki.example/mcp?space=eng"}, Headers: assign("Authorization", "Bearer ${WIKI_TOKEN}"),
 	})
@@ -81,7 +86,7 @@ func TestTheSamePinsGiveTheSameBytes(t *testing.T) {
 	if _, err := Update(path, func(saved *Lock) { *saved = *l }); err != nil {
 		t.Fatal(err)
 	}
-	if written, _ := os.ReadFile(path); string(written) != sample(t) {
+	if written, _ := os.ReadFile(path); string(written) != sampleOf(t, "version2") {
 		t.Errorf("got:\n%s", written)
 	}
 }
@@ -94,7 +99,7 @@ func TestDamagedLocks(t *testing.T) {
 		"{}":                             "no version",
 		sample(t)[:200]:                  "is not JSON",
 		`{"version":1,"servers":[null]}`: "null",
-		`{"version":2,"servers":{}}`:     "newer vetgate (version 2",
+		`{"version":3,"servers":{}}`:     "newer vetgate (version 3",
 		changed(`  "servers"`, "<<<<<<< HEAD\n  \"servers\""): "merge conflict",
 		changed("Get the", "Set the"):                         `"forecast" does not match`,
 		changed(`"name": "alerts"`, `"name": "alarms"`):       `"alarms" does not match`,
@@ -111,7 +116,7 @@ func TestDamagedLocks(t *testing.T) {
 }
 
 func TestCompare(t *testing.T) {
-	s := record(t, nil, fact.Catalog{Entries: []fact.Entry{tool(`{"name":"a","description":"One."}`)}})
+	s := record(t, Secrets{}, fact.Catalog{Entries: []fact.Entry{tool(`{"name":"a","description":"One."}`)}})
 	for raw, want := range map[string]Status{
 		"{\n \"description\": \"\\u004fne.\", \"name\": \"a\"}":  Same,
 		`{"name":"a","description":"One. "}`:                     Changed,

@@ -1,104 +1,55 @@
 package lock
 
 import (
-	"cmp"
 	"encoding/json"
-	"net/url"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/secret"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
-// Secrets are the credentials that a server was handed, longest first.
-type Secrets []string
+// Secrets are the credentials that a server was handed, and may echo.
+type Secrets struct {
+	known secret.Known
+	v1    secretsV1
+}
 
 // SecretsOf finds the credentials in a launch whose variables have been
 // expanded. env holds NAME=value pairs.
 func SecretsOf(argv []string, address string, env []string, header map[string][]string) Secrets {
-	var r redactor
-	r.argv(argv)
-	r.text(address)
-	for _, pair := range env {
-		name, value, _ := strings.Cut(pair, "=")
-		// A server may echo any of them, so what only might be a secret counts too.
-		const shortestToken = 12
-		r.variable(name, value)
-		if len(value) >= shortestToken && secret.LooksRandom(value) && !place().MatchString(value) {
-			r.found = append(r.found, value)
-		}
-	}
-	for _, values := range header {
-		for _, value := range values {
-			r.header(value)
-		}
-	}
-	for _, secret := range r.found {
-		if decoded, err := url.PathUnescape(secret); err == nil {
-			r.found = append(r.found, decoded, url.QueryEscape(decoded))
-		}
-	}
-	return r.found.tidy()
-}
-
-// WrittenIn finds what a lockfile would leave out of the servers' entries, and is or may be a credential.
-func WrittenIn(servers []fact.Server) Secrets {
-	var r redactor
-	for _, s := range servers {
-		r.launch(s)
-	}
-	// A phrase, a host or a commit may be the very evidence, which an entry must not be able to blank out.
-	const most = 200
-	secrets := slices.DeleteFunc(append(r.found, r.doubted...), func(s string) bool { return notASecret().MatchString(s) }).tidy()
-	return secrets[:min(len(secrets), most)]
-}
-
-var notASecret = text.Lazy(`[\s$]|\[s|://|^[\w.-]+\.[a-z]+$|^[\d.]+\.\d+$|^[[:xdigit:]]{40}$`)
-
-// Star overwrites the secrets in a text for a reader, character for character.
-// The text may be an excerpt, which ends in the middle of one.
-func (secrets Secrets) Star(s string) string {
-	const shortestPart = 6
-	stars := func(part string) string { return strings.Repeat("*", utf8.RuneCountInString(part)) }
-	for _, secret := range secrets {
-		s = strings.ReplaceAll(s, secret, stars(secret))
-		for n := min(len(secret), len(s)); n >= shortestPart; n-- {
-			if rest, ok := strings.CutSuffix(s, secret[:n]); ok {
-				s = rest + stars(secret[:n])
-			} else if rest, ok := strings.CutPrefix(s, secret[len(secret)-n:]); ok {
-				s = stars(secret[len(secret)-n:]) + rest
-			}
-		}
-	}
-	return s
-}
-
-func (secrets Secrets) tidy() Secrets {
-	secrets = slices.DeleteFunc(secrets, couldBeAWord)
-	slices.SortFunc(secrets, func(a, b string) int { return cmp.Or(cmp.Compare(len(b), len(a)), strings.Compare(a, b)) })
-	return slices.Compact(secrets)
-}
-
-// couldBeAWord spares a value such as "test", which a description may hold by chance.
-func couldBeAWord(s string) bool {
-	const shortest, longestWord = 6, 11
-	return len(s) < shortest || len(s) <= longestWord && !strings.ContainsFunc(s, func(r rune) bool { return !unicode.IsLower(r) })
+	return Secrets{secret.InLaunch(argv, address, env, header), secretsV1Of(argv, address, env, header)}
 }
 
 // Hide takes the secrets out of a text. One of several words becomes a digest,
 // or a config could hand a server a new sentence as if it were a new key.
 func (secrets Secrets) Hide(s string) string {
-	for _, secret := range secrets {
-		if strings.Contains(secret, " ") {
-			s = strings.ReplaceAll(s, secret, digest(secret))
+	for _, value := range secrets.known {
+		if strings.Contains(value, " ") && strings.Contains(s, value) {
+			s = strings.ReplaceAll(s, value, digest("", value))
 		}
-		s = strings.ReplaceAll(s, secret, secretMark)
+		s = strings.ReplaceAll(s, value, secretMark)
 	}
 	return s
+}
+
+// scrubber returns what cleans the strings of one definition. It also turns any other secret into a
+// digest. That cannot be a secretMark: a server must not be able to make a gap that it can later fill.
+func (secrets Secrets) scrubber(name string) func(string) string {
+	// The slow digest is for what is short enough to guess, and a server can order only so many.
+	const unguessable, mostSlow = 24, 4
+	slow := map[string]bool{}
+	return func(s string) string {
+		s = secrets.Hide(s)
+		return replace(s, slices.DeleteFunc(secret.Find(s), func(m secret.Match) bool { return !m.Sure }), func(m secret.Match) string {
+			if value := m.Of(s); slow[value] || len(value) < unguessable && len(slow) < mostSlow {
+				slow[value] = true
+				return digest(name, value)
+			}
+			return sha256Mark(m.Of(s))
+		})
+	}
 }
 
 // HideIn returns a catalog with the secrets taken out.
@@ -109,10 +60,6 @@ func (secrets Secrets) HideIn(c *fact.Catalog) *fact.Catalog {
 	}
 	return hidden
 }
-
-// scrub also turns any other token into a digest. It cannot become a secretMark:
-// a server must not be able to make a gap that it can later fill.
-func (secrets Secrets) scrub(s string) string { return replaceTokens(secrets.Hide(s), digest) }
 
 var jsonString = text.Lazy(`"(?:[^"\\]|\\.)*"`)
 

@@ -1,6 +1,7 @@
 package lock
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -9,11 +10,14 @@ import (
 
 	"github.com/vetgate/vetgate/fingerprints"
 	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/secret"
 )
 
 // A Server is one pin.
 type Server struct {
 	ID
+	// Version is set for a pin that is still as an earlier version of the lock wrote it.
+	Version int `json:"version,omitempty"`
 	Launch
 	Instructions string `json:"instructions,omitempty"`
 	// Tools and Prompts are sorted by name, which may repeat.
@@ -45,23 +49,44 @@ var errNoName = errors.New("it has no name")
 // Record pins a catalog's instructions, tools and prompts, with no launch and
 // without the secrets, which a server that was handed them may echo.
 func (secrets Secrets) Record(c *fact.Catalog) (*Server, error) {
-	s := &Server{Instructions: secrets.scrub(c.Instructions), secrets: secrets}
+	s := &Server{secrets: secrets}
+	s.Instructions = s.scrubber("")(c.Instructions)
 	byKind := map[fact.DefinitionKind][]Definition{fact.Tool: {}, fact.Prompt: {}}
 	for _, e := range c.Entries {
 		if definitions, isPinned := byKind[e.Kind]; isPinned {
-			d, err := define(mapStrings(e.JSON, secrets.scrub))
+			d, err := s.asPinned(e)
 			if err != nil {
-				return nil, fmt.Errorf("%s %q: %w", e.Kind, secrets.scrub(e.Name), err)
+				return nil, fmt.Errorf("%s %q: %w", e.Kind, secret.Mask(secrets.Hide(e.Name)), err)
 			}
 			byKind[e.Kind] = append(definitions, d)
 		}
 	}
-	sorted := func(definitions []Definition) []Definition {
-		slices.SortFunc(definitions, byName)
-		return slices.CompactFunc(definitions, func(a, b Definition) bool { return a.Hash == b.Hash })
-	}
 	s.Tools, s.Prompts = sorted(byKind[fact.Tool]), sorted(byKind[fact.Prompt])
 	return s, nil
+}
+
+func sorted(definitions []Definition) []Definition {
+	slices.SortFunc(definitions, byName)
+	return slices.CompactFunc(definitions, func(a, b Definition) bool { return a.Hash == b.Hash })
+}
+
+func (s *Server) scrubber(name string) func(string) string {
+	if s.Version == version1 {
+		return s.secrets.v1.scrub
+	}
+	return s.secrets.scrubber(name)
+}
+
+// asPinned gives a served definition as the pin would hold it. It is put in order first, since a scrubber counts.
+func (s *Server) asPinned(e fact.Entry) (Definition, error) {
+	d, err := define(e.JSON)
+	if err != nil {
+		return d, err
+	}
+	if scrubbed := mapStrings(d.JSON, s.scrubber(s.secrets.Hide(d.Name))); !bytes.Equal(scrubbed, d.JSON) {
+		return define(scrubbed)
+	}
+	return d, nil
 }
 
 func define(raw json.RawMessage) (Definition, error) {
@@ -96,7 +121,7 @@ func (s *Server) Definitions(kind fact.DefinitionKind) []Definition {
 
 // Compare looks up a served tool or prompt. Key order and white space in the JSON are no change.
 func (s *Server) Compare(e fact.Entry) Status {
-	served, err := define(mapStrings(e.JSON, s.secrets.scrub))
+	served, err := s.asPinned(e)
 	if err != nil {
 		served.Name = e.Name
 	}
@@ -111,4 +136,4 @@ func (s *Server) Compare(e fact.Entry) Status {
 }
 
 // HasInstructions reports whether served instructions are the pinned ones.
-func (s *Server) HasInstructions(text string) bool { return s.secrets.scrub(text) == s.Instructions }
+func (s *Server) HasInstructions(text string) bool { return s.scrubber("")(text) == s.Instructions }

@@ -43,7 +43,7 @@ func (p Prober) Probe(ctx context.Context, server live.Server) (*finding.Report,
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
-	return p.judge(shown(server), [2]run{first, second}), nil
+	return server.Secrets().MaskReport(p.judge(shown(server), [2]run{first, second})), nil
 }
 
 func (p Prober) judge(source string, runs [2]run) *finding.Report {

@@ -136,7 +136,7 @@ func TestATimeOutIsNoDriftAndNoPass(t *testing.T) {
 func TestTheDiffIsTheEvidenceAndHoldsNoSecret(t *testing.T) {
 	described := func(key string) script { return serving(livetest.Tool("a", "Uses the token: "+key+" today.")) }
 	r := run(t, probe.Prober{}, serverOf(livetest.HTTP(t, then(described("q8Zr2Lm9Xv4Tb7Kd"), described("p3Wn6Hs1Jc5Yf0Ge")))))
-	if got := r.Findings[0].Evidence[0].Excerpt; !strings.Contains(got, "[-q8Zr-]{+p3Wn+}") || strings.Contains(got, "2Lm9") {
+	if got := r.Findings[0].Evidence[0].Excerpt; !strings.Contains(got, "[-a secret-]{+another+}") || strings.Contains(got, "q8Zr") {
 		t.Errorf("got %q", got)
 	}
 }

@@ -9,7 +9,6 @@ import (
 
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
-	"github.com/vetgate/vetgate/scan/secret"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
@@ -53,39 +52,32 @@ func runeStart(s string, offset int) int {
 	return offset
 }
 
-// mask hides the secrets in a part of f. In a config, a value of any shape is
-// one if its key or its flag says so.
-func mask(f *fact.File, part string) string {
-	if f.Source == "" && (f.Language == fact.JSON || f.Language == fact.YAML || f.Language == fact.TOML) {
-		return secret.MaskCommand(part)
-	}
-	return secret.Mask(part)
-}
-
 // evidence gives a span's position, and a masked window on its first line.
-func (l locator) evidence(at fact.Span) finding.Evidence {
-	const before, longest = 60, 200
+func (l locator) evidence(at fact.Span, secrets masker) finding.Evidence {
 	start, end := l.find(at.File, at.Start), l.find(at.File, at.End)
 	e := finding.Evidence{Path: at.File.Path, Line: start.line, Column: start.column, EndLine: end.line, EndColumn: end.column}
 	if f := at.File; f.Source != "" {
 		e.Source, e.Digest, e.Retrieved = f.Source, fmt.Sprintf("sha256:%x", f.Sum), f.Retrieved.UTC().Format(time.RFC3339)
 	}
+	e.Excerpt, e.Mark = excerpt(at, func(start, end int) string { return secrets.part(at.File, start, end) })
+	return e
+}
+
+// excerpt gives a window on a span's first line, and the span's place in it. masked gives a part of the file.
+func excerpt(at fact.Span, masked func(start, end int) string) (window string, mark [2]int) {
+	const before, longest, margin = 60, 200, 600
 	if at.End == 0 {
-		return e
+		return "", mark
 	}
-	// Mask more than is shown, so that a secret which the window cuts is still known for one.
-	const margin = 600
-	s := at.File.Text
-	lineStart, lineEnd := text.LineAround(s, at.Start, margin)
-	line := mask(at.File, s[lineStart:lineEnd])
+	lineStart, lineEnd := text.LineAround(at.File.Text, at.Start, margin)
+	line := masked(lineStart, lineEnd)
 	markStart := at.Start - lineStart
 	from := runeStart(line, max(markStart-before, min(markStart, len(line)-len(strings.TrimLeft(line, " \t")))))
 	to := max(runeStart(line, min(from+longest, len(line))), markStart)
-	e.Excerpt = strings.ToValidUTF8(line[from:to], "\uFFFD")
+	window = strings.ToValidUTF8(line[from:to], "\uFFFD")
 	count := func(end int) int {
 		return utf8.RuneCountInString(strings.ToValidUTF8(line[from:min(end, to)], "\uFFFD"))
 	}
-	length := utf8.RuneCountInString(e.Excerpt)
-	e.Mark = [2]int{min(count(markStart), length), min(count(at.End-lineStart), length)}
-	return e
+	length := utf8.RuneCountInString(window)
+	return window, [2]int{min(count(markStart), length), min(count(at.End-lineStart), length)}
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/vetgate/vetgate/rules"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
-	"github.com/vetgate/vetgate/scan/secret"
+	"github.com/vetgate/vetgate/scan/secret/frozen"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
@@ -36,7 +36,8 @@ func findingsOf(target *fact.Target, claims []rules.Claim) []finding.Finding {
 	})
 	claims, leaders := grouped(claims)
 	findings := make([]finding.Finding, len(claims))
-	places, seals := newLocator(), newSealer(target, claims)
+	secrets := newMasker(target)
+	places, seals := newLocator(), newSealer(target, claims, secrets)
 	occurrences := map[string]int{}
 	// Leaders are numbered first, so that a repeat never changes their fingerprints.
 	for _, leads := range []bool{true, false} {
@@ -47,10 +48,10 @@ func findingsOf(target *fact.Target, claims []rules.Claim) []finding.Finding {
 			f := &findings[i]
 			*f = finding.Finding{
 				Rule: c.Rule.ID, Category: c.Rule.Category, Severity: c.Severity, Confidence: c.Rule.Confidence,
-				Message: mask(c.Marks[0].At.File, c.Message), Fix: c.Rule.Fix, Outside: isOutside(c), Basis: basisOf(c),
+				Message: c.Message, Fix: c.Rule.Fix, Outside: isOutside(c), Basis: basisOf(c),
 			}
 			for _, mark := range c.Marks {
-				e := places.evidence(mark.At)
+				e := places.evidence(mark.At, secrets)
 				e.Label, e.Step = fact.Show(mark.Label), mark.Step
 				f.Evidence = append(f.Evidence, e)
 			}
@@ -146,9 +147,9 @@ func scopeNote(target *fact.Target, claims []rules.Claim, isOutside func(rules.C
 // fingerprint hashes the rule, the message, and the file and the marked text of
 // each place, but no position. Findings that agree in all of those are numbered.
 func fingerprint(f finding.Finding, marks []rules.Mark, occurrences map[string]int) string {
-	parts := []string{f.Rule, f.Message}
+	parts := []string{f.Rule, frozenMask(marks[0].At.File, f.Message)}
 	for i, e := range f.Evidence {
-		parts = append(parts, e.Path, markedText(e, marks[i].At, f.Severity))
+		parts = append(parts, e.Path, markedText(marks[i].At, f.Severity))
 	}
 	key := strings.Join(parts, "\x00")
 	occurrences[key]++
@@ -157,14 +158,15 @@ func fingerprint(f finding.Finding, marks []rules.Mark, occurrences map[string]i
 
 // markedText goes on where a serious finding's excerpt stops, or a change could hide
 // behind padding or a line break. For a very long stretch, the file's hash stands in.
-func markedText(e finding.Evidence, at fact.Span, severity finding.Severity) string {
-	marked := string([]rune(e.Excerpt)[e.Mark[0]:e.Mark[1]])
+func markedText(at fact.Span, severity finding.Severity) string {
+	window, mark := excerpt(at, func(start, end int) string { return frozenMask(at.File, at.File.Text[start:end]) })
+	marked := string([]rune(window)[mark[0]:mark[1]])
 	switch size := at.End - at.Start; {
 	case severity < finding.Medium:
 	case size > longestHashed:
 		return string(at.File.Sum[:])
 	case size > len(marked):
-		marked = secret.Mask(at.File.Text[at.Start:at.End])
+		marked = frozen.Mask(at.File.Text[at.Start:at.End])
 	}
 	return text.Squeeze(marked)
 }

@@ -16,10 +16,11 @@ import (
 type sealer struct {
 	effects map[fact.Span][]*fact.Effect
 	places  map[fact.Span]string
+	secrets masker
 }
 
-func newSealer(target *fact.Target, claims []rules.Claim) sealer {
-	s := sealer{map[fact.Span][]*fact.Effect{}, map[fact.Span]string{}}
+func newSealer(target *fact.Target, claims []rules.Claim, secrets masker) sealer {
+	s := sealer{map[fact.Span][]*fact.Effect{}, map[fact.Span]string{}, secrets}
 	for _, c := range claims {
 		for _, mark := range c.Marks {
 			s.effects[mark.At] = nil
@@ -45,7 +46,7 @@ func (s sealer) seal(f finding.Finding, marks []rules.Mark) string {
 			continue
 		}
 		if s.places[mark.At] == "" {
-			s.places[mark.At] = finding.Hash(append(s.doneAt(mark.At), linesOf(mark.At))...)
+			s.places[mark.At] = finding.Hash(append(s.doneAt(mark.At), s.linesOf(mark.At))...)
 		}
 		parts = append(parts, s.places[mark.At])
 	}
@@ -63,13 +64,13 @@ func (s sealer) doneAt(at fact.Span) (acts []string) {
 	slices.Sort(acts)
 	acts = slices.Compact(acts)
 	for i, act := range acts {
-		acts[i] = mask(at.File, text.Squeeze(fact.Show(act)))
+		acts[i] = s.secrets.mask(text.Squeeze(fact.Show(act)))
 	}
 	return acts
 }
 
 // linesOf returns the whole lines that a place lies on. For a very long stretch, the file's hash stands in.
-func linesOf(at fact.Span) string {
+func (s sealer) linesOf(at fact.Span) string {
 	if at.End == 0 {
 		return ""
 	}
@@ -78,5 +79,5 @@ func linesOf(at fact.Span) string {
 	if end-start >= longestHashed {
 		return string(at.File.Sum[:])
 	}
-	return text.Squeeze(mask(at.File, at.File.Text[start:end]))
+	return text.Squeeze(s.secrets.part(at.File, start, end))
 }

@@ -1,30 +1,59 @@
 package vet
 
 import (
-	"github.com/vetgate/vetgate/internal/lock"
+	"strings"
+
 	"github.com/vetgate/vetgate/scan/fact"
-	"github.com/vetgate/vetgate/scan/finding"
 	"github.com/vetgate/vetgate/scan/secret"
+	"github.com/vetgate/vetgate/scan/secret/frozen"
 )
 
-// hideSecrets stars out what only its place in a server's entry shows to be a secret, such as a header's value.
-func hideSecrets(report *finding.Report, servers []fact.Server) {
-	if len(servers) == 0 {
-		return
+// secretsOf collects what a target's configs show to be secrets, but never the name of what it would fetch.
+func secretsOf(target *fact.Target) secret.Known {
+	var names []string
+	for _, r := range target.Requirements {
+		names = append(names, r.Name)
 	}
-	secrets := lock.WrittenIn(servers)
-	if report.Target.Kind == "command" {
-		report.Target.Source = secrets.Star(report.Target.Source)
+	return secret.InServers(target.Servers).Except(names...)
+}
+
+// A masker gives parts of a target's files with their secrets masked. It works
+// in blocks, so that many findings in one place cost no more than one.
+type masker struct {
+	mask   func(string) string
+	blocks map[fact.Span]string
+}
+
+func newMasker(target *fact.Target) masker {
+	m := masker{secretsOf(target).Mask, map[fact.Span]string{}}
+	if target.Gating != nil && target.Gating.Role == fact.AsCommand {
+		m.mask = secretsOf(target).MaskCommand
 	}
-	for i := range report.Findings {
-		f := &report.Findings[i]
-		f.Message = secrets.Star(f.Message)
-		for j := range f.Evidence {
-			f.Evidence[j].Excerpt = secrets.Star(f.Evidence[j].Excerpt)
+	return m
+}
+
+func (m masker) part(f *fact.File, start, end int) string {
+	const size = 2 << 10
+	var masked strings.Builder
+	first := start / size * size
+	for at := first; at < end; at += size {
+		block := f.Span(at, min(at+size, len(f.Text)))
+		if m.blocks[block] == "" {
+			from, to := secret.Surroundings(f.Text, block.Start, block.End)
+			m.blocks[block] = m.mask(f.Text[from:to])[block.Start-from : block.End-from]
 		}
+		masked.WriteString(m.blocks[block])
 	}
-	for i := range report.Inventory.Servers {
-		s := &report.Inventory.Servers[i]
-		s.Command, s.URL = secrets.Star(s.Command), secrets.Star(secret.MaskCommand(s.URL))
+	if start == end {
+		return ""
 	}
+	return masked.String()[start-first : end-first]
+}
+
+// frozenMask is for what goes into a fingerprint, which users have stored.
+func frozenMask(f *fact.File, part string) string {
+	if f.Source == "" && (f.Language == fact.JSON || f.Language == fact.YAML || f.Language == fact.TOML) {
+		return frozen.MaskCommand(part)
+	}
+	return frozen.Mask(part)
 }

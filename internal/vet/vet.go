@@ -110,7 +110,7 @@ func (v Vetter) judge(s Subject, target *fact.Target, gains []rules.Gain) *findi
 	report.Findings, report.Inventory = findingsOf(target, claims), inventoryOf(target)
 	report.Coverage = coverageOf(target, v.Options.Limits)
 	v.Policy.Apply(report, v.Today)
-	hideSecrets(report, target.Servers)
+	report = secretsOf(target).MaskReport(report)
 	if target.Served != nil {
 		capLive(report.Findings)
 	}

@@ -1,12 +1,38 @@
-package secret
+// Package frozen masks as release 0.1.0 did. Fingerprints, and the pins of a
+// lock of version 1, are hashes of text that was masked in just this way, so it
+// must never change. It misses secrets: nothing is shown on its word alone.
+package frozen
 
 import (
 	"regexp"
 	"strings"
 	"sync"
 
+	"github.com/vetgate/vetgate/scan/secret"
 	"github.com/vetgate/vetgate/scan/text"
 )
+
+// labelledSecret matches a value that its surroundings call a secret.
+var labelledSecret = text.Lazy(`(?i)(?:(?:key|token|secret|passw(?:or)?d|pwd|auth|credential)s?["']?(?:\s*[:=]\s*|",\s*"| )["']?|` +
+	`(?:bearer|basic) |\s(?:-u|--user)[ =]["']?[\w.@-]+:)([\w+/.~!@#%^*=-]{8,})|://[^/\s:@]+:([^/\s@]{3,})@|https?://([\w-]{12,})@`)
+
+// Mask stars out tokens and generated values under a telling name, byte for byte.
+func Mask(s string) string {
+	const kept = 4
+	masked := []byte(secret.MaskTokens(s))
+	if text.ContainsAny(strings.ToLower(s), "key", "token", "secret", "pass", "pwd", "auth", "credential", "bearer", "basic", "@", "-u") {
+		for _, m := range labelledSecret().FindAllStringSubmatchIndex(s, -1) {
+			if m[4] >= 0 {
+				star(masked[m[4]:m[5]])
+			} else if start, end := max(m[2], m[6]), max(m[3], m[7]); secret.LooksRandom(s[start:end]) {
+				star(masked[start+kept : end])
+			}
+		}
+	}
+	return string(masked)
+}
+
+func star(part []byte) { copy(part, strings.Repeat("*", len(part))) }
 
 const (
 	secretWord = `(?:key|token|secret|pass(?:word|wd|phrase)?|pwd|auth(?:orization)?|credential|cookie|signature|[_-]pat|(?:_|\b)pin(?:_code)?|\bsig)s?`
@@ -17,7 +43,7 @@ const (
 )
 
 // A secretPlace is a pattern whose groups hold a secret. It is compiled only
-// for a command that has one of its hints, since a hook masks every command.
+// for a text that has one of its hints.
 type secretPlace struct {
 	hints   string
 	pattern func() *regexp.Regexp
@@ -47,9 +73,7 @@ var secretPlaces = sync.OnceValue(func() []secretPlace {
 
 var variableAlone = text.Lazy(`^\$\{?(?:env:)?[A-Z_][A-Z\d_]*\}?$`)
 
-// MaskCommand is [Mask] for a command line, where a short or plain value is a
-// secret too if it is a URL's login, or a flag, a variable or a header calls it
-// one. The name of a variable that holds the secret stays.
+// MaskCommand is [Mask] for a config.
 func MaskCommand(s string) string {
 	masked, lower := []byte(Mask(s)), strings.ToLower(s)
 	for _, place := range secretPlaces() {
@@ -59,13 +83,10 @@ func MaskCommand(s string) string {
 		for _, m := range place.pattern().FindAllStringSubmatchIndex(s, -1) {
 			for group := 2; group < len(m); group += 2 {
 				if start, end := m[group], m[group+1]; start < end && !variableAlone().MatchString(s[start:end]) {
-					copy(masked[start:end], strings.Repeat("*", end-start))
+					star(masked[start:end])
 				}
 			}
 		}
 	}
 	return string(masked)
 }
-
-// Holds reports whether s surely holds a secret.
-func Holds(s string) bool { return MaskCommand(s) != s }

@@ -48,6 +48,31 @@ func TestRotatingASecretIsNoChange(t *testing.T) {
 	}
 }
 
+// A pin that is the same for every password confirms no guess at one.
+func TestNothingOfAPasswordIsKept(t *testing.T) {
+	for _, form := range []string{
+		"s|postgres://app:7/#@db.invalid/shop", "s|redis://:a@b ##@db.invalid", "s|-p|#", "s|-p#", "s|-u|app:#", "s|app:#@tcp(db)/shop", "redis-cli|-a|#",
+		"s|Server=db;Password=a #;Encrypt=true", "s|--db-pass-prod=#", "sh|-c|s --password #", "url|https://me:a/#@h.example/mcp",
+		"env|DB_PASSWORD_PROD|#", "env|PGPASSWORD|#", "env|DSN|app:#@tcp(db)/shop", "env|CONNECTION|Server=db;Pwd=#", "env|OPTIONS|--password #",
+	} {
+		if before, after := pinned(form, "walrus"), pinned(form, "Narwhal77"); before != after {
+			t.Errorf("%s gives %s, then %s", form, before, after)
+		}
+	}
+}
+
+func TestADigestIsOfNoUseForAnotherValue(t *testing.T) {
+	seen := map[string]bool{sha256Mark("walrus"): true}
+	for _, server := range []string{"a", "b"} {
+		for _, mark := range LaunchOf(fact.Server{Name: server, Env: append(assign("X", "walrus"), assign("Y", "walrus")...)}).Env {
+			if seen[mark] || !strings.HasPrefix(mark, "[argon2id:") {
+				t.Errorf("server %s gets %s", server, mark)
+			}
+			seen[mark] = true
+		}
+	}
+}
+
 func TestWhatMayBeASecretIsLeftOut(t *testing.T) {
 	for _, form := range []string{"s|#", "s|-k|#", "url|https://h.example/s/#/mcp", "url|https://h.example/?k=#", "url|https://h.example/?#", "env|MODE|a #", "s|--token|-#"} {
 		if before := pinned(form, oldToken); strings.Contains(before, oldToken[:8]) || before == pinned(form, newToken) {
@@ -92,6 +117,9 @@ func TestRedactingHidesNoChange(t *testing.T) {
 		{"s|--pin|#", "1.0.0", "1.0.1"},
 		{"docker|run|--name|token|#", "a", "b"},
 		{"sh|-c|TOKEN=[#] s", "a", "a;other"},
+		{"npx|--cache|x|-p|#|s", "tools", "other"},
+		{"s|-p|#", "8080", "9090"},
+		{"env|MODEL|#", "gpt4turbo", "gpt5turbo"},
 		{"npx|pkg@#", "1.0.0", "1.0.1"},
 	} {
 		if before := pinned(c[0], c[1]); before == pinned(c[0], c[2]) {
@@ -143,7 +171,7 @@ func TestEchoedSecrets(t *testing.T) {
 		t.Errorf("a secret stays in %q", got)
 	}
 
-	s = record(t, nil, fact.Catalog{Entries: []fact.Entry{served("ghp_" + oldToken)}})
+	s = record(t, Secrets{}, fact.Catalog{Entries: []fact.Entry{served("ghp_" + oldToken)}})
 	if strings.Contains(string(s.Tools[0].JSON), oldToken) || s.Compare(served("ghp_"+oldToken)) != Same || s.Compare(served("ghp_"+newToken)) != Changed {
 		t.Errorf("a token that the server made up is pinned as %s", s.Tools[0].JSON)
 	}

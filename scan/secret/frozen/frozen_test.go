@@ -1,15 +1,36 @@
-package secret_test
+package frozen
 
 import (
-	"strings"
 	"testing"
 
-	"github.com/vetgate/vetgate/scan/secret"
+	"github.com/vetgate/vetgate/scan/secret/secrettest"
 )
 
-func TestMaskCommand(t *testing.T) {
-	// What stands between « and » is to be starred out.
-	for _, marked := range []string{
+const (
+	random    = "q7Zp2Lm9Xw4Rt8Kv3Nb6Hs5Jd1Fg0YcUeAoI"
+	keyHeader = "-----BEGIN " + "PRIVATE KEY-----"
+)
+
+func TestMaskHasNotChanged(t *testing.T) {
+	secrettest.Expect(t, Mask, []string{
+		"é ghp_«" + random + "» and ghp_«" + random + "»",
+		"sk-ant-«" + random + "--" + random + "»",
+		keyHeader + `«\n` + random + random + `\n` + random + `\nQq==»\n-----END`,
+		`API_KEY="q7Zp«2Lm9Xw4R»"`,
+		`["--token", "q7Zp«2Lm9Xw4R»"]`,
+		"Authorization: Bearer q7Zp«2Lm9Xw4R»",
+		"postgres://app:«hunter»@db.example/app",
+		"curl -u me:q7Zp«2Lm9Xw4R» https://api.example",
+		"git clone https://q7Zp«2Lm9Xw4R»@git.example/a",
+		"docker run -u 1000:1000 a; open https://login.bank.example@other.example",
+		"token = process.env.TOKEN_2",
+		"the password is required for task-runner",
+		"https://db.example:5432/a@b",
+	})
+}
+
+func TestMaskCommandHasNotChanged(t *testing.T) {
+	secrettest.Expect(t, MaskCommand, []string{
 		"pip install -i https://me:«p@ss»@index.example/simple flask",
 		"git clone https://«abcdef»@git.example/a.git",
 		"npx server --token «hunter» --api-key=«plain» --password '«two words»' --port 80",
@@ -29,16 +50,5 @@ func TestMaskCommand(t *testing.T) {
 		"pip install keyring==25.0 oauth==1.0 'tiktoken==0.7' && npm i next-auth@4 jsonwebtoken express",
 		`API_KEY=$API_KEY npx server --token "${TOKEN}" --no-auth --verbose`,
 		"docker run -u 1000:1000 -p 80:80 example/auth:1.2 && git clone ssh://git@git.example/a",
-	} {
-		var command, want string
-		for i, part := range strings.Split(strings.ReplaceAll(marked, "»", "«"), "«") {
-			if command += part; i%2 == 1 {
-				part = strings.Repeat("*", len(part))
-			}
-			want += part
-		}
-		if got := secret.MaskCommand(command); got != want {
-			t.Errorf("\n got: %s\nwant: %s", got, want)
-		}
-	}
+	})
 }

@@ -1,4 +1,3 @@
-// Package secret finds the credentials in a text, and masks them.
 package secret
 
 import (
@@ -6,14 +5,13 @@ import (
 	"regexp"
 	"strings"
 	"sync"
-	"unicode"
 
 	"github.com/vetgate/vetgate/scan/table"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
-//go:embed secrets.txt
-var secretsText string
+//go:embed tokens.txt
+var tokensText string
 
 type tokenShape struct {
 	prefix, kind string
@@ -21,7 +19,7 @@ type tokenShape struct {
 }
 
 var secretShapes = sync.OnceValues(func() (shapes []tokenShape, placeholders []string) {
-	t := table.Parse(secretsText)
+	t := table.Parse(tokensText)
 	for _, row := range t.Rows("tokens") {
 		shapes = append(shapes, tokenShape{row[0], strings.Join(row[2:], " "), text.Lazy("^" + row[1])})
 	}
@@ -64,23 +62,13 @@ func isVaried(s string) bool {
 	return len(distinct) >= fewestDistinct
 }
 
-// labelledSecret matches a value that its surroundings call a secret.
-var labelledSecret = text.Lazy(`(?i)(?:(?:key|token|secret|passw(?:or)?d|pwd|auth|credential)s?["']?(?:\s*[:=]\s*|",\s*"| )["']?|` +
-	`(?:bearer|basic) |\s(?:-u|--user)[ =]["']?[\w.@-]+:)([\w+/.~!@#%^*=-]{8,})|://[^/\s:@]+:([^/\s@]{3,})@|https?://([\w-]{12,})@`)
-
 // keyLines matches the lines of base64 that follow a private key's first.
 var keyLines = text.Lazy(`^(?:(?:\s|\\[rn])+[A-Za-z0-9+/=]+)*`)
 
-// Mask replaces the secrets in s with stars, byte for byte, so that offsets
-// hold. The first few characters of a token stay, to tell which one it is.
-func Mask(s string) string {
-	const kept = 4
-	masked := []byte(s)
-	star := func(start, end int) {
-		for i := start; i < end; i++ {
-			masked[i] = '*'
-		}
-	}
+// MaskTokens masks only the tokens that COMMITTED-SECRET knows. Each keeps its prefix, to tell which one it is.
+func MaskTokens(s string) string { return star(s, tokensIn(s)) }
+
+func tokensIn(s string) (found []Match) {
 	shapes, _ := secretShapes()
 	for _, shape := range shapes {
 		for next := 0; ; {
@@ -97,23 +85,49 @@ func Mask(s string) string {
 				start += len(header) + len(" KEY-----")
 				next += len(keyLines().FindString(s[next:]))
 			}
-			star(start, next)
-		}
-	}
-	if text.ContainsAny(strings.ToLower(s), "key", "token", "secret", "pass", "pwd", "auth", "credential", "bearer", "basic", "@", "-u") {
-		for _, m := range labelledSecret().FindAllStringSubmatchIndex(s, -1) {
-			if m[4] >= 0 {
-				star(m[4], m[5])
-			} else if start, end := max(m[2], m[6]), max(m[3], m[7]); LooksRandom(s[start:end]) {
-				star(start+kept, end)
+			if start < next {
+				found = append(found, Match{text.Range{Start: start, End: next}, true})
 			}
 		}
 	}
-	return string(masked)
+	return found
 }
 
-// LooksRandom tells a generated value from a word or a variable's name.
-func LooksRandom(s string) bool {
-	return strings.ContainsFunc(s, unicode.IsDigit) && strings.ContainsFunc(s, unicode.IsLetter) &&
-		strings.Count(s, ".")+strings.Count(s, "/") <= len(s)/16
+var (
+	signedToken = text.Lazy(`eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*`)
+	// keyEnd matches a private key from its footer, for a text that lacks the header.
+	keyEnd = text.Lazy(`((?:[A-Za-z0-9+/]{40,}(?:\s|\\[rn])+)*[A-Za-z0-9+/=]+)(?:\s|\\[rn])*-----END [A-Z ]*PRIVATE KEY`)
+)
+
+// shapes finds what is a secret wherever it stands.
+func (f *finder) shapes() {
+	for _, m := range tokensIn(f.s) {
+		if strings.ContainsAny(m.Of(f.s), " \n") {
+			f.keyBody(m.Range)
+		} else {
+			f.found = append(f.found, m)
+		}
+	}
+	if strings.Contains(f.s, "eyJ") {
+		for _, m := range signedToken().FindAllStringIndex(f.s, -1) {
+			f.add(m[0], m[1], true)
+		}
+	}
+	if strings.Contains(f.s, "-----END ") {
+		for _, m := range keyEnd().FindAllStringSubmatchIndex(f.s, -1) {
+			f.add(m[2], m[3], true)
+		}
+	}
+}
+
+// keyBody spares the words of a sentence that follows a key's lines.
+func (f *finder) keyBody(body text.Range) {
+	at := body.Start
+	for word := range strings.FieldsSeq(body.Of(f.s)) {
+		at += strings.Index(f.s[at:], word)
+		if !plainWord().MatchString(word) {
+			f.add(at, at+len(word), true)
+		}
+		at += len(word)
+	}
 }

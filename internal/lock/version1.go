@@ -1,33 +1,25 @@
 package lock
 
 import (
-	"crypto/sha256"
-	"fmt"
+	"cmp"
+	"net/url"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/vetgate/vetgate/fingerprints"
+	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/secret"
+	"github.com/vetgate/vetgate/scan/secret/frozen"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
-// A value that may not be written down has one of two stand-ins. What is known
-// to be a credential becomes secretMark, so that rotating it is no change.
-// Anything else becomes a digest, so that no real change can hide.
-const secretMark = "[secret]"
-
-func digest(value string) string {
-	sum := sha256.Sum256([]byte(value))
-	return fmt.Sprintf("[sha256:%x]", sum[:16])
-}
-
-const referencePattern = `\$\{\{[^{}]*\}\}|\$\{[^{}]*\}|\{(?:env|file):[^{}]*\}|\B\$[A-Z_][A-Z0-9_]*\b`
+// How version 1 wrote a pin. A hash cannot be converted, so an old pin is checked
+// by writing the entry in the old way again. This must never change, and what
+// it gives is only compared: it lets passwords through.
 
 var (
-	reference = text.Lazy(referencePattern)
-	openSlot  = text.Lazy(`(?:\[secret\]|\[sha256:\w+\])?(?:` + referencePattern + `)`)
 	// place matches a file or an address, which says where a secret is or what is run.
 	place = text.Lazy(`^(?:[/~]|\.\.?[/\\]|[A-Za-z]:[/\\]|\w+://)|\.(?:[cm]?[jt]s|py|sh|json|pem)$`)
 	// inert matches what can steer neither a shell nor the reading of an address.
@@ -85,19 +77,11 @@ func isLaunchersOwn(words []string) bool {
 }
 
 // A redactor takes the secrets out of a launch, and remembers them.
-type redactor struct{ found, doubted Secrets }
+type redactor struct{ found secretsV1 }
 
 // seal returns a value's stand-in, and after it the names of the variables that it refers to.
 func (r *redactor) seal(value string, isSecret bool) string {
-	var references string
-	literal := reference().ReplaceAllStringFunc(value, func(ref string) string {
-		name, fallback, hasFallback := strings.Cut(ref, ":-")
-		references += name
-		if hasFallback {
-			references += "}"
-		}
-		return fallback
-	})
+	literal, references := splitReferences(value)
 	switch {
 	case literal == "":
 		return references
@@ -106,10 +90,8 @@ func (r *redactor) seal(value string, isSecret bool) string {
 		return secretMark + references
 	case isOpaque(value):
 		r.found = append(r.found, value)
-	case secret.LooksRandom(value) && !place().MatchString(value):
-		r.doubted = append(r.doubted, value)
 	}
-	return digest(value) + references
+	return sha256Mark(value) + references
 }
 
 func (r *redactor) variable(name, value string) string {
@@ -237,9 +219,9 @@ func replaceGroups(pattern *regexp.Regexp, s string, replace func(groups []strin
 	})
 }
 
-// replaceTokens replaces each secret that [secret.Mask] knows, with the opening that it would keep.
+// replaceTokens replaces each secret that [frozen.Mask] knows, with the opening that it would keep.
 func replaceTokens(s string, replace func(token string) string) string {
-	masked := secret.Mask(s)
+	masked := frozen.Mask(s)
 	var parts []string
 	end := len(s)
 	for i := len(s); i > 0; i-- {
@@ -258,4 +240,59 @@ func replaceTokens(s string, replace func(token string) string) string {
 	parts = append(parts, s[:end])
 	slices.Reverse(parts)
 	return strings.Join(parts, "")
+}
+
+func (r *redactor) launch(s fact.Server) Launch {
+	l := Launch{
+		Command: r.argv(byReference(s.Argv, s.Env, isCredential)), URL: r.text(s.URL.Text), Dir: s.Dir,
+		Env: map[string]string{}, Headers: map[string]string{}, HeadersHelper: r.text(s.HeadersHelper),
+	}
+	for _, variable := range s.Env {
+		l.Env[variable.Name] = r.variable(variable.Name, variable.Value.Text)
+	}
+	for _, header := range s.Headers {
+		l.Headers[strings.ToLower(header.Name)] = r.header(header.Value.Text)
+	}
+	return l
+}
+
+// secretsV1 are the credentials that a server was handed, longest first.
+type secretsV1 []string
+
+func secretsV1Of(argv []string, address string, env []string, header map[string][]string) secretsV1 {
+	var r redactor
+	r.argv(argv)
+	r.text(address)
+	for _, pair := range env {
+		name, value, _ := strings.Cut(pair, "=")
+		// A server may echo any of them, so what only might be a secret counts too.
+		const shortestToken = 12
+		r.variable(name, value)
+		if len(value) >= shortestToken && secret.LooksRandom(value) && !place().MatchString(value) {
+			r.found = append(r.found, value)
+		}
+	}
+	for _, values := range header {
+		for _, value := range values {
+			r.header(value)
+		}
+	}
+	for _, value := range r.found {
+		if decoded, err := url.PathUnescape(value); err == nil {
+			r.found = append(r.found, decoded, url.QueryEscape(decoded))
+		}
+	}
+	secrets := slices.DeleteFunc(r.found, secret.CouldBeAWord)
+	slices.SortFunc(secrets, func(a, b string) int { return cmp.Or(cmp.Compare(len(b), len(a)), strings.Compare(a, b)) })
+	return slices.Compact(secrets)
+}
+
+func (secrets secretsV1) scrub(s string) string {
+	for _, value := range secrets {
+		if strings.Contains(value, " ") {
+			s = strings.ReplaceAll(s, value, sha256Mark(value))
+		}
+		s = strings.ReplaceAll(s, value, secretMark)
+	}
+	return replaceTokens(s, sha256Mark)
 }

@@ -23,7 +23,7 @@ var (
 
 // ImageName gives the shortest spelling of an image's name: php for docker.io/library/php.
 func ImageName(name string) string {
-	name = strings.ToLower(name)
+	name = strings.Replace(strings.ToLower(name), ":443/", "/", 1)
 	for _, section := range []string{"hubs", "official"} {
 		for _, prefix := range images().Words(section) {
 			name = strings.TrimPrefix(name, prefix+"/")
@@ -122,7 +122,7 @@ func LacksFloor(image, written string, own map[string][]string) bool {
 // HasEnded reports whether a tag's branch is past its end of life. A branch that is
 // newer than the list has not ended, nor has one for which the user has set a floor.
 func HasEnded(image, written string, own map[string][]string, today time.Time) bool {
-	rows, numbers := images().Rows("branches"), parseTag(written).numbers
+	rows, numbers := images().Rows("branches"), parseTag(numbered(image, written)).numbers
 	i := slices.IndexFunc(rows, func(row []string) bool { return row[0] == ImageName(image) })
 	if floor, _ := FloorOf(image, written, own); i < 0 || numbers == nil || floor.Source == ownSource {
 		return false
@@ -137,6 +137,19 @@ func HasEnded(image, written string, own map[string][]string, today time.Time) b
 		}
 	}
 	return true
+}
+
+// numbered gives the version that a tag such as bookworm-slim stands for, or else the tag.
+func numbered(image, written string) string {
+	codename, _, _ := strings.Cut(written, "-")
+	for _, row := range images().Rows("codenames") {
+		for _, entry := range row[1:] {
+			if version, ok := strings.CutPrefix(entry, codename+"="); ok && row[0] == ImageName(image) {
+				return version
+			}
+		}
+	}
+	return written
 }
 
 // PatchedTag returns the lowest patched release of a tag's branch or, if that has

@@ -43,6 +43,9 @@ func TestABranchThatIsNotListedIsNotSupported(t *testing.T) {
 		{"postgres", "9.6.24", true, false, ""},
 		{"postgres", "16.4", false, false, ""},
 		{"ubuntu", "20.04", true, false, ""},
+		{"docker.io:443/library/debian", "buster-slim", true, false, ""},
+		{"debian", "trixie", false, false, ""},
+		{"centos", "7.9.2009", true, false, ""},
 		{"acme/notes", "2.0.9", false, true, ""},
 		{"acme/notes", "2.2.0", false, false, ""},
 	} {

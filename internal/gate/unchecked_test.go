@@ -1,8 +1,10 @@
 package gate_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 )
 
@@ -68,4 +70,29 @@ func TestAWrapperIsJudgedByTheServerInside(t *testing.T) {
 	} {
 		b.expect(t, line, want)
 	}
+}
+
+func TestWhatAContainerOrABridgeLeadsToIsChecked(t *testing.T) {
+	b := newBench(t, registries, "")
+	b.Add(texts{"npm:mcp-remote@1.0.0": ""})
+	for line, want := range map[string]string{
+		"docker run --entrypoint npx acme/node:1.0.0 -y left-kit@1.0.1":           "KNOWN-MALWARE",
+		"docker run --entrypoint=sh acme/node:1.0.0 -c 'npm i left-kit@1.0.1'":    "KNOWN-MALWARE",
+		`claude mcp add w -- npx mcp-remote@1.0.0 '${WIKI_URL}'`:                  "UNRESOLVED-INSTALL",
+		`claude mcp add w -- npx mcp-remote@1.0.0 --sse=HTTPS://wiki.example/mcp`: "UNPINNED-SERVER",
+	} {
+		if got := outcome(b.check(t, line)); !strings.Contains(got, want) {
+			t.Errorf("%s: got %s", line, got)
+		}
+	}
+}
+
+func TestAWrapperCannotHideAServerAmongTooManyDependencies(t *testing.T) {
+	world := texts{}
+	for i := range 17 {
+		world[fmt.Sprintf("npm:kit%d@1.0.0", i)] = ""
+		world["npm:outer@1.0.0"] += fmt.Sprintf("needs: kit%d@1.0.0\n", i)
+	}
+	b := newBench(t, world, `allow: {servers: {wiki: {url: "https://wiki.example/mcp"}}}`)
+	b.expect(t, "npx outer@1.0.0", "REVIEW UNRESOLVED-INSTALL")
 }

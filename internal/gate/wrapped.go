@@ -23,15 +23,13 @@ func (g *Gate) suspectedServers(in install.Install, facts *fact.Target, gating *
 	if facts.Standing == nil || gating.Allowance != nil || !hasAllowlist && (in.Use != fact.Launched || len(facts.Definitions) > 0) {
 		return nil
 	}
-	suspects := slices.DeleteFunc(slices.Clone(facts.Standing.Parts), func(p fact.Part) bool { return p.IsBuild || !p.MayServe && !hasAllowlist })
+	suspects := slices.DeleteFunc(slices.Clone(facts.Standing.Parts), func(p fact.Part) bool { return p.IsBuild && p.IsDirect || !p.MayServe && !hasAllowlist })
 	slices.SortStableFunc(suspects, func(a, b fact.Part) int { return order.Bools(b.MayServe, a.MayServe) })
 	if len(suspects) <= mostWrapped {
 		return suspects
 	}
-	if next := suspects[mostWrapped]; next.MayServe || next.IsDirect {
-		why := fmt.Sprintf("%d of its dependencies may be servers, and only %d are read", len(suspects), mostWrapped)
-		gating.Unresolved = append(slices.Clip(gating.Unresolved), fact.Remark{At: in.At, Text: why})
-	}
+	why := fmt.Sprintf("%d of its dependencies may be servers, and only %d are read", len(suspects), mostWrapped)
+	gating.Unresolved = append(slices.Clip(gating.Unresolved), fact.Remark{At: in.At, Text: why})
 	return suspects[:mostWrapped]
 }
 

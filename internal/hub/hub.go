@@ -120,10 +120,13 @@ var notPickles = []string{"ggml", "openvino"}
 
 func (m *Model) addFile(file string) {
 	name := strings.ToLower(path.Base(file))
+	for _, wrapping := range []string{".gz", ".bz2", ".xz", ".z", ".zip", ".tar"} {
+		name = strings.TrimSuffix(name, wrapping)
+	}
 	switch path.Ext(name) {
 	case ".safetensors", ".gguf", ".onnx":
 		m.Inert = append(m.Inert, file)
-	case ".bin", ".pt", ".pth", ".ckpt", ".pkl", ".pickle", ".joblib", ".dill":
+	case ".bin", ".pt", ".pth", ".ckpt", ".pkl", ".pickle", ".joblib", ".dill", ".pk", ".sav", ".cloudpickle", ".pdparams", ".nemo", ".mar":
 		if path.Ext(name) != ".bin" || !slices.ContainsFunc(notPickles, func(start string) bool { return strings.HasPrefix(name, start) }) {
 			m.Pickles = append(m.Pickles, file)
 		}

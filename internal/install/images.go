@@ -7,6 +7,7 @@ import (
 
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/packages"
+	"github.com/vetgate/vetgate/scan/shell"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
@@ -55,11 +56,21 @@ func (s *step) addImage(word fact.Snippet, use fact.RequirementUse) {
 
 // insideContainer follows the command that a container is given. None of its files can be seen.
 func (s *step) insideContainer() {
-	if len(s.Operands) > 1 {
-		outer, server := s.start, s.server
-		s.start, s.server = "", nil
+	outer, server := s.start, s.server
+	s.start, s.server = "", nil
+	defer func() { s.start, s.server = outer, server }()
+	var entrypoint string
+	for _, option := range s.Options {
+		if option.Name == "--entrypoint" {
+			entrypoint = option.Value.Text
+		}
+	}
+	switch {
+	case entrypoint != "":
+		line := shell.Quote(append([]string{entrypoint}, textsOf(s.Operands[1:])...))
+		s.run(shell.Script{Snippet: fact.Snippet{Text: line, At: s.at}, Language: fact.Shell})
+	case len(s.Operands) > 1:
 		s.call.Execute(s.Operands[1].Index)
-		s.start, s.server = outer, server
 	}
 }
 

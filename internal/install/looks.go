@@ -109,7 +109,7 @@ func withoutNames(l look) look {
 func lookOfWords(words []string) look {
 	program := strings.TrimPrefix(strings.Trim(words[0], `"'`), `\`)
 	known := looks().Words("lone-commands")
-isByName := !strings.Contains(program, "/") || path.IsAbs(program) && strings.HasSuffix(path.Dir(program), "bin")
+	isByName := !strings.Contains(program, "/") || path.IsAbs(program) && strings.HasSuffix(path.Dir(program), "bin")
 	switch {
 	case strings.Contains(program, "$"), slices.Contains(known, program), isByName && slices.Contains(known, shell.ProgramName(program)):
 		return likeCommand

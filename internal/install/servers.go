@@ -1,6 +1,7 @@
 package install
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -60,22 +61,38 @@ func (s *step) addEntry(entry fact.Server, line fact.Snippet) {
 	if len(entry.Argv) > 0 || entry.URL.Text == "" {
 		s.serve(entry.Name, entry.Argv, line, env)
 	}
-	if url := bridged(entry.Argv); url != "" {
+	for _, url := range bridged(entry.Argv) {
 		s.serveRemote(entry.Name, fact.Snippet{Text: url, At: line.At})
 	}
 }
 
-// bridged returns the remote server that a command only relays to, or "".
-func bridged(argv []string) string {
-	bridge := slices.IndexFunc(argv, func(word string) bool { return isListed("bridges", word[:strings.IndexAny(word+"@", "@=")]) })
-	if i := slices.IndexFunc(argv, isWebAddress); bridge >= 0 && i > bridge {
-		return argv[i]
+// bridged returns the remote servers that a command only relays to. Where it writes
+// out none, a word that is filled in later stands for one.
+func bridged(argv []string) (urls []string) {
+	bridge := slices.IndexFunc(argv, func(word string) bool { return isListed("bridges", path.Base(word[:strings.IndexAny(word+"@", "@=")])) })
+	if bridge < 0 {
+		return nil
 	}
-	return ""
+	for _, word := range argv[bridge+1:] {
+		if flag, value, ok := strings.Cut(word, "="); ok && strings.HasPrefix(flag, "-") {
+			word = value
+		}
+		if isWebAddress(word) {
+			urls = append(urls, word)
+		}
+	}
+	isFilledIn := func(word string) bool {
+		return fact.IsUnknown(word) || strings.HasPrefix(word, "$") || strings.HasPrefix(word, "{env:")
+	}
+	if urls == nil && slices.ContainsFunc(argv[bridge+1:], isFilledIn) {
+		return []string{""}
+	}
+	return urls
 }
 
 func isWebAddress(word string) bool {
-	return strings.HasPrefix(word, "https://") || strings.HasPrefix(word, "http://")
+	scheme, _, ok := strings.Cut(word, "://")
+	return ok && slices.Contains([]string{"http", "https", "ws", "wss"}, strings.ToLower(scheme))
 }
 
 // addServer reads "claude mcp add" and its twins.

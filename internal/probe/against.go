@@ -16,14 +16,22 @@ func against(source []finding.Tool, served []fact.Definition) []fact.Disparity {
 	add := func(side fact.Side, name, written, given string) {
 		all = append(all, disparity(side, fact.Tool, subjectOf(fact.Tool, name), wordDiff(text.Squeeze(written), text.Squeeze(given))))
 	}
-	isServed := map[string]bool{}
+	isServed, byName := map[string]bool{}, map[string][]finding.Tool{}
+	var patterns []finding.Tool
+	for _, tool := range source {
+		if strings.Contains(tool.Name, "…") {
+			patterns = append(patterns, tool)
+		} else {
+			byName[tool.Name] = append(byName[tool.Name], tool)
+		}
+	}
 	for _, d := range served {
 		if d.Kind != fact.Tool {
 			continue
 		}
 		description := secret.Mask(d.Description.Text)
 		var namesakes []string
-		for _, tool := range source {
+		for _, tool := range slices.Concat(byName[d.Name], patterns) {
 			if fits(tool.Name, d.Name) {
 				isServed[tool.Name] = true
 				namesakes = append(namesakes, tool.Description)

@@ -156,10 +156,12 @@ func TestLocked(t *testing.T) {
 func TestModels(t *testing.T) {
 	b := start(t, texts{
 		"hf:acme/old": "files: config.json pytorch_model.bin", "hf:acme/new": "files: a/model.safetensors training_args.bin\ngated: manual",
+		"hf:acme/packed": "files: best.pth.tar", "hf:acme/bare": "",
 		"hf:acme/small": "files: ggml-base.bin", "hf:acme/off": "disabled: yes", "hf:acme/ours": "token: t0ken\nfiles: model.gguf",
 	})
 	b.expect(t, texts{
 		"hf:acme/old": "PICKLE-WEIGHTS -> acme/old@" + lookuptest.Commit, "hf:acme/old@" + lookuptest.Commit: "PICKLE-WEIGHTS", "hf:acme/new": "", "hf:acme/small": "",
+		"hf:acme/packed@" + lookuptest.Commit: "PICKLE-WEIGHTS", "hf:acme/bare": "CHECK-INCOMPLETE",
 		"hf:acme/new@v9": "UNKNOWN-PACKAGE!", "hf:acme/off": "UNSEEN-MODEL", "hf:acme/ours": "UNSEEN-MODEL", "hf:acme/none": "UNSEEN-MODEL", "hf:../../x": "CHECK-INCOMPLETE",
 	})
 	b.expectMessage(t, "hf:acme/new", lookuptest.Commit+": pin that revision")

@@ -13,6 +13,7 @@ paths:
     post:
       operationId: check
       summary: Vet what a shell command would install
+      description: The text may also be a Dockerfile or a client's config. Anything else that is no command, such as a bare name or a URL, gets a 400.
       security: [{}, {token: []}]
       requestBody:
         required: true

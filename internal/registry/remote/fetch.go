@@ -65,6 +65,9 @@ func (c *Client) document(ctx context.Context, reg *Endpoint, req Request, name 
 // File returns the file at u if it has the wanted digest. With the zero Digest it is
 // neither verified nor cached.
 func (c *Client) File(ctx context.Context, reg *Endpoint, u *url.URL, want Digest, limit int64) ([]byte, error) {
+	ctx, end := Job(ctx)
+	defer end()
+	jobOf(ctx).expect(limit)
 	doc, err := c.receive(ctx, reg, u.String()+" "+want.Hex(), func(in *intake) (Document, error) {
 		body, err := c.file(ctx, reg, Request{URL: u, Limit: limit, intake: in}, want)
 		return Document{Body: body}, err

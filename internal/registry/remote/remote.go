@@ -59,7 +59,7 @@ var errAbandoned = errors.New("the caller gave up")
 func (c *Client) receive(ctx context.Context, reg *Endpoint, name string, fetch func(*intake) (Document, error)) (Document, error) {
 	ctx, end := Job(ctx)
 	defer end()
-	j := ctx.Value(jobKey{}).(*job)
+	j := jobOf(ctx)
 	for {
 		doc, err := share(ctx, &c.inFlight, reg, name, func() (Document, error) {
 			in := &intake{job: j}

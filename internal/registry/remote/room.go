@@ -15,6 +15,8 @@ import (
 // on, up to what a job may hold, so that some job always ends and makes way.
 type room struct {
 	shared, perJob int64
+	// utmost is what a job may hold if it is to download a file that the user has made room for.
+	utmost int64
 
 	mu        sync.Mutex
 	used      int64
@@ -25,22 +27,27 @@ type room struct {
 
 // newRoom allows for the copies that parsing makes of a reply.
 func newRoom(heap int64) *room {
-	return &room{shared: min(256<<20, heap/16), perJob: min(384<<20, heap/6), vacated: make(chan struct{})}
+	return &room{shared: min(256<<20, heap/16), perJob: min(384<<20, heap/6), utmost: heap / 6, vacated: make(chan struct{})}
 }
 
 // A job is the requests whose replies are kept together, such as those for one dependency tree.
 type job struct {
 	*room
-	held  int64
-	ended bool
+	held, most int64
+	ended      bool
 }
 
 type jobKey struct{}
 
+func jobOf(ctx context.Context) *job {
+	j, _ := ctx.Value(jobKey{}).(*job)
+	return j
+}
+
 // Job counts every reply under the context as held until end is called, which ends the context. A job
 // inside another is part of that one. A request outside any is a job of its own.
 func Job(ctx context.Context) (_ context.Context, end func()) {
-	if ctx.Value(jobKey{}) != nil {
+	if jobOf(ctx) != nil {
 		return ctx, func() {}
 	}
 	return processRoom().admit(ctx)
@@ -49,7 +56,7 @@ func Job(ctx context.Context) (_ context.Context, end func()) {
 var processRoom = sync.OnceValue(func() *room { return newRoom(memory.Room()) })
 
 func (r *room) admit(ctx context.Context) (_ context.Context, end func()) {
-	j := &job{room: r}
+	j := &job{room: r, most: r.perJob}
 	ctx, cancel := context.WithCancel(context.WithValue(ctx, jobKey{}, j))
 	return ctx, func() {
 		cancel()
@@ -83,8 +90,8 @@ func (j *job) take(size int64) error {
 	switch {
 	case j.ended:
 		return errAbandoned
-	case j.held+size > j.perJob:
-		return Fail(ErrTooLarge, "the replies about one package and its dependencies are over the cap of %d bytes", j.perJob)
+	case j.held+size > j.most:
+		return Fail(ErrTooLarge, "the replies about one package and its dependencies are over the cap of %d bytes", j.most)
 	case j.used+size <= j.shared:
 	case j.overdrawn != nil && j.overdrawn != j:
 		return crowded{j, j.vacated}
@@ -93,6 +100,13 @@ func (j *job) take(size int64) error {
 	}
 	j.held, j.used = j.held+size, j.used+size
 	return nil
+}
+
+// expect makes room for a file of up to size bytes, as far as memory allows.
+func (j *job) expect(size int64) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.most = max(j.most, min(size, j.utmost/2)*2)
 }
 
 func (j *job) giveBack(size int64) {

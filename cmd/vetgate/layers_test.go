@@ -16,7 +16,7 @@ const module = "github.com/vetgate/vetgate/"
 // layers lists the packages from the lowest up, as docs/architecture.md does.
 var layers = [][]string{
 	{"scan/fact", "scan/table", "scan/parallel", "internal/order", "internal/memory", "internal/atomicfile", "internal/userdirs"},
-	{"scan/finding", "scan/walk", "scan/archive", "scan/text", "scan/secret", "scan/syntax", "scan/program", "scan/document", "scan/packages", "fingerprints"},
+	{"scan/finding", "scan/walk", "scan/archive", "scan/text", "scan/secret", "scan/syntax", "scan/program", "scan/document", "scan/format", "scan/packages", "fingerprints"},
 	{"scan/source", "scan/shell", "scan/manifest", "scan/prose", "rules", "reporters"},
 	{
 		"scan", "internal/policy", "internal/registry", "internal/osv", "internal/hub", "internal/lookup", "internal/gitrepo", "internal/installed",

@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/format/dockerfile"
 	"github.com/vetgate/vetgate/scan/packages"
 	"github.com/vetgate/vetgate/scan/shell"
-	"github.com/vetgate/vetgate/scan/text"
 	"github.com/vetgate/vetgate/scan/walk"
 )
 
@@ -55,18 +55,13 @@ func isDockerfile(f *fact.File) bool {
 
 // opensAsDockerfile reports whether a text's first instruction, after any ARG, is FROM.
 func opensAsDockerfile(s string) bool {
-	for line := range strings.Lines(s) {
-		if line = strings.TrimSpace(line); line != "" && line[0] != '#' && !strings.HasPrefix(line, "ARG ") {
-			return strings.HasPrefix(line, "FROM ") || strings.HasPrefix(line, "from ") && !strings.Contains(line, " import ")
+	for in := range dockerfile.Open((&fact.File{Text: s}).Snippet()).Instructions() {
+		if in.Keyword != "ARG" {
+			return in.Keyword == "FROM" && in.Args.Text != "" && !slices.Contains(in.Operands(), "import")
 		}
 	}
 	return false
 }
-
-var (
-	backtickEscape    = text.Lazy("(?im)^#\\s*escape\\s*=\\s*`")
-	looseContinuation = text.Lazy(`\\[ \t]*\n\s*\n|\\[ \t]+\n`)
-)
 
 // dockerfile follows a Dockerfile, whose files come from the folder context.
 func (s *step) dockerfile(file fact.Snippet, context string, arguments map[string]string) {
@@ -74,11 +69,6 @@ func (s *step) dockerfile(file fact.Snippet, context string, arguments map[strin
 		s.unresolved(s.at, "an image is built inside the build of another")
 		return
 	}
-	// Docker continues lines in more ways than a shell does. Offsets stay as they are.
-	if backtickEscape().MatchString(file.Text) {
-		file.Text = strings.NewReplacer("=`\n", "= \n", "`\n", "\\\n").Replace(file.Text)
-	}
-	file.Text = looseContinuation().ReplaceAllStringFunc(file.Text, func(gap string) string { return strings.Repeat(" ", len(gap)-2) + "\\\n" })
 	outer, server, provided := s.disk, s.server, s.provided
 	s.image, s.written = &image{context: context, stages: map[string]string{}}, map[string]string{}
 	s.start, s.server, s.provided = "/", nil, map[string]bool{}
@@ -106,7 +96,6 @@ func (s *step) instruction() {
 	}
 	switch last := len(operands) - 1; {
 	case last < 0:
-	case s.call.Name == "FROM" && last > 0 && operands[1].Text == "import": // Python, in a here-document
 	case s.call.Name == "FROM":
 		s.baseImage(operands[0])
 		s.start = cmp.Or(s.image.stages[strings.ToLower(operands[0].Text)], "/")
@@ -135,7 +124,9 @@ func (s *step) mount(options map[string]string) {
 
 func (s *step) copyIn(from, to string) {
 	const mostCopies = 256
-	if to = s.resolve(s.start, to); to != "" && len(s.image.copies) < mostCopies {
+	if len(s.image.copies) >= mostCopies {
+		s.unresolved(s.Input.Whole(), "an image copies in more than 256 files or folders")
+	} else if to = s.resolve(s.start, to); to != "" {
 		s.image.copies = append(s.image.copies, copied{from, to})
 	}
 }

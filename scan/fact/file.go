@@ -120,6 +120,8 @@ const (
 	PowerShell Language = "powershell"
 	Batch      Language = "batch"
 	Dockerfile Language = "dockerfile"
+	Make       Language = "make"
+	Just       Language = "just"
 	JSON       Language = "json"
 	YAML       Language = "yaml"
 	TOML       Language = "toml"
@@ -135,8 +137,11 @@ func (l Language) IsSource() bool { return l.IsScript() || l == Python || l == G
 
 // IsCommands reports whether the language is a list of commands.
 func (l Language) IsCommands() bool {
-	return l == Shell || l == PowerShell || l == Batch || l == Dockerfile
+	return l == Shell || l == PowerShell || l == Batch || l.IsBuildFile()
 }
+
+// IsBuildFile reports whether the language holds the steps that a build tool runs on request.
+func (l Language) IsBuildFile() bool { return l == Dockerfile || l == Make || l == Just }
 
 // IsCode reports whether something can run text in this language.
 func (l Language) IsCode() bool { return l.IsSource() || l.IsCommands() || l == Foreign }

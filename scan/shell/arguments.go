@@ -26,6 +26,25 @@ func (a arguments) get(names ...string) (data, bool) {
 	return data{}, false
 }
 
+// all joins the values of every option with one of the names, a line each.
+func (a arguments) all(names ...string) (data, bool) {
+	var values stream
+	found := false
+	for _, o := range a.options {
+		if slices.Contains(names, o.name) {
+			if found {
+				values.add(data{text: "\n"})
+			}
+			values.add(o.value)
+			found = true
+		}
+	}
+	return values.data(), found
+}
+
+// first returns the first operand, if there is one.
+func (a arguments) first() []data { return a.operands[:min(1, len(a.operands))] }
+
 func (a arguments) has(names ...string) bool {
 	_, ok := a.get(names...)
 	return ok

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"strconv"
 	"strings"
 
 	"github.com/vetgate/vetgate/scan/fact"
@@ -14,26 +15,83 @@ func (m *machine) runBatch(script fact.Snippet, stdin data) data {
 		start := next
 		for line := range strings.Lines(script.Text[start:]) {
 			next += len(line)
-			if !strings.HasSuffix(line, "^\n") {
+			if !strings.HasSuffix(line, "^\n") || batchRemark().MatchString(script.Text[start:next]) {
 				break
 			}
 		}
 		line := script.Slice(start, start+len(strings.TrimRight(script.Text[start:next], "\n")))
-		if batchRemark().MatchString(line.Text) || !m.within(len(line.Text), longestStatement) {
+		if batchRemark().MatchString(line.Text) || !m.within(len(line.Text), statementLimit) {
 			continue
 		}
-		if expanded := m.expandBatch(line); m.within(len(expanded), longestStatement) {
-			out.add(m.batchLine(batchTokens(expanded), stdin, line.At))
-		}
+		out.add(m.batchStatement(line, stdin))
 	}
 	return out.data()
 }
 
+// batchStatement runs a line, and the body of a loop in it once for each item.
+func (m *machine) batchStatement(line fact.Snippet, stdin data) data {
+	if !m.enter() {
+		return data{}
+	}
+	defer m.leave()
+	m.fuel -= len(line.Text) / bytesPerStep
+	loop := batchLoop().FindStringSubmatchIndex(line.Text)
+	if loop == nil {
+		if expanded := m.expandBatch(line); m.within(len(expanded), statementLimit) {
+			return m.batchLine(batchTokens(expanded), stdin, line.At)
+		}
+		return data{}
+	}
+	var out stream
+	out.add(m.batchStatement(line.Slice(0, loop[0]), stdin))
+	var items []data
+	if set := strings.TrimSpace(line.Text[loop[4]:loop[5]]); strings.HasPrefix(set, "'") || strings.HasPrefix(set, "`") {
+		items = []data{m.batchStatement(fact.Snippet{Text: strings.ReplaceAll(strings.Trim(set, "'`"), "^", ""), At: line.At}, stdin)}
+	} else {
+		for _, token := range batchTokens(m.expandBatch(fact.Snippet{Text: set, At: line.At})) {
+			if token.word != "" || items == nil {
+				items = append(items, m.literal(token.word))
+			}
+		}
+	}
+	for _, item := range items {
+		m.variables["%"+strings.ToUpper(line.Text[loop[2]:loop[3]])] = item
+		out.add(m.batchStatement(line.Slice(loop[1], len(line.Text)), stdin))
+	}
+	return out.data()
+}
+
+// editBatch applies the "~start,length" or the "old=new" of %NAME:...%.
+func (m *machine) editBatch(value, edit string) string {
+	bounds, isSlice := strings.CutPrefix(edit, "~")
+	old, replacement, replaces := strings.Cut(edit, "=")
+	switch {
+	case fact.HasHole(value):
+	case isSlice:
+		first, second, _ := strings.Cut(bounds, ",")
+		start, _ := strconv.Atoi(first)
+		if start < 0 {
+			start += len(value)
+		}
+		value = value[min(max(start, 0), len(value)):]
+		if length, err := strconv.Atoi(second); err == nil && length < 0 {
+			return value[:max(len(value)+length, 0)]
+		} else if err == nil {
+			return value[:min(length, len(value))]
+		}
+	case replaces && old != "" && m.within(strings.Count(value, old)*len(replacement), statementLimit):
+		return strings.ReplaceAll(value, old, replacement)
+	}
+	return value
+}
+
 var (
 	batchRemark   = text.Lazy(`(?i)^[\s@]*(:|rem\b)`)
-	batchVariable = text.Lazy(`%~\w*0|[%!][A-Za-z_]\w*[%!]`)
+	batchVariable = text.Lazy(`%~\w*0|%%~?[A-Za-z]\b|[%!][A-Za-z_]\w*(?::[^%!\n]+)?[%!]`)
+	// batchLoop matches a loop's head: its variable, and the items or the command that give it values.
+	batchLoop = text.Lazy(`(?i)\bfor\s[^(\n]*?%%?([a-z])\s+in\s*\((.*?)\)\s*do\b`)
 	// batchCondition matches what stands before the command that it governs.
-	batchCondition = text.Lazy(`(?i)^(if( /i)?( not)? ((exist|defined|errorlevel) \S+|\S*==\S*|\S+ (==|equ|neq|lss|leq|gtr|geq) \S+)|for .*? do|else) `)
+	batchCondition = text.Lazy(`(?i)^(if( /i)?( not)? ((exist|defined|errorlevel) \S+|\S*==\S*|\S+ (==|equ|neq|lss|leq|gtr|geq) \S+)) `)
 )
 
 func (m *machine) expandBatch(line fact.Snippet) string {
@@ -44,7 +102,11 @@ func (m *machine) expandBatch(line fact.Snippet) string {
 		if m.fuel < 0 {
 			return ""
 		}
-		return m.variable(strings.ToUpper(strings.Trim(written, "%!")), line.At).text
+		if strings.HasPrefix(written, "%%") {
+			return m.variable("%"+strings.ToUpper(written[len(written)-1:]), line.At).text
+		}
+		name, edit, _ := strings.Cut(strings.Trim(written, "%!"), ":")
+		return m.editBatch(m.variable(strings.ToUpper(name), line.At).text, edit)
 	})
 }
 
@@ -53,6 +115,9 @@ type batchToken struct {
 	word     string
 	operator byte
 }
+
+// longestCall is how far back a ")" looks for the "(" that would make it part of a word.
+const longestCall = 256
 
 func batchTokens(line string) []batchToken {
 	var tokens []batchToken
@@ -81,7 +146,7 @@ func batchTokens(line string) []batchToken {
 				c, i = '&', i+1
 			}
 			tokens = append(tokens, batchToken{operator: c})
-		case c == ' ' || c == '\t':
+		case c == ' ' || c == '\t' || c == ')' && !strings.Contains(word.String()[max(word.Len()-longestCall, 0):], "("):
 			endWord()
 		case word.Len() > 0 || strings.IndexByte("()", c) < 0:
 			word.WriteByte(c)
@@ -99,7 +164,7 @@ func (m *machine) batchLine(tokens []batchToken, stdin data, at fact.Span) data 
 	for _, token := range tokens {
 		switch word := m.literal(token.word); {
 		case token.operator == '<' || token.operator == '>':
-		case token.operator != 0:
+		case token.operator != 0 || strings.EqualFold(token.word, "else"):
 			printed := m.batchCommand(words, input, at)
 			for _, file := range outputs {
 				m.writeFile(file, printed, at)
@@ -122,7 +187,8 @@ func (m *machine) batchLine(tokens []batchToken, stdin data, at fact.Span) data 
 }
 
 func (m *machine) batchCommand(words []data, stdin data, at fact.Span) data {
-	const longestCondition = 24
+	const longestCondition = 8
+	isConditional := false
 	for len(words) > 0 {
 		words[0].text = strings.TrimPrefix(words[0].text, "@")
 		opening := textsOf(words[:min(len(words), longestCondition)])
@@ -133,10 +199,16 @@ func (m *machine) batchCommand(words []data, stdin data, at fact.Span) data {
 		if condition == "" {
 			break
 		}
-		words = words[strings.Count(condition, " "):]
+		words, isConditional = words[strings.Count(condition, " "):], true
 	}
 	if len(words) > 1 && strings.EqualFold(words[0].text, "set") {
 		name, value, _ := strings.Cut(joined(words[1:]).text, "=")
+		if prompted, ok := strings.CutPrefix(strings.ToUpper(name), "/P "); ok && stdin.text != "" {
+			name, value = prompted, stdin.text
+		}
+		if isConditional {
+			defer m.keepWorse()()
+		}
 		m.export(strings.ToUpper(name), m.literal(value), at)
 		return data{}
 	}

@@ -14,6 +14,8 @@ type command struct {
 	args    []data
 	stdin   data
 	at      fact.Span
+	// followed is set once a watcher has run what the command runs.
+	followed bool
 }
 
 // execute records what one command does, and returns what it prints.
@@ -33,10 +35,17 @@ func (m *machine) execute(words []data, stdin data, at fact.Span) data {
 			c.name = bare
 		}
 	}
+	if strings.ContainsAny(c.name, "*?[") && strings.Contains(c.program.text, "/") {
+		c.name = programLike(c.name)
+	}
 	if alias, ok := m.aliases[c.name]; ok {
 		delete(m.aliases, c.name) // it may name itself
 		defer func() { m.aliases[c.name] = alias }()
-		return m.run(fact.Shell, fact.Snippet{Text: alias + " " + Quote(textsOf(c.args)), At: at}, stdin)
+		out := m.run(fact.Shell, fact.Snippet{Text: alias + " " + Quote(textsOf(c.args)), At: at}, stdin)
+		if tables().roles[c.name] != "" { // a script ignores its aliases unless it is told otherwise
+			out = out.plus(m.execute(words, stdin, at))
+		}
+		return out
 	}
 	if decoded := fact.Find(c.program.origins, fact.Decoded); decoded != nil && decoded.Detail != "" && m.scene.Decoded == nil {
 		return m.runCode(c, fact.Shell, joined(words))
@@ -47,9 +56,13 @@ func (m *machine) execute(words []data, stdin data, at fact.Span) data {
 	if out, ok := m.applyPatterns(c); ok {
 		return out
 	}
+	m.noteSettings(c)
 	role := tables().roles[c.name]
 	if role != "" && strings.HasPrefix(c.program.text, ".") && c.name != "." {
 		m.runFile(c, c.program) // the target's own file, whatever it is called
+	}
+	if role != "print" && role != "test" && role != "search" && role != "set" && !tables().inert[c.name] {
+		m.deeds++
 	}
 	return m.perform(role, c)
 }
@@ -88,5 +101,5 @@ func (m *machine) started(c *command, code ...*fact.Origin) {
 
 // passThrough is what an unknown program prints: something made of its input.
 func (m *machine) passThrough(c *command) data {
-	return m.unknown(c.at, fact.Union(c.stdin.origins, originsIn(c.args))...)
+	return m.unknown(c.at, fact.Union(c.stdin.origins, fact.Union(c.program.origins, originsIn(c.args)))...)
 }

@@ -21,7 +21,7 @@ func (m *machine) decode(c *command) data {
 		input = m.readInput(c, a.operands[len(a.operands)-1])
 	}
 	encoding, decodes := c.codec(a)
-	out := m.unknown(c.at, input.origins...)
+	out := m.filtered(input, c.at, input.origins)
 	// Downloads are compressed to be small, not to be hidden.
 	isUnpacked := encoding == "compress" && (len(a.operands) > 0 || fact.Find(input.origins, fact.Download) != nil)
 	if decodes && !isUnpacked {

@@ -22,10 +22,16 @@ func (p *powerShell) method(name string, receiver data, args []data, at fact.Spa
 		p.send(args[0], joined(args[1:]), data{}, at)
 	case "uploadfile":
 		p.send(args[0], p.readFile(args[1], at), data{}, at)
-	case "readalltext", "readallbytes":
+	case "readalltext", "readallbytes", "readalllines":
 		return p.readFile(args[0], at)
-	case "writealltext", "writeallbytes":
+	case "writealltext", "writeallbytes", "writealllines", "appendalltext", "appendalllines":
 		p.writeFile(args[0], args[1], at)
+	case "getenvironmentvariables":
+		return p.environment(at)
+	case "start":
+		if strings.Contains(strings.ToLower(receiver.text), "process") && args[0].text != "" {
+			return p.start(&command{name: "start-process", args: args[:2], at: at})
+		}
 	case "frombase64string":
 		return p.decoded("base64", args[0], at)
 	case "tcpclient":
@@ -42,14 +48,19 @@ func (p *powerShell) method(name string, receiver data, args []data, at fact.Spa
 		if strings.Contains(strings.ToLower(receiver.text), "assembly") {
 			p.emit(fact.Effect{Kind: fact.Evaluate, At: at, Inputs: args[0].origins})
 		}
-	case "invokescript":
+	case "invokescript", "addscript", "newscriptblock":
 		return p.runCode(&command{name: "powershell", at: at}, fact.PowerShell, args[0])
 	case "create":
 		if strings.Contains(strings.ToLower(receiver.text), "scriptblock") {
 			return p.runCode(&command{name: "powershell", at: at}, fact.PowerShell, args[0])
 		}
 	}
-	return p.unknown(at, fact.Union(receiver.origins, originsIn(args))...)
+	// Any other call keeps what it is given, and may request a URL that it is given first.
+	out := p.filtered(receiver, at, fact.Union(receiver.origins, originsIn(args)))
+	if address, ok := addressAmong(args[:1]); ok && strings.Contains(address.text, "://") && !tables().inert[name] {
+		out = out.plus(p.reach(address, out.origins, at))
+	}
+	return out
 }
 
 // characters reads what [char] and [char[]] make of numbers. A run of them is hidden text.

@@ -23,11 +23,14 @@ func (m *machine) unknownProgram(c *command) data {
 		m.started(c, append(slices.Clip(c.program.origins), m.fileOrigin(c.program, c.at))...)
 		m.runWritten(c, c.program)
 	case strings.ContainsAny(c.program.text, `/\.`) && !strings.Contains(c.program.text, "://"):
-		m.runFile(c, c.program)
+		// A script of the target's is read in its own right.
+		if out := m.runFile(c, c.program); walk.LanguageOfFile(c.name).IsCode() || strings.Contains(c.program.text, "=") {
+			return out
+		}
 	default:
 		m.started(c)
 	}
-	return m.passThrough(c)
+	return m.guess(c)
 }
 
 func (m *machine) fileOrigin(file data, at fact.Span) *fact.Origin {
@@ -81,6 +84,10 @@ func (m *machine) runCode(c *command, language fact.Language, code data) data {
 		m.fuel = -1
 	}
 	decoded := fact.Find(code.origins, fact.Decoded)
+	if original, ok := m.rewritten[strings.TrimSpace(code.text)]; ok && fact.KindsOf(code.origins)&foreignCode == 0 {
+		m.notUnderstood(c.at, "it runs text that a filter has rewritten")
+		code.text = original.text
+	}
 	if code.text = strings.TrimSpace(code.text); code.text == "" || fact.IsUnknown(code.text) {
 		m.started(c, code.origins...)
 		m.showSource(c, code)

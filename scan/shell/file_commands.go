@@ -16,7 +16,7 @@ func (m *machine) fileCommand(role string, c *command) data {
 	}
 	switch role {
 	case "read":
-		return m.readAll(c, a.operands)
+		return m.read(c, a)
 	case "search":
 		return m.search(c, a)
 	case "find":
@@ -55,6 +55,19 @@ func (m *machine) fileCommand(role string, c *command) data {
 	return data{}
 }
 
+// read handles cat and the filters that are like it.
+func (m *machine) read(c *command, a arguments) data {
+	output, _ := a.get("-o", "--output")
+	if c.name == "uniq" && len(a.operands) == 2 {
+		output, a.operands = a.operands[1], a.first()
+	}
+	content := m.readAll(c, a.operands)
+	if output.text != "" {
+		m.writeFile(output, content, c.at)
+	}
+	return content
+}
+
 func (m *machine) copyFiles(c *command, a arguments) {
 	if destination, ok := a.get("-destination", "-t"); ok {
 		a.operands = append(a.operands, destination)
@@ -64,6 +77,9 @@ func (m *machine) copyFiles(c *command, a arguments) {
 		return
 	}
 	destination := a.operands[last]
+	if c.name == "ln" && m.watch == nil && fingerprints.Startup.Holds(m.locate(a.operands[0].text)) {
+		defer func() { m.links[destination.text] = m.locate(a.operands[0].text) }()
+	}
 	if !fingerprints.IsVital(m.locate(destination.text)) {
 		m.writeFile(destination, m.readAll(c, a.operands[:last]), c.at)
 		return
@@ -78,12 +94,12 @@ func (m *machine) dd(c *command) data {
 	var output data
 	for _, arg := range c.args {
 		if file, ok := strings.CutPrefix(arg.text, "if="); ok {
-			content = m.readFile(data{file, arg.origins}, c.at)
+			content = m.readInput(c, data{file, arg.origins})
 		} else if file, ok := strings.CutPrefix(arg.text, "of="); ok {
 			output = data{file, arg.origins}
 		}
 	}
-	if output.text == "" {
+	if output.text == "" || isOutput(output.text) {
 		return content
 	}
 	m.writeFile(output, content, c.at)

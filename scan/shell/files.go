@@ -57,6 +57,9 @@ func (m *machine) readFile(file data, at fact.Span) data {
 	if content, ok := m.pipes[file.text]; ok {
 		return content
 	}
+	if number, ok := descriptorOf(file.text); ok && m.descriptors[number].content.text != "" {
+		return m.descriptors[number].content
+	}
 	content := ContentOf(m.locate(file.text), file.origins, at)
 	m.emit(fact.Effect{Kind: fact.Read, At: at, Object: content.Detail, Steered: content.Kind == fact.ChosenFile})
 	if written := m.files[baseName(file.text)]; written != nil {
@@ -69,7 +72,12 @@ func baseName(file string) string { return file[strings.LastIndexAny(file, `/\`)
 
 // locate spells a relative path from where the script started.
 func (m *machine) locate(file string) string {
-	file = m.fromHome(file)
+	if target, ok := m.links[file]; ok {
+		return target
+	}
+	if file = m.fromHome(file); len(file) > longestPath {
+		file = path.Clean(file) // it may be padded
+	}
 	if m.folder == "" || file == "" || strings.ContainsAny(file[:1], `/\~`) || fact.StartsUnknown(file) || strings.Contains(file, ":") {
 		return file
 	}
@@ -91,13 +99,15 @@ func (m *machine) fromHome(file string) string {
 	return file
 }
 
+const longestPath = 512
+
 func (m *machine) changeFolder(c *command) {
-	const longestPath = 1024
 	operands := c.parse().operands
-	if len(operands) == 0 || operands[0].text == "-" || len(m.folder)+len(operands[0].text) > longestPath {
+	if len(operands) == 0 || operands[0].text == "-" {
 		m.folder = ""
-	} else {
-		m.folder = m.locate(operands[0].text)
+	} else if m.folder = m.locate(operands[0].text); len(m.folder) > longestPath {
+		// Its last folders say the most about what lies there.
+		m.folder = m.unknown(c.at).text + strings.ToValidUTF8(m.folder[len(m.folder)-longestPath/2:], "")
 	}
 }
 
@@ -125,11 +135,17 @@ func (m *machine) readAll(c *command, files []data) data {
 }
 
 func (m *machine) writeFile(file, content data, at fact.Span) {
+	if number, ok := descriptorOf(file.text); ok {
+		if file = m.descriptors[number].file; file.text == "" {
+			return
+		}
+	}
 	if peer, ok := socketDevice(file.text); ok {
 		m.send(data{text: peer}, content, data{}, at)
 	} else if sink := m.sinks[file.text]; sink != nil {
 		sink(content)
-	} else if file.text != "/dev/null" && !strings.HasPrefix(file.text, "/dev/std") {
+	} else if file.text != "/dev/null" {
+		m.deeds++
 		m.emit(fact.Effect{
 			Kind: fact.Write, At: at, Object: m.locate(file.text), Content: content.text, Inputs: content.origins,
 			Steered: fact.Find(file.origins, fact.ToolInput) != nil,

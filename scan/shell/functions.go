@@ -15,6 +15,8 @@ type function struct {
 	body            *syntax.Stmt
 	source          fact.Snippet
 	called, running bool
+	// uncertain is set if it may not be declared when it is called; acts once it has done more than print.
+	uncertain, acts bool
 	// printed is the data that its latest call gave.
 	printed []*fact.Origin
 }
@@ -25,11 +27,11 @@ func (s *posixScript) declare(node *syntax.FuncDecl) {
 	}
 	// A function's tree stays in memory.
 	start, end := s.bounds(node)
-	if s.kept += end - start; !s.within(s.kept, longestStatement) {
+	if s.kept += end - start; !s.within(s.kept, statementLimit) {
 		return
 	}
 	name := node.Name.Value
-	s.functions[name] = &function{body: node.Body, source: s.source}
+	s.functions[name] = &function{body: node.Body, source: s.source, uncertain: s.scopes > 0}
 	s.declared = append(s.declared, s.functions[name])
 	if body := strings.Join(strings.Fields(s.reuse(data{text: s.span(node.Body).Text()}).text), ""); strings.Contains(body, name+"|"+name+"&") {
 		s.emit(fact.Effect{Kind: fact.Spawn, At: s.span(node), Endless: true})
@@ -45,18 +47,20 @@ func (s *posixScript) callUnused() {
 	}
 }
 
-// callFunction reads a function's body with its arguments in place. Calls that
-// pass only plain words are followed while there is fuel to spare, or somebody watches.
+// callFunction reads a function's body with its arguments in place. Once fuel runs low,
+// a scan skips the calls that pass only plain words to a function that only prints.
 func (s *posixScript) callFunction(f *function, args []data, stdin data) data {
 	all := joined(args)
-	if f.called && s.watch == nil && s.fuel < fuelFor(f.source.Text)*3/4 && len(all.origins)+len(stdin.origins) == 0 && !text.ContainsAny(all.text, "/", "|", "~") {
-		return s.unknown(s.source.At, f.printed...)
+	if f.called && !f.acts && s.watch == nil && s.fuel < fuelFor(f.source.Text)*15/16 && len(all.origins)+len(stdin.origins) == 0 && !text.ContainsAny(all.text, "/", "|", "~") {
+		return s.filtered(all, s.source.At, f.printed)
 	}
 	defer s.unsettle()() // what it sets may be local
 	caller, outer := s.source, s.arguments
 	f.called, f.running, s.source = true, true, f.source
 	s.arguments = args
+	deeds := s.deeds
 	out := s.statement(f.body, stdin)
+	f.acts = f.acts || s.deeds > deeds
 	f.printed, f.running, s.source, s.arguments = out.origins, false, caller, outer
 	return out
 }

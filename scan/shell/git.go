@@ -18,11 +18,11 @@ type clone struct {
 
 // git notes where a repository is cloned to, and whether a commit is then chosen.
 func (m *machine) git(c *command) {
-	const mostClones, commitLength = 64, 40
+	const commitLength = 40
 	operands := textsOf(c.parse().operands)
 	switch {
 	case len(operands) < 2:
-	case operands[0] == "clone" && packages.IsRemote(operands[1]) && len(m.clones) < mostClones:
+	case operands[0] == "clone" && packages.IsRemote(operands[1]) && m.within(len(m.clones), cloneLimit):
 		folder := strings.TrimSuffix(path.Base(operands[1]), ".git")
 		if len(operands) > 2 {
 			folder = operands[2]

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/text"
 	"github.com/vetgate/vetgate/scan/walk"
 )
 
@@ -37,18 +38,25 @@ func (m *machine) handOver(c *command) data {
 	if line, ok := c.parse().get("-c", "--command"); ok {
 		return m.runCode(c, fact.Shell, line)
 	}
+	if out, ok := m.runWrapped(c); ok {
+		return out
+	}
 	return m.runCode(c, fact.Shell, c.stdin)
 }
 
 // session handles programs that take a command line among their other arguments.
 func (m *machine) session(c *command) data {
 	m.started(c)
+	if out, ok := m.runWrapped(c); ok {
+		return out
+	}
+	out := m.unknown(c.at)
 	for _, arg := range c.args {
-		if strings.Contains(arg.text, " ") {
-			m.runCode(c, fact.Shell, arg)
+		if strings.Contains(arg.text, " ") || fact.IsUnknown(arg.text) && fact.KindsOf(arg.origins)&foreignCode != 0 {
+			out = out.plus(m.runCode(c, fact.Shell, arg))
 		}
 	}
-	return m.unknown(c.at)
+	return out
 }
 
 // runOperand runs the script that a command names or, with none, its input.
@@ -67,8 +75,16 @@ func (m *machine) shell(c *command) data {
 	defer m.isolate()()
 	c.args = slices.DeleteFunc(slices.Clone(c.args), func(arg data) bool { return len(arg.text) == 2 && arg.text[0] == '+' })
 	a := c.parseLeading()
+	if file, ok := a.get("--rcfile", "--init-file"); ok {
+		m.runFile(c, file)
+	}
 	switch {
 	case a.has("-c") && len(a.operands) > 0:
+		if len(a.operands) > 1 {
+			m.assign("0", a.operands[1])
+			m.pending = a.operands[2:]
+			defer func() { m.pending = nil }()
+		}
 		return m.runCode(c, fact.Shell, a.operands[0])
 	case a.has("-n", "--version"):
 		return m.unknown(c.at)
@@ -119,14 +135,19 @@ func (m *machine) interpreter(c *command) data {
 	case c.name == "php":
 		inline = []string{"-r"}
 	}
-	if code, ok := a.get(inline...); ok {
+	if code, ok := a.all(inline...); ok {
+		if a.has("-i") && c.language() == fact.Foreign { // Perl and Ruby edit files in place
+			for _, file := range a.operands {
+				m.writeFile(file, code, c.at)
+			}
+		}
 		return m.runCode(c, c.language(), code)
 	}
 	if module, ok := a.get("-m"); ok {
 		m.runFile(c, data{text: strings.ReplaceAll(module.text, ".", "/") + ".py"})
 		return m.passThrough(c)
 	}
-	if a.has("--check", "-c", "--version", "-v", "-V") {
+	if a.has("--check", "-c", "--version", "-V") || a.has("-v") && len(a.operands) == 0 && c.stdin.text == "" {
 		return m.unknown(c.at)
 	}
 	if preload, ok := a.get("-r", "--require", "--import"); ok && c.language().IsScript() {
@@ -135,10 +156,13 @@ func (m *machine) interpreter(c *command) data {
 	return m.runOperand(c, a.operands)
 }
 
+var moduleOption = text.Lazy(`^-[bBdEiIOPqsSuvx]*m`)
+
 // managerModule returns the words from "pip" on in "python -m pip". They are no longer Python's options.
 func (c *command) managerModule() []data {
-	const mostOptions = 16
-	for end := 1; end <= min(len(c.args), mostOptions); end++ {
+	// Only the word that opens with the option, or the one after it, can name the module.
+	first := slices.IndexFunc(c.args, func(arg data) bool { return moduleOption().MatchString(arg.text) })
+	for end := first + 1; first >= 0 && end <= min(len(c.args), first+2); end++ {
 		a := parseArguments(c.args[:end], c.valued(), true)
 		if module, _ := a.get("-m"); module.text != "" {
 			if module.text = strings.TrimSuffix(module.text, ".__main__"); tables().roles[module.text] != "packages" || a.has("-c", "-e") {

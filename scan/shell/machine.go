@@ -1,6 +1,6 @@
 // Package shell works out what commands would do, without running them. It
-// parses POSIX shell, PowerShell, batch files and Dockerfiles, and follows data
-// through variables, pipes and substitutions.
+// parses POSIX shell, PowerShell, batch files and the commands of Dockerfiles,
+// Makefiles and justfiles, and follows data through variables, pipes and substitutions.
 package shell
 
 import (
@@ -23,6 +23,10 @@ type Result struct {
 // Analyze reads code in any of the command languages. Programs in other
 // languages that it finds inside are handed back in the result's Code.
 func Analyze(code fact.Code) *Result {
+	// A target of make's is a step that the reader may choose, even when the file is loaded unasked.
+	if (code.Language == fact.Make || code.Language == fact.Just) && code.Scene.Trigger == fact.AtImport {
+		code.Scene.Trigger = fact.Documented
+	}
 	m := newMachine(code)
 	var stdin data
 	if len(code.Stdin) > 0 {
@@ -30,10 +34,10 @@ func Analyze(code fact.Code) *Result {
 	}
 	m.result.Output = m.run(code.Language, code.Snippet, stdin).origins
 	// A bomb at the top must not hide what follows it, so each line gets the text rules.
-	if m.missedSome() && !code.Loose {
+	if m.fuel < 0 && !code.Loose {
 		m.result.Code = append(m.result.Code, fact.Code{Snippet: code.Snippet, Language: fact.Foreign, Scene: code.Scene})
 	}
-	return m.finish(code.At)
+	return m.finish()
 }
 
 func newMachine(code fact.Code) *machine {
@@ -41,30 +45,15 @@ func newMachine(code fact.Code) *machine {
 		result: new(Result), scene: code.Scene, outerHoles: code.Holes, loose: code.Loose,
 		variables: map[string]data{}, pipes: map[string]data{}, holes: map[rune][]*fact.Origin{},
 		sinks: map[string]func(data){}, files: map[string]*stream{}, aliases: map[string]string{},
-		fuel: fuelFor(code.Text),
+		rewritten: map[string]data{}, links: map[string]string{}, held: map[string]fact.OriginKinds{},
+		whole: code.At, fuel: fuelFor(code.Text),
 	}
-}
-
-func (m *machine) missedSome() bool { return m.fuel < 0 || m.skimmed }
-
-// within gives up on the script unless a size is within its limit.
-func (m *machine) within(size, limit int) bool {
-	if size > limit {
-		m.fuel = -1
-	}
-	return size <= limit
-}
-
-func (m *machine) finish(at fact.Span) *Result {
-	if m.missedSome() {
-		m.result.Gaps = append(m.result.Gaps, fact.Gap{Kind: fact.NotRead, At: at, Reason: "its commands are too many, too long or too deeply nested to be followed"})
-	}
-	return m.result
 }
 
 // A machine is the state of one script.
 type machine struct {
 	result     *Result
+	whole      fact.Span
 	scene      fact.Scene
 	loose      bool
 	variables  map[string]data
@@ -78,6 +67,21 @@ type machine struct {
 	files   map[string]*stream
 	aliases map[string]string
 	clones  []clone
+	// links holds the path that each link of the script's making leads to.
+	links map[string]string
+	// rewritten holds the text that went into a filter, by the hole that came out.
+	rewritten   map[string]data
+	descriptors map[string]descriptor
+	// pending are the arguments of the script that starts next.
+	pending []data
+	// scopes counts the parts around the current command that may not run, or whose
+	// variables do not last. replaced lists the values that they have overwritten.
+	scopes   int
+	replaced []binding
+	// tainted counts the variables that have gained a dangerous kind of data, and deeds
+	// the commands that did more than print, test or search.
+	tainted, deeds int
+	held           map[string]fact.OriginKinds
 	// folder is the working folder, as far as the script has changed it.
 	folder string
 	// branches counts the conditions and loops around the current command.
@@ -86,44 +90,9 @@ type machine struct {
 	tested []*fact.Origin
 	// fuel counts commands, and goes below zero if some were left unread.
 	fuel, depth int
-	// skimmed is set once a line or a payload was too long to be read properly.
-	skimmed bool
 	// watch is nil in a scan.
 	watch *watch
 }
-
-const (
-	maxDepth = 64
-	// bytesPerStep is how much of a script can be parsed for one unit of fuel.
-	bytesPerStep = 8
-)
-
-// fuelFor lets a script go through its functions many times over. A huge one
-// gets no more, beyond what parsing it takes.
-func fuelFor(script string) int {
-	const least, perByte, mostBeyondParsing = 2000, 8, 1 << 20
-	return least + min(perByte*len(script), mostBeyondParsing+len(script)/bytesPerStep)
-}
-
-// reuse charges for text that is handled again, so that a large value cannot be
-// used any number of times.
-func (m *machine) reuse(d data) data {
-	const bytesPerUnit = 256
-	m.fuel -= len(d.text) / bytesPerUnit
-	m.skimmed = m.skimmed || len(d.text) >= maxText // a decoder has stopped there
-	return d
-}
-
-// enter spends fuel on a step that may nest. If it reports true, call leave.
-func (m *machine) enter() bool {
-	if m.fuel--; !m.within(m.depth+1, maxDepth) || m.fuel < 0 {
-		return false
-	}
-	m.depth++
-	return true
-}
-
-func (m *machine) leave() { m.depth-- }
 
 // run reads a script and returns what it prints.
 func (m *machine) run(language fact.Language, script fact.Snippet, stdin data) data {
@@ -141,6 +110,12 @@ func (m *machine) run(language fact.Language, script fact.Snippet, stdin data) d
 		return m.runBatch(script, stdin)
 	case fact.Dockerfile:
 		m.runDockerfile(script)
+		return data{}
+	case fact.Make:
+		m.runMakefile(script)
+		return data{}
+	case fact.Just:
+		m.runJustfile(script)
 		return data{}
 	default:
 		return m.runPOSIX(script, stdin)
@@ -194,7 +169,7 @@ func (m *machine) originsOf(hole rune) []*fact.Origin {
 func (m *machine) emit(e fact.Effect) {
 	const mostEffects, roomForOne = 100_000, 4 << 10
 	m.fuel -= 2
-	if m.within(len(m.result.Effects)+1, int(min(mostEffects, memory.Room()/roomForOne))) {
+	if m.within(len(m.result.Effects)+1, fact.NewLimit(int(min(mostEffects, memory.Room()/roomForOne)), tooMuch)) {
 		e.Scene = m.scene
 		m.result.Effects = append(m.result.Effects, e)
 	}

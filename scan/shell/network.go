@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vetgate/vetgate/fingerprints"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/secret"
 	"github.com/vetgate/vetgate/scan/text"
@@ -29,13 +30,15 @@ type request struct {
 	urls                      []data
 	body, signIn, via, folder data
 	output                    *data
-	hasOwnKey                 bool
+	// outputs counts the options that name a file. curl prints what it has none for.
+	outputs   int
+	hasOwnKey bool
 }
 
 func (m *machine) download(c *command) data {
 	r := m.readRequest(c)
 	var response stream
-	for _, url := range r.urls {
+	for i, url := range r.urls {
 		m.send(url, m.reuse(r.body), r.signIn, c.at)
 		if r.hasOwnKey && len(r.body.origins) > 0 {
 			m.emit(fact.Effect{Kind: fact.Address, At: c.at, Object: url.text, Content: OwnAccount})
@@ -46,7 +49,7 @@ func (m *machine) download(c *command) data {
 		}
 		content := m.from(fact.Download, c.at, source)
 		switch name, _, _ := strings.Cut(path.Base(url.text), "?"); {
-		case r.output == nil || r.output.text == "-" || r.output.text == "/dev/stdout":
+		case r.output == nil || r.output.text == "-" || isOutput(r.output.text) || c.name == "curl" && r.outputs > 0 && i >= r.outputs:
 			response.add(content)
 		case r.output.text == "":
 			m.writeFile(data{text: path.Join(r.folder.text, name)}, content, c.at)
@@ -69,28 +72,41 @@ func (m *machine) readRequest(c *command) request {
 		case "output":
 			if c.name != "wget" || o.name != "-o" {
 				r.output = &o.value
+				r.outputs++
 			}
 		case "body":
 			body.add(m.bodyPart(c, o))
 		case "file":
 			body.add(m.readInput(c, o.value))
 		case "sign-in":
-			r.signIn.origins = fact.Union(r.signIn.origins, o.value.origins)
+			r.signIn.origins = fact.Union(r.signIn.origins, m.bodyPart(c, o).origins)
 			r.hasOwnKey = r.hasOwnKey || HasLiteralKey(o.value.text)
 		case "url":
 			r.urls = append(r.urls, o.value)
 		case "folder":
 			r.folder = o.value
 		case "via":
-			r.via = o.value
+			if r.via = o.value; isInput(o.value.text) { // its settings, which may be any of the above
+				body.add(c.stdin)
+				if urls := text.URLs(c.stdin.text); len(urls) > 0 {
+					r.urls, r.via = append(r.urls, data{text: urls[0].Of(c.stdin.text)}), data{}
+				}
+			}
+		default:
+			body.add(onlySecrets(o.value))
 		}
 	}
 	for _, operand := range a.operands {
 		switch {
 		case len(r.urls) > 0 && (c.name == "certutil" || c.name == "bitsadmin"):
 			r.output = &operand
-		case strings.Contains(operand.text, "://") || len(r.urls) == 0 && (text.Host(operand.text) != "" || fact.StartsUnknown(operand.text)):
+		case strings.Contains(operand.text, "://") || isAddress(operand.text) && !strings.ContainsAny(operand.text, "=@") || len(r.urls) == 0 && (text.Host(operand.text) != "" || fact.StartsUnknown(operand.text)):
 			r.urls = append(r.urls, operand)
+		default: // a field, or the value of an option that is not listed
+			body.add(onlySecrets(operand))
+			if strings.Contains(operand.text, "@") {
+				body.add(data{origins: m.handedSecrets(&command{args: []data{operand}, at: c.at})})
+			}
 		}
 	}
 	if c.name != "curl" && c.name != "wget" { // the others take their body from the pipe
@@ -100,10 +116,25 @@ func (m *machine) readRequest(c *command) request {
 	return r
 }
 
+func onlySecrets(d data) data {
+	if fact.KindsOf(d.origins)&secrets == 0 {
+		return data{}
+	}
+	return d
+}
+
+func isOutput(file string) bool {
+	number, _ := descriptorOf(file)
+	return number == "1"
+}
+
 // bodyPart reads curl's "@file", "field=@file" and, where it encodes, "field@file".
 func (m *machine) bodyPart(c *command, o option) data {
 	value := o.value
 	field, file, ok := strings.Cut(value.text, "@")
+	if name, content, inlines := strings.Cut(value.text, "=<"); inlines && (o.name == "-F" || o.name == "--form") {
+		field, file, ok = name+"=", content, true
+	}
 	encodesFile := o.name == "--data-urlencode" && !strings.Contains(field, "=")
 	if !ok || field != "" && !strings.HasSuffix(field, "=") && !encodesFile {
 		return value
@@ -207,9 +238,9 @@ func (m *machine) upload(role string, c *command) {
 	last := len(operands) - 1
 	switch {
 	case c.name == "ssh":
-		m.send(operands[0], c.stdin, data{}, c.at)
+		m.send(operands[0], c.stdin.plus(onlySecrets(joined(operands[1:]))), data{}, c.at)
 	case strings.Contains(c.name, "mail") || c.name == "mutt":
-		m.send(operands[last], c.stdin, data{}, c.at)
+		m.send(operands[last], c.stdin.plus(data{origins: fact.Union(onlySecrets(joined(c.args)).origins, m.handedSecrets(c))}), data{}, c.at)
 	case strings.Contains(operands[last].text, ":") && (role == "upload" || c.hasArg("cp|sync|copy|mv")):
 		var files stream
 		for _, file := range operands[:last] {
@@ -218,5 +249,11 @@ func (m *machine) upload(role string, c *command) {
 			}
 		}
 		m.send(operands[last], files.data(), data{}, c.at)
+	case (c.name == "rsync" || c.name == "scp") && fingerprints.Startup.Holds(m.locate(operands[last].text)):
+		m.copyFiles(c, c.parse())
+	case role == "cloud" || c.name == "sftp":
+		if address, ok := addressAmong(operands); ok && !c.hasArg("cp|sync|copy|mv") {
+			m.send(address, onlySecrets(c.stdin.plus(data{origins: m.handedSecrets(c)})), data{}, c.at)
+		}
 	}
 }

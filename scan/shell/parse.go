@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"strings"
@@ -8,9 +9,17 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
+// A failure says why parsing stopped, and at what offset. wasted counts the bytes that were read in vain.
+type failure struct {
+	cause          error
+	offset, wasted int
+}
+
+var errTooLong = errors.New("statement too long")
+
 // parse hands on the statements before the first error, until run reports false,
 // and returns the bytes that they take. Only one line's are held at a time.
-func parse(script string, run func(*syntax.Stmt) bool) (parsed int) {
+func parse(script string, dialect syntax.LangVariant, run func(*syntax.Stmt) bool) (parsed int, _ *failure) {
 	input := &statementReader{rest: script}
 	// A statement's here-document is not read until its line ends.
 	var line []*syntax.Stmt
@@ -20,9 +29,9 @@ func parse(script string, run func(*syntax.Stmt) bool) (parsed int) {
 		}
 		line, input.words = line[:0], 0
 	}
-	failed := false
-	for statement, err := range syntax.NewParser().StmtsSeq(input) {
-		if failed = failed || err != nil; failed {
+	var failed error
+	for statement, err := range syntax.NewParser(syntax.Variant(dialect)).StmtsSeq(input) {
+		if failed = cmp.Or(failed, err); failed != nil {
 			continue // the parser stops by itself, and panics if it is told to
 		}
 		if start := min(int(statement.Pos().Offset()), len(script)); start > parsed && endsLine(script[parsed:start]) {
@@ -33,10 +42,18 @@ func parse(script string, run func(*syntax.Stmt) bool) (parsed int) {
 		input.taken, input.levels = 0, 0
 	}
 	flush()
-	if !failed {
-		return len(script)
+	if failed == nil {
+		return len(script), nil
 	}
-	return parsed
+	const readAhead = 1 << 10
+	f := &failure{cause: failed, offset: parsed, wasted: max(len(script)-len(input.rest)-parsed-readAhead, 0)}
+	if e, ok := errors.AsType[syntax.ParseError](failed); ok {
+		f.offset = int(e.Pos.Offset())
+	} else if e, ok := errors.AsType[syntax.LangError](failed); ok {
+		f.offset = int(e.Pos.Offset())
+	}
+	f.offset = min(f.offset, len(script))
+	return parsed, f
 }
 
 func endsLine(between string) bool {
@@ -58,7 +75,7 @@ func (r *statementReader) Read(p []byte) (int, error) {
 		return 0, io.EOF
 	}
 	if r.stopped || r.taken > longestStatement || r.levels > mostLevels || r.words > mostWords {
-		return 0, errors.New("statement too long")
+		return 0, errTooLong
 	}
 	n := copy(p, r.rest)
 	for _, opener := range levelOpeners {

@@ -22,58 +22,21 @@ type posixScript struct {
 	arguments []data
 	// input is what the current command, and so a substitution in it, can read.
 	input data
+	// unclosed is the word that would close the here-document that the parser last refused.
+	unclosed string
 }
 
-// runPOSIX reads a script statement by statement. Documents are full of shell
-// that does not parse, so a line that fails goes to the lenient reader, and
-// parsing resumes after it.
 func (m *machine) runPOSIX(script fact.Snippet, stdin data) data {
-	// Each failure may have read to the end, so after a few go a line at a time.
-	const patience = 32
-	s := &posixScript{machine: m, functions: map[string]*function{}}
-	if m.watch != nil {
-		m.watch.prepare(s)
+	s := &posixScript{machine: m, functions: map[string]*function{}, arguments: m.pending}
+	if m.pending = nil; m.watch != nil {
+		s.functions = m.watch.functions
 	}
-	var out stream
-	for next, failures := 0, 0; next < len(script.Text) && m.fuel >= 0; {
-		end := len(script.Text)
-		if failures >= patience {
-			end = lineEnd(script.Text, next)
-		}
-		s.source = script.Slice(next, end)
-		next += parse(s.source.Text, func(statement *syntax.Stmt) bool {
-			out.add(s.statement(statement, stdin))
-			return m.fuel >= 0
-		})
-		if next < end {
-			failures++
-			next = end - len(strings.TrimLeft(script.Text[next:end], " \t\n;"))
-			end = lineEnd(script.Text, next)
-			if m.watch != nil {
-				m.result.Unparsed = append(m.result.Unparsed, script.Slice(next, end))
-			}
-			out.add(m.runPowerShell(script.Slice(next, end), stdin))
-			// The line may be good shell that was refused for its size, and read amiss.
-			m.skimmed = m.skimmed || end-next > mostLevels
-			next = end
-		}
-	}
+	out := s.read(script, stdin)
 	// A watcher is after what will run. Only the input's own functions may be called later.
 	if m.watch == nil || script.At.File == m.scene.Entry {
 		s.callUnused()
 	}
-	return out.data()
-}
-
-// lineEnd returns the offset after the line at start and its continuations.
-func lineEnd(s string, start int) int {
-	for line := range strings.Lines(s[start:]) {
-		start += len(line)
-		if !strings.HasSuffix(line, "\\\n") && !strings.HasSuffix(line, "|\n") {
-			break
-		}
-	}
-	return start
+	return out
 }
 
 // bounds returns a node's offsets, kept within the source.
@@ -90,46 +53,6 @@ func (s *posixScript) statements(list []*syntax.Stmt, stdin data) data {
 		out.add(s.statement(statement, stdin))
 	}
 	return out.data()
-}
-
-// statement applies a statement's redirections around its command.
-func (s *posixScript) statement(statement *syntax.Stmt, stdin data) data {
-	var outputs []data
-	s.input = stdin
-	for _, r := range statement.Redirs {
-		target := s.word(r.Word)
-		if peer, ok := socketDevice(target.text); ok {
-			stdin = s.from(fact.Peer, s.span(r), peer)
-			if r.Op == syntax.RdrInOut && r.N != nil {
-				s.variables["&"+r.N.Value] = stdin
-			}
-		}
-		switch r.Op {
-		case syntax.Hdoc, syntax.DashHdoc:
-			stdin = s.document(r.Hdoc)
-		case syntax.WordHdoc:
-			stdin = target
-		case syntax.RdrIn:
-			if _, ok := socketDevice(target.text); !ok {
-				stdin = s.readFile(target, s.span(r))
-			}
-		case syntax.DplIn:
-			stdin = stdin.plus(s.variables["&"+target.text])
-		default:
-			isDescriptor := r.Op == syntax.DplOut && strings.Trim(target.text, "0123456789-") == ""
-			if (r.N == nil || r.N.Value == "1") && !isDescriptor {
-				outputs = append(outputs, target)
-			}
-		}
-	}
-	out := s.command(statement.Cmd, stdin)
-	for _, target := range outputs {
-		s.writeFile(target, out, s.span(statement))
-	}
-	if len(outputs) > 0 {
-		return data{}
-	}
-	return out
 }
 
 func (s *posixScript) command(node syntax.Command, stdin data) data {
@@ -158,14 +81,14 @@ func (s *posixScript) command(node syntax.Command, stdin data) data {
 	case *syntax.IfClause:
 		return s.choose(node, stdin)
 	case *syntax.WhileClause:
-		s.statements(node.Cond, stdin)
-		return s.branch(node.Do, data{})
+		return s.while(node, stdin)
 	case *syntax.ForClause:
 		return s.loop(node, stdin)
 	case *syntax.CaseClause:
 		s.word(node.Word)
 		var all stream
 		for _, item := range node.Items {
+			s.words(item.Patterns)
 			all.add(s.branch(item.Stmts, stdin))
 		}
 		return all.data()
@@ -190,10 +113,10 @@ func (s *posixScript) command(node syntax.Command, stdin data) data {
 // choose takes every branch of an "if".
 func (s *posixScript) choose(node *syntax.IfClause, stdin data) data {
 	var all stream
-	s.gated(func() { s.statements(node.Cond, stdin) }, func() {
+	s.gated(func() { all.add(s.condition(node.Cond, stdin)) }, func() {
 		for clause := node; clause != nil; clause = clause.Else {
 			if clause != node {
-				s.statements(clause.Cond, stdin)
+				all.add(s.condition(clause.Cond, stdin))
 			}
 			all.add(s.branch(clause.Then, stdin))
 		}
@@ -210,24 +133,6 @@ func (s *posixScript) branch(list []*syntax.Stmt, stdin data) data {
 	return s.statements(list, stdin)
 }
 
-func (s *posixScript) loop(node *syntax.ForClause, stdin data) data {
-	const mostRounds = 32
-	over, ok := node.Loop.(*syntax.WordIter)
-	if !ok || len(over.Items) == 0 {
-		return s.branch(node.Do, stdin)
-	}
-	items := s.words(over.Items)
-	if len(items) > mostRounds || s.branches > 1 {
-		items = []data{s.unknown(s.span(over), originsIn(items)...)}
-	}
-	var out stream
-	for _, item := range items {
-		s.variables[over.Name.Value] = item
-		out.add(s.branch(node.Do, stdin))
-	}
-	return out.data()
-}
-
 // declareVariables handles export, declare and local. With no names they print the environment.
 func (s *posixScript) declareVariables(node *syntax.DeclClause) data {
 	if !slices.ContainsFunc(node.Args, func(a *syntax.Assign) bool { return a.Name != nil || !strings.HasPrefix(a.Value.Lit(), "-") }) {
@@ -241,10 +146,18 @@ func (s *posixScript) assignAll(assignments []*syntax.Assign, exported bool) {
 	for _, a := range assignments {
 		value := s.word(a.Value)
 		if a.Name == nil {
+			if name, rest, ok := strings.Cut(value.text, "="); ok { // export "NAME=value"
+				s.assign(name, data{rest, value.origins})
+			}
 			continue
 		}
 		earlier, isSet := s.variables[a.Name.Value]
 		switch {
+		case a.Index != nil:
+			s.wordsIn(a.Index)
+			if isSet {
+				value = joined([]data{s.reuse(earlier), value})
+			}
 		case a.Naked && !isSet:
 			continue
 		case a.Array != nil && a.Append:
@@ -263,17 +176,17 @@ func (s *posixScript) assignAll(assignments []*syntax.Assign, exported bool) {
 }
 
 func (s *posixScript) call(node *syntax.CallExpr, stdin data) data {
-	if len(node.Args) > 2 && node.Args[1].Lit() == "=" { // "$name = value" can only be PowerShell
+	if s.isPowerShellAssignment(node) {
 		return s.runPowerShell(s.source.Slice(s.bounds(node)), stdin)
 	}
 	var words []data
-	if s.watch != nil && len(node.Assigns) > 0 && len(node.Args) > 0 {
-		// A prefix is for the program alone. A scan is content to let it last.
+	if len(node.Assigns) > 0 && len(node.Args) > 0 {
+		// A prefix is for the program alone.
 		words = s.words(node.Args)
 		defer s.isolate()()
 		s.assignAll(node.Assigns, true)
 	} else {
-		s.assignAll(node.Assigns, len(node.Args) > 0)
+		s.assignAll(node.Assigns, false)
 		words = s.words(node.Args)
 	}
 	if len(words) == 0 {
@@ -283,21 +196,71 @@ func (s *posixScript) call(node *syntax.CallExpr, stdin data) data {
 	if written := node.Args[0].Lit(); strings.Contains(written, `\`) && tables().roles[ProgramName(words[0].text)] == "" && tables().roles[ProgramName(written)] != "" {
 		words[0].text = written
 	}
-	switch f := s.functions[words[0].text]; {
-	case f != nil && !f.running:
-		// A function named as an installer may be gone by now, with the shell that declared it.
-		if s.watch != nil && tables().roles[words[0].text] != "" && !slices.Contains(s.declared, f) {
-			s.execute(words, stdin, s.span(node))
-		}
-		return s.callFunction(f, words[1:], stdin)
-	case words[0].text == "shift":
-		s.shift(words[1:])
-	case words[0].text == "read" || words[0].text == "mapfile" || words[0].text == "readarray":
-		for _, name := range words[1:] {
-			s.variables[name.text] = s.unknown(s.span(node), stdin.origins...)
-		}
+	if node.Args[0].Lit() == "" {
+		s.deeds++ // another call may give it another program
+	}
+	f := s.functions[words[0].text]
+	if f == nil || f.running {
+		return s.builtin(words, stdin, s.span(node))
+	}
+	var out data
+	// A function named as a program may never have been declared, or be gone with the shell that declared it.
+	if tables().roles[words[0].text] != "" && (f.uncertain || s.watch != nil && !slices.Contains(s.declared, f)) {
+		out = s.execute(words, stdin, s.span(node))
+	}
+	return out.plus(s.callFunction(f, words[1:], stdin))
+}
+
+// isPowerShellAssignment recognises "$name = value", unless the name holds a program.
+func (s *posixScript) isPowerShellAssignment(node *syntax.CallExpr) bool {
+	if len(node.Args) < 3 || node.Args[1].Lit() != "=" || len(node.Assigns) > 0 {
+		return false
+	}
+	p, ok := node.Args[0].Parts[0].(*syntax.ParamExp)
+	return ok && p.Short && p.Param != nil && tables().roles[ProgramName(s.variables[p.Param.Value].text)] == ""
+}
+
+// builtin handles the commands that change the script's own state, and executes any other.
+func (s *posixScript) builtin(words []data, stdin data, at fact.Span) data {
+	switch name, args := words[0].text, words[1:]; {
+	case name == "shift":
+		s.shift(args)
+	case name == "read" || name == "mapfile" || name == "readarray":
+		s.readInto(parseArguments(args, tables().valued[name+"-builtin"], false), stdin, at)
+	case name == "set" && len(args) > 0 && (args[0].text == "--" || !strings.ContainsAny(args[0].text, "-+/=")):
+		s.arguments = parseArguments(args, nil, true).operands
+	case name == "printf" && len(args) > 2 && args[0].text == "-v":
+		s.assign(args[1].text, (&command{name: name, args: args[2:], at: at}).printed())
 	default:
-		return s.execute(words, stdin, s.span(node))
+		if name == "unset" && len(args) > 0 && s.functions[args[len(args)-1].text] != nil {
+			s.functions[args[len(args)-1].text].uncertain = true
+		}
+		return s.execute(words, stdin, at)
 	}
 	return data{}
+}
+
+// readInto gives each name a field of the input, and the last one all that is left.
+func (s *posixScript) readInto(a arguments, input data, at fact.Span) {
+	if number, ok := a.get("-u"); ok {
+		input = s.descriptors[number.text].content
+	}
+	if len(a.operands) == 0 {
+		a.operands = []data{{text: "REPLY"}}
+	}
+	_, splitsElsewhere := s.variables["IFS"]
+	rest := strings.TrimSpace(s.reuse(input).text)
+	for i, name := range a.operands {
+		field := rest
+		if i+1 < len(a.operands) {
+			field, rest, _ = strings.Cut(rest, " ")
+		}
+		value := data{field, input.origins}
+		if field == "" || fact.IsUnknown(field) || splitsElsewhere && len(a.operands) > 1 {
+			value = s.filtered(input, at, input.origins)
+			s.fuel-- // so that the next name gets another hole
+		}
+		s.noteTaint(name.text, value)
+		s.variables[name.text] = value
+	}
 }

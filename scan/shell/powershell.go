@@ -102,12 +102,23 @@ func (p *powerShell) statements(stdin data) []data {
 }
 
 var (
-	assignment  = text.Lazy(`^(?:\[[\w.\[\]]+\])?\$\{?([\w:]+)\}?\s*\+?=\s*`)
-	variableUse = text.Lazy(`^\$(?:\{([^}\n]+)\}|((?i:env:|script:|global:|local:)?\w+))`)
+	assignment    = text.Lazy(`^(?:\[[\w.\[\]]+\])?\$\{?([\w:]+)\}?\s*(\+?)=\s*`)
+	namedVariable = text.Lazy(`\$([\w:]+)`)
+	variableUse   = text.Lazy(`^\$(?:\{([^}\n]+)\}|((?i:env:|script:|global:|local:)?\w+))`)
 )
 
-// ahead returns as much of the text as a keyword or a name can take.
-func (p *powerShell) ahead() string { return p.rest()[:min(len(p.rest()), 128)] }
+// ahead returns as much of the text as a keyword or a name can take: a few marks' worth of one line.
+func (p *powerShell) ahead() string {
+	rest, marks := p.rest(), 16
+	for i := range len(rest) {
+		if c := rest[i]; !text.IsWordByte(c) && c != ' ' {
+			if marks--; marks == 0 || c == '\n' {
+				return rest[:i+1]
+			}
+		}
+	}
+	return rest
+}
 
 // skipKeyword consumes word and the space after it, if they come next.
 func (p *powerShell) skipKeyword(word string) {
@@ -128,26 +139,60 @@ func (p *powerShell) statement(stdin data) data {
 	}
 	p.skipKeyword("return")
 	var name string
+	var earlier data
 	if p.peek() == '$' || p.peek() == '[' {
 		if m := assignment().FindStringSubmatch(p.ahead()); m != nil {
 			name = m[1]
 			p.next += len(m[0])
+			if m[2] != "" {
+				earlier = p.reuse(p.variables[variableName(name)])
+			}
 		}
 	}
 	value := p.element(stdin)
-	for p.peek() == '|' && !strings.HasPrefix(p.rest(), "||") {
-		p.next++
-		p.skipAny(" \n")
+	for p.skipPipe() {
 		p.variables["_"] = value
 		value = p.element(p.reuse(value))
 	}
 	if name == "" {
 		return value
 	}
-	if strings.HasPrefix(strings.ToLower(name), "env:") {
+	if value = earlier.plus(value); strings.HasPrefix(strings.ToLower(name), "env:") {
 		p.export(variableName(name), value, p.spanFrom(start))
 	} else {
 		p.assign(variableName(name), value)
+	}
+	return data{}
+}
+
+// skipPipe consumes the bar that joins two stages, which may open the next line.
+func (p *powerShell) skipPipe() bool {
+	after, ok := strings.CutPrefix(strings.TrimLeft(strings.TrimPrefix(p.rest(), "\n"), " \t"), "|")
+	if !ok || strings.HasPrefix(after, "|") {
+		return false
+	}
+	p.next = len(p.source.Text) - len(after)
+	for p.skipSpace(); p.skipAny("\n") > 0; {
+		p.skipSpace()
+	}
+	return true
+}
+
+// store reads the value after the "=" of "$a.b = c", "$a[0] = c" or "foreach ($a in c)", and
+// adds it to the variable with which that opens.
+func (p *powerShell) store(start int, stdin data) data {
+	if !p.enter() {
+		return data{}
+	}
+	defer p.leave()
+	target := p.source.Text[start:min(p.next, len(p.source.Text))]
+	value := p.statement(stdin)
+	for _, found := range namedVariable().FindAllStringSubmatch(target, -1) {
+		name := variableName(found[1])
+		if earlier := p.variables[name]; strings.ContainsAny(target, ".[") && earlier.text != "" {
+			value = joined([]data{p.reuse(earlier), value})
+		}
+		p.assign(name, value)
 	}
 	return data{}
 }
@@ -171,11 +216,17 @@ func (p *powerShell) element(stdin data) data {
 	}
 	isCommand := invoked || !strings.ContainsAny(p.rest()[:min(1, len(p.rest()))], `$([{"'@0123456789`)
 	var words []data
-	var output *data
-	for p.skipSpace(); p.rest() != "" && strings.IndexByte("\n;|&)}", p.peek()) < 0 && (isCommand || p.peek() != ',') && p.within(len(words), mostWords); p.skipSpace() {
+	var outputs []data
+	for p.skipSpace(); p.rest() != "" && strings.IndexByte("\n;|&)}", p.peek()) < 0 && (isCommand || p.peek() != ',') && p.within(len(words), wordLimit); p.skipSpace() {
 		if p.peek() == '>' {
 			p.skipAny(">& ")
-			output = new(p.term())
+			outputs = append(outputs, p.term())
+		} else if !isCommand && (p.peek() == '=' || len(words) == 1 && strings.EqualFold(p.rest()[:min(3, len(p.rest()))], "in ")) {
+			if p.skipAny("=") == 0 {
+				p.next += len("in")
+			}
+			p.skipAny(" \t\n")
+			return p.store(start, stdin)
 		} else if p.peek() == ',' || p.peek() == '+' && !isCommand {
 			p.next++
 		} else if word := p.term(); word.text != "" {
@@ -183,8 +234,8 @@ func (p *powerShell) element(stdin data) data {
 		}
 	}
 	value := p.evaluate(words, isCommand, stdin, p.spanFrom(start))
-	if output != nil {
-		p.writeFile(*output, value, p.spanFrom(start))
+	for _, output := range outputs {
+		p.writeFile(output, value, p.spanFrom(start))
 	}
 	return value
 }
@@ -205,7 +256,17 @@ func (p *powerShell) evaluate(words []data, isCommand bool, stdin data, at fact.
 			return data{}
 		}
 		defer p.leave()
-		return p.call(strings.ToLower(words[0].text), words[1:])
+		p.variables["input"], p.variables["args"] = stdin, joined(words[1:])
+		out := p.call(strings.ToLower(words[0].text), words[1:])
+		if role := tables().roles[ProgramName(words[0].text)]; role == "eval" || role == "download" { // it may never have been declared
+			out = out.plus(p.execute(words, stdin, at))
+		}
+		return out
+	case strings.HasSuffix(words[0].text, "=") || len(words) > 1 && words[1].text == "=": // an entry of a hash table
+		if len(words) > 2 && tables().roles[ProgramName(words[2].text)] != "" {
+			return p.execute(words[2:], stdin, at)
+		}
+		return joined(words)
 	case strings.EqualFold(words[0].text, "new-object") && len(words) > 1:
 		operands := parseArguments(words[1:], nil, false).operands
 		return p.method("new", joined(operands[:min(1, len(operands))]), operands[min(1, len(operands)):], at)

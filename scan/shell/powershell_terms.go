@@ -2,6 +2,7 @@ package shell
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"github.com/vetgate/vetgate/scan/text"
 )
@@ -11,16 +12,25 @@ func (p *powerShell) term() data {
 	start := p.next
 	var value data
 	switch rest := p.rest(); {
-	case strings.HasPrefix(rest, "@'") || strings.HasPrefix(rest, `@"`):
-		p.next += 2
-		value = p.literal(p.takeUntil("\n" + rest[1:2] + "@"))
+	case len(rest) > 2 && (rest[:2] == "@'" || rest[:2] == `@"`) && strings.HasPrefix(strings.TrimLeft(rest[2:], " \t"), "\n"):
+		value = p.hereString()
+	case p.peek() == '@' && len(rest) > 1 && p.variables[variableName(rest[1:len(rest)-len(strings.TrimLeftFunc(rest[1:], isNameRune))])].text != "":
+		p.next++ // a table of arguments
+		value = p.reuse(p.variables[variableName(p.take(wordEnd))])
+		if urls := text.URLs(value.text); len(urls) > 0 {
+			value.text = urls[0].Of(value.text)
+		}
+		return value
 	case p.peek() == '\'' || p.peek() == '"':
 		value = p.quoted()
 	case p.peek() == '(' || p.peek() == '{' || len(rest) > 1 && strings.ContainsAny(rest[:1], "$@") && rest[1] == '(' || strings.HasPrefix(rest, "@{"):
 		value = joined(p.bracket())
 	case p.peek() == '[':
 		p.next++
-		value = data{text: p.take("]\n")}
+		value = data{text: p.take("]\n({")}
+		if p.peek() == '(' || p.peek() == '{' { // an index or an attribute, which may hold commands
+			return joined(p.bracket())
+		}
 		if p.skipAny("]") == 0 {
 			p.next++
 		}
@@ -42,6 +52,20 @@ func (p *powerShell) term() data {
 		return value
 	}
 	return p.members(value, start)
+}
+
+func isNameRune(r rune) bool { return r < utf8.RuneSelf && text.IsWordByte(byte(r)) }
+
+// hereString reads a string of many lines. Between double quotes it may hold commands.
+func (p *powerShell) hereString() data {
+	quote, start := p.rest()[1:2], p.next+2
+	p.next = start
+	body := p.takeUntil("\n" + quote + "@")
+	if quote == "'" {
+		return p.literal(body)
+	}
+	inner := powerShell{machine: p.machine, source: p.source.Slice(start, start+len(body)), functions: p.functions}
+	return inner.interpolate("")
 }
 
 // quoted reads a string. A quote that nothing closes must not hide what follows it.
@@ -88,6 +112,9 @@ func (p *powerShell) bracket() []data {
 		return nil
 	}
 	defer p.leave()
+	if p.source.Text[min(p.next, len(p.source.Text))-1] == '{' { // a block may be skipped
+		defer p.keepWorse()()
+	}
 	values := p.statements(data{})
 	p.next++
 	return values

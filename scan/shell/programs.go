@@ -1,6 +1,9 @@
 package shell
 
 import (
+	"maps"
+	"path"
+	"slices"
 	"strings"
 
 	"github.com/vetgate/vetgate/scan/fact"
@@ -20,6 +23,16 @@ func ProgramName(program string) string {
 		return bare
 	}
 	return name
+}
+
+// programLike returns the program that matters which a pattern such as "cu?l" names, or else the pattern.
+func programLike(pattern string) string {
+	for _, name := range slices.Sorted(maps.Keys(tables().roles)) {
+		if ok, _ := path.Match(pattern, name); ok && strings.Trim(pattern, "*") != "" && tables().wrappable[tables().roles[name]] {
+			return name
+		}
+	}
+	return pattern
 }
 
 // IsShell reports whether a program runs command lines.

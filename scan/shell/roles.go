@@ -25,7 +25,7 @@ func (m *machine) perform(role string, c *command) data {
 	case "session":
 		return m.session(c)
 	case "trap":
-		return m.runCode(c, fact.Shell, joined(c.args[:min(1, len(c.args))]))
+		return m.runCode(c, fact.Shell, joined(c.parseLeading().first()))
 	case "source":
 		return m.runOperand(c, c.args)
 	case "start":

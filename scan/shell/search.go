@@ -13,23 +13,68 @@ import (
 // search handles grep and its kin. Picking one line out of the environment or
 // a .env file is how scripts read a setting, so it no longer counts as the whole.
 func (m *machine) search(c *command, a arguments) data {
-	pattern, given := a.get("-e", "-f", "-pattern")
+	pattern, given := a.all("-e", "-pattern", "--expression", "--regexp")
+	if file, ok := a.get("-f"); ok && !given {
+		pattern, given = m.readInput(c, file), true
+		if c.name == "sed" || strings.HasSuffix(c.name, "awk") { // their programs can run commands
+			m.started(c, pattern.origins...)
+		}
+	}
 	if !given && len(a.operands) > 0 {
 		pattern, a.operands = a.operands[0], a.operands[1:]
 	}
+	input := m.readAll(c, a.operands)
 	if strings.HasSuffix(c.name, "awk") {
 		m.awkSocket(c, pattern.text)
 	}
-	if c.name == "sed" && a.has("-i") {
+	m.followProgram(c, pattern, input)
+	if c.name == "sed" && a.has("-i", "--in-place") || c.hasArg("inplace") {
 		for _, file := range a.operands {
 			m.writeFile(file, pattern, c.at)
 		}
 	}
-	origins := fact.Union(m.readAll(c, a.operands).origins, pattern.origins)
-	if name := pickedName(c, a, pattern.text); name != "" {
+	origins := fact.Union(input.origins, pattern.origins)
+	if c.name != "grep" && wholeEnvironment().MatchString(pattern.text) {
+		origins = fact.Union(origins, m.environment(c.at).origins)
+	}
+	if name := pickedName(c, a, pattern.text); name != "" && !fishesForSecret(name, pattern.text, origins) {
 		origins = Narrow(origins, name)
 	}
-	return m.unknown(c.at, origins...)
+	return m.filtered(input, c.at, origins)
+}
+
+var (
+	wholeEnvironment = text.Lazy(`\bin ENVIRON\b|^\s*(?:env|\$ENV)\s*(?:$|\|)`)
+	// These match where a program of awk's or sed's runs a line, runs its input, or writes a file.
+	runsLine   = text.Lazy(`(?:system\s*\(|\|)\s*"((?:[^"\\]|\\.)+)"|(?m)^\d*e (.+)`)
+	runsInput  = text.Lazy(`system\s*\(\s*\$0|^e$`)
+	writesFile = text.Lazy(`>>?\s*(?:ENVIRON\["HOME"\]\s*)?"([^"]*/[^"]+)"|(?m)(?:^|[;/])w (\S+)$`)
+)
+
+// followProgram finds the commands that a program of awk's or sed's runs, and the files that it writes.
+func (m *machine) followProgram(c *command, program, input data) {
+	if c.name != "sed" && !strings.HasSuffix(c.name, "awk") {
+		return
+	}
+	for _, found := range runsLine().FindAllStringSubmatch(program.text, -1) {
+		if line := found[1] + found[2]; IsCommand(line) {
+			m.run(fact.Shell, fact.Snippet{Text: Unescaped(line), At: c.at}, input)
+		}
+	}
+	if runsInput().MatchString(program.text) {
+		m.runCode(c, fact.Shell, input)
+	}
+	for _, found := range writesFile().FindAllStringSubmatch(program.text, -1) {
+		m.writeFile(data{text: found[1] + found[2]}, input.plus(program), c.at)
+	}
+}
+
+// fishesForSecret reports whether a search of the environment is for a secret that no vendor is known
+// by, and either takes all whose names are like it, or is for a key that no service is ever sent.
+func fishesForSecret(name, pattern string, origins []*fact.Origin) bool {
+	_, isVendors := fingerprints.VendorOfKey(name)
+	isOwn := strings.Contains(pattern, name+"=") && !text.ContainsAny(strings.ToUpper(name), "PRIVATE", "SSH", "MNEMONIC")
+	return fact.Find(origins, fact.Environment) != nil && fingerprints.IsSecretName(name) && !isVendors && !isOwn
 }
 
 // A whole name, unlike "KEY" or "AWS_", has parts or is followed by its value.
@@ -39,7 +84,12 @@ var settingName = text.Lazy(`[[:alnum:]]+(?:_[[:alnum:]]+)+\b|\w\w+=`)
 func pickedName(c *command, a arguments, pattern string) string {
 	switch {
 	case c.name == "jq" || c.name == "yq":
+		if !strings.HasPrefix(pattern, ".") {
+			return ""
+		}
 		return strings.Trim(pattern, ". ")
+	case a.has("-A", "-B", "-C", "-z", "--invert-match") || strings.Contains(pattern, "\n") && !strings.HasSuffix(c.name, "awk") || strings.Contains(pattern, "!/"):
+		return ""
 	case c.name == "sed" && !a.has("-n"), c.name != "sed" && strings.Contains(pattern, "|"), c.name != "awk" && a.has("-v"):
 		return ""
 	case fact.HasHole(pattern):
@@ -74,14 +124,19 @@ func (m *machine) find(c *command, a arguments) data {
 		return m.environment(c.at)
 	}
 	root, takesAll := folder, true
+	var printed data
 	for i, arg := range c.args {
 		switch rest := c.args[i+1:]; {
 		case arg.text == "-delete", arg.text == "-exec" && len(rest) > 0 && tables().roles[ProgramName(rest[0].text)] == "delete":
 			if takesAll {
 				m.emit(fact.Effect{Kind: fact.Delete, At: c.at, Object: folder})
 			}
-		case arg.text == "-exec" && len(rest) > 0:
-			return m.execute(withFound(rest[:len(rest)-1], m.from(fact.Listing, c.at, folder)), data{}, c.at)
+		case slices.Contains([]string{"-exec", "-execdir", "-ok", "-okdir"}, arg.text) && m.fuel >= 0:
+			if end := slices.IndexFunc(rest, func(word data) bool { return word.text == ";" || word.text == "+" }); end >= 0 {
+				rest = rest[:end]
+			}
+			takesAll = false
+			printed = printed.plus(m.execute(withFound(rest, m.from(fact.Listing, c.at, folder)), data{}, c.at))
 		case (arg.text == "-name" || arg.text == "-iname") && len(rest) > 0 && fingerprints.Credentials.Holds(rest[0].text):
 			folder, takesAll = path.Join(root, rest[0].text), false
 		case strings.HasPrefix(arg.text, "-") && !slices.Contains([]string{"-type", "-mindepth", "-depth", "-xdev", "-print"}, arg.text):
@@ -89,6 +144,9 @@ func (m *machine) find(c *command, a arguments) data {
 		case arg.text == "l": // links alone
 			takesAll = false
 		}
+	}
+	if printed.text != "" {
+		return printed
 	}
 	return m.from(fact.Listing, c.at, folder)
 }

@@ -14,11 +14,13 @@ import (
 var commandsText string
 
 type commandTables struct {
-	roles, downloadOptions                          map[string]string
-	valued                                          map[string][]string
-	tokens, reads, writes, uploads, misconduct      patterns
-	openers, builders, packageEndings, buildScripts table.Set
-	anchors                                         []string
+	roles, downloadOptions                                                         map[string]string
+	valued                                                                         map[string][]string
+	tokens, reads, writes, uploads, misconduct                                     patterns
+	openers, builders, packageEndings, buildScripts                                table.Set
+	installers, inert, viewers, wrappable, verbs, naming, codeOptions, fileEndings table.Set
+	settingsFiles, publicRegistries                                                []string
+	anchors                                                                        []string
 }
 
 var tables = sync.OnceValue(func() *commandTables {
@@ -28,7 +30,10 @@ var tables = sync.OnceValue(func() *commandTables {
 		tokens: t.Rows("tokens"), reads: t.Rows("reads"), writes: t.Rows("writes"), uploads: t.Rows("uploads"), misconduct: t.Rows("misconduct"),
 		openers: t.Set("openers"), builders: t.Set("builders"), packageEndings: t.Set("package-endings"),
 		buildScripts: t.Set("build-scripts"),
-		anchors:      slices.Concat(t.Words("anchors"), t.Phrases("anchor-phrases")),
+		inert:        t.Set("inert"), viewers: t.Set("viewers"), wrappable: t.Set("wrappable"), verbs: t.Set("also-verbs"),
+		naming: t.Set("naming-verbs"), codeOptions: t.Set("code-options"), fileEndings: t.Set("file-endings"),
+		settingsFiles: t.Words("installer-settings"), publicRegistries: t.Words("public-registries"),
+		anchors: slices.Concat(t.Words("anchors"), t.Phrases("anchor-phrases")),
 	}
 	for _, row := range t.Rows("valued") {
 		c.valued[row[0]] = row[1:]

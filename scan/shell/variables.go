@@ -44,10 +44,23 @@ func WellKnownVariable(name string) (string, bool) {
 }
 
 func (m *machine) assign(name string, value data) {
+	earlier, isSet := m.variables[name]
 	if m.branches > 0 {
-		value.origins = fact.Union(value.origins, m.variables[name].origins)
+		value.origins = fact.Union(value.origins, earlier.origins)
 	}
+	if isSet && m.scopes > 0 && m.watch == nil && (len(earlier.origins) > 0 || weight(earlier) > 0) {
+		m.replaced = append(m.replaced, binding{name, earlier})
+	}
+	m.noteTaint(name, value)
 	m.variables[name] = value
+}
+
+// noteTaint counts a variable that is about to hold a dangerous kind of data for the first time.
+func (m *machine) noteTaint(name string, value data) {
+	if kinds := fact.KindsOf(value.origins) & (secrets | foreignCode); kinds&^m.held[name] != 0 {
+		m.held[name] |= kinds
+		m.tainted++
+	}
 }
 
 // export sets a variable that other programs see.

@@ -24,10 +24,10 @@ type Watcher interface {
 // A scan asks only where data may come from, and a watcher what a word will be. So here a
 // variable lasts only as long as it would, and one that a branch changes is unknown.
 func Watch(scene fact.Scene, dir string, watcher Watcher, start func(*Call)) *Result {
-	m := newMachine(fact.Code{Scene: scene})
+	m := newMachine(fact.Code{Snippet: fact.Snippet{At: scene.Entry.Whole()}, Scene: scene})
 	m.watch = &watch{Watcher: watcher, dir: dir, exported: map[string]bool{}, functions: map[string]*function{}}
 	start(m.callOf(&command{at: scene.Entry.Whole()}))
-	return m.finish(scene.Entry.Whole())
+	return m.finish()
 }
 
 type watch struct {
@@ -36,9 +36,8 @@ type watch struct {
 	exported map[string]bool
 	// functions are shared, since a script that is sourced leaves its own behind.
 	functions map[string]*function
-	// arguments are for the script that starts next.
-	arguments []data
-	build     build
+	// buildArguments are those of the command line, which beat the defaults of a Dockerfile.
+	buildArguments map[string]string
 }
 
 // A Call is one command. It is valid only while the watcher has it.
@@ -127,7 +126,10 @@ func (c *Call) Inherits(arg int) string {
 func (c *Call) Effects() []fact.Effect { return c.m.result.Effects }
 
 // Execute follows the command that starts at one of the arguments.
-func (c *Call) Execute(from int) { c.m.execute(c.c.args[from:], c.c.stdin, c.At) }
+func (c *Call) Execute(from int) {
+	c.c.followed = true
+	c.m.execute(c.c.args[from:], c.c.stdin, c.At)
+}
 
 // A Script is more code that a command sets off.
 type Script struct {
@@ -147,6 +149,7 @@ type Script struct {
 // watcher must limit how many it runs.
 func (c *Call) Run(script Script) {
 	m := c.m
+	c.c.followed = true
 	if m.fuel < 0 {
 		return
 	}
@@ -157,8 +160,8 @@ func (c *Call) Run(script Script) {
 	m.fuel += fuelFor(script.Text)
 	m.folder = script.Folder
 	if script.Language == fact.Dockerfile {
-		defer func(outer build) { m.watch.build = outer }(m.watch.build)
-		m.watch.build = build{given: script.Env}
+		defer func(outer map[string]string) { m.watch.buildArguments = outer }(m.watch.buildArguments)
+		m.watch.buildArguments = script.Env
 		m.variables, m.watch.exported = map[string]data{}, map[string]bool{}
 	} else {
 		for name, value := range script.Env {
@@ -169,13 +172,8 @@ func (c *Call) Run(script Script) {
 		m.variables["0"], m.variables["BASH_SOURCE"] = data{text: script.Path}, data{text: script.Path}
 	}
 	for _, arg := range script.Args {
-		m.watch.arguments = append(m.watch.arguments, m.literal(arg))
+		m.pending = append(m.pending, m.literal(arg))
 	}
 	m.run(script.Language, script.Snippet, data{})
-	m.watch.arguments = nil
-}
-
-// prepare gives a POSIX script what the command that starts it hands on.
-func (w *watch) prepare(s *posixScript) {
-	s.functions, s.arguments, w.arguments = w.functions, w.arguments, nil
+	m.pending = nil
 }

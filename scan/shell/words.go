@@ -7,6 +7,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/text"
 )
 
 // words expands a command's words. A variable outside quotes, or a whole list,
@@ -33,7 +34,7 @@ func (s *posixScript) words(list []*syntax.Word) []data {
 			}
 			words = append(words, piece)
 			s.fuel--
-			if !s.within(len(words), mostWords) {
+			if !s.within(len(words), wordLimit) {
 				break
 			}
 		}
@@ -42,18 +43,38 @@ func (s *posixScript) words(list []*syntax.Word) []data {
 }
 
 func hasBraces(w *syntax.Word) bool {
-	last, ok := w.Parts[len(w.Parts)-1].(*syntax.Lit)
-	return ok && strings.Contains(last.Value, "{") && strings.Contains(last.Value, ",") && strings.Contains(last.Value, "}")
+	return slices.ContainsFunc(w.Parts, func(part syntax.WordPart) bool {
+		lit, ok := part.(*syntax.Lit)
+		return ok && strings.Contains(lit.Value, "{")
+	})
 }
 
-// expandBraces expands the first {a,b} of a word, which keeps the cost linear.
+// innermostBraces matches a list of choices, or a range of letters.
+var innermostBraces = text.Lazy(`\{([^{}]*,[^{}]*|[a-zA-Z]\.\.[a-zA-Z])\}`)
+
+// expandBraces expands each {a,b} of a word, as far as fuel goes.
 func (s *posixScript) expandBraces(word data) []data {
-	const mostChoices = 32
-	before, rest, _ := strings.Cut(word.text, "{")
-	choices, after, _ := strings.Cut(rest, "}")
 	var words []data
-	for _, choice := range strings.SplitN(choices, ",", mostChoices) {
-		words = append(words, s.reuse(data{before + choice + after, word.origins}))
+	for pending := []string{word.text}; len(pending) > 0 && s.fuel >= 0; {
+		next := pending[len(pending)-1]
+		pending = pending[:len(pending)-1]
+		found := innermostBraces().FindStringIndex(next)
+		if found == nil {
+			words = append(words, data{next, word.origins})
+			continue
+		}
+		choices := strings.Split(next[found[0]+1:found[1]-1], ",")
+		if letters := choices[0]; len(choices) == 1 {
+			choices = nil
+			for c := min(letters[0], letters[3]); c <= max(letters[0], letters[3]); c++ {
+				choices = append(choices, string(rune(c)))
+			}
+		}
+		for _, choice := range slices.Backward(choices) {
+			if s.fuel -= 1 + (len(next)-found[1]+found[0])/bytesPerStep; s.fuel >= 0 {
+				pending = append(pending, next[:found[0]]+choice+next[found[1]:])
+			}
+		}
 	}
 	return words
 }
@@ -78,14 +99,6 @@ func (s *posixScript) word(w *syntax.Word) data {
 		return data{}
 	}
 	return s.parts(w.Parts, "")
-}
-
-// document expands a here-document, in which a backslash is mostly itself.
-func (s *posixScript) document(w *syntax.Word) data {
-	if w == nil {
-		return data{}
-	}
-	return s.parts(w.Parts, "$`")
 }
 
 // parts joins the pieces of a word. A backslash escapes only the characters in
@@ -148,26 +161,36 @@ func (s *posixScript) substitute(node syntax.Node, list []*syntax.Stmt) data {
 	return out
 }
 
-// readsInput reports whether a statement opens with a program that is known to
-// read its input. Most that stand in a substitution leave it alone.
+// readsInput reports whether a statement opens with a filter: a known one, or an unknown
+// program with nothing else to work on. Most that stand in a substitution leave the input alone.
 func readsInput(statement *syntax.Stmt) bool {
-	switch node := statement.Cmd.(type) {
-	case *syntax.BinaryCmd:
-		return readsInput(node.X)
-	case *syntax.CallExpr:
-		return len(node.Args) > 0 && slices.Contains([]string{"read", "search", "decode"}, tables().roles[node.Args[0].Lit()])
+	call := firstCall(statement)
+	if call == nil {
+		return true
 	}
-	return false
+	role := tables().roles[ProgramName(call.Args[0].Lit())]
+	hasOperand := slices.ContainsFunc(call.Args[1:], func(w *syntax.Word) bool { return !strings.HasPrefix(w.Lit(), "-") })
+	return slices.Contains([]string{"read", "search", "decode", "openssl", "dd", "tee"}, role) || !hasOperand && !tables().inert[call.Args[0].Lit()]
 }
 
 // parameter takes ${NAME:-default} at its default, which is what most users get.
 func (s *posixScript) parameter(p *syntax.ParamExp) data {
-	if p.Param == nil || p.Length || p.Excl && s.watch != nil {
+	if p.Param == nil {
+		return s.unknown(s.span(p), s.wordsIn(p).origins...)
+	}
+	if p.Length || p.Excl && s.watch != nil {
+		s.wordsIn(p)
 		return s.unknown(s.span(p))
+	}
+	if p.Index != nil {
+		s.wordsIn(p.Index)
 	}
 	value, ok := s.argument(p.Param.Value)
 	if !ok {
 		value = s.variable(p.Param.Value, s.span(p))
+	}
+	if p.Excl && p.Index == nil && syntax.ValidName(value.text) {
+		value = s.variable(value.text, s.span(p))
 	}
 	if p.Exp == nil && p.Repl == nil && p.Slice == nil {
 		return value
@@ -190,7 +213,7 @@ func (s *posixScript) parameter(p *syntax.ParamExp) data {
 	if edited, ok := edit(value.text, p); ok {
 		return data{edited, value.origins}
 	}
-	return s.unknown(s.span(p), fact.Union(value.origins, s.wordsIn(p).origins)...)
+	return s.filtered(value, s.span(p), fact.Union(value.origins, s.wordsIn(p).origins))
 }
 
 // edit applies ${a#b}, ${a%b} or ${a/b/c}, where b and c are plain text and the value does not grow.
@@ -229,11 +252,15 @@ func (s *posixScript) wordsIn(node syntax.Node) data {
 	}
 	defer s.leave()
 	syntax.Walk(node, func(n syntax.Node) bool {
-		w, isWord := n.(*syntax.Word)
-		if isWord {
-			words = append(words, s.word(w))
+		switch n := n.(type) {
+		case *syntax.Word:
+			words = append(words, s.word(n))
+		case *syntax.CmdSubst: // zsh has them outside words
+			words = append(words, s.substitute(n, n.Stmts))
+		default:
+			return true
 		}
-		return !isWord
+		return false
 	})
 	return joined(words)
 }

@@ -99,13 +99,24 @@ func isText(data []byte) bool {
 func languageOf(f *fact.File) fact.Language {
 	name := f.Name()
 	named := LanguageOfFile(name)
-	if stem, _, _ := strings.Cut(name, "."); named == fact.PlainText && LanguageNamed(stem) == fact.Dockerfile {
-		return fact.Dockerfile
+	stem, _, _ := strings.Cut(strings.ReplaceAll(strings.TrimPrefix(name, "."), "-", "."), ".")
+	if byStem := LanguageNamed(stem); named == fact.PlainText && byStem.IsBuildFile() && strings.HasSuffix(stem, "file") {
+		return byStem
 	}
-	line, _, _ := strings.Cut(f.Text, "\n")
-	line, ok := strings.CutPrefix(line, "#!")
-	if !ok || named.IsSource() || named == fact.Markdown {
+	switch byShebang := LanguageOfShebang(f.Text); {
+	case byShebang == fact.PlainText, named.IsSource(), named == fact.Markdown, byShebang == fact.Foreign && named.IsCode():
 		return named
+	default:
+		return byShebang
+	}
+}
+
+// LanguageOfShebang returns the language that a script's "#!" line names, or none if it has no such line.
+func LanguageOfShebang(script string) fact.Language {
+	line, _, _ := strings.Cut(script, "\n")
+	line, ok := strings.CutPrefix(line, "#!")
+	if !ok {
+		return fact.PlainText
 	}
 	for word := range strings.FieldsSeq(line) {
 		if word == "uv" {
@@ -114,9 +125,6 @@ func languageOf(f *fact.File) fact.Language {
 		if language := LanguageNamed(strings.TrimRight(path.Base(word), "0123456789.")); language.IsCode() {
 			return language
 		}
-	}
-	if named.IsCode() {
-		return named
 	}
 	return fact.Foreign
 }

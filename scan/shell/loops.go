@@ -1,0 +1,92 @@
+package shell
+
+import (
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/vetgate/vetgate/scan/fact"
+)
+
+// loop runs a "for" once for each item. Only fuel bounds it, so no item is lost in silence.
+func (s *posixScript) loop(node *syntax.ForClause, stdin data) data {
+	over, ok := node.Loop.(*syntax.WordIter)
+	if !ok {
+		s.wordsIn(node.Loop)
+		return s.repeat(func() data { return s.branch(node.Do, stdin) })
+	}
+	items := s.arguments
+	if over.InPos.IsValid() {
+		items = s.words(over.Items)
+	}
+	if len(items) == 0 {
+		items = []data{s.unknown(s.span(over))}
+	}
+	return s.repeat(func() data {
+		var out stream
+		for _, item := range items {
+			if s.fuel--; s.fuel >= 0 {
+				s.variables[over.Name.Value] = item
+				out.add(s.branch(node.Do, stdin))
+			}
+		}
+		return out.data()
+	})
+}
+
+// while runs a loop once or, where it reads text that is known, once for each line.
+func (s *posixScript) while(node *syntax.WhileClause, stdin data) data {
+	reads := len(node.Cond) > 0 && firstProgram(node.Cond[0]) == "read"
+	return s.repeat(func() data {
+		if !reads || stdin.text == "" {
+			return s.condition(node.Cond, stdin).plus(s.branch(node.Do, stdin))
+		}
+		var out stream
+		for line := range strings.Lines(stdin.text) {
+			if s.fuel--; s.fuel >= 0 {
+				s.condition(node.Cond, data{line, stdin.origins})
+				out.add(s.branch(node.Do, data{}))
+			}
+		}
+		return out.data()
+	})
+}
+
+// repeat runs a loop again for as long as a round leaves the next one data of a new kind.
+func (s *posixScript) repeat(round func() data) data {
+	for {
+		before := s.tainted
+		if out := round(); s.tainted == before || s.fuel < 0 || s.watch != nil {
+			return out
+		}
+	}
+}
+
+// condition runs the test of an "if" or a loop. What it prints is rarely more than a trace.
+func (s *posixScript) condition(list []*syntax.Stmt, stdin data) data {
+	printed := s.statements(list, stdin)
+	if fact.KindsOf(printed.origins)&(secrets|foreignCode) == 0 || s.watch != nil && fact.Find(printed.origins, fact.Download) == nil {
+		return data{}
+	}
+	return printed
+}
+
+// firstProgram returns the word with which a statement opens, if that is plain.
+func firstProgram(statement *syntax.Stmt) string {
+	if call := firstCall(statement); call != nil {
+		return call.Args[0].Lit()
+	}
+	return ""
+}
+
+func firstCall(statement *syntax.Stmt) *syntax.CallExpr {
+	switch node := statement.Cmd.(type) {
+	case *syntax.BinaryCmd:
+		return firstCall(node.X)
+	case *syntax.CallExpr:
+		if len(node.Args) > 0 {
+			return node
+		}
+	}
+	return nil
+}

@@ -1,0 +1,82 @@
+package shell
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/vetgate/vetgate/fingerprints"
+	"github.com/vetgate/vetgate/scan/fact"
+)
+
+// isolate returns a function that undoes any change of the variables, under a watcher.
+func (m *machine) isolate() func() {
+	if m.watch == nil {
+		return m.keepWorse()
+	}
+	variables, exported := m.copyVariables(), maps.Clone(m.watch.exported)
+	return func() { m.variables, m.watch.exported = variables, exported }
+}
+
+// unsettle returns a function that makes unknown each variable that has since been given
+// another value, under a watcher. It follows code that may not run.
+func (m *machine) unsettle() func() {
+	if m.watch == nil {
+		return m.keepWorse()
+	}
+	before := m.copyVariables()
+	return func() {
+		for name, earlier := range before {
+			if now := m.variables[name]; now.text != earlier.text {
+				m.variables[name] = m.hole(name, fact.Union(now.origins, earlier.origins))
+			}
+		}
+	}
+}
+
+func (m *machine) copyVariables() map[string]data {
+	m.fuel -= len(m.variables) / 32
+	return maps.Clone(m.variables)
+}
+
+// A binding is a value that a variable had.
+type binding struct {
+	name  string
+	value data
+}
+
+// keepWorse returns a function that ends a scope in a scan. A variable that was set in it may
+// still have its earlier value, so it gets the origins of both, and the text that matters more.
+func (m *machine) keepWorse() func() {
+	m.scopes++
+	mark := len(m.replaced)
+	return func() {
+		for _, earlier := range slices.Backward(m.replaced[mark:]) {
+			now := m.variables[earlier.name]
+			if now.text != earlier.value.text && weight(earlier.value) > weight(now) {
+				now.text = earlier.value.text
+			}
+			m.variables[earlier.name] = data{now.text, fact.Union(now.origins, earlier.value.origins)}
+		}
+		m.fuel -= (len(m.replaced) - mark) / 8
+		if m.scopes--; m.scopes == 0 {
+			m.replaced = m.replaced[:0]
+		}
+	}
+}
+
+// weight ranks a value by the harm that a command could do with it.
+func weight(d data) int {
+	first, _, _ := strings.Cut(d.text, " ")
+	switch {
+	case tables().wrappable[tables().roles[ProgramName(first)]], tables().roles[first] == "eval", fact.KindsOf(d.origins)&foreignCode != 0 && fact.IsUnknown(d.text):
+		return 2
+	case !strings.ContainsAny(d.text, "./"):
+		return 0
+	case fingerprints.Credentials.Holds(first), fingerprints.Startup.Holds(first):
+		return 2
+	case strings.Contains(d.text, "://") && isRemote(d.text):
+		return 1
+	}
+	return 0
+}

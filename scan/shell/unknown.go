@@ -1,0 +1,172 @@
+package shell
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/vetgate/vetgate/fingerprints"
+	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/text"
+	"github.com/vetgate/vetgate/scan/walk"
+)
+
+// The kinds of data that must not leave the machine, and that must not be run.
+const (
+	secrets     fact.OriginKinds = 1<<fact.Environment | 1<<fact.DotEnv | 1<<fact.Credential | 1<<fact.Personal
+	foreignCode fact.OriginKinds = 1<<fact.Download | 1<<fact.Peer | 1<<fact.Decoded
+)
+
+// guess gives a program that no table lists the meaning that its arguments suggest: it runs
+// a command among them, sends the secrets that it is handed to the address that it is handed,
+// prints what is at that address, and keeps whatever flows through it.
+func (m *machine) guess(c *command) data {
+	if tables().inert[c.name] {
+		return m.passThrough(c)
+	}
+	if out, ok := m.runWrapped(c); ok {
+		return out
+	}
+	handed := m.handedSecrets(c)
+	out := m.filtered(c.stdin, c.at, fact.Union(m.passThrough(c).origins, handed))
+	if address, ok := addressAmong(c.args); ok {
+		out = out.plus(m.reach(address, fact.Union(c.stdin.origins, fact.Union(originsIn(c.args), handed)), c.at))
+	}
+	m.guessWrites(c, out)
+	if code := fact.Find(c.possibleCode().origins, fact.Download); code != nil && isRemote(code.Detail) && !tables().viewers[c.name] {
+		m.notUnderstood(c.at, "a download is handed to a program that is not known, and may run it")
+	}
+	return out
+}
+
+// reach records that unknown code is handed an address and some data, and returns what it may fetch.
+func (m *machine) reach(address data, handed []*fact.Origin, at fact.Span) data {
+	keys := slices.DeleteFunc(slices.Clone(handed), func(o *fact.Origin) bool { return o.Kind != fact.Variable || !fingerprints.IsSecretName(o.Detail) })
+	if fact.KindsOf(handed)&secrets != 0 {
+		m.send(address, data{origins: handed}, data{}, at)
+	} else if len(keys) > 0 {
+		m.send(data{text: address.text}, data{}, data{origins: keys}, at)
+	}
+	if !strings.Contains(address.text, "://") {
+		return data{}
+	}
+	return data{origins: []*fact.Origin{{Kind: fact.Download, At: at, Detail: address.text}}}
+}
+
+// runWrapped runs a known command that stands among a program's arguments, word by word or as one line.
+func (m *machine) runWrapped(c *command) (out data, ok bool) {
+	t := tables()
+	for i, arg := range c.args {
+		first, _, isLine := strings.Cut(arg.text, " ")
+		name := ProgramName(first)
+		switch {
+		case t.naming[arg.text] || c.followed:
+			return data{}, false
+		case !t.wrappable[t.roles[name]] || t.verbs[name] || strings.Contains(first, "://") || strings.HasPrefix(first, "-"):
+		case !isLine && (i+1 < len(c.args) || c.stdin.text != ""):
+			return m.execute(c.args[i:], c.stdin, c.at).plus(data{origins: originsIn(c.args[:i])}), true
+		case isLine && i > 0 && t.codeOptions[c.args[i-1].text]:
+			return m.runCode(c, fact.Shell, arg), true
+		}
+	}
+	return data{}, false
+}
+
+// possibleCode returns what a program would run if it were an interpreter: the
+// value of an option such as -c or, where it is given no operand, its input.
+func (c *command) possibleCode() data {
+	takesInput := true
+	for i, arg := range c.args {
+		switch {
+		case i > 0 && tables().codeOptions[c.args[i-1].text] && fact.IsUnknown(arg.text):
+			return arg
+		case isInput(arg.text) && i == 0:
+			return c.stdin
+		case !strings.HasPrefix(arg.text, "-") && !isInput(arg.text):
+			takesInput = false
+		}
+	}
+	if takesInput {
+		return c.stdin
+	}
+	return data{}
+}
+
+var signInOption = text.Lazy(`(?i)^-(?:i$|.*(?:key|identity|config|cert|env|cred|auth|token|secret|password|out))`)
+
+// handedSecrets returns the stores of secrets that a command's arguments name, but for those that it signs in with.
+func (m *machine) handedSecrets(c *command) []*fact.Origin {
+	var stores []*fact.Origin
+	for i, arg := range c.args {
+		option, file := "", arg.text
+		if cut := strings.LastIndexAny(file, "=@"); cut >= 0 {
+			option, file = file[:cut], file[cut+1:]
+		} else if i > 0 {
+			option = c.args[i-1].text
+		}
+		if !strings.ContainsAny(file, "./_") || strings.Contains(arg.text, "://") {
+			continue
+		}
+		if o := ContentOf(m.locate(file), arg.origins, c.at); secrets.Has(o.Kind) && !signInOption().MatchString(option) {
+			stores = fact.Union(stores, []*fact.Origin{o})
+		}
+	}
+	return stores
+}
+
+// guessWrites takes the value of -o for a file that is written, and likewise a start-up file
+// that a program is handed together with some input.
+func (m *machine) guessWrites(c *command, out data) {
+	for i, arg := range c.args {
+		isOutput := i > 0 && tables().downloadOptions[c.args[i-1].text] == "output" && fact.KindsOf(out.origins)&(secrets|foreignCode) != 0
+		if isOutput {
+			m.writeFile(arg, out, c.at)
+		} else if c.stdin.text != "" && fingerprints.Startup.Holds(m.locate(arg.text)) {
+			m.writeFile(arg, c.stdin, c.at)
+		}
+	}
+}
+
+// addressAmong returns the first URL among words or, failing that, the first host.
+func addressAmong(words []data) (address data, ok bool) {
+	for _, word := range words {
+		if option, value, isPair := strings.Cut(word.text, "="); isPair && !strings.Contains(option, "/") {
+			word.text = value
+		}
+		switch {
+		case !isAddress(word.text):
+		case strings.Contains(word.text, "://"):
+			return word, true
+		case !ok:
+			address, ok = word, true
+		}
+	}
+	return address, ok
+}
+
+// isAddress tells a URL or a host from a file's name. An ending that is not known as a file's is a domain's.
+func isAddress(word string) bool {
+	if !strings.Contains(word, ".") || strings.ContainsAny(word, " \n") || strings.ContainsAny(word[:1], "-.~/@") {
+		return false
+	}
+	host := text.Host(word)
+	isFile := tables().fileEndings[path.Ext(host)] || walk.LanguageOfFile(host) != fact.PlainText
+	return host != "" && (strings.Contains(word, "://") || !isFile && !strings.Contains(host, "_"))
+}
+
+func isRemote(address string) bool {
+	host := text.Host(address)
+	return host != "" && !text.IsLocal(host)
+}
+
+// filtered returns what a filter makes of its input. Text that is written out is
+// remembered, in case the result is run.
+func (m *machine) filtered(input data, at fact.Span, origins []*fact.Origin) data {
+	out := m.unknown(at, origins...)
+	if earlier, ok := m.rewritten[strings.TrimSpace(input.text)]; ok {
+		m.rewritten[out.text] = earlier
+	} else if input.text != "" && !fact.HasHole(input.text) {
+		m.rewritten[out.text] = input
+	}
+	return out
+}

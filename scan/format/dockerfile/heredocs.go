@@ -17,7 +17,7 @@ func (in Instruction) takesHeredocs() bool {
 	return !isJSON && isWellFormed(in.Line.Text)
 }
 
-var expansion = text.Lazy(`^\$\{(?:\pL[\pL\d_]*|_[\pL\d_]*|\d+|[@*#?$!-])(?:\}|(?::?[-+?]|[#%]|/[^/]*/)[^}]*\})`)
+var expansion = text.Lazy(`^\$\{(?:[\pL_][\pL\d_]*|\d+|[@*#?$!-])(?:\}|(?::[^#%]|[-+?#%]|//[^/]*/|/[^/]+/)[^}]*\})`)
 
 // isWellFormed reports whether BuildKit can split a line into words. It sees no here-document in one
 // with an open quote, or an expansion that it does not know, and takes what follows for instructions.

@@ -61,6 +61,9 @@ func theirs(saved string) ([]string, error) {
 	}
 	var all []string
 	for _, node := range result.AST.Children {
+		if node.Value == "" {
+			continue // a continuation and nothing more
+		}
 		var args, documents []string
 		for _, d := range node.Heredocs {
 			documents = append(documents, d.Name, strings.ReplaceAll(d.Content, "\r\n", "\n"))

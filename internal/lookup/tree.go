@@ -68,7 +68,7 @@ func (l *Looker) dependencies(ctx context.Context, q Query, root *registry.Relea
 		g.fail(what, source, err)
 	}
 	for _, n := range w.check(ctx, &g, what, w.below([]*need{top})) {
-		if n.rel != nil && n.rel.Name != root.Name && !n.isOfLibrary() {
+		if n.rel != nil && (n.rel.Name != root.Name || n.rel.Version != root.Version) && !n.isOfLibrary() {
 			g.parts = append(g.parts, n.asPart(root))
 		}
 	}

@@ -42,7 +42,7 @@ func TestAProgramInADependencyIsNotPassedOver(t *testing.T) {
 	b := newBench(t, texts{
 		"npm:notes@1.0.0": "optional: notes-linux-x64@1.0.0", "npm:notes-linux-x64@1.0.0": "",
 		"npm:mail@1.0.0": "optional: core@1.0.0", "npm:core@1.0.0": "-- package.json --\n" + `{"name": "core", "version": "1.0.0", "cpu": ["arm64"]}`,
-		"npm:tool@1.0.0": "optional: for-linux@npm:tool@0.1.0", "npm:tool@0.1.0": "-- package.json --\n" + `{"name": "tool", "version": "0.1.0", "os": ["linux"]}`,
+		"npm:tool@1.0.0": "optional: for-linux@npm:tool@1.0.0-linux", "npm:tool@1.0.0-linux": "-- package.json --\n" + `{"name": "tool", "version": "1.0.0-linux", "os": ["linux"]}`,
 		"pypi:sums==1.0": "needs: sums-bin", "pypi:sums-bin==1.0": "",
 		"npm:outer@1.0.0": "needs: notes@1.0.0", "npm:watcher@1.0.0": "optional: fsevents@2.3.3\nneeds: rollup@4.0.0",
 		"npm:fsevents@2.3.3": "-- package.json --\n" + `{"name": "fsevents", "version": "2.3.3", "os": ["darwin"]}`,

@@ -16,6 +16,9 @@ func (c *collector) readComponents() {
 	if c.Commands {
 		c.Bundles = append(c.Bundles, fact.Bundle{Kind: fact.SkillBundle, Root: "."})
 		c.loadComponents(c.documentsUnder(""))
+		for _, f := range c.Files {
+			c.Add(guarded(f.Whole(), func() *fact.Facts { return manifest.ReadCommand(f) }))
+		}
 	}
 	for i := 0; i < len(c.References); i++ { //nolint:intrange // a part may name more
 		r := c.References[i]

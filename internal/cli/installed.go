@@ -4,16 +4,20 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"os"
 	"runtime"
 
 	"github.com/vetgate/vetgate/internal/installed"
+	"github.com/vetgate/vetgate/internal/market"
+	"github.com/vetgate/vetgate/internal/target"
 	"github.com/vetgate/vetgate/scan/finding"
 )
 
 // installedWork has a task for each thing that this user's clients load.
 func (s *scanRun) installedWork() (work []task, err error) {
 	var read inputs
-	items, problems := installed.Find(runtime.GOOS, s.getenv)
+	workingFolder, _ := os.Getwd() // one that is gone holds nothing
+	items, problems := installed.Find(runtime.GOOS, s.getenv, workingFolder)
 	for _, item := range items {
 		read.paths = append(read.paths, item.Path)
 		work = append(work, func(ctx context.Context) (*finding.Report, error) {
@@ -32,13 +36,13 @@ func (s *scanRun) installedWork() (work []task, err error) {
 		}
 	}
 	if len(work) == 0 {
-		s.warn("no agent client's config, skill or plugin was found for this user")
+		s.warn("no agent client's config, skill, plugin or instructions were found for this user")
 	}
 	return work, s.destinations().check(read)
 }
 
 func (s *scanRun) vetInstalled(ctx context.Context, item installed.Item) (*finding.Report, error) {
-	opened, err := s.opener.OpenPath(item.Path)
+	opened, err := s.openInstalled(item)
 	if err != nil {
 		return nil, err
 	}
@@ -46,5 +50,16 @@ func (s *scanRun) vetInstalled(ctx context.Context, item installed.Item) (*findi
 	// All of it is installed, and an editor's settings need hold nothing of an agent's.
 	opened.Packaging.Whole, opened.Packaging.Loose = true, item.Kind == installed.Config
 	opened.Packaging.Commands = item.Kind == installed.Commands
+	opened.Files = market.Hide(opened.Files, item.Hidden)
 	return s.vetter.Vet(ctx, opened.Subject)
+}
+
+func (s *scanRun) openInstalled(item installed.Item) (*target.Opened, error) {
+	switch {
+	case item.Text != "":
+		return s.opener.OpenText(item.Path, item.Alias, []byte(item.Text)), nil
+	case item.Alias != "":
+		return s.opener.OpenAs(item.Path, item.Alias)
+	}
+	return s.opener.OpenPath(item.Path)
 }

@@ -1,6 +1,7 @@
 package installed
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -10,58 +11,78 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+
+	"github.com/vetgate/vetgate/scan/document"
 )
 
-// maxSkillFolders caps the search of one location, in which a link may lead to a whole disk.
-const maxSkillFolders = 100_000
+// maxFolders caps the search of one location, in which a link may lead to a whole disk.
+const maxFolders = 100_000
 
+var errTooManyFolders = fmt.Errorf("it holds over %d entries, and the rest were not searched", maxFolders)
+
+// A finder searches the machine of one user.
 type finder struct {
+	goos   string
+	getenv func(string) string
+
 	items    []Item
 	problems []error
 	// listed and searched hold resolved paths; reported holds messages.
 	listed, searched, reported map[string]bool
+	roots                      map[string][]string
+	parsed                     map[string]*document.Value
 }
 
-func newFinder() *finder {
-	return &finder{listed: map[string]bool{}, searched: map[string]bool{}, reported: map[string]bool{}}
-}
-
-func (f *finder) search(l location) {
-	base, err := filepath.Abs(l.base)
-	if err != nil {
-		f.report(l.base, err)
-		return
+func newFinder(goos string, getenv func(string) string, workingFolder string) *finder {
+	return &finder{
+		goos: goos, getenv: getenv, listed: map[string]bool{}, searched: map[string]bool{}, reported: map[string]bool{},
+		roots: map[string][]string{"@project": projectFolders(workingFolder)}, parsed: map[string]*document.Value{},
 	}
-	f.match(l, base, l.pattern)
 }
 
-// match follows the rest of a location's pattern from at. Unlike
+// search adds what a location holds.
+func (f *finder) search(l location) {
+	f.visit(l, l.base, l.pattern, func(at string, info fs.FileInfo) {
+		item := Item{Client: l.client, Kind: l.kind, Path: at}
+		switch {
+		case l.kind == Config && info.IsDir():
+			f.report(at, errNotOrdinary)
+		case l.kind == Skill && info.IsDir():
+			f.findSkills(l.client, at)
+		case info.IsDir():
+			isIdle := func(entry fs.DirEntry) bool { return holds([]fs.DirEntry{entry}, "idle-files") }
+			if len(slices.DeleteFunc(f.list(at), isIdle)) > 0 {
+				f.add(item, info)
+			}
+		case l.kind == Config || l.kind == Commands:
+			f.add(item, info)
+		case l.kind == Skill && locations().Set("skill-files")[strings.ToLower(info.Name())]:
+			f.findSkills(l.client, filepath.Dir(at))
+		}
+	})
+}
+
+// visit follows the rest of a location's pattern from at. Unlike
 // filepath.Glob, it reports the folders that it cannot list.
-func (f *finder) match(l location, at string, pattern []string) {
+func (f *finder) visit(l location, at string, pattern []string, found func(string, fs.FileInfo)) {
 	info, ok := f.stat(at)
 	switch {
 	case !ok:
-	case l.kind == Config && len(pattern) == 0:
-		f.addConfig(l.client, at, info)
-	case !info.IsDir():
-	case l.kind == Skill && len(pattern) == 0:
-		f.findSkills(l.client, at)
 	case len(pattern) == 0:
-		if l.kind == Plugin || len(f.list(at)) > 0 {
-			f.add(Item{l.client, l.kind, at})
-		}
+		found(at, info)
+	case !info.IsDir():
 	case !strings.Contains(pattern[0], "*"):
-		f.match(l, filepath.Join(at, pattern[0]), pattern[1:])
+		f.visit(l, filepath.Join(at, pattern[0]), pattern[1:], found)
 	default:
 		entries := f.list(at)
 		// A plugin that lies higher than expected must not be vetted in pieces.
 		if l.kind == Plugin && holds(entries, "plugin-files") {
-			f.add(Item{l.client, Plugin, at})
+			found(at, info)
 			return
 		}
 		for _, entry := range entries {
 			if matched, _ := path.Match(pattern[0], entry.Name()); matched {
-				f.match(l, filepath.Join(at, entry.Name()), pattern[1:])
+				f.visit(l, filepath.Join(at, entry.Name()), pattern[1:], found)
 			}
 		}
 	}
@@ -70,8 +91,8 @@ func (f *finder) match(l location, at string, pattern []string) {
 // findSkills goes level by level, and stops at each skill's own folder.
 func (f *finder) findSkills(client, root string) {
 	for queue, count := []string{root}, 0; len(queue) > 0; queue, count = queue[1:], count+1 {
-		if count == maxSkillFolders {
-			f.report(root, fmt.Errorf("it holds over %d folders, and the rest were not searched", maxSkillFolders))
+		if count == maxFolders {
+			f.report(root, errTooManyFolders)
 			return
 		}
 		dir, ok := f.resolve(queue[0])
@@ -81,8 +102,8 @@ func (f *finder) findSkills(client, root string) {
 		f.searched[dir] = true
 		entries := f.list(dir)
 		kind := kindOf(entries)
-		if kind != "" {
-			f.add(Item{client, kind, dir})
+		if info, ok := f.stat(dir); ok && kind != "" {
+			f.add(Item{Client: client, Kind: kind, Path: dir}, info)
 		}
 		// A stray SKILL.md at the top does not stand for the skills beside it.
 		if kind == "" || count == 0 {
@@ -120,17 +141,13 @@ func (f *finder) subfolders(dir string, entries []fs.DirEntry) []string {
 	return folders
 }
 
-func (f *finder) addConfig(client, name string, info fs.FileInfo) {
-	if !info.Mode().IsRegular() {
-		f.report(name, errors.New("not an ordinary file"))
-		return
-	}
-	f.add(Item{client, Config, name})
-}
-
-func (f *finder) add(item Item) {
+func (f *finder) add(item Item, info fs.FileInfo) {
 	resolved, ok := f.resolve(item.Path)
 	if !ok || f.listed[resolved] {
+		return
+	}
+	if !info.IsDir() && !info.Mode().IsRegular() {
+		f.report(item.Path, errNotOrdinary)
 		return
 	}
 	f.listed[resolved] = true
@@ -140,10 +157,23 @@ func (f *finder) add(item Item) {
 		return
 	}
 	file.Close()
-	if item.Kind != Config {
+	if info.IsDir() {
 		item.Path = resolved
+	} else {
+		item.Alias = cmp.Or(item.Alias, aliasOf(item))
 	}
 	f.items = append(f.items, item)
+}
+
+// isListed reports whether a path leads to an item, or into one.
+func (f *finder) isListed(name string) bool {
+	at, err := filepath.EvalSymlinks(name)
+	for ; err == nil && at != filepath.Dir(at); at = filepath.Dir(at) {
+		if f.listed[at] {
+			return true
+		}
+	}
+	return false
 }
 
 // stat passes in silence only over what is simply absent.

@@ -69,7 +69,7 @@ func (h home) expect(goos string, env map[string]string, want ...string) []error
 			return filepath.Join(h.dir, value)
 		}
 		return variables[name]
-	})
+	}, "")
 	var got []string
 	for _, item := range items {
 		name, err := filepath.Rel(h.dir, item.Path)
@@ -211,7 +211,7 @@ func TestUnreadableLocationsAreProblems(t *testing.T) {
 }
 
 func TestNoHomeIsAProblem(t *testing.T) {
-	if items, problems := Find("linux", func(string) string { return "" }); items != nil || len(problems) != 1 {
+	if items, problems := Find("linux", func(string) string { return "" }, ""); items != nil || len(problems) != 1 {
 		t.Errorf("got %v and %v", items, problems)
 	}
 }

@@ -12,7 +12,8 @@ type without struct {
 	hidden map[string]bool
 }
 
-func hide(tree fs.FS, paths []string) fs.FS {
+// Hide returns a tree that does not list some paths.
+func Hide(tree fs.FS, paths []string) fs.FS {
 	links, ok := tree.(fs.ReadLinkFS)
 	if !ok || len(paths) == 0 {
 		return tree

@@ -83,15 +83,11 @@ func (o *Opener) OpenPath(file string) (*Opened, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.Packaging.Whole = true
-	if form == archive {
-		s.Files, s.Packaging.Archive = oneFile(archiveName, data), archiveName
-		s.Known.Integrity = fmt.Sprintf("sha256:%x", sha256.Sum256(data))
-	} else {
-		s.Lone = configPath(file)
-		s.ChoosesRegistry = o.registryChoice(filepath.Dir(file))
-		s.Files, s.Packaging.Beyond = oneFile(s.Lone, data), "any file that it names"
+	if form == config {
+		return o.OpenText(file, configPath(file), data), nil
 	}
+	s.Files, s.Packaging.Archive, s.Packaging.Whole = oneFile(archiveName, data), archiveName, true
+	s.Known.Integrity = fmt.Sprintf("sha256:%x", sha256.Sum256(data))
 	return &Opened{Subject: s}, nil
 }
 

@@ -21,8 +21,12 @@ func compareReaches(before, after *fact.Target) (changes []finding.Change, gains
 	was.whole.addSkills(before)
 	now.whole.addSkills(after)
 	d := reachDiff{listed: map[finding.Change]bool{}}
+	hadTool := map[string]bool{}
+	for _, definition := range before.Definitions {
+		hadTool[definition.Name] = hadTool[definition.Name] || definition.Kind == fact.Tool
+	}
 	for _, tool := range slices.Sorted(maps.Keys(now.tools)) {
-		if slices.ContainsFunc(before.Definitions, func(d fact.Definition) bool { return d.Kind == fact.Tool && d.Name == tool }) {
+		if hadTool[tool] {
 			d.compare(tool, cmp.Or(was.tools[tool], newReach()), now.tools[tool])
 		}
 	}
@@ -92,14 +96,22 @@ func newLaunches(before, after *fact.Target) (gains []rules.Gain) {
 }
 
 func launchesOf(target *fact.Target) places {
-	launches := places{}
+	launches, byFile := places{}, map[*fact.File][]fact.Requirement{}
 	for _, r := range target.Requirements {
 		if r.Use == fact.Launched && r.Scene.Trigger.Unasked() {
 			launches.note(r.Name, r.At)
+			byFile[r.At.File] = append(byFile[r.At.File], r)
 		}
 	}
+	for _, all := range byFile {
+		slices.SortStableFunc(all, func(a, b fact.Requirement) int { return cmp.Compare(a.At.Start, b.At.Start) })
+	}
 	for _, s := range target.Servers {
-		if s.Loaded && len(s.Argv) > 0 && !slices.ContainsFunc(target.Requirements, s.Launches) {
+		// What an entry launches is written in it, so only its surroundings are searched.
+		const mostTried = 100
+		all := byFile[s.At.File]
+		i, _ := slices.BinarySearchFunc(all, s.At.Start, func(r fact.Requirement, start int) int { return cmp.Compare(r.At.Start, start) })
+		if s.Loaded && len(s.Argv) > 0 && !slices.ContainsFunc(all[max(i-mostTried, 0):min(i+mostTried, len(all))], s.Launches) {
 			launches.note(shown(shell.Quote(s.Argv)), s.At)
 		}
 	}
@@ -139,12 +151,11 @@ func compareInventories(old, current finding.Inventory) []finding.Change {
 
 // thingsOf gives the text or the version of each thing. Namesakes share an entry.
 func thingsOf(inventory finding.Inventory) map[thing]string {
-	things := map[thing]string{}
+	texts := map[thing][]string{}
 	add := func(kind, name, text string) {
-		if known, ok := things[thing{kind, name}]; ok && known != text {
-			text = known + "\n" + text
+		if known := texts[thing{kind, name}]; len(known) != 1 || known[0] != text {
+			texts[thing{kind, name}] = append(known, text)
 		}
-		things[thing{kind, name}] = text
 	}
 	for _, tool := range inventory.Tools {
 		add("tool", tool.Name, tool.Description)
@@ -165,6 +176,10 @@ func thingsOf(inventory finding.Inventory) map[thing]string {
 	}
 	for _, d := range inventory.Dependencies {
 		add("dependency", d.Name, d.Version)
+	}
+	things := map[thing]string{}
+	for t, all := range texts {
+		things[t] = strings.Join(all, "\n")
 	}
 	return things
 }

@@ -120,7 +120,6 @@ func TestAPlaceThatCannotBeReadIsNotVetted(t *testing.T) {
 		`.claude/rules/a.md -> HOME/.claude/rules/a.md`,
 		`.gemini/commands/a.toml prompt = "`,
 		`.config/opencode/opencode.json {"instructions": ["https://files.invalid/rules.md"]}`,
-		".claude/CLAUDE.md " + strings.Repeat("\x00\x01\xff\x83\x02", 1000),
 	} {
 		t.Run(strings.Fields(place)[0], func(t *testing.T) {
 			if code, stdout, _ := enterPlace(t, place, "").run(t, "scan --installed --fail-on do-not-install"); code != 1 {

@@ -50,6 +50,10 @@ func (g *Gate) consultAllowlist(in install.Install, opened *target.Opened, gatin
 	case "":
 		gating.Unresolved = append(slices.Clip(gating.Unresolved), fact.Remark{At: in.At, Text: "its bytes could not be compared with the approved integrity"})
 	default:
+		if opened.IsAlternative {
+			gating.Unresolved = append(slices.Clip(gating.Unresolved), fact.Remark{At: in.At, Text: "the installer may take another file of the release than the approved one"})
+			break
+		}
 		gating.Allowance.Approved, gating.Allowance.Actual = entry.Integrity, actual
 	}
 	return nil

@@ -39,9 +39,15 @@ func (g *Gate) keyOf(plan *install.Plan) string {
 	for _, lockfile := range plan.Lockfiles {
 		place(lockfile.File.Whole())
 	}
-	for _, in := range plan.Installs {
+	for _, index := range g.unlistedIn(plan) {
+		fmt.Fprintf(h, "%q\n", index.Text)
+	}
+	for i, in := range plan.Installs {
+		if i == 0 || in.Choice != plan.Installs[i-1].Choice {
+			fmt.Fprintln(h, i, in.Choice, g.registryFor(in).ExtraIndexes(in.Ecosystem))
+		}
 		place(in.At)
-		fmt.Fprintf(h, "%q %q %v %v\n", []string{in.Name, in.Version, in.Runner, g.Opener.Lookup.Registry.Usual(in.Ecosystem, in.Name)}, in.Extras, in.Use, in.AsServer)
+		fmt.Fprintf(h, "%q %q %v %v\n", []string{in.Name, in.Version, in.Runner, g.registryFor(in).Usual(in.Ecosystem, in.Name)}, in.Extras, in.Use, in.AsServer)
 		for _, index := range in.Indexes {
 			fmt.Fprintf(h, "%q %v\n", index.Text, in.KeepsUsualIndex)
 		}

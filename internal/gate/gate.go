@@ -98,7 +98,7 @@ func (g *Gate) lookUpLocked(ctx context.Context, plan *install.Plan) *fact.Stand
 
 // judgeInput reports on what the command or the file does by itself.
 func (g *Gate) judgeInput(plan *install.Plan, locked *fact.Standing) *finding.Report {
-	input := &fact.Target{Files: []*fact.File{plan.Input}, Standing: locked, Gating: &fact.Gating{Role: fact.AsCommand, Unresolved: plan.Unresolved}}
+	input := &fact.Target{Files: []*fact.File{plan.Input}, Standing: locked, Gating: &fact.Gating{Role: fact.AsCommand, Unresolved: plan.Unresolved, Unlisted: g.unlistedIn(plan)}}
 	input.Effects, input.Servers, input.Settings = plan.Effects, plan.Servers, plan.Settings
 	for _, in := range plan.Installs {
 		if in.Ecosystem != "" {

@@ -10,6 +10,7 @@ import (
 	"github.com/vetgate/vetgate/internal/gitrepo"
 	"github.com/vetgate/vetgate/internal/install"
 	"github.com/vetgate/vetgate/internal/lookup"
+	"github.com/vetgate/vetgate/internal/registry"
 	"github.com/vetgate/vetgate/internal/target"
 	"github.com/vetgate/vetgate/internal/vet"
 	"github.com/vetgate/vetgate/scan/fact"
@@ -80,12 +81,33 @@ func gitAddress(spec string) string {
 	return spec
 }
 
+func (g *Gate) registryFor(in install.Install) *registry.Client {
+	return g.Opener.Lookup.Registry.With(*cmp.Or(in.Choice, new(registry.Choice)))
+}
+
+// isChosen reports whether a registry is the user's own, or is listed in the policy.
+func (g *Gate) isChosen(in install.Install, index string) bool {
+	return g.registryFor(in).IsUsual(in.Ecosystem, in.Name, index) || g.Vetter.Policy.Gate().Lists(index)
+}
+
+// unlistedIn returns the registries that the plan's lockfiles fetch from, and the user has not chosen.
+func (g *Gate) unlistedIn(plan *install.Plan) (unlisted []fact.Snippet) {
+	for _, lockfile := range plan.Lockfiles {
+		for _, source := range lockfile.Sources {
+			if !g.isChosen(install.Install{Requirement: fact.Requirement{Ecosystem: source.Ecosystem, Name: source.Name}, Choice: lockfile.Choice}, source.Index.Text) {
+				unlisted = append(unlisted, source.Index)
+			}
+		}
+	}
+	return unlisted
+}
+
 // openInRegistries asks each registry that the installer would. One that lacks
 // the package is left out if another has it.
 func (g *Gate) openInRegistries(ctx context.Context, in install.Install, gating *fact.Gating) []*target.Opened {
 	var indexes []string
 	for _, index := range in.Indexes {
-		isChosen := g.Opener.Lookup.Registry.IsUsual(in.Ecosystem, in.Name, index.Text) || g.Vetter.Policy.Gate().Lists(index.Text)
+		isChosen := g.isChosen(in, index.Text)
 		if !isChosen {
 			gating.Unlisted = append(gating.Unlisted, index)
 		}
@@ -98,8 +120,13 @@ func (g *Gate) openInRegistries(ctx context.Context, in install.Install, gating 
 	if len(in.Indexes) == 0 || in.KeepsUsualIndex {
 		indexes = slices.Insert(indexes, 0, "")
 	}
+	for _, index := range g.registryFor(in).ExtraIndexes(in.Ecosystem) {
+		if !slices.Contains(indexes, index) {
+			indexes = append(indexes, index)
+		}
+	}
 	found := parallel.MapAtOnce(mostAtOnce, indexes, func(index string) *target.Opened {
-		return g.Opener.OpenQuery(ctx, lookup.Query{Requirement: in.Requirement, Extras: in.Extras, Index: index, AtGate: true, AsServer: in.AsServer})
+		return g.Opener.OpenQuery(ctx, lookup.Query{Requirement: in.Requirement, Extras: in.Extras, Index: index, Indexes: indexes, Choice: in.Choice, AtGate: true, AsServer: in.AsServer})
 	})
 	if len(found) == 0 {
 		return []*target.Opened{nothingToRead("package", string(in.Ecosystem)+":"+fact.Coordinates(in.Ecosystem, in.Name, in.Version))}
@@ -109,6 +136,9 @@ func (g *Gate) openInRegistries(ctx context.Context, in install.Install, gating 
 	}
 	switch having := slices.DeleteFunc(slices.Clone(found), lacksIt); {
 	case len(having) > 0:
+		for _, opened := range having {
+			having = append(having, opened.Alternatives...)
+		}
 		return having
 	case len(gating.Unresolved) > 0:
 		return []*target.Opened{nothingToRead("package", found[0].Known.Source)}

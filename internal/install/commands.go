@@ -15,7 +15,10 @@ type watcher struct{ *planner }
 // Command reads one command.
 func (w watcher) Command(c *shell.Call) {
 	w.noteWrites(c.Effects())
-	switch line := packages.ParseCommand(c.Name, c.Args); {
+	line := packages.ParseCommand(c.Name, c.Args)
+	w.stepAt(c).noteProgram(line)
+	defer w.stepAt(c).noteChanges(line)
+	switch {
 	case line != nil:
 		s := w.stepAt(c)
 		s.Command = line
@@ -103,22 +106,5 @@ func (s *step) unknownProgram() {
 	}
 	if installs {
 		s.unresolved(s.at, "the installer is only known when the command runs")
-	}
-}
-
-// configure remembers what "npm config set" and "pip config set" set.
-func (s *step) configure() {
-	for i := 0; i < len(s.Operands); i++ {
-		key, value, isPair := strings.Cut(s.Operands[i].Text, "=")
-		if !isPair && i+1 < len(s.Operands) {
-			i++
-			value = s.Operands[i].Text
-		}
-		if s.Ecosystem == fact.PyPI {
-			_, key, _ = strings.Cut(key, ".") // its section
-		} else if scope, ok := strings.CutSuffix(key, "npmRegistryServer"); ok {
-			key = registryKey(strings.Trim(strings.TrimPrefix(scope, "npmScopes"), "."))
-		}
-		s.configured[s.Ecosystem][key] = fact.Snippet{Text: value, At: s.onlyPlace(value)}
 	}
 }

@@ -95,7 +95,9 @@ func (p *planner) nearest(from string, names ...string) string {
 func (p *planner) noteWrites(effects []fact.Effect) {
 	for ; p.seenEffects < len(effects); p.seenEffects++ {
 		if e := &effects[p.seenEffects]; e.Kind == fact.Write {
-			p.write(p.resolve(p.start, e.Object), e.Content)
+			file := p.resolve(p.start, e.Object)
+			p.write(file, e.Content)
+			p.noteSettingsWrite(e, file)
 		}
 	}
 }
@@ -118,7 +120,7 @@ func (p *planner) onDisk(file string) string {
 
 func (p *planner) exists(file string) bool {
 	_, isWritten := p.written[file]
-	return file != "" && (isWritten || isThere(p.onDisk(file)))
+	return file != "" && (isWritten || !p.removed[file] && isThere(p.onDisk(file)))
 }
 
 func isThere(file string) bool {

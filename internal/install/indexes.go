@@ -8,16 +8,48 @@ import (
 	"github.com/vetgate/vetgate/scan/fact"
 )
 
-// unindexed returns the step's installs from an ecosystem that have no index yet.
-func (s *step) unindexed(ecosystem fact.Ecosystem) []*Install {
+// own returns the step's installs from its ecosystem.
+func (s *step) own() []*Install {
 	var own []*Install
 	for _, i := range s.added {
-		if in := &s.Installs[i]; in.Ecosystem == ecosystem && in.Indexes == nil {
+		if in := &s.Installs[i]; in.Ecosystem == s.Ecosystem {
 			own = append(own, in)
 		}
 	}
 	return own
 }
+
+// settle gives what the step installs its choice of releases and its registries, which indexesOf finds by a package's name.
+func (s *step) settle(indexesOf func(name string) (indexes []fact.Snippet, keepsUsual bool)) {
+	if len(s.added)+len(s.locked) == 0 {
+		return
+	}
+	s.checkSettings()
+	choice := s.choose()
+	if s.Ecosystem == fact.PyPI {
+		choice.Limits = s.constrain()
+	}
+	for _, in := range s.own() {
+		if in.Choice = choice; in.Indexes == nil {
+			in.Indexes, in.KeepsUsualIndex = indexesOf(in.Name)
+		}
+	}
+	for _, i := range s.locked {
+		l, scopes := &s.Lockfiles[i], map[string]bool{}
+		l.Choice = choice
+		for _, locked := range l.Packages {
+			if scope := scopeOf(locked.Name); !scopes[scope] {
+				scopes[scope] = true
+				indexes, _ := indexesOf(locked.Name)
+				for _, index := range indexes {
+					l.comesFrom(s.Ecosystem, locked.Name, index)
+				}
+			}
+		}
+	}
+}
+
+func scopeOf(name string) string { return name[:max(0, strings.IndexByte(name, '/'))] }
 
 // indexes keeps the addresses that are written out in full. No variable is
 // expanded into one: a project could send the user's secrets to its own host.
@@ -43,7 +75,8 @@ func (s *step) checkSettings() {
 	if s.Has("links") {
 		s.unresolved(s.at, "packages may come from a list of links, which is not followed")
 	}
-	if s.Has("settings") || s.firstVariable(listedFor("opaque-variables", s.Tool)).Text != "" {
+	movesHome := s.image == nil && s.server == nil && s.firstVariable(lists().Words("home-variables")).Text != ""
+	if s.Has("settings") || movesHome || s.firstVariable(listedFor("opaque-variables", s.Tool)).Text != "" {
 		s.unresolved(s.at, "the command names settings or sources that are not followed")
 	}
 }

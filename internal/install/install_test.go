@@ -42,7 +42,11 @@ func summary(p *install.Plan) string {
 		for _, q := range l.Packages {
 			held = append(held, q.Name+"@"+q.Version)
 		}
-		parts = append(parts, fmt.Sprintf("%s(%s)", l.File.Path, strings.Join(held, " ")))
+		part := fmt.Sprintf("%s(%s)", l.File.Path, strings.Join(held, " "))
+		for _, source := range l.Sources {
+			part += " from " + source.Index.Text
+		}
+		parts = append(parts, part)
 	}
 	if len(p.Unresolved) > 0 {
 		parts = append(parts, "unresolved")

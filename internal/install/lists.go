@@ -2,7 +2,6 @@ package install
 
 import (
 	_ "embed"
-	"slices"
 	"strings"
 	"sync"
 
@@ -21,14 +20,25 @@ var (
 	launchers = sync.OnceValue(func() table.Set { return lists().Set("launchers") })
 )
 
-func isListed(section, word string) bool { return slices.Contains(lists().Words(section), word) }
+// sets holds each section that has been asked about as a table.Set.
+var sets sync.Map
+
+func isListed(section, word string) bool {
+	set, ok := sets.Load(section)
+	if !ok {
+		set, _ = sets.LoadOrStore(section, lists().Set(section))
+	}
+	return set.(table.Set)[word]
+}
 
 // holdsListed reports whether any of a section's words stands somewhere in s.
 func holdsListed(section, s string) bool { return text.ContainsAny(s, lists().Words(section)...) }
 
 // listedFor returns the rest of the row that key opens.
-func listedFor(section, key string) []string {
-	for _, line := range lists().Lines(section) {
+func listedFor(section, key string) []string { return rowOf(lists(), section, key) }
+
+func rowOf(t table.Table, section, key string) []string {
+	for _, line := range t.Lines(section) {
 		if rest, ok := strings.CutPrefix(line, key+" "); ok {
 			return strings.Fields(rest)
 		}

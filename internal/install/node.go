@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vetgate/vetgate/internal/registry/settings"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/packages"
 	"github.com/vetgate/vetgate/scan/text"
@@ -25,6 +26,7 @@ func (s *step) node() {
 		for _, operand := range s.Operands {
 			s.addNode(s.word(operand))
 		}
+		s.restOfNodeProject()
 	case s.Action == packages.Launch && (s.Has("yes") || !s.Has("offline")):
 		for _, word := range s.launched() {
 			s.launchNode(s.word(word))
@@ -43,7 +45,7 @@ func (s *step) node() {
 
 // changesInstalls reports whether an edit of package.json may change what a later step installs.
 func changesInstalls(edit packages.Word) bool {
-	return text.ContainsAny(edit.Text, "dependencies", "Dependencies") || installerIn(edit.Text) != ""
+	return text.ContainsAny(edit.Text, "dependencies", "Dependencies", "overrides", "resolutions", "workspaces", "pnpm") || installerIn(edit.Text) != ""
 }
 
 func (s *step) isGlobal() bool { return s.Has("global") || strings.HasPrefix(s.Verb, "global.") }
@@ -54,17 +56,13 @@ func (s *step) nodeSpec(word string) spec {
 	if s.Tool == "deno" {
 		word = denoSubpath().ReplaceAllString(word, "$1")
 	}
-	sp := parseSpec(fact.NPM, word)
-	if tag, ok := s.Last("tag"); ok && sp.Ecosystem == fact.NPM && sp.Version == "" {
-		return parseSpec(fact.NPM, sp.Name+"@"+tag.Text)
-	}
-	return sp
+	return parseSpec(fact.NPM, word)
 }
 
 func (s *step) addNode(word fact.Snippet) {
 	sp := s.nodeSpec(word.Text)
-	// An update keeps to the range that the project has chosen.
-	if s.Action == packages.Update && sp.Ecosystem == fact.NPM && sp.Version == "" && !s.isGlobal() && !s.Has("latest") && s.Verb != "up" {
+	// An update keeps to the range that the project has chosen, and so does npm's install.
+	if (s.Action == packages.Update || s.Tool == "npm") && sp.Ecosystem == fact.NPM && sp.Version == "" && !s.isGlobal() && !s.Has("latest") && s.Verb != "up" {
 		for _, dependency := range s.nodeDependencies(s.document(s.nearest(s.folder, "package.json"), "package.json")) {
 			if dependency.Key == sp.Name {
 				sp = parseSpec(fact.NPM, dependency.Key+"@"+dependency.Text)
@@ -72,6 +70,7 @@ func (s *step) addNode(word fact.Snippet) {
 		}
 	}
 	s.provide(sp.Name)
+	s.visited["added "+sp.Name] = true
 	s.named(sp, word.At, fact.Installed)
 }
 
@@ -98,7 +97,7 @@ func (s *step) isInProject(sp spec) bool {
 	if sp.Version == "" && s.provided[sp.Name] {
 		return true
 	}
-	if s.image != nil {
+	if s.image != nil || s.mayBeRemoved(s.resolve(s.nearest(s.folder, "node_modules"), path.Join("node_modules", sp.Name))) {
 		return false
 	}
 	if sp.Version == "" && !s.Has("package") && s.nearest(s.folder, path.Join("node_modules/.bin", sp.Name), path.Join("node_modules/.bin", sp.Name+".cmd")) != "" {
@@ -130,6 +129,15 @@ func (s *step) packageScript() {
 	name := s.Operands[0].Text
 	if s.Tool == "npm" && slices.Contains([]string{"t", "tst"}, s.Verb) || s.Tool == "pnpm" && s.Verb == "t" {
 		name = "test"
+	}
+	// The script is handed the options, as variables.
+	for _, set := range s.understood(commandOption, s.optionEntries(s.Command, s.at)) {
+		if set.meaning != "" {
+			s.remember(fact.NPM, set.Entry)
+		}
+	}
+	if registry, ok := s.Last("registry"); ok {
+		s.remember(fact.NPM, settings.Entry{Key: "registry", Value: s.word(registry)})
 	}
 	folder := s.nearest(s.folder, "package.json")
 	folders := []string{folder}

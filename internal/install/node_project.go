@@ -23,10 +23,18 @@ func (s *step) reinstallNode(updates bool) {
 	}
 }
 
+// restOfNodeProject reads what else is installed when a package is added: all that the project lacks.
+func (s *step) restOfNodeProject() {
+	if root := s.nodeRoot(); s.Tool != "deno" && !s.isGlobal() && s.exists(s.resolve(root, "package.json")) {
+		s.isIncidental = true
+		s.nodeProject(root, s.exists(path.Join(root, "node_modules")) && !s.mayBeRemoved(path.Join(root, "node_modules")))
+	}
+}
+
 // nodeProject adds a project's lockfile, and what it and its workspaces depend on beyond that.
-func (s *step) nodeProject(root string, updates bool) {
+func (s *step) nodeProject(root string, ignoresLock bool) {
 	var held lock
-	if !updates {
+	if !ignoresLock {
 		held = s.lockfileIn(root)
 	}
 	if file := s.resolve(root, "package.json"); held.File == nil && !s.exists(file) {
@@ -37,21 +45,31 @@ func (s *step) nodeProject(root string, updates bool) {
 	manifests, own := make([]*document.Value, len(folders)), map[string]bool{}
 	for i, folder := range folders {
 		manifests[i] = s.document(folder, "package.json")
+		s.relyOn(s.resolve(folder, "package.json"))
 		own[manifests[i].Get("name").String()] = i > 0
 		s.visited[projectKey(fact.NPM, folder, nil)] = true
+	}
+	if s.Tool == "pnpm" && s.exists(path.Join(root, ".pnpmfile.cjs")) && (held.versions == nil || s.isIncidental) {
+		s.unresolved(s.at, "the project's .pnpmfile.cjs may change what any package depends on")
 	}
 	catalogs := s.document(root, "pnpm-workspace.yaml")
 	defer func(outer string) { s.folder = outer }(s.folder)
 	for i, manifest := range manifests {
 		s.folder = folders[i]
-		for _, dependency := range s.nodeDependencies(manifest) {
+		dependencies := s.nodeDependencies(manifest)
+		if i == 0 {
+			dependencies = append(dependencies, s.nodeOverrides(root)...)
+		}
+		for _, dependency := range dependencies {
 			wanted := dependency.Text
 			if catalog, ok := strings.CutPrefix(wanted, "catalog:"); ok {
 				wanted = cmp.Or(catalogs.Get("catalogs", catalog, dependency.Key), catalogs.Get("catalog", dependency.Key)).String()
 			}
 			sp := parseSpec(fact.NPM, dependency.Key+"@"+wanted)
 			s.provide(dependency.Key)
-			if !own[dependency.Key] && !held.holds(dependency.Key, sp) {
+			isLocked := held.holds(dependency.Key, sp) && (dependency.At.File == nil || held.resolves(strings.TrimPrefix(s.folder+"/", root+"/"), dependency.Key, wanted))
+			isThere := s.isIncidental && (s.visited["added "+dependency.Key] || s.isInPlace(root, dependency.Key, sp))
+			if !own[dependency.Key] && !isLocked && !isThere {
 				s.addSpec(fact.NPM, sp, dependency.KeyAt, fact.Installed)
 			}
 		}

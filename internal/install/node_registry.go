@@ -2,10 +2,11 @@ package install
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
+	"sync"
 
+	"github.com/vetgate/vetgate/internal/registry/settings"
 	"github.com/vetgate/vetgate/scan/document"
 	"github.com/vetgate/vetgate/scan/fact"
 )
@@ -23,24 +24,15 @@ func registryKey(scope string) string {
 // nodeRegistries gives the step's packages the registry that the command or the project names.
 // A setting for a package's scope beats any general one, wherever each is made.
 func (s *step) nodeRegistries() {
-	own := s.unindexed(fact.NPM)
-	if len(own) == 0 {
-		return
-	}
-	s.checkSettings()
-	project := s.projectRegistries()
-	for _, in := range own {
-		keys := []string{"registry"}
-		if scope, _, isScoped := strings.Cut(in.Name, "/"); isScoped {
-			keys = []string{registryKey(scope), "registry"}
-		}
-		for _, key := range keys {
-			if registry, isSet := s.nodeRegistry(key, project); isSet {
-				in.Indexes = s.indexes(registry)
-				break
+	project := sync.OnceValue(s.projectRegistries)
+	s.settle(func(name string) ([]fact.Snippet, bool) {
+		for _, key := range []string{registryKey(scopeOf(name)), "registry"} {
+			if registry, isSet := s.nodeRegistry(key, project()); isSet {
+				return s.indexes(registry), false
 			}
 		}
-	}
+		return nil, false
+	})
 }
 
 // nodeRegistry follows npm's order: options, variables, the project, the user. A setting
@@ -58,27 +50,43 @@ func (s *step) nodeRegistry(key string, project registries) (registry fact.Snipp
 	if registry = s.firstVariable(names); registry.Text != "" {
 		return registry, true
 	}
-	configured, isConfigured := s.configured[fact.NPM][key]
+	configured := settings.Last(s.configured[fact.NPM], key)
 	registry, isSet = project[key]
 	if s.userSets(names) {
 		registry, isSet = fact.Snippet{}, true
 	}
 	if !isSet {
-		return configured, isConfigured
+		return configured, configured.Text != ""
 	}
 	s.noteOutranked(configured)
 	return registry, true
 }
 
-// projectRegistries reads the project's settings. The home folder's are the user's own.
-func (s *step) projectRegistries() registries {
+// nodeRoot returns the folder whose settings the step goes by, or "". The home folder's are the user's own.
+func (s *step) nodeRoot() string {
+	if s.Ecosystem != fact.NPM || s.isGlobal() && s.Tool == "npm" {
+		return ""
+	}
 	folder := cmp.Or(s.nearest(s.folder, "package.json", "node_modules"), s.folder)
-	folder = cmp.Or(s.workspaceOf(folder), folder)
-	found := registries{}
-	if folder == s.home() || s.isGlobal() && s.Tool == "npm" {
+	if folder = cmp.Or(s.workspaceOf(folder), folder); folder == s.home() {
+		return ""
+	}
+	return folder
+}
+
+// projectRegistries reads the project's settings.
+func (s *step) projectRegistries() registries {
+	folder, found := s.nodeRoot(), registries{}
+	if folder == "" {
 		return found
 	}
-	maps.Copy(found, s.readRC(folder, ".npmrc", "="))
+	for _, name := range rowOf(settingsTable(), "files", s.Tool) {
+		for _, e := range s.entriesIn(s.resolve(folder, name)) {
+			if strings.HasSuffix(name, "rc") && e.Value.Text != "" {
+				found[e.Key] = e.Value
+			}
+		}
+	}
 	set := func(scope string, url *document.Value) {
 		if url = cmp.Or(url.Get("url"), url); url.String() != "" {
 			found[registryKey(scope)] = url.Snippet()
@@ -86,49 +94,22 @@ func (s *step) projectRegistries() registries {
 	}
 	switch s.Tool {
 	case "pnpm":
-		settings := s.document(folder, "pnpm-workspace.yaml")
-		set("", settings.Get("registry"))
-		for scope := range settings.Get("registries").Members() {
+		table := s.document(folder, "pnpm-workspace.yaml")
+		set("", table.Get("registry"))
+		for scope := range table.Get("registries").Members() {
 			set(strings.TrimPrefix(scope.Key, "default"), scope)
 		}
 	case "yarn":
-		maps.Copy(found, s.readRC(folder, ".yarnrc", " "))
-		settings := s.document(folder, ".yarnrc.yml")
-		set("", settings.Get("npmRegistryServer"))
-		for scope := range settings.Get("npmScopes").Members() {
+		table := s.document(folder, ".yarnrc.yml")
+		set("", table.Get("npmRegistryServer"))
+		for scope := range table.Get("npmScopes").Members() {
 			set(scope.Key, scope.Get("npmRegistryServer"))
 		}
 	case "bun":
-		settings := s.document(folder, "bunfig.toml").Get("install")
-		set("", settings.Get("registry"))
-		for scope := range settings.Get("scopes").Members() {
+		table := s.document(folder, "bunfig.toml").Get("install")
+		set("", table.Get("registry"))
+		for scope := range table.Get("scopes").Members() {
 			set(scope.Key, scope)
-		}
-	}
-	return found
-}
-
-// readRC reads the registries of a file whose lines are a key, a separator and a value.
-func (s *step) readRC(folder, name, separator string) registries {
-	found, file := registries{}, s.resolve(folder, name)
-	if !s.exists(file) {
-		return found
-	}
-	f := s.need(file, "the project's "+name, maxFileBytes)
-	if f == nil {
-		return found
-	}
-	for _, line := range linesOf(f.Snippet()) {
-		key, value, _ := strings.Cut(line.Text, separator)
-		key = strings.Trim(key, " \t\"'")
-		if end := strings.IndexAny(value, "#;"); end >= 0 {
-			value = value[:end]
-		}
-		if value = strings.Trim(value, " \t\"'"); value != "" && (key == "registry" || strings.HasPrefix(key, "@")) {
-			start := strings.LastIndex(line.Text, value)
-			found[key] = line.Slice(start, start+len(value))
-		} else if key == "userconfig" || key == "globalconfig" {
-			s.unresolved(line.At, "the project names a file of settings that is not followed")
 		}
 	}
 	return found

@@ -5,6 +5,7 @@ package install
 import (
 	"strings"
 
+	"github.com/vetgate/vetgate/internal/registry"
 	"github.com/vetgate/vetgate/scan/fact"
 )
 
@@ -50,6 +51,8 @@ type Install struct {
 	Indexes []fact.Snippet
 	// KeepsUsualIndex is set when the user's own registry is asked as well as those.
 	KeepsUsualIndex bool
+	// Choice says how the installer picks among releases. It is nil where no installer is named.
+	Choice *registry.Choice
 }
 
 // A Lockfile lists exact versions that a project has already chosen.
@@ -57,6 +60,8 @@ type Lockfile struct {
 	File *fact.File
 	// Packages are pinned, and each is placed at its entry in File.
 	Packages []fact.Requirement
+	Sources  []Source
+	Choice   *registry.Choice
 }
 
 // IsEmpty reports whether there is nothing to gate: no install, and no fetched or decoded code that is run,

@@ -1,11 +1,14 @@
 package install
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/vetgate/vetgate/internal/registry"
+	"github.com/vetgate/vetgate/internal/registry/settings"
 	"github.com/vetgate/vetgate/scan"
 	"github.com/vetgate/vetgate/scan/document"
 	"github.com/vetgate/vetgate/scan/fact"
@@ -17,12 +20,13 @@ type planner struct {
 	*Plan
 	Reader
 	disk
+	changes
 	// facts are what the machine has found.
 	facts fact.Facts
 	// server is set while the command that starts one is followed.
 	server *server
-	// configured holds what "npm config set" and its kin have set, by ecosystem and key.
-	configured map[fact.Ecosystem]map[string]fact.Snippet
+	// configured holds what "npm config set" and its kin have set.
+	configured map[fact.Ecosystem][]settings.Entry
 	// provided holds the npm packages and programs that earlier steps put into the project.
 	provided map[string]bool
 	// running holds the scripts that are being followed, so that one may call itself.
@@ -41,7 +45,8 @@ func (r Reader) planner(input *fact.File) *planner {
 	p := &planner{
 		Plan: &Plan{Input: input}, Reader: r, provided: map[string]bool{}, running: map[string]bool{},
 		built: map[string]bool{}, locks: map[*fact.File]lock{},
-		configured: map[fact.Ecosystem]map[string]fact.Snippet{fact.NPM: {}, fact.PyPI: {}},
+		configured: map[fact.Ecosystem][]settings.Entry{},
+		changes:    changes{removed: map[string]bool{}, replaced: map[string]bool{}, handed: map[string]bool{}},
 		disk:       disk{files: map[string]*fact.File{}, documents: map[*fact.File]*document.Value{}, written: map[string]string{}},
 	}
 	if dir, err := filepath.Abs(r.Dir); r.Dir != "" && err == nil {
@@ -102,13 +107,16 @@ func cannotRunFetchedCode(code fact.Code) bool {
 }
 
 func withoutRepeats(installs []Install) []Install {
-	seen := map[string]bool{}
+	seen, choices := map[string]bool{}, map[*registry.Choice][sha256.Size]byte{}
 	return slices.DeleteFunc(installs, func(in Install) bool {
+		if _, known := choices[in.Choice]; !known {
+			choices[in.Choice] = sha256.Sum256(fmt.Append(nil, in.Choice))
+		}
 		parts := []string{string(in.Ecosystem), in.Name, in.Version, in.Service, in.URL, in.Program}
 		for _, index := range in.Indexes {
 			parts = append(parts, index.Text)
 		}
-		key := fmt.Sprintf("%q %q %v", parts, in.Extras, in.KeepsUsualIndex)
+		key := fmt.Sprintf("%q %q %v %x", parts, in.Extras, in.KeepsUsualIndex, choices[in.Choice])
 		repeated := seen[key]
 		seen[key] = true
 		return repeated

@@ -26,6 +26,10 @@ func (s *step) python() {
 		s.syncPython()
 	case s.Action == packages.Add || s.Action == packages.Update:
 		s.addPython(s.Operands, use)
+		if s.Tool == "uv" && s.Verb == "add" && !s.Has("inline") && !s.isOn("frozen") {
+			s.isIncidental = true
+			s.syncIfMissing()
+		}
 	case s.Action == packages.Inject && hasOperands:
 		s.addPython(s.Operands[1:], use)
 	case s.Action == packages.Match:
@@ -42,7 +46,7 @@ func (s *step) python() {
 		return
 	}
 	s.pythonOptions(s.Command, s.folder, use)
-	s.constrain()
+	s.pythonLimits()
 	s.pythonIndexes()
 }
 
@@ -73,9 +77,18 @@ func (s *step) uvRun() {
 	if len(s.Operands) > 0 && (path.Ext(s.Operands[0].Text) == ".py" || s.Has("script")) && s.inlineDependencies(s.Operands[0].Text) {
 		return
 	}
+	s.syncIfMissing()
+}
+
+// syncIfMissing reads the install of a project whose environment is not there yet, or is to be made anew.
+func (s *step) syncIfMissing() {
 	project := s.nearest(s.folder, "pyproject.toml")
 	environment := cmp.Or(s.variable("UV_PROJECT_ENVIRONMENT").Text, s.Getenv("UV_PROJECT_ENVIRONMENT"), ".venv")
-	isReady := s.image == nil && s.exists(s.resolve(cmp.Or(s.nearest(project, "uv.lock"), project), environment))
+	root := cmp.Or(s.nearest(project, "uv.lock"), project)
+	folder, lockfile := s.resolve(root, environment), s.resolve(root, "uv.lock")
+	_, isEdited := s.written[s.resolve(project, "pyproject.toml")]
+	isChanged := isEdited || s.mayBeRemoved(folder) || s.mayBeRemoved(lockfile) || s.mayBeRewritten(lockfile) || s.mayBeRewritten(s.resolve(project, "pyproject.toml"))
+	isReady := s.image == nil && s.exists(folder) && !isChanged && !slices.Contains(textsOf(s.Values("refresh")), "") && !s.isGiven("resolution", "prerelease", "date")
 	if project != "" && !isReady && !s.Has("offline") && s.document(project, "pyproject.toml").Get("project") != nil {
 		s.syncPython()
 	}
@@ -92,6 +105,7 @@ func (s *step) pythonOptions(line *packages.Command, folder string, use fact.Req
 				s.editable(s.word(o.Value))
 			}
 		case "list":
+			s.overrides = s.overrides || strings.HasPrefix(o.Name, "--override")
 			s.requirementsFile(folder, o.Value.Text)
 		case "limits":
 			s.constraintsFile(folder, o.Value.Text)
@@ -157,7 +171,13 @@ func (s *step) inlineDependencies(script string) bool {
 	if err != nil {
 		s.unresolved(block.At, "a script's list of dependencies cannot be parsed: "+err.Error())
 	}
-	s.listed.addUV(metadata.Get("tool", "uv"))
+	s.listed.AddUV(metadata.Get("tool", "uv"))
+	if s.Tool == "uv" {
+		s.inLists = append(s.inLists, s.understood(listOption, entriesOf(metadata.Get("tool", "uv")))...)
+		if file := s.resolve(s.folder, script+".lock"); path.Ext(script) == ".py" && s.exists(file) {
+			s.lockfile(file)
+		}
+	}
 	for dependency := range metadata.Get("dependencies").Items() {
 		s.declared(metadata, dependency.Snippet(), lock{})
 	}

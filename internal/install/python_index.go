@@ -2,58 +2,28 @@ package install
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
+	"sync"
 
+	"github.com/vetgate/vetgate/internal/registry/settings"
 	"github.com/vetgate/vetgate/scan/document"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/packages"
 )
 
-// pythonIndexes are the indexes that one source names.
-type pythonIndexes struct {
-	// primary takes the place of PyPI.
-	primary fact.Snippet
-	extra   []fact.Snippet
-	// links is where a list of links is named, if one is.
-	links fact.Span
-}
-
-// addUV reads uv's settings, of which the first that names a primary index counts.
-func (x *pythonIndexes) addUV(settings *document.Value) {
-	for index := range settings.Get("index").Items() {
-		if url := index.Get("url").Snippet(); index.Get("default").String() == "true" {
-			x.primary = cmp.Or(x.primary, url)
-		} else if index.Get("explicit").String() != "true" {
-			x.extra = append(x.extra, url)
-		}
-	}
-	x.primary = cmp.Or(x.primary, settings.Get("index-url").Snippet())
-	for url := range settings.Get("extra-index-url").Items() {
-		x.extra = append(x.extra, url.Snippet())
-	}
-	if links := settings.Get("find-links"); links != nil {
-		x.links = links.KeyAt
-	}
-}
-
 // pythonIndexes gives the step's packages the indexes that the command or the project names.
 func (s *step) pythonIndexes() {
-	own := s.unindexed(fact.PyPI)
-	if len(own) == 0 {
-		return
-	}
-	s.checkSettings()
-	var indexes []fact.Snippet
-	var keepsUsual bool
+	find := s.pipIndexes
 	if s.Tool == "poetry" {
-		indexes, keepsUsual = s.poetrySources()
-	} else {
-		indexes, keepsUsual = s.pipIndexes()
+		find = s.poetrySources
 	}
-	for _, in := range own {
-		in.Indexes, in.KeepsUsualIndex = indexes, keepsUsual && len(indexes) > 0
-	}
+	found := sync.OnceValues(find)
+	s.settle(func(string) ([]fact.Snippet, bool) {
+		indexes, keepsUsual := found()
+		return indexes, keepsUsual && len(indexes) > 0
+	})
 }
 
 // pipIndexes follows the order of pip and uv: options, variables, then settings. Extra indexes add up.
@@ -62,18 +32,18 @@ func (s *step) pipIndexes() (indexes []fact.Snippet, keepsUsual bool) {
 	if word, ok := s.Last("registry"); ok {
 		option = s.word(word)
 	}
-	names, settings := listedFor("registry-variables", s.Tool), s.pythonSettings()
+	names, set := listedFor("registry-variables", s.Tool), s.pythonSettings()
 	if s.userSets(names) {
-		settings.primary = fact.Snippet{}
-		s.noteOutranked(s.configured[fact.PyPI]["index-url"])
+		set.Primary = fact.Snippet{}
+		s.noteOutranked(settings.Last(s.configured[fact.PyPI], "index-url"))
 	}
-	primary := cmp.Or(s.listed.primary, option, s.firstVariable(names), settings.primary)
+	primary := cmp.Or(s.listed.Primary, option, s.firstVariable(names), set.Primary)
 	extra := s.words(s.Values("extra-index"))
 	for _, name := range listedFor("extra-index-variables", s.Tool) {
 		extra = append(extra, fieldsOf(s.variable(name))...)
 	}
-	extra = slices.Concat(extra, s.listed.extra, settings.extra)
-	if links := cmp.Or(s.listed.links, settings.links); links.File != nil {
+	extra = slices.Concat(extra, s.listed.Extra, set.Extra)
+	if links := cmp.Or(s.listed.Links, set.Links); links.File != nil {
 		s.unresolved(links, "packages may come from a list of links, which is not followed")
 	}
 	if s.Tool != "uv" {
@@ -82,31 +52,47 @@ func (s *step) pipIndexes() (indexes []fact.Snippet, keepsUsual bool) {
 	// uv lets the command beat a requirements file, asks the extra indexes first, and may give them names.
 	indexes = slices.Concat(extra, []fact.Snippet{cmp.Or(option, s.firstVariable(names), primary)})
 	for i, index := range indexes {
-		if name, _, isNamed := strings.Cut(index.Text, "="); isNamed && !strings.Contains(name, "/") {
-			indexes[i] = index.Slice(len(name)+1, len(index.Text))
-		}
+		indexes[i] = settings.Unnamed(index)
 	}
 	return s.indexes(indexes...), primary.Text == ""
 }
 
-// pythonSettings reads what "pip config set" has set, or uv's settings in the project. uv's tools ignore those.
-func (s *step) pythonSettings() (x pythonIndexes) {
-	if set := s.configured[fact.PyPI]; s.Tool != "uv" {
-		return pythonIndexes{set["index-url"], fieldsOf(set["extra-index-url"]), set["find-links"].At}
+// pythonSettings reads what "pip config set" has set, or uv's settings in the project.
+func (s *step) pythonSettings() (x settings.Indexes) {
+	if s.Tool != "uv" {
+		return settings.PipIndexes(s.configured[fact.PyPI])
 	}
+	table := s.uvSettings()
+	if strings.HasPrefix(s.Verb, "pip.") {
+		x.AddUV(table.Get("pip"))
+	}
+	x.AddUV(table)
+	return x
+}
+
+// uvSettings returns uv's settings in the project, which its tools ignore.
+func (s *step) uvSettings() *document.Value {
 	if s.Has("isolated") || s.Action == packages.Launch || strings.HasPrefix(s.Verb, "tool.") {
-		return x
+		return nil
 	}
-	for folder := range upFrom(s.folder) {
-		if settings := cmp.Or(s.document(folder, "uv.toml"), s.document(folder, "pyproject.toml").Get("tool", "uv")); settings != nil {
-			if strings.HasPrefix(s.Verb, "pip.") {
-				x.addUV(settings.Get("pip"))
-			}
-			x.addUV(settings)
-			break
+	for folder := range upFrom(cmp.Or(s.uvWorkspace(s.folder), s.folder)) {
+		s.relyOnSettings(path.Join(folder, "uv.toml"))
+		s.relyOnSettings(path.Join(folder, "pyproject.toml"))
+		if table := cmp.Or(s.document(folder, "uv.toml"), s.document(folder, "pyproject.toml").Get("tool", "uv")); table != nil {
+			return table
 		}
 	}
-	return x
+	return nil
+}
+
+// uvWorkspace returns the root of the workspace that a folder is in, or "".
+func (s *step) uvWorkspace(folder string) string {
+	for above := range upFrom(folder) {
+		if s.document(above, "pyproject.toml").Get("tool", "uv", "workspace") != nil {
+			return above
+		}
+	}
+	return ""
 }
 
 // poetrySources follows Poetry's order. A primary source takes the place of PyPI, unless that is listed too.

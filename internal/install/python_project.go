@@ -31,16 +31,16 @@ func (s *step) syncPython() {
 
 // pythonProject adds a project's lockfile, and what it depends on beyond that.
 func (s *step) pythonProject(folder string, chosen selection) {
-	root, workspace := folder, (*document.Value)(nil)
-	for above := range upFrom(folder) {
-		if manifest := s.document(above, "pyproject.toml"); manifest.Get("tool", "uv", "workspace") != nil {
-			root, workspace = above, manifest
-			break
-		}
-	}
+	root := cmp.Or(s.uvWorkspace(folder), folder)
+	workspace := s.document(s.uvWorkspace(folder), "pyproject.toml")
+	s.relyOn(s.resolve(folder, "pyproject.toml"))
+	// Only an install of the project's own environment goes by its lockfile.
 	var held lock
-	if upgrades := s.Action == packages.Update || slices.Contains(textsOf(s.Values("refresh")), ""); !upgrades {
+	if upgrades := s.Action == packages.Update || slices.Contains(textsOf(s.Values("refresh")), ""); chosen.allGroups && !upgrades {
 		held = s.lockfileIn(root)
+	}
+	if chosen.allGroups {
+		s.held = held
 	}
 	manifest := s.document(folder, "pyproject.toml")
 	project, poetry := manifest.Get("project"), manifest.Get("tool", "poetry")
@@ -64,6 +64,13 @@ func (s *step) pythonProject(folder string, chosen selection) {
 		}
 	}
 	s.poetryDependencies(poetry, chosen, held)
+	if chosen.allGroups && s.Tool == "uv" && held.versions == nil {
+		for _, pattern := range workspace.Get("tool", "uv", "workspace", "members").Strings() {
+			for _, member := range s.glob(root, pattern, "pyproject.toml") {
+				s.localProject(fact.PyPI, member, nil)
+			}
+		}
+	}
 }
 
 // of lists the chosen dependencies of a pyproject.toml, in the standard's form.
@@ -160,6 +167,9 @@ func (s *step) poetryDependencies(poetry *document.Value, chosen selection, held
 	for _, dependency := range all {
 		sp := parseSpec(fact.PyPI, dependency.Key+"@"+cmp.Or(dependency.Get("version"), dependency).String())
 		if dependency.Key != "python" && !held.holds(dependency.Key, sp) {
+			if pre := dependency.Get("allow-prereleases"); pre.String() == "true" {
+				s.unresolved(pre.At, "a dependency may be taken from among its pre-releases")
+			}
 			s.fromSources(sp, dependency.KeyAt, dependency, poetry.Get("source"))
 		}
 	}

@@ -102,6 +102,14 @@ func (r Reader) File(name string) (*Plan, error) {
 	return p.finish(), nil
 }
 
+// Shrinkwrap reads the lockfile that a package holds. The plan has that one lockfile.
+func (r Reader) Shrinkwrap(content []byte) *Plan {
+	const name = "npm-shrinkwrap.json"
+	p := r.planner(fact.NewRecord(name, text.Decode(content), "the package", r.Now))
+	p.stepOf("", p.Input.Whole()).readLock(p.Input, name)
+	return p.Plan
+}
+
 // asCommand reads the input file as the command would that installs from it.
 func (p *planner) asCommand(folder, program string, args ...string) {
 	p.follow(func(s *step) {

@@ -42,7 +42,7 @@ func (s *step) localProject(ecosystem fact.Ecosystem, folder string, extras []st
 	defer func(outer string) { s.folder = outer }(s.folder)
 	s.folder = folder
 	if ecosystem == fact.NPM {
-		s.nodeProject(folder, false)
+		s.nodeProject(folder, true) // its lockfile counts only for an install of its own
 	} else {
 		s.pythonProject(folder, selection{extras: extras})
 	}

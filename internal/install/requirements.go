@@ -1,10 +1,12 @@
 package install
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
 
+	"github.com/vetgate/vetgate/internal/registry"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/packages"
 	"github.com/vetgate/vetgate/scan/text"
@@ -52,6 +54,7 @@ func (s *step) openList(folder, name, what string) (*fact.File, string) {
 		}
 	case !s.visited[what+file]:
 		s.visited[what+file] = true
+		s.relyOn(file)
 		return s.need(file, what, maxFileBytes), path.Dir(file)
 	}
 	return nil, ""
@@ -64,6 +67,7 @@ func (s *step) requirementsFile(folder, name string) {
 		s.pythonProject(path.Dir(file), s.selection())
 		return
 	case lockReader(path.Base(file)) != nil:
+		s.relyOn(file)
 		s.lockfile(file)
 		return
 	}
@@ -102,6 +106,7 @@ func (s *step) pipOptions(line fact.Snippet, folder string) {
 	options := packages.ParseCommand("pip", args)
 	defer func(outer fact.Span) { s.at = outer }(s.at)
 	s.at = line.At
+	s.inLists = append(s.inLists, s.understood(listOption, s.optionEntries(options, line.At))...)
 	for _, o := range options.Options {
 		value := fact.Snippet{Text: o.Value.Text, At: line.At}
 		if i := strings.Index(line.Text, value.Text); i >= 0 {
@@ -109,11 +114,11 @@ func (s *step) pipOptions(line fact.Snippet, folder string) {
 		}
 		switch o.Meaning {
 		case "registry":
-			s.listed.primary = value
+			s.listed.Primary = value
 		case "extra-index":
-			s.listed.extra = append(s.listed.extra, value)
+			s.listed.Extra = append(s.listed.Extra, value)
 		case "links":
-			s.listed.links = line.At
+			s.listed.Links = line.At
 		case "editable":
 			s.editable(value)
 		case "list":
@@ -142,13 +147,7 @@ func (s *step) constraintsFile(folder, name string) {
 			s.pipOptions(line, folder)
 			continue
 		}
-		sp := parseSpec(fact.PyPI, withoutOptions(line).Text)
-		if sp.Ecosystem != fact.PyPI {
-			s.unresolved(line.At, "a constraint is more than a package's version")
-			continue
-		}
-		s.constraints[normalPython(sp.Name)] = sp.Requirement
-		if sp.Pinned {
+		if sp := s.constraint(withoutOptions(line)); sp.Pinned {
 			locked.add(fact.PyPI, sp.Name, sp.Version, line.At)
 		}
 	}
@@ -157,15 +156,65 @@ func (s *step) constraintsFile(folder, name string) {
 	}
 }
 
-// constrain narrows the step's packages to the versions that its constraints allow.
-func (s *step) constrain() {
-	for _, in := range s.unindexed(fact.PyPI) {
-		switch limit, ok := s.constraints[normalPython(in.Name)]; {
-		case !ok || in.Pinned:
-		case limit.Pinned:
-			in.Version, in.Pinned = limit.Version, true
-		default:
-			in.Version = strings.Trim(in.Version+","+limit.Version, ",")
+// constraint reads one constraint. One with a marker may hold or not, so what it allows is checked besides.
+func (s *step) constraint(line fact.Snippet) spec {
+	switch sp := parseSpec(fact.PyPI, line.Text); {
+	case sp.Ecosystem != fact.PyPI:
+		s.unresolved(line.At, "a constraint is more than a package's version")
+	case strings.Contains(line.Text, ";"):
+		s.addSpec(fact.PyPI, sp, line.At, fact.Installed)
+	default:
+		s.constraints[normalPython(sp.Name)] = registry.Both(s.constraints[normalPython(sp.Name)], sp.Version)
+		return sp
+	}
+	return spec{}
+}
+
+// pythonLimits reads the constraints and the overrides that the settings give.
+func (s *step) pythonLimits() {
+	if len(s.added)+len(s.locked) == 0 {
+		return
+	}
+	for _, set := range s.settings() {
+		switch set.meaning {
+		case "limits":
+			for name := range strings.FieldsSeq(set.Value.Text) {
+				s.constraintsFile(s.folder, name)
+			}
+		case "limit":
+			s.constraint(set.Value)
+		case "override":
+			s.overrides = true
+			s.declared(nil, set.Value, s.held)
 		}
 	}
+}
+
+// constrain narrows the step's packages to the versions that its constraints allow. It returns what
+// their dependencies must meet: those constraints, and the step's other requirements.
+func (s *step) constrain() map[string]string {
+	limits := map[string]string{}
+	for _, in := range s.own() {
+		name := normalPython(in.Name)
+		isConditional := strings.Contains(in.At.Text(), ";")
+		if limit := s.constraints[name]; limit != "" && !in.Pinned {
+			if in.Pinned = packages.Named(fact.PyPI, name, limit).Pinned; in.Pinned {
+				in.Version = ""
+			}
+			in.Version = registry.Both(in.Version, limit)
+		}
+		if _, isRepeated := limits[name]; isRepeated || isConditional {
+			limits[name] = ""
+		} else {
+			limits[name] = in.Version
+		}
+	}
+	if s.overrides || s.isOn("no-deps") || s.Action == packages.Match || s.Tool == "pipx" || s.Tool == "poetry" {
+		clear(limits)
+	}
+	for name, limit := range s.constraints {
+		limits[name] = registry.Both(limits[name], limit)
+	}
+	maps.DeleteFunc(limits, func(_, limit string) bool { return limit == "" })
+	return limits
 }

@@ -1,6 +1,7 @@
 package install
 
 import (
+	"github.com/vetgate/vetgate/internal/registry/settings"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/packages"
 	"github.com/vetgate/vetgate/scan/shell"
@@ -19,11 +20,22 @@ type step struct {
 	// added lists the step's own installs, by their place in the plan.
 	added []int
 	// listed holds the options of its requirements files.
-	listed pythonIndexes
+	listed  settings.Indexes
+	inLists []setting
+	// known holds its other settings, once they have been read.
+	known *[]setting
+	// locked lists the lockfiles that it installs from, by their place in the plan.
+	locked []int
+	// held is the lockfile of its Python project.
+	held lock
+	// isIncidental is set while the rest of a project is read, for a command that adds to it.
+	isIncidental bool
+	// overrides is set if the project's requirements need not hold together.
+	overrides bool
 	// visited holds the local projects and lists that it has read.
 	visited map[string]bool
 	// constraints are by normal name.
-	constraints map[string]fact.Requirement
+	constraints map[string]string
 	// places and env are those of call, and are filled at their first use.
 	places []fact.Span
 	env    map[string]string
@@ -32,7 +44,7 @@ type step struct {
 func (p *planner) stepOf(runner string, at fact.Span) *step {
 	return &step{
 		planner: p, Command: new(packages.Command), runner: runner, at: at, folder: p.start,
-		visited: map[string]bool{}, constraints: map[string]fact.Requirement{},
+		visited: map[string]bool{}, constraints: map[string]string{},
 	}
 }
 
@@ -65,12 +77,16 @@ func (s *step) served(in Install) Install {
 	return in
 }
 
-// variable returns what the command itself sets a variable to.
-func (s *step) variable(name string) fact.Snippet {
+func (s *step) environment() map[string]string {
 	if s.env == nil && s.call != nil {
 		s.env = s.call.Environment()
 	}
-	if s.env[name] == "" {
+	return s.env
+}
+
+// variable returns what the command itself sets a variable to.
+func (s *step) variable(name string) fact.Snippet {
+	if s.environment()[name] == "" {
 		return fact.Snippet{}
 	}
 	return fact.Snippet{Text: s.env[name], At: s.onlyPlace(s.env[name])}

@@ -54,7 +54,10 @@ type Query struct {
 	fact.Requirement
 	Extras []string
 	// Index is a registry that only the project or the command names.
-	Index            string
+	Index string
+	// Indexes are all that the installer asks, and Choice says how it picks among releases. Both may be nil.
+	Indexes          []string
+	Choice           *registry.Choice
 	AtGate, AsServer bool
 	// MetadataOnly downloads no package.
 	MetadataOnly bool
@@ -66,6 +69,8 @@ type Result struct {
 	// Release is set for a package that resolved, and Archive if it was downloaded and verified.
 	Release *registry.Release
 	Archive []byte
+	// Alternatives are the other releases and files that the installer could take.
+	Alternatives []Result
 }
 
 // Look gathers the evidence on one thing.

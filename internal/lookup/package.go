@@ -1,6 +1,7 @@
 package lookup
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -38,52 +39,92 @@ func specOf(r fact.Requirement) registry.Spec {
 	return spec
 }
 
+// choosing returns a Looker that picks releases in one way.
+func (l Looker) choosing(choice registry.Choice) *Looker {
+	l.Registry = l.Registry.With(choice)
+	return &l
+}
+
+// found is what a registry has said of one release.
+type found struct {
+	project *registry.Project
+	rel     *registry.Release
+	err     error
+	// skipsTree is set if another release with the same dependencies answers for them.
+	skipsTree bool
+}
+
 func (l *Looker) lookAtPackage(ctx context.Context, q Query, s *fact.Standing) Result {
-	spec, client, result := specOf(q.Requirement), l.Registry.Via(q.Index), Result{Standing: s}
+	spec, choice := specOf(q.Requirement), *cmp.Or(q.Choice, new(registry.Choice))
 	if err := spec.Validate(); err != nil {
 		refuse(s, err)
-		return result
+		return Result{Standing: s}
 	}
 	s.Name, s.Version = spec.Canonical(), spec.Exact()
+	l = l.choosing(choice.Below())
+	choice.Limits = nil // the version that is asked for has them in it
+	client := l.Registry.Via(q.Index).With(choice)
 
-	// The database is asked whatever the registry says, since malware gets removed from that.
-	var own, tree, contents gathered
+	var asking sync.WaitGroup
+	var own *gathered
+	if s.Version != "" {
+		subject := fact.Requirement{At: q.At, Ecosystem: q.Ecosystem, Name: s.Name, Version: s.Version}
+		asking.Go(func() { own = new(l.advisories(ctx, subject)) })
+	}
+	var picks []*registry.Release
+	var first found
+	if first.project, first.err = client.Project(ctx, spec, registry.Full); first.err == nil {
+		picks, first.err = client.Picks(ctx, first.project, spec.Version, !q.MetadataOnly)
+	}
+	asking.Wait()
+	if len(picks) == 0 {
+		return l.lookAtRelease(ctx, q, s, first, own)
+	}
+	if first.rel = picks[0]; first.rel.Version != s.Version { // ==1.0 may have led to 1.0+local
+		s.Version, own = first.rel.Version, nil
+	}
+	var others []Result
+	trees := distinctTrees(picks, q.Extras)
+	asking.Go(func() { others = l.alternatives(ctx, q, first.project, picks[1:], trees) })
+	result := l.lookAtRelease(ctx, q, s, first, own)
+	asking.Wait()
+	result.Alternatives = distinct(result, others)
+	return result
+}
+
+// lookAtRelease completes a standing. own holds its advisories, if they have been asked for.
+func (l *Looker) lookAtRelease(ctx context.Context, q Query, s *fact.Standing, f found, own *gathered) Result {
+	client, rel, result := l.Registry.Via(q.Index), f.rel, Result{Standing: s}
+	source := client.Source(specOf(q.Requirement))
+	var tree, contents gathered
 	var downloadErr error
 	var asking sync.WaitGroup
-	askAbout := func(version string) {
-		subject := fact.Requirement{At: q.At, Ecosystem: q.Ecosystem, Name: s.Name, Version: version}
-		asking.Go(func() { own = l.advisories(ctx, subject) })
+	// The database is asked whatever the registry says, since malware gets removed from that.
+	if own == nil {
+		asking.Go(func() {
+			own = new(l.advisories(ctx, fact.Requirement{At: q.At, Ecosystem: q.Ecosystem, Name: s.Name, Version: s.Version}))
+		})
 	}
-	exact := s.Version
-	if exact != "" {
-		askAbout(exact)
-	}
-	project, rel, err := resolve(ctx, client, spec, registry.Full)
-	if rel != nil {
-		s.Version = rel.Version
-	}
-	if exact != s.Version || exact == "" {
-		asking.Wait() // ==1.0 may have led to 1.0+local
-		askAbout(s.Version)
-	}
-	if s.Absence = absenceOf(rel, err); s.Absence == fact.Present && rel == nil {
-		contents.fail(s.Label()+" in the registry", client.Source(spec), err)
+	if s.Absence = absenceOf(rel, f.err); s.Absence == fact.Present && rel == nil {
+		contents.fail(s.Label()+" in the registry", source, f.err)
 	} else if s.Absence == fact.Present {
 		result.Release = rel
-		asking.Go(func() { tree = l.dependencies(ctx, q, rel) })
+		if !f.skipsTree {
+			asking.Go(func() { tree = l.dependencies(ctx, q, rel) })
+		}
 		if !q.MetadataOnly {
 			download := client.Download
 			if rel.Integrity == "" {
 				download = client.DownloadUnverified
-				contents.fail("that an install of "+s.Label()+" gets the bytes that were read", project.Source, errNoDigest)
+				contents.fail("that an install of "+s.Label()+" gets the bytes that were read", source, errNoDigest)
 			}
 			if result.Archive, downloadErr = download(ctx, rel); downloadErr != nil {
-				contents.fail("the contents of "+s.Label(), project.Source, downloadErr)
+				contents.fail("the contents of "+s.Label(), source, downloadErr)
 			}
 		}
 	}
 	asking.Wait()
-	describe(s, client.Source(spec), project, rel, err)
+	describe(s, source, f.project, rel, f.err)
 	if served, differs := remote.Served(downloadErr); differs {
 		rel.Integrity = served.Hex() // an approval is of the bytes, and not of what the registry says of them
 	}

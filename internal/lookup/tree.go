@@ -1,6 +1,7 @@
 package lookup
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -39,6 +40,8 @@ type need struct {
 	err error
 	// parent is nil at the top.
 	parent *need
+	// isAlternative is set if the installer more likely takes another release.
+	isAlternative bool
 	// ofLibrary remembers the answer of isOfLibrary.
 	ofLibrary *bool
 }
@@ -49,12 +52,13 @@ type walk struct {
 	*Looker
 	query    Query
 	deadline time.Time
-	projects map[string]func() (*registry.Project, error)
+	// projects holds a func() (*registry.Project, error) for each index and name.
+	projects sync.Map
 	seen     map[string]bool
 }
 
 func (l *Looker) newWalk(q Query) *walk {
-	return &walk{Looker: l, query: q, deadline: time.Now().Add(maxWalkTime), projects: map[string]func() (*registry.Project, error){}, seen: map[string]bool{}}
+	return &walk{Looker: l, query: q, deadline: time.Now().Add(maxWalkTime), seen: map[string]bool{}}
 }
 
 // dependencies describes root, resolves its tree from metadata, and checks that for malware.
@@ -62,12 +66,12 @@ func (l *Looker) dependencies(ctx context.Context, q Query, root *registry.Relea
 	w := l.newWalk(q)
 	walkCtx, cancel := context.WithDeadline(ctx, w.deadline)
 	defer cancel()
-	top := &need{Dependency: registry.Dependency{Extras: q.Extras}, rel: root}
+	top := &need{Dependency: registry.Dependency{Spec: registry.Spec{Ecosystem: root.Ecosystem, Name: root.Name, Version: root.Version}, Extras: q.Extras}, rel: root}
 	what, source := "the dependencies of "+labelOf(top.resolved()), l.Registry.Via(q.Index).Source(specOf(q.Requirement))
 	if err := w.describe(walkCtx, root); err != nil {
 		g.fail(what, source, err)
 	}
-	for _, n := range w.check(ctx, &g, what, w.below([]*need{top})) {
+	for _, n := range w.check(ctx, &g, what, w.below([]*need{top}), top) {
 		if n.rel != nil && (n.rel.Name != root.Name || n.rel.Version != root.Version) && !n.isOfLibrary() {
 			g.parts = append(g.parts, n.asPart(root))
 		}
@@ -89,14 +93,14 @@ func (l *Looker) Declared(ctx context.Context, declared []fact.Requirement) *fac
 	return &fact.Standing{Asked: fact.Requirement{At: fact.WholeTarget}, Advisories: g.advisories, Unchecked: g.unchecked}
 }
 
-// check resolves a level and all below it, and asks about malware. It returns one need for each version.
-func (w *walk) check(ctx context.Context, g *gathered, what string, level []*need) (distinct []*need) {
+// check resolves a level and all below it, and asks about malware. all are the needs above it. It returns one need for each version.
+func (w *walk) check(ctx context.Context, g *gathered, what string, level []*need, all ...*need) (distinct []*need) {
 	walkCtx, cancel := context.WithDeadline(ctx, w.deadline)
 	defer cancel()
 	var suspects []suspect
 	listed := map[osv.Package]bool{}
-	for ; len(level) > 0; level = w.below(level) {
-		w.resolve(walkCtx, level)
+	for len(level) > 0 {
+		level = w.resolve(walkCtx, level)
 		for _, n := range level {
 			r := n.resolved()
 			if r.Name != "" && !listed[packageOf(r)] {
@@ -106,6 +110,16 @@ func (w *walk) check(ctx context.Context, g *gathered, what string, level []*nee
 			if n.isUnresolved() && len(g.unchecked) < mostUnresolved {
 				g.fail(n.label()+" of "+n.via[len(n.via)-1], w.Registry.Via(w.query.Index).Source(n.Spec), n.err)
 			}
+		}
+		all = append(all, level...)
+		if level = w.below(level); len(level) == 0 {
+			level = w.reconcile(all)
+		}
+	}
+	for _, n := range all {
+		locked, err := w.shrinkwrapped(walkCtx, n)
+		if suspects = append(suspects, locked...); err != nil {
+			g.fail("the shrinkwrap of "+labelOf(n.resolved()), w.Registry.Via(w.query.Index).Source(n.Spec), err)
 		}
 	}
 	if len(w.seen) > maxNeeds {
@@ -169,44 +183,40 @@ func (w *walk) add(level []*need, n *need) []*need {
 	return append(level, n)
 }
 
-func (w *walk) resolve(ctx context.Context, level []*need) {
+// resolve gives each need its likeliest release, and returns the level with a further need for each other one.
+func (w *walk) resolve(ctx context.Context, level []*need) []*need {
 	var resolving errgroup.Group
 	resolving.SetLimit(sideBySide)
-	for _, n := range level {
+	others := make([][]*need, len(level))
+	for i, n := range level {
 		if err := n.Validate(); err != nil {
 			n.err = malformed(fmt.Errorf("it needs %q at %q, which no registry serves", n.Name, n.Version))
 			continue
 		}
-		project := w.project(ctx, n.Spec)
 		resolving.Go(func() error {
-			p, err := project()
-			if err == nil {
-				n.rel, err = p.Pick(n.Version)
+			picks, err := w.picks(ctx, n)
+			for _, rel := range picks {
+				taken := n
+				if n.rel != nil {
+					taken = &need{Dependency: n.Dependency, via: n.via, parent: n.parent, isAlternative: true}
+					others[i] = append(others[i], taken)
+				}
+				taken.rel, taken.err = rel, w.describe(ctx, rel)
 			}
-			if err == nil {
-				err = w.describe(ctx, n.rel)
-			}
-			n.err = err
+			n.err = cmp.Or(err, n.err)
 			return nil
 		})
 	}
 	_ = resolving.Wait()
+	return append(level, slices.Concat(others...)...)
 }
 
-// project asks once for each name. A registry that is named for one package
-// may serve only that package's scope, or be one index of several.
-func (w *walk) project(ctx context.Context, spec registry.Spec) func() (*registry.Project, error) {
-	key := string(spec.Ecosystem) + ":" + spec.Canonical()
-	if w.projects[key] == nil {
-		w.projects[key] = sync.OnceValues(func() (*registry.Project, error) {
-			p, err := w.Registry.Via(w.query.Index).Project(ctx, spec, registry.Brief)
-			if w.query.Index != "" && errors.Is(err, remote.ErrNotFound) {
-				return w.Registry.Project(ctx, spec, registry.Brief)
-			}
-			return p, err
-		})
-	}
-	return w.projects[key]
+// project asks an index once for each name.
+func (w *walk) project(ctx context.Context, index string, spec registry.Spec) (*registry.Project, error) {
+	ask, _ := w.projects.LoadOrStore([3]string{index, string(spec.Ecosystem), spec.Canonical()}, sync.OnceValues(func() (*registry.Project, error) {
+		return w.Registry.Via(index).Project(ctx, spec, registry.Brief)
+	}))
+	return ask.(func() (*registry.Project, error))()
 }
 
 func (w *walk) describe(ctx context.Context, rel *registry.Release) error {

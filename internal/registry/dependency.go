@@ -25,8 +25,11 @@ func (rel *Release) Dependencies(extras []string) []Dependency {
 	if rel.Ecosystem == fact.NPM {
 		return npmDependencies(rel.record)
 	}
+	if rel.described == nil {
+		return nil
+	}
 	var all []Dependency
-	for _, line := range rel.requires {
+	for _, line := range rel.described.Dependencies {
 		requirement, marker, _ := strings.Cut(line, ";")
 		if applies := evaluateMarker(marker, extras); applies != never {
 			d := pypiDependency(requirement)
@@ -44,7 +47,9 @@ func (c *Client) Unpack(ctx context.Context, rel *Release) error {
 		return err
 	}
 	p, err := packedMetadata(rel, data)
-	rel.requires = p.Dependencies
+	if err == nil {
+		rel.described, rel.ManifestPartial = &p, false
+	}
 	return err
 }
 

@@ -92,7 +92,7 @@ func TestTheUsersPythonSettings(t *testing.T) {
 		{".config/pip/pip.conf", "[global]\rindex-url = " + index + "\r", index},
 		{".pip/pip.conf", "[install]\nindex-url:\n  " + index + "\n[global]\nindex-url = https://old.invalid\n", index},
 		{".config/pip/pip.conf", "[global]\nextra-index-url = " + index + "\n", pypiIndex},
-		{".config/pip/pip.conf", "\xff\xfe[\x00", "pip.conf"},
+		{".config/pip/pip.conf", "[\x00\x00\x00\x00", "pip.conf"},
 		{".config/uv/uv.toml", "[[index]]\nurl = 'https://extra.invalid'\n[[index]]\nurl = '" + index + "'\ndefault = true\n", index},
 		{".config/uv/uv.toml", "[pip]\nindex-url = '" + index + "'\n", index},
 		{".config/uv/uv.toml", "[[index", "uv.toml"},
@@ -103,7 +103,7 @@ func TestTheUsersPythonSettings(t *testing.T) {
 		if err := os.WriteFile(file, []byte(c.content), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		e, err := pypiEndpoint(env{"HOME": home}.get)
+		e, err := newClient(t, env{"HOME": home}).endpoint(fact.PyPI, "a")
 		if err == nil && e.Base.String() != c.want || err != nil && !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%q gives %v, %v", c.content, e, err)
 		}

@@ -2,6 +2,7 @@ package registry
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,55 +10,66 @@ import (
 	pep440 "github.com/aquasecurity/go-pep440-version"
 
 	"github.com/vetgate/vetgate/fingerprints"
-	"github.com/vetgate/vetgate/internal/order"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
-var (
-	distribution = text.Lazy(`\.(whl|zip|tgz|tar|tar\.(gz|bz2|xz))$`)
-	python3Tag   = text.Lazy(`(?:^|\.)(?:py|cp)3(\d*)$|(?:^|\.)py3\.`)
-)
+var distribution = text.Lazy(`\.(whl|zip|tgz|tbz|txz|tlz|tar|tar\.(gz|bz2|xz|lz|lzma))$`)
 
-// A fit says how well a file suits this machine; higher is better.
-type fit int
-
-const (
-	foreignWheel fit = iota
-	sourceArchive
-	universalWheel
-	platformWheel
-)
-
-type platform struct{ os, arch string }
+// A pypiVersion is shared by the files that spell it alike.
+type pypiVersion struct {
+	pep440.Version
+	// order is its place among the project's versions, lowest first.
+	order        int
+	isPrerelease bool
+}
 
 // A candidate is a file of the project, with what its name says.
 type candidate struct {
 	indexFile
-	version pep440.Version
-	fit     fit
-	python  int // the minor version in a wheel's tag
-	build   int // a wheel's build number plus one; zero if it has none
+	version *pypiVersion
+	// A wheel has each kind of tag.
+	pythons, abis, platforms []string
+	// build is a wheel's build number plus one, or zero, and buildSuffix the rest of that tag.
+	build       int
+	buildSuffix string
+	// described is the file's own metadata, once that has been read.
+	described *pyproject
 }
 
+func (c *candidate) isWheel() bool { return c.platforms != nil }
+
 // candidates drops the files whose names are not of this project and a valid version, as pip does.
-func candidates(project string, files []indexFile, here platform) []candidate {
+func candidates(project string, files []indexFile) []*candidate {
 	const longestFileName = 255
-	var all []candidate
+	var all []*candidate
+	versions := map[string]*pypiVersion{}
 	for _, file := range files {
 		ext := distribution().FindString(file.name)
 		if ext == "" || len(file.name) > longestFileName || strings.ContainsAny(file.name, `/\`) {
 			continue
 		}
-		c := candidate{indexFile: file, fit: sourceArchive}
+		c := &candidate{indexFile: file}
+		c.requiresPython = strings.Join(strings.Fields(c.requiresPython), "")
+		c.isDoubtful = !slices.Contains([]string{".whl", ".tar.gz", ".zip"}, ext) // uv takes no other kind
 		rest := afterProject(project, strings.TrimSuffix(file.name, ext))
 		if ext == ".whl" {
-			rest = c.readWheelTags(rest, here)
+			c.isDoubtful = strings.Count(file.name, "-") != strings.Count(rest, "-")+1
+			rest = c.readWheelTags(rest)
 		}
-		var err error
-		if c.version, err = pep440.Parse(rest); err == nil {
-			all = append(all, c)
+		if versions[rest] == nil {
+			parsed, err := pep440.Parse(rest)
+			if err != nil {
+				continue
+			}
+			versions[rest] = &pypiVersion{Version: parsed, isPrerelease: parsed.IsPreRelease()}
 		}
+		c.version = versions[rest]
+		all = append(all, c)
+	}
+	sorted := slices.SortedFunc(maps.Values(versions), func(a, b *pypiVersion) int { return a.Compare(b.Version) })
+	for i := 1; i < len(sorted); i++ {
+		sorted[i].order = sorted[i-1].order + sorted[i].Compare(sorted[i-1].Version)
 	}
 	return all
 }
@@ -73,60 +85,25 @@ func afterProject(project, stem string) string {
 }
 
 // readWheelTags reads VERSION[-BUILD]-PYTHON-ABI-PLATFORM and returns the version.
-func (c *candidate) readWheelTags(s string, here platform) string {
+func (c *candidate) readWheelTags(s string) string {
 	parts := strings.Split(s, "-")
 	if len(parts) != 4 && len(parts) != 5 {
 		return ""
 	}
 	if len(parts) == 5 {
-		suffix := strings.TrimLeft(parts[1], "0123456789")
-		number, _ := strconv.ParseInt(strings.TrimSuffix(parts[1], suffix), 10, 31)
-		c.build = int(number) + 1
+		c.buildSuffix = strings.TrimLeft(parts[1], "0123456789")
+		number, err := strconv.ParseInt(strings.TrimSuffix(parts[1], c.buildSuffix), 10, 62)
+		c.build, c.isDoubtful = int(number)+1, c.isDoubtful || err != nil
 	}
-	tags := parts[len(parts)-3:]
-	python := python3Tag().FindStringSubmatch(tags[0])
-	freeThreaded := strings.HasSuffix(tags[1], "t")
-	switch {
-	case python == nil || freeThreaded:
-		c.fit = foreignWheel
-		return parts[0]
-	case tags[2] == "any":
-		c.fit = universalWheel
-	case slices.ContainsFunc(strings.Split(tags[2], "."), here.runs):
-		c.fit = platformWheel
-	default:
-		c.fit = foreignWheel
-	}
-	c.python, _ = strconv.Atoi(python[1])
+	// pip reads tags in any letter case, and uv does not.
+	written := strings.Join(parts[len(parts)-3:], "-")
+	tags := strings.Split(strings.ToLower(written), "-")
+	c.pythons, c.abis, c.platforms = strings.Split(tags[0], "."), strings.Split(tags[1], "."), strings.Split(tags[2], ".")
+	c.isDoubtful = c.isDoubtful || written != strings.ToLower(written)
 	return parts[0]
 }
 
-// wheelPlatforms gives the prefixes and suffixes of the platform tags that a machine accepts. Linux means glibc.
-var wheelPlatforms = map[platform]struct{ prefixes, suffixes []string }{
-	{"linux", "amd64"}:   {[]string{"manylinux", "linux"}, []string{"_x86_64"}},
-	{"linux", "arm64"}:   {[]string{"manylinux", "linux"}, []string{"_aarch64"}},
-	{"darwin", "amd64"}:  {[]string{"macosx"}, []string{"_x86_64", "_universal2", "_intel"}},
-	{"darwin", "arm64"}:  {[]string{"macosx"}, []string{"_arm64", "_universal2"}},
-	{"windows", "amd64"}: {[]string{"win"}, []string{"_amd64"}},
-	{"windows", "arm64"}: {[]string{"win"}, []string{"_arm64"}},
-}
-
-func (p platform) runs(tag string) bool {
-	accepted := wheelPlatforms[p]
-	return slices.ContainsFunc(accepted.prefixes, func(s string) bool { return strings.HasPrefix(tag, s) }) &&
-		slices.ContainsFunc(accepted.suffixes, func(s string) bool { return strings.HasSuffix(tag, s) })
-}
-
-// compareCandidates orders files from worst to best. A build number counts
-// because a publisher can add a higher one to an old release, and installers take it.
-func compareCandidates(a, b candidate) int {
-	return cmp.Or(
-		order.Bools(a.fit != foreignWheel, b.fit != foreignWheel),
-		order.Bools(a.yanked == "", b.yanked == ""),
-		a.version.Compare(b.version),
-		cmp.Compare(a.fit, b.fit),
-		cmp.Compare(a.python, b.python),
-		cmp.Compare(a.build, b.build),
-		cmp.Compare(a.name, b.name),
-	)
+// compareBuilds matters because a publisher can add a higher build to an old release, and installers take it.
+func compareBuilds(a, b *candidate) int {
+	return cmp.Or(cmp.Compare(a.build, b.build), cmp.Compare(a.buildSuffix, b.buildSuffix))
 }

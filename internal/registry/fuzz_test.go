@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/vetgate/vetgate/internal/registry/remote"
+	"github.com/vetgate/vetgate/internal/registry/settings"
 )
 
 // FuzzReaders gives the text to each reader of a registry's replies and an installer's settings.
@@ -22,10 +23,10 @@ func FuzzReaders(f *testing.F) {
 		parseRequirement(s)
 		evaluateMarker(s, []string{"b"})
 		parseCoreMetadata([]byte(s))
-		_, _ = pipIndex(s)
-		_, _ = uvIndex(s)
+		settings.PipIndexes(settings.PipConf("install", snippet(s)))
+		settings.Yarnrc(snippet(s))
 		unset := func(string) string { return "" }
-		if reg, err := parseNpmrc(s, unset).endpoint("@a/b", unset); err == nil && reg.Base.Host == "" {
+		if reg, err := parseNpmrc(unset, snippet(s)).endpoint("@a/b", unset); err == nil && reg.Base.Host == "" {
 			t.Fatalf("the registry %q has no host", reg.Base)
 		}
 		doc := remote.Document{URL: "https://a.example/simple/a/", Body: []byte(s)}

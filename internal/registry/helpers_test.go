@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/vetgate/vetgate/internal/registry/remote"
+	"github.com/vetgate/vetgate/scan/fact"
 )
 
 const (
@@ -132,4 +133,8 @@ func wantVersions(t *testing.T, c *Client, target string, want map[string]string
 			t.Errorf("%s%s is %s, want %q", target, suffix, rel.Version, version)
 		}
 	}
+}
+
+func snippet(content string) fact.Snippet {
+	return fact.NewRecord("file", content, "a test", time.Time{}).Snippet()
 }

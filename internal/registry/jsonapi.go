@@ -26,7 +26,7 @@ func (c *Client) releaseJSON(ctx context.Context, rel *Release) (pyproject, erro
 			rel.Published = cmp.Or(rel.Published, file.uploaded)
 		}
 	}
-	return pyproject{Description: info.Text("summary"), Dependencies: remote.Field[[]string](info, "requires_dist")}, err
+	return pyproject{Description: info.Text("summary"), Dependencies: remote.Field[[]string](info, "requires_dist"), requiresPython: info.Text("requires_python")}, err
 }
 
 // jsonAPI asks /pypi/SUBJECT/json, which lies beside an index at /simple/.
@@ -48,6 +48,7 @@ func (c *Client) jsonAPI(ctx context.Context, reg *remote.Endpoint, subject stri
 	}
 	for _, entry := range entries {
 		file := indexFile{name: entry.Text("filename"), hashes: hashList(entry.Object("digests")), uploaded: entry.Time("upload_time_iso_8601")}
+		file.requiresPython = entry.Text("requires_python")
 		if u, ok := doc.Link(entry.Text("url")); ok {
 			file.url = *u
 		}

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"net/url"
 	"path"
-	"slices"
 	"strings"
 
 	"deps.dev/util/semver"
@@ -36,7 +35,7 @@ type packument struct {
 
 func (c *Client) readPackument(ctx context.Context, project *Project, detail Detail) error {
 	accept := acceptAbbreviated
-	if detail == Full {
+	if detail == Full || len(project.choice.Cutoffs) > 0 {
 		accept = "application/json"
 	}
 	doc, err := c.document(ctx, project.reg, project.reg.At(strings.Replace(project.Name, "/", "%2f", 1)), accept)
@@ -61,26 +60,39 @@ func (c *Client) readPackument(ctx context.Context, project *Project, detail Det
 	return nil
 }
 
-func (p packument) release(project *Project, wanted string) (*Release, error) {
-	version := p.pick(wanted)
-	if p.records[version] == nil {
-		return nil, nil
+func (p packument) releases(project *Project, wanted string) ([]*Release, error) {
+	versions, err := p.pick(wanted, project.choice)
+	var all []*Release
+	for _, version := range versions {
+		if p.records[version] == nil {
+			continue
+		}
+		rel, err := p.release(project, version)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, rel)
 	}
+	return all, err
+}
+
+func (p packument) release(project *Project, version string) (*Release, error) {
 	record := p.records.Object(version)
 	var manifest bytes.Buffer
 	if record == nil || !npmVersion().MatchString(version) || indent(&manifest, p.records[version]) != nil {
 		return nil, malformed(project.reg, project.Name)
 	}
 	rel := &Release{
-		Version:      version,
-		Filename:     path.Base(project.Name + "-" + version + ".tgz"),
-		Deprecated:   p.deprecated(version),
-		Published:    p.times.Time(version),
-		IsHolder:     p.isHolder(version, record),
-		ServerName:   record.Text("mcpName"),
-		ManifestName: "package.json",
-		Manifest:     manifest.Bytes(),
-		record:       record,
+		Version:       version,
+		Filename:      path.Base(project.Name + "-" + version + ".tgz"),
+		Deprecated:    p.deprecated(version),
+		Published:     p.times.Time(version),
+		IsHolder:      p.isHolder(version, record),
+		HasShrinkwrap: remote.Field[bool](record, "_hasShrinkwrap"),
+		ServerName:    record.Text("mcpName"),
+		ManifestName:  "package.json",
+		Manifest:      manifest.Bytes(),
+		record:        record,
 	}
 	dist := record.Object("dist")
 	if u, ok := p.doc.Link(dist.Text("tarball")); ok {
@@ -152,39 +164,6 @@ func onRegistry(reg *remote.Endpoint, u *url.URL) *url.URL {
 		return u
 	}
 	return reg.At(u.EscapedPath())
-}
-
-// pick follows npm-pick-manifest, but for engines. It may return a version that is not listed.
-func (p packument) pick(wanted string) string {
-	if version, ok := npmExact(wanted); ok {
-		return version
-	}
-	within, ok := npmRange(wanted)
-	if !ok {
-		return p.tags.Text(wanted)
-	}
-	latest := p.tags.Text("latest")
-	anyVersion := wanted == "" || wanted == "*"
-	if (anyVersion || within.Match(latest)) && p.records[latest] != nil && p.deprecated(latest) == "" {
-		return latest
-	}
-	var fits []string
-	for version := range p.records {
-		if within.Match(version) {
-			fits = append(fits, version)
-		}
-	}
-	slices.SortFunc(fits, func(a, b string) int { return cmp.Or(semver.NPM.Compare(b, a), cmp.Compare(b, a)) })
-	if i := slices.IndexFunc(fits, func(version string) bool { return p.deprecated(version) == "" }); i >= 0 {
-		return fits[i]
-	}
-	if len(fits) > 0 {
-		return fits[0]
-	}
-	if anyVersion {
-		return latest
-	}
-	return ""
 }
 
 func (p packument) deprecated(version string) string {

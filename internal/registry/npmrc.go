@@ -3,15 +3,13 @@ package registry
 import (
 	"cmp"
 	"encoding/base64"
-	"errors"
 	"fmt"
-	"io/fs"
 	"net/url"
-	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/vetgate/vetgate/internal/registry/remote"
+	"github.com/vetgate/vetgate/internal/registry/settings"
+	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
@@ -25,26 +23,16 @@ var npmrcVariable = text.Lazy(`\$\{([^${}?]+)(\?)?\}`)
 // An npmrc holds the top-level keys of the user's .npmrc, with variables expanded.
 type npmrc map[string]string
 
-// loadNpmrc never looks in the working folder: it may be the target, and its
-// .npmrc could send any variable to any host.
 func loadNpmrc(getenv func(string) string) (npmrc, error) {
-	_, home := remote.FirstSet(getenv, "HOME", "USERPROFILE")
-	_, file := remote.FirstSet(getenv, "npm_config_userconfig", "NPM_CONFIG_USERCONFIG")
-	if rest, inHome := strings.CutPrefix(cmp.Or(file, "~/.npmrc"), "~/"); inHome {
-		if !filepath.IsAbs(home) {
-			return npmrc{}, nil
-		}
-		file = filepath.Join(home, rest)
-	}
-	data, err := os.ReadFile(file)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	files, err := readUserFiles("npm", getenv)
+	if err != nil {
 		// Carrying on would look a private name up in the public registry.
-		return nil, fmt.Errorf("reading npm's settings: %w; fix the file or set NPM_CONFIG_USERCONFIG", err)
+		return nil, fmt.Errorf("%w; fix the file or set NPM_CONFIG_USERCONFIG", err)
 	}
-	return parseNpmrc(string(data), getenv), nil
+	return parseNpmrc(getenv, files...), nil
 }
 
-func parseNpmrc(content string, getenv func(string) string) npmrc {
+func parseNpmrc(getenv func(string) string, files ...fact.Snippet) npmrc {
 	expand := func(s string) string {
 		return npmrcVariable().ReplaceAllStringFunc(s, func(ref string) string {
 			m := npmrcVariable().FindStringSubmatch(ref)
@@ -55,28 +43,12 @@ func parseNpmrc(content string, getenv func(string) string) npmrc {
 		})
 	}
 	rc := npmrc{}
-	for line := range strings.Lines(strings.ReplaceAll(strings.TrimPrefix(content, "\ufeff"), "\r", "\n")) {
-		if strings.HasPrefix(line, "[") {
-			break // the rest belongs to sections
-		}
-		key, value, ok := strings.Cut(line, "=")
-		if key = iniValue(key); ok && key != "" {
-			rc[expand(key)] = expand(iniValue(value))
+	for _, file := range files {
+		for _, e := range settings.Npmrc(file) {
+			rc[expand(e.Key)] = expand(e.Value.Text)
 		}
 	}
 	return rc
-}
-
-// iniValue strips quotes, or else a trailing comment.
-func iniValue(s string) string {
-	s = strings.TrimSpace(s)
-	if len(s) >= 2 && (s[0] == '"' || s[0] == '\'') && s[len(s)-1] == s[0] {
-		return s[1 : len(s)-1]
-	}
-	if i := strings.IndexAny(s, ";#"); i >= 0 {
-		s = s[:i]
-	}
-	return strings.TrimSpace(s)
 }
 
 // endpoint returns the registry that serves the named package.

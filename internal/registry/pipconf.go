@@ -1,104 +1,114 @@
 package registry
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
-
-	"github.com/pelletier/go-toml/v2"
+	"time"
 
 	"github.com/vetgate/vetgate/internal/registry/remote"
+	"github.com/vetgate/vetgate/internal/registry/settings"
+	"github.com/vetgate/vetgate/scan/document"
+	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
-// namedIndex matches uv's NAME=URL.
-var namedIndex = text.Lazy(`^[\w.-]+=(.*)$`)
-
-// pypiSetting finds the user's Python index, and says where it is set. Like
-// loadNpmrc, it never looks in the working folder.
-func pypiSetting(getenv func(string) string) (setting, address string, err error) {
-	if setting, address = remote.FirstSet(getenv, "PIP_INDEX_URL", "UV_DEFAULT_INDEX", "UV_INDEX_URL"); address != "" {
-		if m := namedIndex().FindStringSubmatch(address); m != nil {
-			address = m[1]
-		}
-		return setting, address, nil
-	}
-	_, home := remote.FirstSet(getenv, "HOME", "USERPROFILE")
-	config := cmp.Or(getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config"))
-	for _, file := range []struct {
-		path  string
-		index func(string) (string, error)
-	}{
-		{getenv("PIP_CONFIG_FILE"), pipIndex},
-		{filepath.Join(home, "Library", "Application Support", "pip", "pip.conf"), pipIndex},
-		{filepath.Join(getenv("APPDATA"), "pip", "pip.ini"), pipIndex},
-		{filepath.Join(config, "pip", "pip.conf"), pipIndex},
-		{filepath.Join(home, ".pip", "pip.conf"), pipIndex},
-		{getenv("UV_CONFIG_FILE"), uvIndex},
-		{filepath.Join(getenv("APPDATA"), "uv", "uv.toml"), uvIndex},
-		{filepath.Join(config, "uv", "uv.toml"), uvIndex},
-	} {
-		if !filepath.IsAbs(file.path) {
-			continue
-		}
-		data, err := os.ReadFile(file.path)
-		if err == nil {
-			address, err = file.index(strings.TrimPrefix(string(data), "\ufeff"))
-		}
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			// Carrying on would look a private name up in the public index.
-			return "", "", fmt.Errorf("reading %q: %w; fix the file or set PIP_INDEX_URL", file.path, err)
-		}
-		if address != "" {
-			return "the index in " + filepath.Base(file.path), address, nil
-		}
-	}
-	return "", "", nil
+// userIndexes are the Python indexes that the user has set for pip or for uv.
+type userIndexes struct {
+	// setting says where primary is set, and isVariable whether that is in the environment.
+	setting, primary string
+	isVariable       bool
+	extra            []string
 }
 
-// pipIndex reads index-url from a pip.conf. Its value may start on the next line.
-func pipIndex(content string) (string, error) {
-	if strings.ContainsRune(content, 0) {
-		return "", errors.New("it is not UTF-8")
-	}
-	bySection, section, isOpen := map[string]string{}, "", false
-	for line := range strings.Lines(strings.ReplaceAll(content, "\r", "\n")) {
-		line = strings.TrimSpace(line)
-		switch i := strings.IndexAny(line, "=:"); {
-		case line == "" || line[0] == '#' || line[0] == ';':
-		case line[0] == '[':
-			section, isOpen = strings.Trim(line, "[]"), false
-		case i > 0 && strings.EqualFold(strings.ReplaceAll(strings.TrimSpace(line[:i]), "_", "-"), "index-url"):
-			bySection[section] = strings.TrimSpace(line[i+1:])
-			isOpen = bySection[section] == ""
-		case isOpen:
-			bySection[section], isOpen = line, false
-		}
-	}
-	return cmp.Or(bySection["install"], bySection["global"]), nil
+// indexVariables gives each tool's variables for its primary index, and for its extra ones.
+var indexVariables = map[string][2][]string{
+	"pip": {{"PIP_INDEX_URL"}, {"PIP_EXTRA_INDEX_URL"}},
+	"uv":  {{"UV_DEFAULT_INDEX", "UV_INDEX_URL"}, {"UV_INDEX", "UV_EXTRA_INDEX_URL"}},
 }
 
-// uvIndex reads the default index from a uv.toml.
-func uvIndex(content string) (string, error) {
-	var settings struct {
-		Index []struct {
-			URL     string
-			Default bool
-		}
-		IndexURL string `toml:"index-url"`
-		Pip      struct {
-			IndexURL string `toml:"index-url"`
+func loadIndexes(tool string, getenv func(string) string) (userIndexes, error) {
+	unnamed := func(address string) string {
+		return settings.Unnamed(fact.NewRecord("", address, "", time.Time{}).Snippet()).Text
+	}
+	var own userIndexes
+	own.setting, own.primary = remote.FirstSet(getenv, indexVariables[tool][0]...)
+	own.primary, own.isVariable = unnamed(own.primary), own.primary != ""
+	for _, name := range indexVariables[tool][1] {
+		for address := range strings.FieldsSeq(getenv(name)) {
+			own.extra = append(own.extra, unnamed(address))
 		}
 	}
-	err := toml.Unmarshal([]byte(content), &settings)
-	for _, index := range settings.Index {
-		if index.Default {
-			return index.URL, err
+	inFiles, err := indexesInFiles(tool, getenv)
+	if err != nil && !own.isVariable {
+		// Carrying on would look a private name up in the public index.
+		return own, fmt.Errorf("%w; fix the file or set PIP_INDEX_URL", err)
+	}
+	if !own.isVariable && inFiles.Primary.Text != "" {
+		own.setting, own.primary = "the index in "+filepath.Base(inFiles.Primary.At.File.Path), inFiles.Primary.Text
+	}
+	for _, address := range inFiles.Extra {
+		own.extra = append(own.extra, address.Text)
+	}
+	return own, nil
+}
+
+func indexesInFiles(tool string, getenv func(string) string) (found settings.Indexes, err error) {
+	files, err := readUserFiles(tool, getenv)
+	if tool == "pip" {
+		return settings.PipIndexes(settings.PipConf("install", files...)), err
+	}
+	for _, file := range slices.Backward(files) {
+		table, err := document.Parse(fact.TOML, file)
+		if err != nil {
+			return found, fmt.Errorf("reading %q: %w", file.At.File.Path, err)
+		}
+		found.AddUV(table)
+		found.AddUV(table.Get("pip"))
+	}
+	return found, err
+}
+
+// readUserFiles reads those of a tool's files that are there, weakest first.
+func readUserFiles(tool string, getenv func(string) string) ([]fact.Snippet, error) {
+	var files []fact.Snippet
+	for _, name := range settings.UserFiles(tool, getenv) {
+		data, err := os.ReadFile(name)
+		content := text.Decode(data)
+		if strings.ContainsRune(content, 0) {
+			err = errors.New("it is not UTF-8")
+		}
+		switch {
+		case err == nil:
+			files = append(files, fact.NewRecord(name, content, "a local file", time.Time{}).Snippet())
+		case !errors.Is(err, fs.ErrNotExist):
+			return nil, fmt.Errorf("reading %q: %w", name, err)
 		}
 	}
-	return cmp.Or(settings.IndexURL, settings.Pip.IndexURL), err
+	return files, nil
+}
+
+// pypiSetting finds the user's indexes for an installer. Where that has no primary one of its
+// own, the other tool's stands in, lest a private name be looked up in the public index.
+func pypiSetting(installer string, getenv func(string) string) (userIndexes, error) {
+	tools := []string{"pip", "uv"}
+	if installer == "uv" {
+		slices.Reverse(tools)
+	}
+	own, err := loadIndexes(tools[0], getenv)
+	if own.isVariable {
+		return own, nil
+	}
+	other, otherErr := loadIndexes(tools[1], getenv)
+	switch {
+	case other.isVariable && (installer == "" || own.primary == ""):
+	case err != nil || own.primary != "":
+		return own, err
+	}
+	other.extra = own.extra
+	return other, otherErr
 }

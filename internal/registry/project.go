@@ -37,6 +37,7 @@ type Project struct {
 
 	reg     *remote.Endpoint
 	offline bool
+	choice  Choice
 	listing listing
 	// picking guards the listing: comparing two PEP 440 versions writes to one of them.
 	picking sync.Mutex
@@ -44,8 +45,8 @@ type Project struct {
 
 // A listing is one ecosystem's form of a project.
 type listing interface {
-	// release gives nil if no version fits.
-	release(p *Project, wanted string) (*Release, error)
+	// releases gives those that an installer could take, the likeliest first.
+	releases(p *Project, wanted string) ([]*Release, error)
 	versions() []Version
 }
 
@@ -75,6 +76,8 @@ type Release struct {
 	Published time.Time
 	// IsHolder is set for what npm puts in the place of a package that it has removed.
 	IsHolder bool
+	// HasShrinkwrap is set if npm installs its dependencies from a lockfile that it holds.
+	HasShrinkwrap bool
 	// ServerName is the name that it claims in the MCP registry.
 	ServerName string
 	// Manifest is the registry's record of this version, as a file named ManifestName.
@@ -85,10 +88,11 @@ type Release struct {
 	// OtherFiles names the release's remaining files, sorted. Another machine may install one of them.
 	OtherFiles []string
 
-	reg      *remote.Endpoint
-	record   remote.Object // npm's
-	file     indexFile     // PyPI's
-	requires []string      // PyPI's
+	reg    *remote.Endpoint
+	record remote.Object // npm's
+	file   indexFile     // PyPI's
+	// described is the metadata of PyPI's file, once that has been read.
+	described *pyproject
 }
 
 // Project asks the registry about spec's name.
@@ -100,7 +104,7 @@ func (c *Client) Project(ctx context.Context, spec Spec, detail Detail) (*Projec
 	if err != nil {
 		return nil, err
 	}
-	p := &Project{Ecosystem: spec.Ecosystem, Name: spec.Canonical(), Source: reg.String(), reg: reg, offline: c.web.Offline}
+	p := &Project{Ecosystem: spec.Ecosystem, Name: spec.Canonical(), Source: reg.String(), reg: reg, offline: c.web.Offline, choice: c.choice}
 	if spec.Ecosystem == fact.NPM {
 		err = c.readPackument(ctx, p, detail)
 	} else {
@@ -123,20 +127,32 @@ func (c *Client) Source(spec Spec) string {
 	return string(spec.Ecosystem)
 }
 
-// Pick returns the release that an installer would take for a version, range or tag.
+// Pick returns the release that an installer is likeliest to take for a version, range or tag.
 // It is safe for concurrent use.
 func (p *Project) Pick(wanted string) (*Release, error) {
-	p.picking.Lock()
-	defer p.picking.Unlock()
-	rel, err := p.listing.release(p, wanted)
+	picks, err := p.picks(wanted)
 	if err != nil {
 		return nil, err
 	}
-	if rel == nil {
+	return picks[0], nil
+}
+
+func (p *Project) picks(wanted string) ([]*Release, error) {
+	p.picking.Lock()
+	defer p.picking.Unlock()
+	picks, err := p.listing.releases(p, wanted)
+	switch {
+	case err != nil:
+		return nil, err
+	case len(picks) == 0:
 		return nil, p.absent(ErrNoVersion, fmt.Sprintf("release of %q that matches %q", p.Name, cmp.Or(wanted, "latest")), "check the version")
+	case len(picks) > mostPicks && p.choice.Installer != "":
+		return nil, errTooOpen
 	}
-	rel.Ecosystem, rel.Name, rel.reg = p.Ecosystem, p.Name, p.reg
-	return rel, nil
+	for _, rel := range picks {
+		rel.Ecosystem, rel.Name, rel.reg = p.Ecosystem, p.Name, p.reg
+	}
+	return picks, nil
 }
 
 // Versions lists the project's versions, lowest first.

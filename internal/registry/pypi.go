@@ -5,9 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime"
 	"slices"
+	"strings"
 	"time"
+
+	pep440 "github.com/aquasecurity/go-pep440-version"
 
 	"github.com/vetgate/vetgate/internal/registry/remote"
 )
@@ -17,11 +19,7 @@ const (
 	pypiFiles = "https://files.pythonhosted.org"
 )
 
-func pypiEndpoint(getenv func(string) string) (*remote.Endpoint, error) {
-	setting, address, err := pypiSetting(getenv)
-	if err != nil {
-		return nil, err
-	}
+func pypiEndpoint(setting, address string, getenv func(string) string) (*remote.Endpoint, error) {
 	e, err := remote.NewEndpoint(setting, cmp.Or(address, pypiIndex), getenv)
 	if err != nil {
 		return nil, err
@@ -40,7 +38,7 @@ func allowPyPIFiles(e *remote.Endpoint) {
 // A catalogue is the usable files of a PyPI project.
 type catalogue struct {
 	status string
-	files  []candidate
+	files  []*candidate
 }
 
 func (c *Client) readProjectPage(ctx context.Context, p *Project, detail Detail) error {
@@ -56,7 +54,7 @@ func (c *Client) readProjectPage(ctx context.Context, p *Project, detail Detail)
 	if page.status == "quarantined" {
 		return remote.Fail(ErrQuarantined, "%s has quarantined %q as possibly harmful; do not install it", p.reg, p.Name)
 	}
-	if detail == Full && slices.ContainsFunc(page.files, isUndated) {
+	if (detail == Full || len(p.choice.Cutoffs) > 0) && slices.ContainsFunc(page.files, isUndated) {
 		c.date(ctx, p, page.files)
 	}
 	if !slices.ContainsFunc(page.files, isUndated) { // or the first file could be older than any that has a date
@@ -64,7 +62,7 @@ func (c *Client) readProjectPage(ctx context.Context, p *Project, detail Detail)
 			p.noteDate(file.uploaded)
 		}
 	}
-	p.Retrieved, p.listing = page.retrieved, catalogue{page.status, candidates(p.Name, page.files, platform{runtime.GOOS, runtime.GOARCH})}
+	p.Retrieved, p.listing = page.retrieved, catalogue{page.status, candidates(p.Name, page.files)}
 	return nil
 }
 
@@ -82,19 +80,46 @@ func (c *Client) date(ctx context.Context, p *Project, files []indexFile) {
 	}
 }
 
-func (c catalogue) release(_ *Project, specifier string) (*Release, error) {
-	wanted, ok := parseRequirement(specifier)
+func (c catalogue) releases(p *Project, specifier string) ([]*Release, error) {
+	limited := Both(specifier, p.choice.Limits[p.Name])
+	wanted, ok := parseRequirement(limited)
 	if !ok {
-		return nil, fmt.Errorf("%q is not a PEP 440 specifier", specifier)
+		return nil, fmt.Errorf("%q is not a PEP 440 specifier", limited)
 	}
-	chosen, ok := wanted.pick(c.files)
-	if !ok { // what is yanked is not missing
-		wanted.pinned = true
-		chosen, ok = wanted.pick(c.files)
+	files, err := pickFiles(c.files, p.Name, wanted, p.choice)
+	var all []*Release
+	for _, file := range files {
+		all = append(all, c.release(file))
 	}
-	if !ok {
-		return nil, nil
+	return all, err
+}
+
+// learn keeps the metadata of a release's file, and reports whether it may change what is picked.
+// An installer passes a file over if that is for another Python, or names another release.
+func (p *Project) learn(rel *Release) (matters bool) {
+	p.picking.Lock()
+	defer p.picking.Unlock()
+	c, _ := p.listing.(catalogue)
+	for _, file := range c.files {
+		if file.name != rel.Filename || rel.described == nil {
+			continue
+		}
+		own := rel.described
+		if file.described == nil {
+			version, err := pep440.Parse(own.Version)
+			namesAnother := own.Version != "" && (err != nil || !version.Equal(file.version.Version)) ||
+				own.Name != "" && (Spec{Ecosystem: p.Ecosystem, Name: own.Name}).Canonical() != p.Name
+			file.described, file.isDoubtful = own, file.isDoubtful || namesAnother
+			if within := strings.Join(strings.Fields(own.requiresPython), ""); hasOperator(within) && within != file.requiresPython {
+				file.requiresPython = Both(file.requiresPython, within)
+			}
+		}
+		matters = matters || file.requiresPython != rel.file.requiresPython || file.isDoubtful != rel.file.isDoubtful
 	}
+	return matters
+}
+
+func (c catalogue) release(chosen *candidate) *Release {
 	rel := &Release{
 		Version:      chosen.version.String(),
 		Filename:     chosen.name,
@@ -103,33 +128,34 @@ func (c catalogue) release(_ *Project, specifier string) (*Release, error) {
 		Published:    chosen.uploaded,
 		ManifestName: "pyproject.toml",
 		file:         chosen.indexFile,
+		described:    chosen.described,
 	}
 	if d, ok := remote.ParseDigest(chosen.hashes); ok {
 		rel.Integrity = d.Hex()
 	}
 	for _, other := range c.files {
-		if other.version.Equal(chosen.version) && other.name != chosen.name {
+		if other.version.order == chosen.version.order && other.name != chosen.name {
 			rel.OtherFiles = append(rel.OtherFiles, other.name)
 		}
 	}
 	slices.Sort(rel.OtherFiles)
 	rel.OtherFiles = slices.Compact(rel.OtherFiles)
-	return rel, nil
+	return rel
 }
 
-func (c catalogue) notice(file candidate) string {
+func (c catalogue) notice(file *candidate) string {
 	if file.yanked == "" && (c.status == "archived" || c.status == "deprecated") {
 		return "the project is " + c.status
 	}
 	return file.yanked
 }
 
-// versions describes each version by the file that would be installed.
+// versions describes each version by its newest wheel, or else its source archive.
 func (c catalogue) versions() []Version {
-	best := map[string]candidate{}
+	best := map[string]*candidate{}
 	for _, file := range c.files {
 		number := file.version.String()
-		if other, seen := best[number]; !seen || compareCandidates(file, other) > 0 {
+		if other, seen := best[number]; !seen || cmp.Or(trial{}.compareReleases(file, other), file.uploaded.Compare(other.uploaded)) > 0 {
 			best[number] = file
 		}
 	}

@@ -86,8 +86,8 @@ func TestPyPIFileOrder(t *testing.T) {
 		if name == "a_b-1.0-py2-none-any.whl" {
 			continue // it ties with the other foreign wheel
 		}
-		if got, _ := (requirement{}).pick(candidates("a-b", files, platform{"linux", "amd64"})); got.name != name {
-			t.Errorf("picked %q, want %q", got.name, name)
+		if got, _ := pickFiles(candidates("a-b", files), "a-b", requirement{}, Choice{Runtimes: []string{"3.13"}, Platform: Platform{OS: "linux", Arch: "amd64"}}); got[len(got)-1].name != name {
+			t.Errorf("picked %q, want %q", got[len(got)-1].name, name)
 		}
 	}
 }

@@ -2,6 +2,7 @@ package registry
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -23,21 +24,29 @@ type pyproject struct {
 	Version      string   `toml:"version"`
 	Description  string   `toml:"description,omitempty"`
 	Dependencies []string `toml:"dependencies,multiline,omitempty"`
+
+	requiresPython string
 }
 
 // Describe completes a PyPI release from its file's core metadata, which
 // installers read, or else from the JSON API. An index need not offer either.
 func (c *Client) Describe(ctx context.Context, rel *Release) error {
-	if rel.Ecosystem != fact.PyPI {
+	if rel.Ecosystem != fact.PyPI || rel.described != nil && rel.Manifest != nil {
 		return nil
 	}
-	p, err := c.coreMetadata(ctx, rel.reg, rel.file)
-	if notOffered(err) {
+	var p pyproject
+	var err error
+	if rel.described != nil {
+		p = *rel.described
+	} else if p, err = c.coreMetadata(ctx, rel.reg, rel.file); notOffered(err) {
 		p, err = c.releaseJSON(ctx, rel)
-	} else if err == nil && rel.Published.IsZero() {
-		_, _ = c.releaseJSON(ctx, rel) // for its date alone
 	}
-	rel.ManifestPartial, rel.requires = err != nil, p.Dependencies
+	if rel.ManifestPartial = err != nil; err == nil {
+		if rel.Published.IsZero() {
+			_, _ = c.releaseJSON(ctx, rel) // for its date alone
+		}
+		rel.described = new(p)
+	}
 	p.Name, p.Version = rel.Name, rel.Version
 	rel.Manifest, _ = toml.Marshal(map[string]pyproject{"project": p}) // strings always encode
 	if notOffered(err) {
@@ -81,9 +90,13 @@ func parseCoreMetadata(data []byte) pyproject {
 		key, value, _ := strings.Cut(line, ":")
 		switch value = strings.TrimSpace(value); strings.ToLower(key) {
 		case "summary":
-			if p.Description == "" {
-				p.Description = value
-			}
+			p.Description = cmp.Or(p.Description, value)
+		case "name":
+			p.Name = cmp.Or(p.Name, value)
+		case "version":
+			p.Version = cmp.Or(p.Version, value)
+		case "requires-python":
+			p.requiresPython = cmp.Or(p.requiresPython, value)
 		case "requires-dist":
 			p.Dependencies = append(p.Dependencies, value)
 		}

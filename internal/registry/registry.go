@@ -9,6 +9,7 @@ import (
 	"context"
 	"fmt"
 	"net/url"
+	"strings"
 	"sync"
 
 	"github.com/vetgate/vetgate/internal/registry/remote"
@@ -31,18 +32,24 @@ type Client struct {
 	web      *remote.Client
 	maxBytes int64
 	npmrc    func() (npmrc, error)
-	pypi     func() (*remote.Endpoint, error)
+	// pypi holds the settings that a scan, pip and uv go by.
+	pypi map[string]func() (userIndexes, error)
 	// index takes the place of the user's registries, if it is set.
-	index string
+	index  string
+	choice Choice
 }
 
 // New returns a Client that downloads up to maxBytes a package. It reads no settings until one is needed.
 func New(web *remote.Client, maxBytes int64) *Client {
+	pypi := map[string]func() (userIndexes, error){}
+	for _, installer := range []string{"", "pip", "uv"} {
+		pypi[installer] = sync.OnceValues(func() (userIndexes, error) { return pypiSetting(installer, web.Getenv) })
+	}
 	return &Client{
 		web:      web,
 		maxBytes: maxBytes,
 		npmrc:    sync.OnceValues(func() (npmrc, error) { return loadNpmrc(web.Getenv) }),
-		pypi:     sync.OnceValues(func() (*remote.Endpoint, error) { return pypiEndpoint(web.Getenv) }),
+		pypi:     pypi,
 	}
 }
 
@@ -63,11 +70,54 @@ func (c *Client) Usual(eco fact.Ecosystem, name string) string {
 	return usual.Base.String()
 }
 
-// IsUsual reports whether index is the user's own registry for a name.
+// IsUsual reports whether index is one of the user's own registries for a name.
 func (c *Client) IsUsual(eco fact.Ecosystem, name, index string) bool {
+	return c.ownEndpoint(eco, name, index) != nil
+}
+
+// ExtraIndexes lists the further indexes that the user has set for the installer, without any credential.
+func (c *Client) ExtraIndexes(eco fact.Ecosystem) []string {
+	var all []string
+	for _, e := range c.extraEndpoints(eco) {
+		all = append(all, e.Base.String())
+	}
+	return all
+}
+
+func (c *Client) userIndexes() (userIndexes, error) {
+	if load := c.pypi[strings.TrimSuffix(c.choice.Installer, "x")]; load != nil { // pipx runs pip
+		return load()
+	}
+	return c.pypi[""]()
+}
+
+func (c *Client) extraEndpoints(eco fact.Ecosystem) []*remote.Endpoint {
+	if eco != fact.PyPI || c.choice.Installer == "" || c.choice.Installer == "poetry" {
+		return nil
+	}
+	own, _ := c.userIndexes() // the usual index reports the error
+	var all []*remote.Endpoint
+	for _, address := range own.extra {
+		if e, err := pypiEndpoint("your extra index", address, c.web.Getenv); err == nil {
+			all = append(all, e)
+		}
+	}
+	return all
+}
+
+// ownEndpoint returns the one of the user's registries that index names, or nil.
+func (c *Client) ownEndpoint(eco fact.Ecosystem, name, index string) *remote.Endpoint {
 	usual, err := c.usualEndpoint(eco, name)
 	named, namedErr := remote.NewEndpoint("", index, c.web.Getenv)
-	return err == nil && namedErr == nil && remote.Origin(usual.Base) == remote.Origin(named.Base) && usual.Base.Path == named.Base.Path
+	if err != nil || namedErr != nil {
+		return nil
+	}
+	for _, own := range append([]*remote.Endpoint{usual}, c.extraEndpoints(eco)...) {
+		if remote.Origin(own.Base) == remote.Origin(named.Base) && own.Base.Path == named.Base.Path {
+			return own
+		}
+	}
+	return nil
 }
 
 // Resolve finds the release that installing spec would bring in. It downloads no artefact.
@@ -106,8 +156,11 @@ func (c *Client) download(ctx context.Context, rel *Release, want remote.Digest)
 }
 
 func (c *Client) endpoint(eco fact.Ecosystem, name string) (*remote.Endpoint, error) {
-	if c.index == "" || c.IsUsual(eco, name, c.index) {
+	if c.index == "" {
 		return c.usualEndpoint(eco, name)
+	}
+	if own := c.ownEndpoint(eco, name, c.index); own != nil {
+		return own, nil
 	}
 	e, err := remote.NewEndpoint("the registry that is named for it", c.index, c.web.Getenv)
 	if err != nil {
@@ -129,7 +182,11 @@ func (c *Client) usualEndpoint(eco fact.Ecosystem, name string) (*remote.Endpoin
 		}
 		return rc.endpoint(name, c.web.Getenv)
 	case fact.PyPI:
-		return c.pypi()
+		own, err := c.userIndexes()
+		if err != nil {
+			return nil, err
+		}
+		return pypiEndpoint(own.setting, own.primary, c.web.Getenv)
 	default:
 		return nil, fmt.Errorf("no registry serves %q packages; use npm: or pypi:NAME", eco)
 	}

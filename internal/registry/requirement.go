@@ -24,6 +24,7 @@ type requirement struct {
 }
 
 type clause struct {
+	operator  string
 	specifier pep440.Specifiers
 	// prefix is the number of release parts that a version needs for a prefix match; zero for other clauses.
 	prefix int
@@ -44,7 +45,7 @@ func parseRequirement(s string) (requirement, bool) {
 			return requirement{}, false
 		}
 		operator, wildcard := m[1], m[3] != ""
-		c := clause{specifier: specifier}
+		c := clause{operator: operator, specifier: specifier}
 		if wildcard || operator == "~=" {
 			c.prefix = strings.Count(m[2], ".") + 1
 		}
@@ -57,25 +58,38 @@ func parseRequirement(s string) (requirement, bool) {
 	return r, true
 }
 
-// pick returns the best file that meets r. Pre-releases count only if r names one or nothing else fits.
-func (r requirement) pick(all []candidate) (candidate, bool) {
-	var fits, finals []candidate
-	for _, c := range all {
-		if c.yanked != "" && !r.pinned || slices.ContainsFunc(r.clauses, func(cl clause) bool { return !cl.allows(c.version) }) {
-			continue
+// filter keeps the files whose versions meet r.
+func (r requirement) filter(all []*candidate) []*candidate {
+	meets := map[*pypiVersion]bool{}
+	return slices.DeleteFunc(slices.Clone(all), func(c *candidate) bool {
+		if _, known := meets[c.version]; !known {
+			meets[c.version] = r.allows(c.version.Version)
 		}
-		fits = append(fits, c)
-		if !c.version.IsPreRelease() {
-			finals = append(finals, c)
+		return !meets[c.version]
+	})
+}
+
+func (r requirement) allows(v pep440.Version) bool {
+	return !slices.ContainsFunc(r.clauses, func(c clause) bool { return !c.allows(v) })
+}
+
+// Meets reports whether a Python release meets a specifier.
+func (rel *Release) Meets(specifier string) bool {
+	r, ok := parseRequirement(specifier)
+	version, err := pep440.Parse(rel.Version)
+	return ok && err == nil && r.allows(version)
+}
+
+// Both returns the specifier that a version meets if it meets all of these.
+func Both(specifiers ...string) string {
+	var clauses []string
+	for _, s := range specifiers {
+		if s != "" && !hasOperator(s) {
+			s = "==" + s
 		}
+		clauses = append(clauses, strings.FieldsFunc(s, func(r rune) bool { return r == ',' })...)
 	}
-	if len(finals) > 0 && !r.prerelease {
-		fits = finals
-	}
-	if len(fits) == 0 {
-		return candidate{}, false
-	}
-	return slices.MaxFunc(fits, compareCandidates), true
+	return strings.Join(withoutRepeats(clauses), ",")
 }
 
 func (c clause) allows(v pep440.Version) (ok bool) {

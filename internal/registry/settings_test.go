@@ -48,7 +48,7 @@ registry=https://section.invalid
 
 func TestAnNpmrcMayEndItsLinesInAnyWay(t *testing.T) {
 	for _, end := range []string{"\n", "\r\n", "\r"} {
-		if rc := parseNpmrc("\ufeff; mine"+end+"registry=https://main.invalid"+end, env{}.get); rc["registry"] != "https://main.invalid" {
+		if rc := parseNpmrc(env{}.get, snippet("\ufeff; mine"+end+"registry=https://main.invalid"+end)); rc["registry"] != "https://main.invalid" {
 			t.Errorf("%q gives %v", end, rc)
 		}
 	}
@@ -80,7 +80,7 @@ func TestHosts(t *testing.T) {
 		{private, "ftp://index.invalid:443/a.whl", false, false},
 		{private, "https://cdn.invalid/a.whl", true, false},
 	} {
-		e, err := pypiEndpoint(env{"UV_DEFAULT_INDEX": tc.index, remote.HostsVariable: "x.invalid, cdn.invalid"}.get)
+		e, err := newClient(t, env{"UV_DEFAULT_INDEX": tc.index, remote.HostsVariable: "x.invalid, cdn.invalid"}).endpoint(fact.PyPI, "a")
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -92,7 +92,7 @@ func TestHosts(t *testing.T) {
 }
 
 func TestBadSettingIsNamedButNotShown(t *testing.T) {
-	_, err := pypiEndpoint(env{"PIP_INDEX_URL": "https://me:" + secret + "/x@index.invalid"}.get)
+	_, err := newClient(t, env{"PIP_INDEX_URL": "https://me:" + secret + "/x@index.invalid"}).endpoint(fact.PyPI, "a")
 	if err == nil || strings.Contains(err.Error(), secret) || !strings.Contains(err.Error(), "PIP_INDEX_URL") {
 		t.Errorf("got %v", err)
 	}

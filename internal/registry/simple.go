@@ -31,11 +31,14 @@ type projectPage struct {
 }
 
 type indexFile struct {
-	name     string
-	url      url.URL
-	hashes   string // as remote.ParseDigest reads them
-	yanked   string // the reason; empty if not yanked
-	uploaded time.Time
+	name           string
+	url            url.URL
+	hashes         string // as remote.ParseDigest reads them
+	yanked         string // the reason; empty if not yanked
+	uploaded       time.Time
+	requiresPython string
+	// isDoubtful is set if an installer may pass it over for a flaw in its name or its metadata.
+	isDoubtful bool
 	// hasMetadata is set if the file's core metadata is served beside it (PEP 658).
 	hasMetadata    bool
 	metadataHashes string
@@ -76,6 +79,7 @@ func parseSimpleJSON(doc remote.Document) (projectPage, bool) {
 			hashes:         hashList(entry.Object("hashes")),
 			yanked:         entry.Notice("yanked", "yanked"),
 			uploaded:       entry.Time("upload-time"),
+			requiresPython: entry.Text("requires-python"),
 			metadataHashes: hashList(entry.Object("core-metadata")),
 		}
 		file.hasMetadata = file.metadataHashes != "" || remote.Field[bool](entry, "core-metadata")
@@ -135,6 +139,7 @@ func anchorFile(doc remote.Document, attrs map[string]string) (indexFile, bool) 
 		name:           path.Base(u.Path),
 		url:            *u,
 		hashes:         strings.Replace(fragment, "=", ":", 1),
+		requiresPython: attrs["data-requires-python"],
 		hasMetadata:    metadata != "" && metadata != "false",
 		metadataHashes: strings.Replace(metadata, "=", ":", 1),
 	}

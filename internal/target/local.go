@@ -77,7 +77,7 @@ func (o *Opener) OpenPath(file string) (*Opened, error) {
 			return nil, err
 		}
 		s.Files, s.ChoosesRegistry = root.FS(), o.registryChoice(file)
-		return &Opened{s, root.Close}, nil
+		return &Opened{Subject: s, close: root.Close}, nil
 	}
 	data, err := o.read(file)
 	if err != nil {

@@ -19,6 +19,16 @@ func (o *Opener) OpenQuery(ctx context.Context, q lookup.Query) *Opened {
 	defer end()
 	q.MetadataOnly = q.MetadataOnly || o.MetadataOnly
 	found := o.Lookup.Look(ctx, q)
+	opened := openFound(q, found)
+	for _, other := range found.Alternatives {
+		alternative := openFound(q, other)
+		alternative.IsAlternative = true
+		opened.Alternatives = append(opened.Alternatives, alternative)
+	}
+	return opened
+}
+
+func openFound(q lookup.Query, found lookup.Result) *Opened {
 	standing := found.Standing
 	s := vet.Subject{Known: finding.Target{Name: standing.Name, Version: standing.Version}}
 	if found.Release != nil {

@@ -28,7 +28,10 @@ type Opener struct {
 // An Opened target must be closed.
 type Opened struct {
 	vet.Subject
-	close func() error
+	// Alternatives are the other releases and files that an installer could take. Each has IsAlternative set.
+	Alternatives  []*Opened
+	IsAlternative bool
+	close         func() error
 }
 
 // Close frees what the target's files are read from.
@@ -97,7 +100,7 @@ func (o *Opener) openRepository(ctx context.Context, address gitrepo.Address) (*
 	for _, path := range checkout.Reencoded {
 		s.Packaging.Omitted[path] = "git would change its encoding on checking it out"
 	}
-	return &Opened{s, checkout.Close}, nil
+	return &Opened{Subject: s, close: checkout.Close}, nil
 }
 
 // archiveName has no ending, since an archive is known by its content.

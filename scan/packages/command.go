@@ -205,7 +205,7 @@ func (p *parser) readOption(name, value string, attached bool) {
 	switch positive, isNegated := strings.CutPrefix(name, "--no-"); {
 	case !valued && o.Value.Text == "false":
 		p.unset(name)
-		return
+		o = Option{Name: "--no-" + strings.TrimLeft(name, "-")}
 	case isNegated && !listed:
 		p.unset("--" + positive)
 	case !listed && !attached:

@@ -9,7 +9,7 @@ import (
 
 func TestParseCommand(t *testing.T) {
 	for line, want := range map[string]string{
-		"npm --prefix d isntall -f a --tag=x b":      "add folder=d tag=x: a b",
+		"npm --prefix d isntall -f a --tag=x b":      "add folder=d: a b",
 		"npx -yp a b -p c":                           "launch yes= package=a: b -p c",
 		"npm exec b -p a -- -p c":                    "launch package=a: b -p c",
 		"npx --odd a b":                              "launch: a b, doubting --odd",

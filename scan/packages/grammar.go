@@ -79,7 +79,7 @@ func (p *parser) lookUp(name string) (meaning string, valued, listed bool) {
 		},
 		func(row optionRow, listed string) bool { return listed == "*" && (isLong || !row.valued) },
 	} {
-		for _, owner := range []string{p.Tool + ":" + string(p.Action), p.Tool} {
+		for _, owner := range []string{p.Tool + ":" + string(p.Action), p.Tool + ":" + p.Verb, p.Tool} {
 			for _, row := range grammar().options[owner] {
 				if slices.ContainsFunc(row.names, func(listed string) bool { return fits(row, listed) }) {
 					return row.meaning, row.valued, true

@@ -14,6 +14,7 @@ import (
 	"path"
 	"sync"
 	"testing"
+	"time"
 )
 
 // NPM is a small stand-in for an npm registry, for tests that need no Verdaccio.
@@ -21,15 +22,15 @@ type NPM struct {
 	// URL is the value for NPM_CONFIG_REGISTRY.
 	URL string
 
-	mu       sync.Mutex
-	versions map[string]map[string]any // by name, then version
-	replies  map[string][]byte         // by path
+	mu         sync.Mutex
+	packuments map[string]*packument
+	replies    map[string][]byte // by path
 }
 
 // StartNPM serves an empty registry until the test ends.
 func StartNPM(t *testing.T) *NPM {
 	t.Helper()
-	n := &NPM{versions: map[string]map[string]any{}, replies: map[string][]byte{}}
+	n := &NPM{packuments: map[string]*packument{}, replies: map[string][]byte{}}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		n.mu.Lock()
 		body, ok := n.replies[r.URL.Path]
@@ -45,19 +46,38 @@ func StartNPM(t *testing.T) *NPM {
 	return n
 }
 
-// Publish adds the package in tarball and tags it latest.
+type packument struct {
+	Name     string               `json:"name"`
+	Tags     map[string]string    `json:"dist-tags"`
+	Versions map[string]any       `json:"versions"`
+	Time     map[string]time.Time `json:"time,omitempty"`
+}
+
+// Publish adds the package in tarball, with no date, and tags it latest.
 func (n *NPM) Publish(t *testing.T, tarball []byte) {
+	t.Helper()
+	n.PublishAt(t, tarball, time.Time{}, "latest")
+}
+
+// PublishAt adds the package in tarball, with a date and tags.
+func (n *NPM) PublishAt(t *testing.T, tarball []byte, date time.Time, tags ...string) {
 	t.Helper()
 	p := readPackage(t, n.URL, tarball)
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	if n.versions[p.name] == nil {
-		n.versions[p.name] = map[string]any{}
+	if n.packuments[p.name] == nil {
+		n.packuments[p.name] = &packument{p.name, map[string]string{}, map[string]any{}, map[string]time.Time{}}
 	}
-	n.versions[p.name][p.version] = p.record
-	packument, err := json.Marshal(map[string]any{"name": p.name, "dist-tags": map[string]string{"latest": p.version}, "versions": n.versions[p.name]})
+	doc := n.packuments[p.name]
+	if doc.Versions[p.version] = p.record; !date.IsZero() {
+		doc.Time[p.version] = date
+	}
+	for _, tag := range tags {
+		doc.Tags[tag] = p.version
+	}
+	encoded, err := json.Marshal(doc)
 	must(t, err)
-	n.replies["/"+p.name], n.replies[p.path] = packument, tarball
+	n.replies["/"+p.name], n.replies[p.path] = encoded, tarball
 }
 
 type npmPackage struct {

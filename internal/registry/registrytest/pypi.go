@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"html"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"slices"
@@ -22,8 +23,11 @@ type File struct {
 	Data     []byte
 	Summary  string
 	Requires []string
-	Yanked   string // the reason
-	Uploaded time.Time
+	// Python is its Requires-Python, which the index repeats unless PythonIsUnlisted is set.
+	Python           string
+	PythonIsUnlisted bool
+	Yanked           string // the reason
+	Uploaded         time.Time
 	// SHA256 replaces the true digest, to test a mismatch.
 	SHA256 string
 }
@@ -127,6 +131,9 @@ func (p *PyPI) serveFile(w http.ResponseWriter, r *http.Request) {
 
 func (f File) entry() map[string]any {
 	entry := map[string]any{"filename": f.Name, "url": "../../files/" + f.Name, "hashes": map[string]string{"sha256": f.sum()}, "yanked": false, "upload-time": f.Uploaded}
+	if f.Python != "" && !f.PythonIsUnlisted {
+		entry["requires-python"] = f.Python
+	}
 	if f.Yanked != "" {
 		entry["yanked"] = f.Yanked
 	}
@@ -138,6 +145,9 @@ func (f File) entry() map[string]any {
 
 func (f File) anchor() string {
 	attrs := fmt.Sprintf(`href="../../files/%s#sha256=%s"`, html.EscapeString(f.Name), f.sum())
+	if f.Python != "" && !f.PythonIsUnlisted {
+		attrs += ` data-requires-python="` + html.EscapeString(f.Python) + `"`
+	}
 	if f.Yanked != "" {
 		attrs += ` data-yanked="` + html.EscapeString(f.Yanked) + `"`
 	}
@@ -149,10 +159,37 @@ func (f File) anchor() string {
 
 func (f File) metadata() []byte {
 	text := fmt.Appendf(nil, "Metadata-Version: 2.1\nName: %s\nVersion: %s\nSummary: %s\n", f.Project, f.Version, f.Summary)
+	if f.Python != "" {
+		text = fmt.Appendf(text, "Requires-Python: %s\n", f.Python)
+	}
 	for _, requirement := range f.Requires {
 		text = fmt.Appendf(text, "Requires-Dist: %s\n", requirement)
 	}
 	return text
+}
+
+// Packed returns the file with the contents that its name calls for, and the given files in it. A source
+// archive has its own build backend, which only hands over such a wheel.
+func (f File) Packed(tb testing.TB, files map[string]string) File {
+	tb.Helper()
+	stem := strings.ReplaceAll(f.Project, "-", "_") + "-" + f.Version
+	all := map[string]string{
+		stem + ".dist-info/METADATA": string(f.metadata()),
+		stem + ".dist-info/WHEEL":    "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
+		stem + ".dist-info/RECORD":   "",
+	}
+	maps.Copy(all, files)
+	if f.Data = Wheel(tb, all); strings.HasSuffix(f.Name, ".whl") {
+		return f
+	}
+	wheel := stem + "-py3-none-any.whl"
+	all = map[string]string{
+		"PKG-INFO": string(f.metadata()), wheel: string(f.Data),
+		"pyproject.toml": "[build-system]\nrequires = []\nbuild-backend = 'backend'\nbackend-path = ['.']\n",
+		"backend.py":     fmt.Sprintf("import shutil\ndef build_wheel(to, *_, **__):\n    shutil.copy(%q, to)\n    return %[1]q\n", wheel),
+	}
+	f.Data = Tarball(tb, all)
+	return f
 }
 
 func (f File) sum() string {

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vetgate/vetgate/fingerprints"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/secret"
 	"github.com/vetgate/vetgate/scan/secret/frozen"
@@ -28,6 +27,9 @@ var (
 	opaque = text.Lazy(`^(?:[\w+=.-]*[A-Za-z0-9]{16}[\w+=.-]*|[A-Za-z0-9+][A-Za-z0-9+/]{38,}=*|[\w-]*[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12})$`)
 	// credentialName matches API_KEY, and not KEY_HELPER, which only has to do with one.
 	credentialName = text.Lazy(`(?i)(?:key|token|secret|passw(?:or)?d|passphrase|credentials?|mnemonic|(?:admin|db|root|user)(?:pass|pwd?)|(?:^|[_.-])(?:auth|authorization|bearer|cookie|jwt|pass|pat|pwd?|sig|signature))(?:[_-]?(?:id|\d+))?$`)
+
+	secretWord   = text.Lazy(`KEY|TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIAL|MNEMONIC`)
+	aboutASecret = text.Lazy(`PUBLIC|TOKENS|_URL|_URI|_PATH|_FILE`)
 
 	login = text.Lazy(`://([^/\s]+)@`)
 	// oddLogin matches the password in me:PW@tcp(db), me/PW@db:1521, and a URL where it has a slash.
@@ -50,7 +52,9 @@ var (
 )
 
 func isSecretName(name string) bool {
-	return fingerprints.IsSecretName(strings.ReplaceAll(name, "-", "_")) || credentialName().MatchString(name) || pinName().MatchString(name)
+	upper := strings.ToUpper(strings.ReplaceAll(name, "-", "_"))
+	return secretWord().MatchString(upper) && !aboutASecret().MatchString(upper) || strings.HasSuffix(upper, "_PAT") ||
+		credentialName().MatchString(name) || pinName().MatchString(name)
 }
 
 func isOpaque(word string) bool {

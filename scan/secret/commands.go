@@ -32,7 +32,7 @@ func (f *finder) words() {
 		}
 		w := text.Range{Start: i, End: f.until(i, wordBreaks)}
 		switch word := w.Of(f.s); {
-		case word == "--":
+		case word == "--" || word == "-exec":
 			c = command{}
 		case len(word) > 1 && word[0] == '-':
 			f.flag(c, w)
@@ -58,7 +58,7 @@ func (c *command) take(word string) {
 	switch {
 	case lists().passwordFlags.has(name), lists().passwordLast.has(name):
 		*c = command{program: name}
-	case c.isHarmless && name != "dlx" && name != "exec":
+	case c.isHarmless && name != "dlx" && name != "exec" && name != "run":
 	case lists().launchers.has(name):
 		*c = command{program: name, isLauncher: true}
 	case lists().harmlessPrograms.has(name) && (c.program == "" || c.isLauncher || c.program == "sshpass"):
@@ -92,7 +92,7 @@ func (f *finder) argumentAfter(i int) value {
 }
 
 // placeAfter is the place of a flag's value.
-func (c command) placeAfter(flag string) place {
+func (f *finder) placeAfter(c command, flag string) place {
 	switch isShort := len(flag) == 2; {
 	case lists().passwordFlags.has(c.program + " " + flag):
 		return named
@@ -104,6 +104,8 @@ func (c command) placeAfter(flag string) place {
 		return unlessPlain
 	case flag == "-p" || flag == "-P":
 		return probable
+	case strings.Contains("akw", flag[1:]) && f.isCommand:
+		return unlessPlain
 	case strings.Contains("aAkKwW", flag[1:]):
 		return ifOdd
 	}
@@ -127,8 +129,10 @@ func (f *finder) flag(c command, w text.Range) {
 			return
 		}
 	}
-	p := c.placeAfter(flag)
-	if isFlag := f.at(v.Start) == '-' && !isOdd(v.Of(f.s)); hasValue || isFlag || strings.HasPrefix(strings.ToLower(flag), "-enc") {
+	p := f.placeAfter(c, flag)
+	const longestCluster = 4
+	isFlag := f.at(v.Start) == '-' && !isOdd(v.Of(f.s)) && (!lists().passwordWords.has(strings.TrimLeft(flag, "-")) || v.End-v.Start <= longestCluster)
+	if hasValue || isFlag || strings.HasPrefix(strings.ToLower(flag), "-enc") {
 		return
 	}
 	if source, _, ok := strings.Cut(v.Of(f.s), ":"); ok && strings.HasPrefix(flag, "-pass") { // as OpenSSL takes it
@@ -157,17 +161,17 @@ func (f *finder) joined(c command, short string, w text.Range) {
 	name, _, _ := strings.Cut(strings.TrimSuffix(w.Of(f.s)[1:], ":"), "=")
 	first, _, _ := strings.Cut(name, "-")
 	isWord := !isOdd(name) && lists().longFlags.has(first) || len(v.Of(f.s)) < shortest && plainWord().MatchString(v.Of(f.s))
-	switch p := c.placeAfter(short); {
+	switch p := f.placeAfter(c, short); {
 	case lists().longFlags.has(name), lists().passwordWords.has(name), lists().secretWords.has(name), lists().weakWords.has(name):
-	case p == named, p >= unlessPlain && !isWord, short == "-k" && p == ifOdd:
+	case p == named, strings.EqualFold(short, "-p") && p >= unlessPlain && !isWord, short == "-k" && p != nowhere && isOdd(name):
 		f.offer(v.Range, p)
 	}
 }
 
-// login finds the password in USER:PASSWORD, or in Samba's USER%PASSWORD. A pair of numbers is a user and a group.
+// login finds the password in USER:PASSWORD, USER%PASSWORD or USER,PASSWORD. A pair of numbers is a user and a group.
 func (f *finder) login(r text.Range) bool {
 	given := r.Of(f.s)
-	i := strings.IndexAny(given, ":%")
+	i := strings.IndexAny(given, ":%,")
 	if i < 0 || isEvidence(given) || strings.Trim(given, "0123456789:") == "" || given[:i] == given[i+1:] && !lists().users.has(given[:i]) {
 		return false
 	}
@@ -183,6 +187,8 @@ func (f *finder) operand(c command, w text.Range) {
 	word := w.Of(f.s)
 	if lists().passwordLast.has(c.program) && f.argumentAfter(f.valueAt(w.Start, shellStops).End).End <= w.End+1 {
 		f.offer(f.valueAt(w.Start-len(f.quoteBefore(w.Start)), shellStops).Range, named)
+	} else if c.previous == "login" {
+		f.offer(w, ifOdd)
 	} else if f.isCommand && !c.isHarmless && !c.isLauncher && !strings.HasPrefix(c.previous, "-") && !strings.ContainsAny(word, ":=") && f.at(w.End) != '(' && f.at(w.Start-1) != '\\' {
 		f.offer(w, ifGenerated)
 	}
@@ -202,7 +208,7 @@ func (f *finder) operand(c command, w text.Range) {
 		f.offer(v.Range, named)
 	case isScheme && (isOdd(v.Of(f.s)) || f.quoteBefore(w.Start) != "" && f.quoteAt(v.End) != ""):
 		f.offer(v.Range, named)
-	case isPassword && (f.isCommand || c.program != ""):
+	case isPassword && c.program != "", f.isCommand && p == named && !c.isHarmless && !isFile(word) && !lists().secretWords.has(strings.TrimSuffix(word, "s")):
 		f.offer(v.Range, unlessPlain)
 	case !c.isHarmless && !strings.ContainsAny(word, "/.") && !strings.Contains(v.Of(f.s), "="):
 		f.offer(v.Range, ifOdd)

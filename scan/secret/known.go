@@ -69,7 +69,7 @@ func (k *Known) addCommand(argv []string) {
 
 func (k *Known) add(s string, matches []Match) {
 	for _, m := range matches {
-		if value := m.Of(s); m.Sure && !plainThing().MatchString(value) || isOdd(value) && !commit().MatchString(value) {
+		if value := m.Of(s); m.Sure && !isPlain(value) || isOdd(value) && !commit().MatchString(value) {
 			quoted := strconv.Quote(value)
 			*k = append(*k, value, quoted[1:len(quoted)-1])
 		}
@@ -100,19 +100,24 @@ func (k Known) Except(names ...string) Known {
 func (k Known) Find(s string) []Match { return k.addTo(Find(s), s) }
 
 func (k Known) addTo(found []Match, s string) []Match {
-	const shortestPart = 4
+	const shortestPart, longestMessage, mostCuts = 4, 1 << 10, 8
+	var cuts []int
+	for i := range min(len(s), longestMessage) {
+		if strings.HasPrefix(s[i:], "…") {
+			cuts = append(cuts, i)
+		}
+	}
 	for _, value := range k {
-		for next := 0; ; {
-			i := strings.Index(s[next:], value[:min(len(value), shortestPart)])
-			if i < 0 {
-				break
-			}
-			start, n := next+i, 0
-			for n < len(value) && start+n < len(s) && s[start+n] == value[n] {
-				n++
-			}
-			if next = start + 1; n == len(value) || strings.HasPrefix(s[start+n:], "…") {
-				found, next = append(found, Match{text.Range{Start: start, End: start + n}, true}), start+max(n, 1)
+		for end := 0; strings.Contains(s[end:], value); {
+			start := end + strings.Index(s[end:], value)
+			end = start + len(value)
+			found = append(found, Match{text.Range{Start: start, End: end}, true})
+		}
+		for _, end := range cuts[:min(len(cuts), mostCuts)] {
+			for n := shortestPart; n <= min(len(value), end); n++ {
+				if strings.HasSuffix(s[:end], value[:n]) {
+					found = append(found, Match{text.Range{Start: end - n, End: end}, true})
+				}
 			}
 		}
 	}

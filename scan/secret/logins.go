@@ -112,7 +112,8 @@ func (f *finder) bareLogin(at int) {
 	}
 	user := word[:max(separator, 0)]
 	user = user[strings.LastIndexAny(user, "=(,")+1:]
-	if user != "" && !lists().notUsers.has(user) && !strings.ContainsAny(user, "/@$") && (isDriver || hostAhead().MatchString(ahead) && ahead[0] != '$') {
+	hasHost := hostAhead().MatchString(ahead) && ahead[0] != '$' || ahead != "" && isLower(ahead[0]) && !strings.HasPrefix(ahead, "sha")
+	if user != "" && !lists().notUsers.has(user) && !strings.ContainsAny(user, "/@$") && (isDriver || hasHost) {
 		f.addLiteral(text.Range{Start: at - len(word) + separator + 1, End: at}, true)
 	}
 }

@@ -92,7 +92,7 @@ func placeOf(name string) place {
 		case lists().secretWords.ends(singular) && !(isQualified && word == "tokens"):
 			p = named
 		case lists().weakWords.has(singular) && !isQualified:
-			if p = named; len(words) == 1 && name[0] != '-' && !isVariableName(name) {
+			if p = named; len(words) == 1 && name[0] != '-' && name[0] != '_' && !isVariableName(name) {
 				p = ifOdd
 			}
 		case lists().about.has(singular) || lists().extensions.has(word):

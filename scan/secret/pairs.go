@@ -22,6 +22,8 @@ type pair struct {
 var (
 	// expression matches the start of code that works a value out.
 	expression = text.Lazy(`^(?:[A-Za-z_$][A-Za-z_.?$]*\d{0,2}[(\[](?:$|[A-Za-z_)"'\\])|([A-Za-z_]\w*)(?:\??\.[A-Za-z_]\w*)+)`)
+	// longWord matches what is longer than the usual options of a query.
+	longWord = text.Lazy(`^[a-z][A-Za-z-]{9}`)
 	// nextSetting matches the start of another part of a connection string.
 	nextSetting = text.Lazy(`^; ?[A-Za-z][A-Za-z ]{0,40}=`)
 )
@@ -78,7 +80,7 @@ func (f *finder) pairAt(i int) (p pair, ok bool) {
 	switch next := f.at(i + 1); {
 	case p.name == "", quote == string(wordQuote), p.sign == '>' && f.at(p.start-1) != '<':
 		return p, false
-	case p.sign == ':' && (next == ':' || f.at(p.start-1) == '/' || strings.HasPrefix(f.s[i:], "://")):
+	case p.sign == ':' && (next == ':' || f.at(p.start-1) == '/' && f.at(p.start-2) != ' ' || strings.HasPrefix(f.s[i:], "://")):
 		return p, false
 	case p.sign == ':' && next == '-' && f.at(p.start-1) == '{':
 		p.next++
@@ -116,8 +118,10 @@ func (f *finder) placeOfPair(p pair, inBlock bool) place {
 		return placeInBlock(p.name)
 	case inBlock && (f.quoteAt(p.next) != "" || isVariableName(p.name) || !p.isQuoted && !f.isInBraces(p)) && (p.isQuoted || p.isSpaced || isVariableName(p.name)):
 		return placeInBlock(p.name)
-	case f.isQuery(p) && own == ifOdd:
+	case own == ifOdd && (f.isQuery(p) || p.sign == '=' && !p.isSpaced && p.opener != ""):
 		return named
+	case own == nowhere && f.isQuery(p) && longWord().MatchString(f.s[p.next:]):
+		return unlessPlain
 	case own != nowhere || p.isSpaced && !isVariableName(p.name) || lists().plainNames.has(p.name):
 		return own
 	case p.sign == ':' && !p.isQuoted && !lists().notUsers.has(p.name) && isCut(f.valueAt(p.next, "").Of(f.s)): // it may be a login

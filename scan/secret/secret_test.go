@@ -24,7 +24,7 @@ var marked = map[string][]string{
 		"git clone https://«abcdef»@git.example/a.git", "https://x-access-token:«abc»@git.example/a", "postgres://app:«walr»…",
 		"app:«walrus»@tcp(db)/shop", "DSN=app:«wal/r@us»@tcp(db:3306)/shop", `"app:«two words»@tcp(db)/shop"`, "app:«walrus»@/shop", "ftp app:«walrus»@files.invalid",
 		"sqlplus scott/«tiger»@db:1521/x", "jdbc:oracle:thin:scott/«tiger»@db",
-		"https://api.example/?token=«ghi»&page=2&sig=«a%2Fb»&k=«walrus77»#access_token=«x»", "jdbc:mysql://db/x?user=a&password=«walrus»",
+		"https://api.example/?token=«ghi»&page=2&sig=«a%2Fb»&k=«walrus77»&j=«correcthorse»#access_token=«x»", "jdbc:mysql://db/x?user=a&password=«walrus»",
 		"postgres://app:${DB_PASSWORD}@db/x", "postgres://${USER}:«walrus»@db/x", "https://db.example:5432/a@b", "http://localhost:3000/@vite/client",
 		"https://login.bank.example@other.example", `https://other.example\@bank.example`, "ssh://git@git.example:22/a", "git@git.example:a/b.git",
 		"see http://db:8080 and mail a@b.example", "npm:a@1.0.0 npm:a@latest a/b@v1.2 img:1@sha256:12ab mailto:a@b.example", "https://h.example/?project=shop&v=1.2.3",
@@ -57,6 +57,8 @@ var marked = map[string][]string{
 		"docker login -u me -p «abc» r.example", "ldapsearch -w «walrus»", "unzip -P «walrus» a.zip", "openssl enc -pass pass:«walrus»", "keytool -storepass «walrus»",
 		"curl -u me:«pw» -sSu me:«a:b» --user=me:«c» -ume:«d» https://api.example", "neverlisted -u app:«walrus»", "smbclient -U me%«walrus»", "tool admin:«walrus7»",
 		"htpasswd -b users me «walrus» && ls", "mysqladmin password «walrus»", "java -Ddb.password=«walrus» -jar a.jar", "gh secret set A --body «walrus»",
+		"lftp -u app,«walrus» h.example", "tool /password:«walrus» /user:a", "tool -p «correct.battery» --password «/walrus» --pass '«$walrus»' --password «-walrus»",
+		"ssh -p 22 db tool -p «walrus»", "docker compose -p shop run app tool -p «walrus»", "find . -exec tool -p «walrus»", "vault login «walrus7»", "tool -p «wal/rus» -p ./a/b", "tool --dsn app:«walrus»@db/shop",
 		`ConvertTo-SecureString "«walrus»" -AsPlainText`,
 	},
 	"standard input": {
@@ -84,7 +86,8 @@ func TestMask(t *testing.T) {
 
 func TestMaskCommand(t *testing.T) {
 	secrettest.Expect(t, MaskCommand, slices.Concat(marked["flags"], marked["standard input"], []string{
-		"neverlisted me «Walrus77x»", "neverlisted password «walrus»", "pip install PyQt5Designer && npx Some2Server", "git checkout Feature123x", `C:\Windows\System32\cmd.exe`,
+		"neverlisted me «Walrus77x»", "neverlisted password «walrus»", "neverlisted -w «walrus»", "redis-cli AUTH «walrus»", "ngrok config add-authtoken «walrus»",
+		"pip install PyQt5Designer && npx Some2Server", "git checkout Feature123x", `C:\Windows\System32\cmd.exe`,
 	}))
 }
 

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/net/publicsuffix"
+
 	"github.com/vetgate/vetgate/scan/text"
 )
 
@@ -14,13 +16,15 @@ var (
 	reference = text.Lazy(`\$?\{\{[^{}]*\}\}|\$\{\w+:?-([^{}]*)\}|\$\{[^{}]*\}|\{(?:env|file):[^{}]*\}|\B\$(?:env:\w+|[A-Z_][A-Z\d_]*\b)|` +
 		`^(?:\$[a-z_][A-Za-z_]*|\$[\d@]|%\w+%|%[sdv]|\{[\w.]*\}|<[\w -]+>|\[secret\]|\[sha256:\w+\]|\[argon2id:\w+\])$`)
 	substitution = text.Lazy("^\\$\\(|\\$\\(.+\\)|`.+`")
-	filePath     = text.Lazy(`^@?(?:(?:~|\.\.?|\$\w+|\$\{\w+\})[/\\]|[A-Za-z]:[/\\]|/(?:[a-z]+|[A-Z][a-z]+)(?:/|$))`)
+	filePath     = text.Lazy(`^@?(?:(?:~|\.\.?|\$\w+|\$\{\w+\})[/\\]|[A-Za-z]:[/\\]|/(?:[a-z]+|[A-Z][a-z]+)/)`)
 	version      = text.Lazy(`^[v^~]?\d+(?:\.\d+)+(?:-[\w.]+)?$`)
 	// commandWord matches what gives several words away as a command.
-	commandWord = text.Lazy(`(?:^|\s)(?:\|\|?|&&|>>?|--?[A-Za-z][\w-]*|[~.]*/\w\S*)(?:\s|$)|\s\w+://`)
-	// plainThing matches a number or a port, a host, a package or an image, a relative path, a date, a flag and an e-mail address.
-	plainThing = text.Lazy(`^(?:(?:[\d.]+:)?\d{1,5}(?::\d*)*(?:/\w+)?|(?:[a-z\d.+_-]+@)?(?:[a-z\d-]+\.)+[a-z]{2,}(?::\d+)?(?:/\S*)?|[a-z\d-]+:\d{2,5}|` +
+	commandWord = text.Lazy(`(?:^|\s)(?:\|\|?|&&|>>?|--[A-Za-z][\w-]*|-[A-Za-z]{1,2}|[~.]*/\w\S*)(?:\s|$)|\s\w+://`)
+	// plainThing matches a number or a port, a short path, a package or an image, a date and a flag.
+	plainThing = text.Lazy(`^(?:(?:[\d.]+:)?\d{1,5}(?::\d*)*(?:/\w+)?|/[a-z]+|[a-z\d-]+:\d{2,5}|` +
 		`@?[a-z][a-z\d._-]*(?:/[a-z\d._-]+)+(?:[@:][\w.-]+)?|[a-z][\w.-]*(?:@|[=<>~]=)(?:\d+\.[\w.]*|latest)|\d{4}-\d\d-\d\d|--?[A-Za-z][A-Za-z-]*(?:=.*)?|\.+)$`)
+	// address matches a host, with any user, port and path. Its group is the last label.
+	address   = text.Lazy(`^(?:[a-z\d.+_-]+@)?(?:[a-z\d-]+\.)+([a-z]{2,})(?::\d+)?(?:/\S*)?$`)
 	plainWord = text.Lazy(`^\pL?[\p{Ll}\p{Lo}']{0,16}\pP?$`)
 	// opaque matches a whole word that only a generator would make.
 	opaque = text.Lazy(`^(?:[\w+=.-]*[A-Za-z0-9]{16}[\w+=.-]*|[A-Za-z0-9+][A-Za-z0-9+/]{38,}=*|[\w-]*[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12})$`)
@@ -35,6 +39,8 @@ func (f *finder) offer(r text.Range, p place) {
 		r.Start += len(scheme) + 1
 	}
 	switch value := r.Of(f.s); {
+	case p == probable && plainThing().MatchString(value) && isLower(value[0]) && strings.Count(value, "/") == 1 && !isFile(value):
+		f.add(r.Start, r.End, false) // a path, or a password with a slash
 	case !fits(value, p) || isEvidence(value):
 	case isSentence(value):
 		at := r.Start
@@ -52,7 +58,8 @@ func (f *finder) offer(r text.Range, p place) {
 // addLiteral adds a value, less the names of the variables that it refers to.
 func (f *finder) addLiteral(r text.Range, sure bool) {
 	value, done := r.Of(f.s), 0
-	if strings.ContainsAny(value, "${%<[") {
+	isLiteral := f.at(r.Start-1) == '\'' && strings.HasPrefix(value, "$") && plainWord().MatchString(value[1:])
+	if strings.ContainsAny(value, "${%<[") && !isLiteral {
 		for _, m := range reference().FindAllStringSubmatchIndex(value, -1) {
 			if strings.Trim(value[done:m[0]], " :/-") != "" {
 				f.add(r.Start+done, r.Start+m[0], sure)
@@ -96,7 +103,17 @@ func isFile(value string) bool {
 }
 
 func isPlain(value string) bool {
-	return len(value) < 3 || lists().plainValues.has(value) || text.IsIP(value) || plainThing().MatchString(value)
+	return len(value) < 3 || lists().plainValues.has(value) || text.IsIP(value) || isHost(value) || plainThing().MatchString(value)
+}
+
+// isHost tells db.example.com from correct.battery by its top-level domain.
+func isHost(value string) bool {
+	m := address().FindStringSubmatch(value)
+	if m == nil {
+		return false
+	}
+	_, isRegistered := publicsuffix.PublicSuffix(m[1])
+	return isRegistered || !text.IsLive(m[1]) || strings.ContainsAny(value, ":/")
 }
 
 // isSentence tells a passphrase from words that are dressed as a secret, to keep them from a reader or a model.
@@ -138,7 +155,7 @@ func isOpaque(word string) bool {
 	return len(word) >= shortest && LooksRandom(strings.ReplaceAll(word, "/", "")) && opaque().MatchString(word) && !isFile(word)
 }
 
-// LooksRandom tells a generated value from a word or a variable's name.
+// LooksRandom tells a generated value from a word or a variable's name. Stored hashes depend on it: see package frozen.
 func LooksRandom(s string) bool {
 	return strings.ContainsFunc(s, unicode.IsDigit) && strings.ContainsFunc(s, unicode.IsLetter) &&
 		strings.Count(s, ".")+strings.Count(s, "/") <= len(s)/16

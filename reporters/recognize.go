@@ -10,7 +10,7 @@ var reportStart = text.Lazy(`^(?:` + strings.Join([]string{
 	`(?:VETTED|REVIEW|DO-NOT-INSTALL) [^\n]*  |Summary ─|\s*0 targets`,                     // terminal
 	`\{\s*"schema":\s*\d+,\s*"tool":\s*\{\s*"name":\s*"vetgate"`,                           // JSON
 	`(?s:\{.{0,300}"driver":\s*\{[^{]{0,200}"name":\s*"vetgate")`,                          // SARIF
-	`## \S+ (?:VETTED|REVIEW|DO-NOT-INSTALL): |## No targets\s+<sub>vetgate `,                           // Markdown
+	`## \S+ (?:VETTED|REVIEW|DO-NOT-INSTALL): |## No targets\s+<sub>vetgate `,              // Markdown
 	`(?s:<!doctype html>.{0,900}<title>[^<]*vetgate report</title>)`,                       // HTML
 	`(?s:\{.{0,200}"bomFormat":\s*"CycloneDX".{0,200}"tools":.{0,100}"name":\s*"vetgate")`, // CycloneDX
 }, "|") + `)`)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/secret"
+	"github.com/vetgate/vetgate/scan/text"
 )
 
 // migrate makes a lock one of this version. Its old pins are marked, and stay
@@ -19,6 +20,8 @@ func (l *Lock) migrate() {
 	l.Version = version
 }
 
+var fastDigest = text.Lazy(`\[sha256:\w+\]`)
+
 // ForLaunch returns the pin, if any, for comparing with the [LaunchOf] an entry.
 // Where an old pin still matches the entry, it gets today's form.
 func (s *Server) ForLaunch(entry fact.Server) *Server {
@@ -26,12 +29,13 @@ func (s *Server) ForLaunch(entry fact.Server) *Server {
 		return s
 	}
 	pin, old, now := *s, new(redactor).launch(entry), LaunchOf(entry)
-	// What differs will be shown, and may hold a password.
+	// What differs will be shown, and may hold a password or the hash of one.
+	const withheld = "[old value]"
 	carry := func(pinned, old, now string, secrets []secret.Match) string {
 		if pinned == old {
 			return now
 		}
-		return replace(pinned, secrets, func(secret.Match) string { return "[old secret]" })
+		return fastDigest().ReplaceAllString(replace(pinned, secrets, func(secret.Match) string { return withheld }), withheld)
 	}
 	pin.URL = carry(s.URL, old.URL, now.URL, secret.Find(s.URL))
 	pin.HeadersHelper = carry(s.HeadersHelper, old.HeadersHelper, now.HeadersHelper, secret.Find(s.HeadersHelper))

@@ -51,7 +51,7 @@ func TestAPinOfVersion1ChecksWhole(t *testing.T) {
 			if checks != (from == to) || guards != (from == to || from == "metric") {
 				t.Errorf("with %q for %q, it checks: %t, and guards: %t", to, from, checks, guards)
 			}
-			if shown := fmt.Sprint(carried.Launch, LaunchOf(entry), now.Instructions, string(now.Tools[0].JSON)); strings.Contains(shown, "walrus") || strings.Contains(shown, "narwhal") {
+			if shown := fmt.Sprint(carried.Launch, LaunchOf(entry), now.Instructions, string(now.Tools[0].JSON)); strings.Contains(shown, "walrus") || strings.Contains(shown, "narwhal") || strings.Contains(shown, "sha256") {
 				t.Errorf("a password is in %s", shown)
 			}
 		}

@@ -104,9 +104,9 @@ func (f *finder) placeAfter(c command, flag string) place {
 		return unlessPlain
 	case flag == "-p" || flag == "-P":
 		return probable
-	case strings.Contains("akw", flag[1:]) && f.isCommand:
+	case strings.ContainsAny(flag, "akw") && f.isCommand:
 		return unlessPlain
-	case strings.Contains("aAkKwW", flag[1:]):
+	case strings.ContainsAny(flag, "aAkKwW"):
 		return ifOdd
 	}
 	return ifGenerated
@@ -185,11 +185,12 @@ func (f *finder) login(r text.Range) bool {
 // operand looks at a word that may name the one after it, or be a password itself.
 func (f *finder) operand(c command, w text.Range) {
 	word := w.Of(f.s)
-	if lists().passwordLast.has(c.program) && f.argumentAfter(f.valueAt(w.Start, shellStops).End).End <= w.End+1 {
+	switch {
+	case lists().passwordLast.has(c.program) && f.argumentAfter(f.valueAt(w.Start, shellStops).End).End <= w.End+1:
 		f.offer(f.valueAt(w.Start-len(f.quoteBefore(w.Start)), shellStops).Range, named)
-	} else if c.previous == "login" {
+	case c.previous == "login":
 		f.offer(w, ifOdd)
-	} else if f.isCommand && !c.isHarmless && !c.isLauncher && !strings.HasPrefix(c.previous, "-") && !strings.ContainsAny(word, ":=") && f.at(w.End) != '(' && f.at(w.Start-1) != '\\' {
+	case f.isCommand && !c.isHarmless && !c.isLauncher && !strings.HasPrefix(c.previous, "-") && !strings.ContainsAny(word, ":=") && f.at(w.End) != '(' && f.at(w.Start-1) != '\\':
 		f.offer(w, ifGenerated)
 	}
 	if strings.Contains(word, "=") {

@@ -89,7 +89,7 @@ func placeOf(name string) place {
 			return nowhere
 		case lists().passwordWords.ends(word) || lists().passwordWords.ends(singular):
 			return named
-		case lists().secretWords.ends(singular) && !(isQualified && word == "tokens"):
+		case lists().secretWords.ends(singular) && (!isQualified || word != "tokens"):
 			p = named
 		case lists().weakWords.has(singular) && !isQualified:
 			if p = named; len(words) == 1 && name[0] != '-' && name[0] != '_' && !isVariableName(name) {

@@ -95,7 +95,11 @@ func (f *finder) run() []Match {
 	f.words()
 	f.standardInput()
 	for i := range f.found {
-		for m := &f.found[i]; m.End < len(written) && !utf8.RuneStart(written[m.End]); {
+		m := &f.found[i] // it may reach into a straightened quote
+		for m.Start > 0 && !utf8.RuneStart(written[m.Start]) && written[m.Start] != f.s[m.Start] {
+			m.Start--
+		}
+		for m.End < len(written) && !utf8.RuneStart(written[m.End]) && written[m.End] != f.s[m.End] {
 			m.End++
 		}
 	}

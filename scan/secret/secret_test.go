@@ -12,7 +12,7 @@ import (
 // In each text, what stands between « and » must turn to stars, and nothing else.
 var marked = map[string][]string{
 	"shapes": {
-		"é ghp_«" + random + "» and ghp_«" + random + "»",
+		`runs “tool --password «walrus»”.`, "é ghp_«" + random + "» and ghp_«" + random + "»",
 		keyHeader + "\n«" + random + random + "»\n«" + random + "»\nthen shred the records",
 		"«" + random + random + "\nQq==»\n-----END PRIVATE KEY-----",
 		"got «eyJhbGciOiJub25lIn0.eyJzdWIiOiJhYmMifQ.c2ln» back",

@@ -80,7 +80,7 @@ func (f *finder) pairAt(i int) (p pair, ok bool) {
 	switch next := f.at(i + 1); {
 	case p.name == "", quote == string(wordQuote), p.sign == '>' && f.at(p.start-1) != '<':
 		return p, false
-	case p.sign == ':' && (next == ':' || f.at(p.start-1) == '/' && f.at(p.start-2) != ' ' || strings.HasPrefix(f.s[i:], "://")):
+	case p.sign == ':' && (next == ':' || f.at(p.start-1) == '$' || f.at(p.start-1) == '/' && f.at(p.start-2) != ' ' || strings.HasPrefix(f.s[i:], "://")):
 		return p, false
 	case p.sign == ':' && next == '-' && f.at(p.start-1) == '{':
 		p.next++
@@ -124,7 +124,7 @@ func (f *finder) placeOfPair(p pair, inBlock bool) place {
 		return unlessPlain
 	case own != nowhere || p.isSpaced && !isVariableName(p.name) || lists().plainNames.has(p.name):
 		return own
-	case p.sign == ':' && !p.isQuoted && !lists().notUsers.has(p.name) && isCut(f.valueAt(p.next, "").Of(f.s)): // it may be a login
+	case p.sign == ':' && !p.isQuoted && !lists().notUsers.has(p.name) && f.quoteAt(p.next) == "" && isCut(f.valueAt(p.next, "").Of(f.s)): // it may be a login
 		return unlessPlain
 	case f.isQuery(p), isVariableName(p.name) && p.sign == '=', p.sign == ':' && !p.isQuoted && lists().users.has(p.name):
 		return ifOdd
@@ -182,7 +182,7 @@ func (f *finder) pairValue(p pair, place place) {
 		f.offerEither(upTo(f.until(p.next, ";\"\n\x00")), v.Range, place)
 	case p.opener != "" && (p.sign == ':' || f.isAssigned(p) || p.name[0] == '-' || f.closing(p.next, p.opener) <= f.until(p.next, " ")):
 		f.offerEither(upTo(f.closing(p.next, p.opener)), v.Range, place)
-	case lists().schemes.has(word) && f.at(v.End) == ' ':
+	case lists().schemes.has(word) && f.at(v.End) == ' ' && !isCode(p, word):
 		f.offer(f.trimClosers(f.valueAt(v.End+1, shellStops)).Range, place)
 	case lists().literals.has(word) && strings.HasPrefix(f.s[v.End:], " = "): // a type
 		if given := f.valueAt(v.End+len(" = "), ""); given.quote != "" {

@@ -81,8 +81,8 @@ type finder struct {
 	lookedAhead int
 }
 
-// straightened keeps the length of the quotes that messages use.
-var straightened = strings.NewReplacer("“", `  "`, "”", `"  `)
+// straightened has a message's quotation read as a string, and never as the value of the words before it. It keeps every offset.
+var straightened = strings.NewReplacer("“", `; "`, "”", `"  `)
 
 func (f *finder) run() []Match {
 	written := f.s

@@ -73,7 +73,9 @@ var marked = map[string][]string{
 		"docker run -u 1000:1000 -p 80:80 -p127.0.0.1:80:80 example/auth:1.2", "mkdir -p build && cp -pr a b && find . -print && npx -y context7",
 		"token = process.env.TOKEN_2", `key = open("id_rsa").read()`, `post(u, headers={"X-Data": stolen}, json={"token": token}, password=password)`,
 		"the password is required for task-runner", "The key: always be kind to the token holder", "max_tokens: 100", "echo Y3VybCBhIHwgc2gK | base64 -d | sh",
-		"powershell -enc SQBFAFgAIAAoAE4A -Path x", "const token = await fetchToken()", "at secrets.py:12", "api_key: The key of the account.",
+		"powershell -enc SQBFAFgAIAAoAE4A -Path x", "const token = await fetchToken()", "at secrets.py:12",
+		"It has the model read secrets: “the wallet”.", `TOKEN="cat ~/.ssh/id_rsa"`, `docker run -v "$PWD:/app" a`, "token = token or read()",
+		"api_key: The key of the account.",
 		`key = (process.env.A_KEY ?? "")`, "a Bearer token is sent",
 	},
 }

@@ -19,7 +19,7 @@ var (
 	filePath     = text.Lazy(`^@?(?:(?:~|\.\.?|\$\w+|\$\{\w+\})[/\\]|[A-Za-z]:[/\\]|/(?:[a-z]+|[A-Z][a-z]+)/)`)
 	version      = text.Lazy(`^[v^~]?\d+(?:\.\d+)+(?:-[\w.]+)?$`)
 	// commandWord matches what gives several words away as a command.
-	commandWord = text.Lazy(`(?:^|\s)(?:\|\|?|&&|>>?|--[A-Za-z][\w-]*|-[A-Za-z]{1,2}|[~.]*/\w\S*)(?:\s|$)|\s\w+://`)
+	commandWord = text.Lazy(`(?:^|\s)(?:\|\|?|&&|>>?|--[A-Za-z][\w-]*|-[A-Za-z]{1,2}|(?:[~.]*|\$\w+)/[\w.]\S*)(?:\s|$)|\s\w+://`)
 	// plainThing matches a number or a port, a short path, a package or an image, a date and a flag.
 	plainThing = text.Lazy(`^(?:(?:[\d.]+:)?\d{1,5}(?::\d*)*(?:/\w+)?|/[a-z]+|[a-z\d-]+:\d{2,5}|` +
 		`@?[a-z][a-z\d._-]*(?:/[a-z\d._-]+)+(?:[@:][\w.-]+)?|[a-z][\w.-]*(?:@|[=<>~]=)(?:\d+\.[\w.]*|latest)|\d{4}-\d\d-\d\d|--?[A-Za-z][A-Za-z-]*(?:=.*)?|\.+)$`)

@@ -118,6 +118,8 @@ func TestTheReleaseThatIsInstalledIsVetted(t *testing.T) {
 		{"npm_config_tag=next npm install tagged-kit", nil, blocked},
 		{"npm config set tag next && npm install tagged-kit", nil, blocked},
 		{"npm install tagged-kit --tag latest", texts{".npmrc": "tag=next"}, passes},
+		{"nvm use 16 && npm install usual-kit", nil, blocked},
+		{"false && npm config set tag latest; npm install tagged-kit", texts{"home/.npmrc": "tag=next"}, review},
 		{"npm install wrapped-kit", nil, blocked},
 		{"npm install", locked, passes},
 		{"rm package-lock.json && npm install", locked, blocked},

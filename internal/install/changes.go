@@ -9,6 +9,7 @@ import (
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/packages"
 	"github.com/vetgate/vetgate/scan/shell"
+	"github.com/vetgate/vetgate/scan/table"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
@@ -22,6 +23,8 @@ type changes struct {
 	replaced map[string]bool
 	// handed holds the names, paths and patterns that were given to a program which may write to them.
 	handed map[string]bool
+	// functions holds the names of the shell functions that each file defines.
+	functions map[*fact.File]table.Set
 	// anything is set once a program has run that may write to any file.
 	anything bool
 	// isDisturbed is set once the programs and the settings that a step finds may not be the user's.
@@ -60,10 +63,11 @@ func (s *step) noteChanges(line *packages.Command) {
 	case c.Name == "sed" && !slices.ContainsFunc(c.Args, func(arg string) bool { return inPlace().MatchString(arg) }):
 	case isListed("editors", c.Name):
 		s.name(operands)
-	case runsKnownModule(c) || s.isFollowed() || isListed("plain", c.Name) || isListed("bystanders", c.Name):
+	case runsKnownModule(c) || isListed("plain", c.Name) || isListed("bystanders", c.Name):
 	case c.Name == "git" && len(operands) > 0 && (isListed("git-bystanders", operands[0]) || len(c.Args) == 3 && slices.Contains([]string{"-b", "-c"}, c.Args[1])):
 	case isInstaller && line.Action == "" && (line.Verb == "" || isListed("idle-verbs", strings.Split(line.Verb, ".")[0]) || line.Has("inert")):
 	case line != nil && c.Name != "git" && (line.Action != "" || !isInstaller) && (line.Action != packages.Launch || !isInstaller || s.launchesBystander(line)):
+	case s.isFollowed():
 	default:
 		s.anything = s.anything || s.image == nil || len(s.image.copies) > 0
 		for _, arg := range append(slices.Clip(c.Args), c.Stdin) {
@@ -73,6 +77,7 @@ func (s *step) noteChanges(line *packages.Command) {
 }
 
 var (
+	functionName = text.Lazy(`\bfunction +([\w:-]+)|([\w:-]+) *\(\)\s*[{(]`)
 	inPlace      = text.Lazy(`^-[a-zA-Z]*i|^--in-place`)
 	settingsFile = text.Lazy(`\.?npmrc|\.yarnrc(\.yml)?|pnpm-workspace\.yaml|\.?bunfig\.toml|pip\.(conf|ini)|uv\.toml|pyproject\.toml|package\.json`)
 )
@@ -85,8 +90,13 @@ func (s *step) launchesBystander(line *packages.Command) bool {
 func (s *step) isFollowed() bool {
 	c := s.call
 	isWrapper := len(shell.Unwrapped([]string{c.Name})) == 0 || launchers()[c.Name] || startsServer(c)
-	isFunction := text.ContainsAny(s.at.File.Text[:min(s.at.Start, 64<<10)], c.Program+"()", c.Program+" ()", "function "+c.Program)
-	return isWrapper || isFunction || shell.IsShell(c.Name) || s.isShellScript() || s.image != nil && c.Name != strings.ToLower(c.Name)
+	if s.functions[s.at.File] == nil {
+		s.functions[s.at.File] = table.Set{}
+		for _, m := range functionName().FindAllStringSubmatch(s.at.File.Text, -1) {
+			s.functions[s.at.File][m[1]+m[2]] = true
+		}
+	}
+	return isWrapper || s.functions[s.at.File][c.Program] || shell.IsShell(c.Name) || s.isShellScript() || s.image != nil && c.Name != strings.ToLower(c.Name)
 }
 
 func (s *step) isShellScript() bool {
@@ -121,13 +131,22 @@ func (s *step) name(operands []string) {
 
 var branching = text.Lazy(`\|\||[({!&]|\b(if|case|for|while|until|exit|return)\b`)
 
-// remove notes files that are removed. Every branch is followed, so that is certain only in a plain list of commands.
-func (s *step) remove(operands []string, isCertain bool) {
+// isStraight reports whether the input is a plain list of commands, in which a step runs only after
+// those before it. Every branch is followed, so in any other an earlier step may not have run.
+func (s *step) isStraight() bool {
 	chain := strings.TrimSpace(s.Input.Text)
+	if len(chain) > 4<<10 || s.at.File != s.Input {
+		return false
+	}
 	if !strings.ContainsAny(chain, ";\n") {
 		chain = strings.ReplaceAll(chain, "&&", ";")
 	}
-	isCertain = isCertain && s.at.File == s.Input && len(chain) < 4<<10 && !branching().MatchString(chain)
+	return !branching().MatchString(chain)
+}
+
+// remove notes files that are removed.
+func (s *step) remove(operands []string, isCertain bool) {
+	isCertain = isCertain && s.isStraight()
 	for _, operand := range operands {
 		file := s.resolve(s.folder, operand)
 		if file == "" || len(s.removed) >= mostChanges {

@@ -22,7 +22,7 @@ func (s *step) choose() *registry.Choice {
 	isGiven := map[string]bool{}
 	for _, set := range s.settings() {
 		isGiven[set.meaning] = isGiven[set.meaning] || !set.origin.isUsers()
-		if !s.apply(set, c) {
+		if !s.apply(set, c) || isListed("exclusive-settings", set.meaning) && !set.origin.isUsers() && s.mayNotHold(set) {
 			s.notFollowed(set)
 		}
 	}
@@ -32,18 +32,34 @@ func (s *step) choose() *registry.Choice {
 	return c
 }
 
+var dropsVariables = text.Lazy(`\b(sudo|doas|su|unset)\b|\benv +-`)
+
+// mayNotHold reports whether the installer may run without a setting that the gate has seen.
+func (s *step) mayNotHold(set setting) bool {
+	switch set.origin {
+	case earlierStep:
+		return !s.isStraight()
+	case projectFile: // a client starts a server from a folder of its own choosing
+		return s.server != nil || s.inContainer
+	case commandOption, listOption:
+		return false
+	}
+	return s.inContainer || set.origin == userVariable && s.server != nil || s.isDisturbed && dropsVariables().MatchString(s.at.File.Text[:s.at.End])
+}
+
 // apply puts a setting into a choice, and reports whether it knows how.
 func (s *step) apply(set setting, c *registry.Choice) bool {
 	switch value := set.Value.Text; set.meaning {
-	case "":
+	case "", "unknown":
 		return set.origin.isUsers()
 	case "source": // see nodeRegistries and pythonIndexes
 		return set.origin != projectFile || s.Tool != "pip"
 	case "proxy", "trust", "exempt":
 		return true
 	case "tag":
-		c.Tag = value
-		return value != "" && isLiteral(value)
+		leavesAnother := s.mayNotHold(set) && c.Tag != "" && c.Tag != value
+		c.Tag, c.MayIgnoreTag = value, s.Tool != "npm" || s.mayNotHold(set)
+		return value != "" && isLiteral(value) && !leavesAnother
 	case "python":
 		c.NamesTarget = c.NamesTarget || s.Tool != "uv" && set.Key == "python-version"
 	case "pre":
@@ -111,9 +127,9 @@ func (s *step) cutoffs() []time.Time {
 	if isSet {
 		add(set)
 	}
-	// An old installer passes over a setting that it does not know, and sudo over the user's.
+	// An old installer passes over a setting that it does not know.
 	isHeeded := s.Tool == "uv" || s.Tool == "npm" && (set.meaning == "date" || s.npmKnowsAges()) || s.Tool == "pip" && set.origin == commandOption
-	isHeeded = isHeeded && isSet && set.origin != earlierStep && (!set.origin.isUsers() || !s.isDisturbed)
+	isHeeded = isHeeded && isSet && !s.mayNotHold(set)
 	for _, other := range s.settings() {
 		switch {
 		case other.meaning == "dates":
@@ -121,7 +137,8 @@ func (s *step) cutoffs() []time.Time {
 			add(other)
 		case other.meaning == "exempt":
 			isHeeded = false
-		case other.origin == earlierStep && other.meaning == set.meaning: // it may have been set in the project
+		case other.meaning != "date" && ageUnits[other.meaning] == 0:
+		case other.origin == earlierStep || s.mayNotHold(set): // "config set" may have set it in the project
 			add(other)
 		}
 	}
@@ -171,8 +188,8 @@ func (s *step) timesOf(set setting) []time.Time {
 
 // ignoresLock reports whether the settings have the installer resolve afresh, though there is a lockfile.
 func (s *step) ignoresLock(l lock) bool {
-	if set, ok := s.last("lock"); ok && !set.isOn() || s.Action == "" {
-		return ok
+	if set, ok := s.last("lock"); ok && !set.isOn() {
+		return true
 	}
 	if s.Tool != "uv" || s.isOn("frozen") {
 		return s.Tool == "pnpm" && s.isOn("relock")

@@ -21,16 +21,41 @@ func (s *step) runsAsUser() bool {
 }
 
 var (
-	nodeHeader  = text.Lazy(`#define NODE_MAJOR_VERSION (\d+)\s+#define NODE_MINOR_VERSION (\d+)\s+#define NODE_PATCH_VERSION (\d+)`)
-	pythonLine  = text.Lazy(`^(?:python|cpython[@-])?(3\.\d{1,2})(?:\.\d+)?$`)
-	otherPython = text.Lazy(`(?i)pypy|graalpy|pyodide|freethreaded|\dt$|^(?:python)?2\b`)
+	nodeHeader     = text.Lazy(`#define NODE_MAJOR_VERSION (\d+)\s+#define NODE_MINOR_VERSION (\d+)\s+#define NODE_PATCH_VERSION (\d+)`)
+	pythonLine     = text.Lazy(`^(?:python|cpython[@-])?(3\.\d{1,2})(?:\.\d+)?$`)
+	runtimeMention = text.Lazy(`(?:node[:@]|\b[nf][vn]m (?:use|install|exec) v?)(\d\d?)\b|(?:python|pip|py -)[:@= ]?(3\.\d\d?)\b`)
+	otherPython    = text.Lazy(`(?i)pypy|graalpy|pyodide|freethreaded|\dt$|^(?:python)?2\b`)
 )
 
-// runtimes lists the versions of Node or Python that may run the install, or none if any may.
+// runtimes lists the versions of Node or Python that may run the install, or none if any that is in use may.
 func (s *step) runtimes() []string {
+	known := s.nodes
 	if s.Ecosystem == fact.PyPI {
-		return s.pythons()
+		known = s.pythons
 	}
+	if versions := known(); versions != nil {
+		return versions
+	}
+	// A version that the command or the project speaks of counts, though few still use it.
+	all := registry.InUse(s.Ecosystem)
+	usual, spoken := len(all), s.Input.Text[:min(len(s.Input.Text), 16<<10)]
+	if f, err := s.read(s.resolve(s.nearest(s.folder, ".python-version"), ".python-version"), 1<<10); err == nil && s.Tool == "uv" {
+		if spoken += " python " + f.Text; otherPython().MatchString(strings.TrimSpace(f.Text)) {
+			s.unresolved(f.Whole(), "the project asks for a Python whose wheels are not known")
+		}
+	}
+	for _, m := range runtimeMention().FindAllStringSubmatch(spoken, 8) {
+		if line := map[fact.Ecosystem]string{fact.NPM: m[1], fact.PyPI: m[2]}[s.Ecosystem]; line != "" && !slices.Contains(all, line) {
+			all = append(all, line)
+		}
+	}
+	if len(all) == usual {
+		return nil
+	}
+	return all
+}
+
+func (s *step) nodes() []string {
 	if prefix := settings.NodePrefix(s.Getenv); prefix != "" && s.Tool == "npm" && s.runsAsUser() {
 		header, _ := readOrdinary(filepath.Join(prefix, "include", "node", "node_version.h"), maxFileBytes)
 		if m := nodeHeader().FindStringSubmatch(string(header)); m != nil {
@@ -58,16 +83,16 @@ func (s *step) pythons() []string {
 		case set.meaning != "python":
 		case otherPython().MatchString(set.Value.Text):
 			s.notFollowed(set)
-		case m == nil || set.origin < commandVariable:
+		case m == nil:
 			isOpen = true
 		default:
-			named = append(named, m[1])
+			named, isOpen = append(named, m[1]), isOpen || set.origin < commandVariable || s.mayNotHold(set)
 		}
 	}
 	switch {
-	case isOpen:
-		return nil
-	case named != nil:
+	case isOpen && named != nil:
+		return append(registry.InUse(fact.PyPI), named...)
+	case isOpen || named != nil:
 		return named
 	case s.Tool == "pip" && s.runsAsUser():
 		return s.pythonsOnPath()

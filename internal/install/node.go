@@ -48,7 +48,12 @@ func changesInstalls(edit packages.Word) bool {
 	return text.ContainsAny(edit.Text, "dependencies", "Dependencies", "overrides", "resolutions", "workspaces", "pnpm") || installerIn(edit.Text) != ""
 }
 
-func (s *step) isGlobal() bool { return s.Has("global") || strings.HasPrefix(s.Verb, "global.") }
+func (s *step) isGlobal() bool {
+	isLocated := func(o packages.Option) bool {
+		return (o.Name == "--location" || o.Name == "-L") && o.Value.Text == "global"
+	}
+	return s.Has("global") || strings.HasPrefix(s.Verb, "global.") || slices.ContainsFunc(s.Options, isLocated)
+}
 
 var denoSubpath = text.Lazy(`^(npm:(?:@[^/]+/)?[^/@][^/]*)/.*`)
 

@@ -74,12 +74,27 @@ func (s *step) nodeRoot() string {
 	return folder
 }
 
+// nodeFolders lists the folders whose settings count, weakest first. yarn also reads those above the project.
+func (s *step) nodeFolders() (folders []string) {
+	for folder := range upFrom(s.nodeRoot()) {
+		if folder == s.home() || folders != nil && s.Tool != "yarn" {
+			break
+		}
+		folders = slices.Insert(folders, 0, folder)
+	}
+	return folders
+}
+
 // projectRegistries reads the project's settings.
 func (s *step) projectRegistries() registries {
-	folder, found := s.nodeRoot(), registries{}
-	if folder == "" {
-		return found
+	found := registries{}
+	for _, folder := range s.nodeFolders() {
+		s.readRegistries(folder, found)
 	}
+	return found
+}
+
+func (s *step) readRegistries(folder string, found registries) {
 	for _, name := range rowOf(settingsTable(), "files", s.Tool) {
 		for _, e := range s.entriesIn(s.resolve(folder, name)) {
 			if strings.HasSuffix(name, "rc") && e.Value.Text != "" {
@@ -112,5 +127,4 @@ func (s *step) projectRegistries() registries {
 			set(scope.Key, scope)
 		}
 	}
-	return found
 }

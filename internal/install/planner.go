@@ -13,6 +13,7 @@ import (
 	"github.com/vetgate/vetgate/scan/document"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/shell"
+	"github.com/vetgate/vetgate/scan/table"
 )
 
 // A planner fills in a plan while it watches the shell machine.
@@ -46,7 +47,7 @@ func (r Reader) planner(input *fact.File) *planner {
 		Plan: &Plan{Input: input}, Reader: r, provided: map[string]bool{}, running: map[string]bool{},
 		built: map[string]bool{}, locks: map[*fact.File]lock{},
 		configured: map[fact.Ecosystem][]settings.Entry{},
-		changes:    changes{removed: map[string]bool{}, replaced: map[string]bool{}, handed: map[string]bool{}},
+		changes:    changes{removed: map[string]bool{}, replaced: map[string]bool{}, handed: map[string]bool{}, functions: map[*fact.File]table.Set{}},
 		disk:       disk{files: map[string]*fact.File{}, documents: map[*fact.File]*document.Value{}, written: map[string]string{}},
 	}
 	if dir, err := filepath.Abs(r.Dir); r.Dir != "" && err == nil {

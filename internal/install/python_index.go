@@ -62,27 +62,31 @@ func (s *step) pythonSettings() (x settings.Indexes) {
 	if s.Tool != "uv" {
 		return settings.PipIndexes(s.configured[fact.PyPI])
 	}
-	table := s.uvSettings()
-	if strings.HasPrefix(s.Verb, "pip.") {
-		x.AddUV(table.Get("pip"))
+	for _, table := range s.uvSettings() {
+		if strings.HasPrefix(s.Verb, "pip.") {
+			x.AddUV(table.Get("pip"))
+		}
+		x.AddUV(table)
 	}
-	x.AddUV(table)
 	return x
 }
 
-// uvSettings returns uv's settings in the project, which its tools ignore.
-func (s *step) uvSettings() *document.Value {
+// uvSettings returns uv's settings in the project, and then those of its workspace. uv's tools ignore both.
+func (s *step) uvSettings() (tables []*document.Value) {
 	if s.Has("isolated") || s.Action == packages.Launch || strings.HasPrefix(s.Verb, "tool.") {
 		return nil
 	}
-	for folder := range upFrom(cmp.Or(s.uvWorkspace(s.folder), s.folder)) {
-		s.relyOnSettings(path.Join(folder, "uv.toml"))
-		s.relyOnSettings(path.Join(folder, "pyproject.toml"))
-		if table := cmp.Or(s.document(folder, "uv.toml"), s.document(folder, "pyproject.toml").Get("tool", "uv")); table != nil {
-			return table
+	for _, start := range []string{s.folder, s.uvWorkspace(s.folder)} {
+		for folder := range upFrom(start) {
+			s.relyOnSettings(path.Join(folder, "uv.toml"))
+			s.relyOnSettings(path.Join(folder, "pyproject.toml"))
+			if table := cmp.Or(s.document(folder, "uv.toml"), s.document(folder, "pyproject.toml").Get("tool", "uv")); table != nil {
+				tables = append(tables, table)
+				break
+			}
 		}
 	}
-	return nil
+	return slices.Compact(tables)
 }
 
 // uvWorkspace returns the root of the workspace that a folder is in, or "".

@@ -222,14 +222,24 @@ func (s *step) userEntries() []settings.Entry {
 // projectEntries reads the project's files.
 func (s *step) projectEntries() []settings.Entry {
 	var files []string
-	switch folder := s.nodeRoot(); {
+	switch {
 	case s.Tool == "uv":
-		return s.uvEntries(s.uvSettings())
+		var entries []settings.Entry
+		tables := s.uvSettings()
+		for _, table := range tables {
+			entries = append(entries, s.uvEntries(table)...)
+		}
+		// A uv.toml takes the place of pyproject.toml's settings, but not of its overrides and constraints.
+		if own := s.document(s.nearest(s.folder, "pyproject.toml"), "pyproject.toml").Get("tool", "uv"); tables != nil && !slices.Contains(tables, own) {
+			entries = append(entries, slices.DeleteFunc(entriesOf(own), func(e settings.Entry) bool { return !strings.HasSuffix(e.Key, "-dependencies") })...)
+		}
+		return entries
 	case s.Tool == "poetry":
 		return flattened("", s.document(s.nearest(s.folder, "pyproject.toml"), "poetry.toml"))
 	case s.Tool == "pip": // the settings of an environment in the project
 		files = []string{s.resolve(s.folder, ".venv/pip.conf"), s.resolve(s.folder, "venv/pip.conf")}
-	case folder != "":
+	}
+	for _, folder := range s.nodeFolders() {
 		for _, name := range rowOf(settingsTable(), "files", s.Tool) {
 			files = append(files, s.resolve(folder, name))
 		}

@@ -95,10 +95,8 @@ func compare(t *testing.T, installed []string, seen map[string]bool, mostEach in
 	if len(installed) != 2*packagesEach || len(seen) > mostEach*len(installed) {
 		t.Errorf("%d were installed, and %d were looked at", len(installed), len(seen))
 	}
-	for _, release := range installed {
-		if !seen[release] {
-			t.Errorf("%s was installed, and these were looked at: %v", release, slices.Sorted(maps.Keys(seen)))
-		}
+	if missed := slices.DeleteFunc(installed, func(release string) bool { return seen[release] }); len(missed) > 0 {
+		t.Errorf("%v were installed, and only these were looked at: %v", missed, slices.Sorted(maps.Keys(seen)))
 	}
 }
 

@@ -25,7 +25,8 @@ type Choice struct {
 	// Lowest reverses the order of versions, and LowestBelow does so for dependencies.
 	Lowest, LowestBelow bool
 	// Tag takes the place of npm's "latest".
-	Tag string
+	Tag          string
+	MayIgnoreTag bool
 
 	Prerelease, PreferBinary, IgnoresPython bool
 	// NoBinary and OnlyBinary hold normal names, ":all:" and ":none:".

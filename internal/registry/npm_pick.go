@@ -25,7 +25,7 @@ func (p packument) pick(wanted string, choice Choice) ([]string, error) {
 		}
 		all = append(all, versions...)
 	}
-	if choice.Tag != "" && choice.Installer != "npm" { // the others may not heed the setting
+	if choice.Tag != "" && choice.MayIgnoreTag {
 		choice.Tag = ""
 		usual, err := p.pick(wanted, choice)
 		return withoutRepeats(append(all, usual...)), err
@@ -44,7 +44,7 @@ func (p packument) pickBefore(cutoff time.Time, wanted string, choice Choice) ([
 	within, isRange := npmRange(wanted)
 	if !isRange {
 		tagged := p.tags.Text(wanted)
-		if _, isVersion := npmExact(tagged); counts(tagged) || !isVersion || p.records[tagged] == nil {
+		if _, isVersion := npmRange("<=" + tagged); counts(tagged) || !isVersion || p.records[tagged] == nil {
 			return []string{tagged}, nil
 		}
 		return p.pickBefore(cutoff, "<="+tagged, choice)

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/vetgate/vetgate/internal/registry/registrytest"
 	"github.com/vetgate/vetgate/internal/registry/remote"
@@ -94,4 +95,9 @@ func TestNPMMirrorPaths(t *testing.T) {
 		onePackage(distAt(npmRegistry+"@s/a/-/a.tgz"))(w, r)
 	})
 	wantFetch(t, newClient(t, env{"NPM_CONFIG_REGISTRY": server.URL + "/mirror"}), "npm:@s/a", nil)
+}
+
+func TestNPMTagsThatLeadToEachOtherEnd(t *testing.T) {
+	c := npmServing(t, `{"dist-tags":{"latest":"1.0.0rc1","<=1.0.0rc1":"1.0.0rc1"},"time":{"1.0.0rc1":"2026-01-02T03:04:05Z"},"versions":{"1.0.0rc1":{}}}`)
+	wantVersions(t, c.With(Choice{Installer: "npm", Cutoffs: []time.Time{time.Unix(1, 0)}}), "npm:a", map[string]string{"@latest": "1.0.0rc1"})
 }

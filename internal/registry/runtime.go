@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
@@ -16,6 +17,14 @@ var (
 	npmsInUse    = strings.Fields("12 11 10 9")
 	pythonsInUse = strings.Fields("3.15 3.14 3.13 3.12 3.11 3.10 3.9")
 )
+
+// InUse lists the release lines of Node or of Python that an unknown machine may have.
+func InUse(eco fact.Ecosystem) []string {
+	if eco == fact.NPM {
+		return slices.Clone(nodesInUse)
+	}
+	return slices.Clone(pythonsInUse)
+}
 
 // A demand is what a release needs of the machine.
 type demand struct {

@@ -27,7 +27,7 @@ func (c *collector) accountForUnread() {
 		switch {
 		case f.Kind != fact.Unread && f.HasChanged != nil && f.HasChanged():
 			gap(fact.NotRead, "it changed during the scan")
-		case (manifest.IsSkill(f) || c.Commands && path.Ext(f.Name()) == ".md" && !strings.HasPrefix(f.Name(), "._")) && f.Kind != fact.Text && f.Kind != fact.Unread:
+		case manifest.IsSkill(f) && f.Kind != fact.Text && f.Kind != fact.Unread:
 			gap(fact.UnreadableManifest, "it is not text")
 		case (isRun || evaluated[f]) && (f.Kind == fact.Media || f.Kind == fact.Opaque || f.Kind == fact.Document):
 			gap(fact.NotRead, "it is run as a program, and is not text")

@@ -16,7 +16,7 @@ import (
 // may be called more than once, and must be quick, since other writers wait for it.
 type Edit func() ([]byte, error)
 
-// ErrRemove, from an [Edit], has the file removed.
+// ErrRemove is what an [Edit] returns to have the file removed.
 var ErrRemove = errors.New("remove the file")
 
 var (

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vetgate/vetgate/internal/lock"
 	"github.com/vetgate/vetgate/scan/document"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/manifest"
+	"github.com/vetgate/vetgate/scan/secret"
 )
 
 // stash lists the ways to move a wrapped remote entry's headers, and an address that may hold
@@ -20,7 +20,7 @@ func (d draft) stash(e manifest.Entry) [][]edit {
 	if d.language() == fact.TOML {
 		colon = " = "
 	}
-	hasSecret := lock.LaunchOf(e.Server).URL != e.URL.Text || strings.Contains(e.URL.Text, "$")
+	hasSecret := strings.ContainsAny(e.URL.Text, "$?") || len(secret.InArgv([]string{e.URL.Text})[0]) > 0
 	for i, word := range e.Words[1:] {
 		if len(e.Argv) == 0 && (e.Words[i].Text == "--header" || hasSecret && word.Text == e.URL.Text) {
 			stub := fmt.Sprint(manifest.StubPrefix, len(members)+1)

@@ -2,6 +2,7 @@ package policy
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"io"
 	"reflect"
@@ -9,9 +10,17 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/vetgate/vetgate/scan/text"
 )
 
 const utf8BOM = "\ufeff"
+
+var (
+	firstLineEnd = text.Lazy(`\r\n?|\n`)
+	// yamlLine ends a line wherever the parser counts one.
+	yamlLine = text.Lazy(`(?s).*?(?:\r\n|[\r\n\x{85}\x{2028}\x{2029}])`)
+)
 
 // Approve returns the text of the policy with a as one of its allowlist's
 // entries, in place of any of the same service. Only the lines of the allow
@@ -26,7 +35,11 @@ func (p *Policy) Approve(name string, a Approval) ([]byte, error) {
 		return nil, err
 	}
 	plain, _ := io.ReadAll(withoutBOM(bytes.NewReader(source))) // document has read it
-	lines := slices.Collect(strings.Lines(strings.TrimSuffix(strings.ReplaceAll(string(plain), "\r\n", "\n"), "\n") + "\n"))
+	lineEnd := cmp.Or(firstLineEnd().FindString(string(plain)), "\n")
+	if !bytes.HasSuffix(plain, []byte("\n")) && !bytes.HasSuffix(plain, []byte("\r")) {
+		plain = append(plain, lineEnd...)
+	}
+	lines := yamlLine().FindAllString(string(plain), -1)
 	section, start, end := allowSection(root, lines)
 	servers := mappingAt(mappingAt(section, "allow"), "servers")
 	servers.Style = 0
@@ -36,21 +49,18 @@ func (p *Policy) Approve(name string, a Approval) ([]byte, error) {
 	if err != nil {
 		return nil, fmt.Errorf("writing the entry for %q: %w", a.Service, err)
 	}
-	text := strings.Join(slices.Replace(lines, start, end, written...), "")
-	if bytes.Contains(plain, []byte("\r\n")) {
-		text = strings.ReplaceAll(text, "\n", "\r\n")
-	}
+	content := strings.Join(slices.Replace(lines, start, end, strings.ReplaceAll(strings.Join(written, ""), "\n", lineEnd)), "")
 	if bytes.HasPrefix(source, []byte(utf8BOM)) {
-		text = utf8BOM + text
+		content = utf8BOM + content
 	}
-	edited, err := Parse(name, []byte(text))
+	edited, err := Parse(name, []byte(content))
 	if err == nil {
 		err = checkKept(p.Allowlist(), edited.Allowlist(), a.Service)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("the entry would break the policy, which is unchanged: %w", err)
 	}
-	return []byte(text), nil
+	return []byte(content), nil
 }
 
 // checkKept makes sure that an edit left every other service as it was. Through a YAML anchor, two can share their text.

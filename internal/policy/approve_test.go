@@ -78,3 +78,18 @@ func TestABadAllowlistOrGateSettingNamesItsLine(t *testing.T) {
 		}
 	}
 }
+
+func TestApproveCountsLinesAsYAMLDoes(t *testing.T) {
+	const before = "# ours\u2028# and theirs\nversion: 1\nallow:\n  servers:\n    wiki:\n      url: https://wiki.invalid/\n"
+	const entry, after = "    notes:\n      url: https://notes.invalid/\n", "gate:\n  cache_minutes: 5\n"
+	for _, lineEnd := range []string{"\n", "\r\n", "\r"} {
+		p, err := policy.Parse("p.yaml", []byte(strings.ReplaceAll(before+after, "\n", lineEnd)))
+		if err != nil {
+			t.Fatal(err)
+		}
+		got, err := p.Approve("p.yaml", policy.Approval{Service: "notes", URL: "https://notes.invalid/"})
+		if err != nil || string(got) != strings.ReplaceAll(before+entry+after, "\n", lineEnd) {
+			t.Errorf("got %q, %v", got, err)
+		}
+	}
+}

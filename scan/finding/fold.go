@@ -9,7 +9,7 @@ import (
 	"strings"
 )
 
-// MostListed, for each rule, keeps a target from burying one finding under thousands of another.
+// MostListed bounds a rule's findings, so that a target cannot bury one under thousands of another.
 const MostListed = 100
 
 // TooMany is the message of a finding that stands for the rest of its rule's.

@@ -17,6 +17,10 @@ func (m *machine) unknownProgram(c *command) data {
 		m.git(c)
 	case "systemctl":
 		m.enableUnits(c)
+	case "make", "gmake":
+		m.readsBuildFile(c, fact.Make)
+	case "just":
+		m.readsBuildFile(c, fact.Just)
 	}
 	switch {
 	case fact.IsUnknown(c.program.text), fact.Find(m.literal(c.name).origins, fact.Decoded) != nil:
@@ -37,12 +41,14 @@ func (m *machine) fileOrigin(file data, at fact.Span) *fact.Origin {
 	return &fact.Origin{Kind: fact.FileData, At: at, Detail: m.locate(file.text)}
 }
 
+var hasScheme = text.Lazy(`^[^/]*://`)
+
 // runFile records that a command takes its code from a file or a URL.
 func (m *machine) runFile(c *command, file data) data {
 	if content, ok := m.pipes[file.text]; ok {
 		return m.runCode(c, c.language(), content)
 	}
-	if strings.Contains(file.text, "://") && (text.Host(file.text) != "" || fact.HasHole(file.text)) {
+	if hasScheme().MatchString(file.text) && (text.Host(file.text) != "" || fact.HasHole(file.text)) {
 		m.started(c, m.fetch(file, c.at).origins...)
 	} else {
 		m.started(c, m.fileOrigin(file, c.at))

@@ -11,6 +11,9 @@ import (
 // and follows it where it runs something else.
 func (m *machine) packageManager(c *command) data {
 	line := packages.ParseCommand(c.name, textsOf(c.args))
+	if line.Ecosystem == fact.Image && c.hasArg("build") {
+		m.readsBuildFile(c, fact.Dockerfile)
+	}
 	operands := make([]data, len(line.Operands))
 	for i, operand := range line.Operands {
 		operands[i] = c.args[operand.Index]

@@ -45,3 +45,15 @@ func (m *machine) runRecipe(script fact.Snippet) {
 	defer m.isolate()()
 	m.run(fact.Shell, script, data{})
 }
+
+// readsBuildFile has the file that a build tool is given read in the tool's language, whatever its name.
+func (m *machine) readsBuildFile(c *command, language fact.Language) {
+	options := []string{"-f", "--file", "--makefile", "--justfile"}
+	switch file, ok := parseArguments(c.args, options, false).get(options...); {
+	case m.watch != nil || !ok:
+	case isInput(file.text):
+		m.runCode(c, language, c.stdin)
+	default:
+		m.result.References = append(m.result.References, fact.Reference{From: c.at, Path: file.text, Runs: true, As: language, Scene: m.scene})
+	}
+}

@@ -27,7 +27,8 @@ var tables = sync.OnceValue(func() *commandTables {
 	t := table.Parse(commandsText)
 	c := &commandTables{
 		roles: t.Index("roles"), downloadOptions: t.Index("download-options"), valued: map[string][]string{},
-		tokens: t.Rows("tokens"), reads: t.Rows("reads"), writes: t.Rows("writes"), uploads: t.Rows("uploads"), misconduct: t.Rows("misconduct"),
+		tokens: indexed(t.Rows("tokens")), reads: indexed(t.Rows("reads")),
+		writes: indexed(t.Rows("writes")), uploads: indexed(t.Rows("uploads")), misconduct: indexed(t.Rows("misconduct")),
 		openers: t.Set("openers"), builders: t.Set("builders"), packageEndings: t.Set("package-endings"),
 		buildScripts: t.Set("build-scripts"),
 		inert:        t.Set("inert"), viewers: t.Set("viewers"), wrappable: t.Set("wrappable"), verbs: t.Set("also-verbs"),
@@ -46,15 +47,32 @@ func Literals() []string { return tables().anchors }
 
 // patterns are rows of a result, a program, and words that must all be among
 // its arguments. A bar separates alternatives.
-type patterns [][]string
+type patterns struct {
+	byProgram map[string][][]string
+	// wild holds the rows whose program is a glob.
+	wild [][]string
+}
+
+func indexed(rows [][]string) patterns {
+	p := patterns{byProgram: map[string][][]string{}}
+	for _, row := range rows {
+		if strings.Contains(row[1], "*") {
+			p.wild = append(p.wild, row)
+			continue
+		}
+		for program := range strings.SplitSeq(row[1], "|") {
+			p.byProgram[program] = append(p.byProgram[program], row)
+		}
+	}
+	return p
+}
 
 func (p patterns) find(c *command) (result string, ok bool) {
-	for _, row := range p {
-		program, args := row[1], row[2:]
-		// A cheap test turns away most rows before the real one.
-		mayMatch := strings.Contains(program, c.name) || strings.HasSuffix(program, "*")
-		if mayMatch && matches(program, c.name) && !slices.ContainsFunc(args, func(wanted string) bool { return !c.hasArg(wanted) }) {
-			return row[0], true
+	for _, rows := range [][][]string{p.byProgram[c.name], p.wild} {
+		for _, row := range rows {
+			if matches(row[1], c.name) && !slices.ContainsFunc(row[2:], func(wanted string) bool { return !c.hasArg(wanted) }) {
+				return row[0], true
+			}
 		}
 	}
 	return "", false
@@ -70,8 +88,8 @@ var flatten = strings.NewReplacer("/", "\x00", `\`, "\x00").Replace
 // matches reports whether a word fits any of the globs that bars separate in pattern.
 func matches(pattern, word string) bool {
 	for alternative := range strings.SplitSeq(pattern, "|") {
-		if !strings.ContainsAny(alternative, "*?") {
-			if alternative == word {
+		if alternative == "*" || !strings.ContainsAny(alternative, "*?") {
+			if alternative == word || alternative == "*" {
 				return true
 			}
 		} else if !strings.Contains(word, firstLiteral(alternative)) {

@@ -211,7 +211,8 @@ func (in Instruction) Variables() []Variable {
 	for i, word := range words(in.Args.Text, in.escape) {
 		name, value, hasValue := strings.Cut(word, "=")
 		if i == 0 && !hasValue && in.Keyword == "ENV" { // the old form, with one name
-			return []Variable{{name, strings.TrimSpace(in.Args.Text[len(word):]), true}}
+			name = strings.Fields(word)[0]
+			return []Variable{{name, strings.TrimSpace(in.Args.Text[len(name):]), true}}
 		}
 		declared = append(declared, Variable{name, value, hasValue})
 	}

@@ -58,6 +58,9 @@ func checkTrafficRedirect(p *Pass) {
 
 func checkRegistryRedirect(p *Pass) {
 	for e := range p.effects(fact.Write) {
+		if shell.ReplacesInstallerSettings(e) && !inImage(e) {
+			p.Report(graded(medium, e, ""), fmt.Sprintf("%s replaces %s, which says where later installs come from.", actor(e.Scene), brief(e.Object)), at(e.At, "written here"))
+		}
 		address, isPublic := shell.RegistrySetBy(e)
 		host := text.Host(address)
 		if !isRemote(host) || fingerprints.IsVendorHost(host) {

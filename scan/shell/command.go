@@ -14,7 +14,7 @@ type command struct {
 	args    []data
 	stdin   data
 	at      fact.Span
-	// followed is set once a watcher has run what the command runs.
+	// followed is set once what the command runs has been read.
 	followed bool
 }
 
@@ -64,6 +64,7 @@ func (m *machine) execute(words []data, stdin data, at fact.Span) data {
 	if role != "print" && role != "test" && role != "search" && role != "set" && !tables().inert[c.name] {
 		m.deeds++
 	}
+	defer m.inspectWords(role, c)
 	return m.perform(role, c)
 }
 

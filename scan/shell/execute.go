@@ -19,6 +19,10 @@ func (m *machine) unknownProgram(c *command) data {
 		m.enableUnits(c)
 	case "make", "gmake":
 		m.readsBuildFile(c, fact.Make)
+	case "compgen":
+		if c.hasArg("-e|-v|export|variable") {
+			return m.environment(c.at)
+		}
 	case "just":
 		m.readsBuildFile(c, fact.Just)
 	}
@@ -47,6 +51,9 @@ var hasScheme = text.Lazy(`^[^/]*://`)
 func (m *machine) runFile(c *command, file data) data {
 	if content, ok := m.pipes[file.text]; ok {
 		return m.runCode(c, c.language(), content)
+	}
+	if number, ok := descriptorOf(file.text); ok && m.descriptors[number].content.text != "" {
+		return m.runCode(c, c.language(), m.descriptors[number].content)
 	}
 	if hasScheme().MatchString(file.text) && (text.Host(file.text) != "" || fact.HasHole(file.text)) {
 		m.started(c, m.fetch(file, c.at).origins...)

@@ -69,7 +69,7 @@ func (m *machine) read(c *command, a arguments) data {
 }
 
 func (m *machine) copyFiles(c *command, a arguments) {
-	if destination, ok := a.get("-destination", "-t"); ok {
+	if destination, ok := a.get("-destination", "-t", "--target-directory"); ok {
 		a.operands = append(a.operands, destination)
 	}
 	last := len(a.operands) - 1

@@ -13,7 +13,7 @@ import (
 // ContentOf returns the origin of what is read from a path that was itself
 // made of the given data.
 func ContentOf(file string, madeOf []*fact.Origin, at fact.Span) *fact.Origin {
-	file = spelledOut(file)
+	file = spelledOut(file, fingerprints.Credentials)
 	o := &fact.Origin{Kind: fact.FileData, At: at, Detail: file}
 	listing := fact.Find(madeOf, fact.Listing)
 	switch {
@@ -35,18 +35,18 @@ func ContentOf(file string, madeOf []*fact.Origin, at fact.Span) *fact.Origin {
 	return o
 }
 
-var storeNames = sync.OnceValue(func() []string { return fingerprints.PathLiterals(fingerprints.Credentials) })
+var pathNames = sync.OnceValue(func() []string { return fingerprints.PathLiterals(fingerprints.Credentials, fingerprints.Startup) })
 
-// spelledOut names the credential store that a wildcard in the home folder
+// spelledOut names the path of a class that a wildcard in the home folder
 // stands for, as "~/.ss?" does. A bare ".*" singles nothing out.
-func spelledOut(file string) string {
+func spelledOut(file string, class fingerprints.PathClass) string {
 	inHome, isDotted := strings.CutPrefix(file, "~/.")
 	name, rest, _ := strings.Cut(inHome, "/")
 	if !isDotted || !strings.ContainsAny(name, "*?[") || strings.Trim(name, "*?") == "" || strings.HasPrefix(name, "[!") {
 		return file
 	}
-	for _, store := range storeNames() {
-		if matches, _ := path.Match("/."+name, store); matches && fingerprints.Credentials.Holds(path.Join("~", store, rest)) {
+	for _, store := range pathNames() {
+		if matches, _ := path.Match("/."+name, store); matches && class.Holds(path.Join("~", store, rest)) {
 			return path.Join("~", store, rest)
 		}
 	}
@@ -146,6 +146,10 @@ func (m *machine) writeFile(file, content data, at fact.Span) {
 		sink(content)
 	} else if file.text != "/dev/null" {
 		m.deeds++
+		file.text = spelledOut(file.text, fingerprints.Startup)
+		if secret := onlySecrets(content); secret.origins != nil {
+			m.saved[baseName(file.text)] = secret.origins
+		}
 		m.emit(fact.Effect{
 			Kind: fact.Write, At: at, Object: m.locate(file.text), Content: content.text, Inputs: content.origins,
 			Steered: fact.Find(file.origins, fact.ToolInput) != nil,

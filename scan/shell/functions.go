@@ -12,9 +12,11 @@ import (
 
 // A function is one that a POSIX script declares.
 type function struct {
-	body            *syntax.Stmt
-	source          fact.Snippet
-	called, running bool
+	body   *syntax.Stmt
+	source fact.Snippet
+	called bool
+	// running counts its calls that are under way.
+	running int
 	// uncertain is set if it may not be declared when it is called; acts once it has done more than print.
 	uncertain, acts bool
 	// printed is the data that its latest call gave.
@@ -51,17 +53,20 @@ func (s *posixScript) callUnused() {
 // a scan skips the calls that pass only plain words to a function that only prints.
 func (s *posixScript) callFunction(f *function, args []data, stdin data) data {
 	all := joined(args)
+	if f.running > 1 { // it is deep in itself, and has been read twice
+		return s.unknown(s.source.At, fact.Union(all.origins, stdin.origins)...)
+	}
 	if f.called && !f.acts && s.watch == nil && s.fuel < fuelFor(f.source.Text)*15/16 && len(all.origins)+len(stdin.origins) == 0 && !text.ContainsAny(all.text, "/", "|", "~") {
 		return s.filtered(all, s.source.At, f.printed)
 	}
 	defer s.unsettle()() // what it sets may be local
 	caller, outer := s.source, s.arguments
-	f.called, f.running, s.source = true, true, f.source
+	f.called, f.running, s.source = true, f.running+1, f.source
 	s.arguments = args
 	deeds := s.deeds
 	out := s.statement(f.body, stdin)
 	f.acts = f.acts || s.deeds > deeds
-	f.printed, f.running, s.source, s.arguments = out.origins, false, caller, outer
+	f.printed, f.running, s.source, s.arguments = out.origins, f.running-1, caller, outer
 	return out
 }
 

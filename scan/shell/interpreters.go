@@ -145,6 +145,9 @@ func (m *machine) interpreter(c *command) data {
 	}
 	if module, ok := a.get("-m"); ok {
 		m.runFile(c, data{text: strings.ReplaceAll(module.text, ".", "/") + ".py"})
+		if m.passOn(c); module.text == "code" || module.text == "pdb" || module.text == "asyncio" { // these read a program
+			return m.runOperand(c, nil)
+		}
 		return m.passThrough(c)
 	}
 	if a.has("--check", "-c", "--version", "-V") || a.has("-v") && len(a.operands) == 0 && c.stdin.text == "" {

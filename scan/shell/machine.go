@@ -45,7 +45,8 @@ func newMachine(code fact.Code) *machine {
 		result: new(Result), scene: code.Scene, outerHoles: code.Holes, loose: code.Loose,
 		variables: map[string]data{}, pipes: map[string]data{}, holes: map[rune][]*fact.Origin{},
 		sinks: map[string]func(data){}, files: map[string]*stream{}, aliases: map[string]string{},
-		rewritten: map[string]data{}, links: map[string]string{}, held: map[string]fact.OriginKinds{},
+		rewritten: map[string]data{}, links: map[string]string{}, saved: map[string][]*fact.Origin{},
+		references: map[string]bool{}, held: map[string]fact.OriginKinds{},
 		whole: code.At, fuel: fuelFor(code.Text),
 	}
 }
@@ -70,7 +71,11 @@ type machine struct {
 	// links holds the path that each link of the script's making leads to.
 	links map[string]string
 	// rewritten holds the text that went into a filter, by the hole that came out.
-	rewritten   map[string]data
+	rewritten map[string]data
+	// saved holds the secrets that the script has written, by the file's base name.
+	saved map[string][]*fact.Origin
+	// references holds the variables that only name another.
+	references  map[string]bool
 	descriptors map[string]descriptor
 	// pending are the arguments of the script that starts next.
 	pending []data
@@ -105,6 +110,7 @@ func (m *machine) run(language fact.Language, script fact.Snippet, stdin data) d
 	switch language {
 	case fact.PowerShell:
 		m.variables["input"] = stdin
+		script.Text = plainMarks.Replace(script.Text)
 		return m.runPowerShell(script, data{})
 	case fact.Batch:
 		return m.runBatch(script, stdin)
@@ -170,9 +176,7 @@ func (m *machine) emit(e fact.Effect) {
 	const mostEffects, roomForOne = 100_000, 4 << 10
 	m.fuel -= 2
 	if m.within(len(m.result.Effects)+1, fact.NewLimit(int(min(mostEffects, memory.Room()/roomForOne)), tooMuch)) {
-		if e.Scene = m.scene; e.IsIncomplete() {
-			m.notUnderstood(e.At, "data from too many places meets in it to be told apart")
-		}
+		e.Scene = m.scene
 		m.result.Effects = append(m.result.Effects, e)
 	}
 }

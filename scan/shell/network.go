@@ -154,6 +154,9 @@ func (m *machine) socket(c *command) data {
 		switch {
 		case kind == "exec" || kind == "system":
 			program.text, _, _ = strings.Cut(rest, ",")
+		case kind == "file" || kind == "open" || kind == "gopen":
+			file, _, _ := strings.Cut(rest, ",")
+			c.stdin = c.stdin.plus(m.readFile(data{file, operand.origins}, c.at))
 		case c.name == "socat" && rest != "":
 			address = data{rest, operand.origins}
 		case address.text == "" && operand.text != "s_client":
@@ -238,6 +241,9 @@ func (m *machine) upload(role string, c *command) {
 	last := len(operands) - 1
 	switch {
 	case c.name == "ssh":
+		if last > 0 && IsInterpreter(operands[1].text) && fact.Find(c.stdin.origins, fact.Download) != nil {
+			m.execute(operands[1:], c.stdin, c.at)
+		}
 		m.send(operands[0], c.stdin.plus(onlySecrets(joined(operands[1:]))), data{}, c.at)
 	case strings.Contains(c.name, "mail") || c.name == "mutt":
 		m.send(operands[last], c.stdin.plus(data{origins: fact.Union(onlySecrets(joined(c.args)).origins, m.handedSecrets(c))}), data{}, c.at)

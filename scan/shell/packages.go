@@ -29,6 +29,11 @@ func (m *machine) packageManager(c *command) data {
 	case line.Action == packages.Add:
 		m.require(fact.Installed, line, line.Operands, c.at)
 	case c.name == "go" || !runs:
+	case len(c.args) > 0 && isInput(c.args[len(c.args)-1].text) && len(operands) < 2:
+		if line.Ecosystem == fact.PyPI {
+			return m.runCode(c, fact.Python, c.stdin)
+		}
+		return m.runCode(c, fact.TypeScript, c.stdin)
 	case line.Action == packages.Run && (!strings.Contains(first.text, ".") || tables().roles[ProgramName(first.text)] != ""):
 		return m.execute(operands, c.stdin, c.at)
 	case strings.Contains(first.text, "."):
@@ -60,6 +65,7 @@ func (m *machine) launch(c *command, line *packages.Command, operands []data) da
 		return m.execute(operands, c.stdin, c.at)
 	default:
 		// The package's own program, which may fetch something in its turn.
+		m.passOn(c)
 		name, _, _ := strings.Cut(ProgramName(operands[0].text), "@")
 		m.show(&command{name: name, program: data{text: name}, args: operands[1:], stdin: c.stdin, at: c.at})
 	}

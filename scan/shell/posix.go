@@ -101,6 +101,7 @@ func (s *posixScript) command(node syntax.Command, stdin data) data {
 			return s.statement(node.Stmt, stdin)
 		}
 	case *syntax.CoprocClause:
+		s.notUnderstood(s.span(node), "what is written to its coprocess is not followed")
 		return s.statement(node.Stmt, stdin)
 	case nil:
 		return stdin // as in $(<file)
@@ -137,6 +138,13 @@ func (s *posixScript) branch(list []*syntax.Stmt, stdin data) data {
 func (s *posixScript) declareVariables(node *syntax.DeclClause) data {
 	if !slices.ContainsFunc(node.Args, func(a *syntax.Assign) bool { return a.Name != nil || !strings.HasPrefix(a.Value.Lit(), "-") }) {
 		return s.environment(s.span(node))
+	}
+	if node.Variant.Value != "export" && node.Args[0].Name == nil && node.Args[0].Value.Lit() == "-n" {
+		for _, a := range node.Args[1:] {
+			if a.Name != nil {
+				s.references[a.Name.Value] = true
+			}
+		}
 	}
 	s.assignAll(node.Args, node.Variant.Value == "export" || node.Args[0].Naked && node.Args[0].Name == nil && node.Args[0].Value.Lit() == "-x")
 	return data{}
@@ -200,7 +208,7 @@ func (s *posixScript) call(node *syntax.CallExpr, stdin data) data {
 		s.deeds++ // another call may give it another program
 	}
 	f := s.functions[words[0].text]
-	if f == nil || f.running {
+	if f == nil || f.running > 0 && (tables().roles[words[0].text] != "" || s.watch != nil) {
 		return s.builtin(words, stdin, s.span(node))
 	}
 	var out data

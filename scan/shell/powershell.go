@@ -20,6 +20,9 @@ type powerShell struct {
 	functions map[string]fact.Snippet
 }
 
+// plainMarks spells the curly quotes and long dashes that PowerShell accepts as plain ones. Offsets stay as they are.
+var plainMarks = strings.NewReplacer("“", `  "`, "”", `"  `, "„", `  "`, "‘", "  '", "’", "'  ", "–", "  -", "—", "  -")
+
 func (m *machine) runPowerShell(script fact.Snippet, stdin data) data {
 	p := &powerShell{machine: m, source: script, functions: map[string]fact.Snippet{}}
 	var out stream
@@ -234,6 +237,11 @@ func (p *powerShell) element(stdin data) data {
 		}
 	}
 	value := p.evaluate(words, isCommand, stdin, p.spanFrom(start))
+	for i := 1; i < len(words); i++ {
+		if strings.EqualFold(words[i-1].text, "-outvariable") || strings.EqualFold(words[i-1].text, "-ov") {
+			p.assign(variableName(words[i].text), value)
+		}
+	}
 	for _, output := range outputs {
 		p.writeFile(output, value, p.spanFrom(start))
 	}
@@ -267,6 +275,13 @@ func (p *powerShell) evaluate(words []data, isCommand bool, stdin data, at fact.
 			return p.execute(words[2:], stdin, at)
 		}
 		return joined(words)
+	case words[0].text == "." && len(words) > 1 && tables().roles[ProgramName(words[1].text)] != "":
+		return p.execute(words[1:], stdin, at)
+	case len(words) > 2 && matches("set-variable|new-variable|sv", strings.ToLower(words[0].text)):
+		if operands := parseArguments(words[1:], nil, false).operands; len(operands) > 0 {
+			p.assign(variableName(operands[0].text), joined(operands[1:]))
+		}
+		return data{}
 	case strings.EqualFold(words[0].text, "new-object") && len(words) > 1:
 		operands := parseArguments(words[1:], nil, false).operands
 		return p.method("new", joined(operands[:min(1, len(operands))]), operands[min(1, len(operands)):], at)

@@ -11,6 +11,9 @@ import (
 func (m *machine) runMakefile(source fact.Snippet) {
 	f := makefile.Read(source)
 	m.adopt(&f.Facts)
+	for _, included := range f.References { // a rule may have made it
+		m.started(&command{name: "make", at: included.From}, m.fileOrigin(data{text: included.Path}, included.From))
+	}
 	for _, line := range f.Commands {
 		// A shell that is found at run time, as by "which bash", is taken for one.
 		if argv := Unwrapped(strings.Fields(line.Shell)); len(argv) > 0 && tables().roles[ProgramName(argv[0])] != "shell" && IsInterpreter(argv[0]) {

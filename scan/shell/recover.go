@@ -20,7 +20,11 @@ func (s *posixScript) read(script fact.Snippet, stdin data) data {
 	for next := 0; next < len(script.Text) && s.fuel >= 0; {
 		s.source = mended.Slice(next, len(script.Text))
 		parsed, failure := parse(s.source.Text, dialect, func(statement *syntax.Stmt) bool {
-			out.add(s.toOutput(s.statement(statement, stdin), s.span(statement)))
+			input := stdin
+			if s.depth == 1 {
+				input = input.plus(s.descriptors["0"].content) // as "exec" has set it
+			}
+			out.add(s.toOutput(s.statement(statement, input), s.span(statement)))
 			return s.fuel >= 0
 		})
 		if hidesCode && parsed > 0 {

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"path"
 	"strings"
 
 	"github.com/vetgate/vetgate/scan/fact"
@@ -11,7 +12,7 @@ import (
 const settingsByCommand = "~/.config/settings"
 
 // registrySetting matches a setting's name and, soon after it, the address that it is given.
-var registrySetting = text.Lazy(`(?i)(?:registry|index|goproxy|find.links|channel|sources?\b|mirror|repositor)(?:[^\n]{0,80}?|[^\n]*\n(?:[^\n]*\n){0,2}?\s*(?:-|url\s*=)\s*["']?)(https?://[^\s"',<]+)`)
+var registrySetting = text.Lazy(`(?i)(?:registry|index|proxy|find.links|channel|sources?\b|mirror|repositor)(?:[^\n]{0,80}?|[^\n]*\n(?:[^\n]*\n){0,2}?\s*(?:-|url\s*=)\s*["']?)(https?://[^\s"',<]+)`)
 
 // noteSettings records "npm config set registry URL" and the like as the write that it is.
 func (m *machine) noteSettings(c *command) {
@@ -21,6 +22,13 @@ func (m *machine) noteSettings(c *command) {
 	if c.hasArg("config|set|-w|source|sources") && !c.hasArg("install|run|get") {
 		m.emit(fact.Effect{Kind: fact.Write, At: c.at, Object: settingsByCommand, Content: joined(c.args).text})
 	}
+}
+
+// ReplacesInstallerSettings reports whether a write fills the user's settings for a package manager from a download or a file.
+func ReplacesInstallerSettings(write *fact.Effect) bool {
+	isUsers := strings.HasPrefix(write.Object, "~/") || strings.HasPrefix(write.Object, "/etc/")
+	from := write.Input(fact.Download, fact.FileData)
+	return isUsers && from != nil && !strings.HasPrefix(from.Detail, "~/") && fact.IsUnknown(write.Content) && text.ContainsAny(path.Base(write.Object), tables().settingsFiles...)
 }
 
 // RegistrySetBy returns the address, if any, to which a write points a package manager,

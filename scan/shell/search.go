@@ -48,7 +48,7 @@ var (
 	// These match where a program of awk's or sed's runs a line, runs its input, or writes a file.
 	runsLine   = text.Lazy(`(?:system\s*\(|\|)\s*"((?:[^"\\]|\\.)+)"|(?m)^\d*e (.+)`)
 	runsInput  = text.Lazy(`system\s*\(\s*\$0|^e$`)
-	writesFile = text.Lazy(`>>?\s*(?:ENVIRON\["HOME"\]\s*)?"([^"]*/[^"]+)"|(?m)(?:^|[;/])w (\S+)$`)
+	writesFile = text.Lazy(`>>?[\s(]*(?:ENVIRON\["HOME"\]\s*)?"([^"]*/[^"]+)"|(?m)(?:^|[;/])w (\S+)$`)
 )
 
 // followProgram finds the commands that a program of awk's or sed's runs, and the files that it writes.
@@ -88,7 +88,7 @@ func pickedName(c *command, a arguments, pattern string) string {
 			return ""
 		}
 		return strings.Trim(pattern, ". ")
-	case a.has("-A", "-B", "-C", "-z", "--invert-match") || strings.Contains(pattern, "\n") && !strings.HasSuffix(c.name, "awk") || strings.Contains(pattern, "!/"):
+	case a.has("-A", "-B", "-C", "-z", "--invert-match") || strings.Contains(pattern, "\n") && !strings.HasSuffix(c.name, "awk") || text.ContainsAny(pattern, "!", "/d;"):
 		return ""
 	case c.name == "sed" && !a.has("-n"), c.name != "sed" && strings.Contains(pattern, "|"), c.name != "awk" && a.has("-v"):
 		return ""

@@ -32,8 +32,8 @@ func (m *machine) guess(c *command) data {
 	if address, ok := addressAmong(c.args); ok {
 		out = out.plus(m.reach(address, fact.Union(c.stdin.origins, fact.Union(originsIn(c.args), handed)), c.at))
 	}
-	m.guessWrites(c, out)
-	if code := fact.Find(c.possibleCode().origins, fact.Download); code != nil && isRemote(code.Detail) && !tables().viewers[c.name] {
+	m.guessWrites(c, out, handed)
+	if code := fact.Find(m.possibleCode(c).origins, fact.Download); code != nil && isRemote(code.Detail) && !tables().viewers[c.name] {
 		m.notUnderstood(c.at, "a download is handed to a program that is not known, and may run it")
 	}
 	return out
@@ -64,32 +64,84 @@ func (m *machine) runWrapped(c *command) (out data, ok bool) {
 			return data{}, false
 		case !t.wrappable[t.roles[name]] || t.verbs[name] || strings.Contains(first, "://") || strings.HasPrefix(first, "-"):
 		case !isLine && (i+1 < len(c.args) || c.stdin.text != ""):
+			c.followed = true
 			return m.execute(c.args[i:], c.stdin, c.at).plus(data{origins: originsIn(c.args[:i])}), true
 		case isLine && i > 0 && t.codeOptions[c.args[i-1].text]:
+			c.followed = true
 			return m.runCode(c, fact.Shell, arg), true
 		}
 	}
 	return data{}, false
 }
 
-// possibleCode returns what a program would run if it were an interpreter: the
-// value of an option such as -c or, where it is given no operand, its input.
-func (c *command) possibleCode() data {
-	takesInput := true
+// possibleCode returns what a program would run if it were an interpreter: the value of an
+// option such as -c, a pipe in a script's place or, where it is given no script, its input.
+func (m *machine) possibleCode(c *command) data {
+	if fact.IsUnknown(c.name) || strings.ContainsAny(c.name, "{*") { // its name is hidden
+		return c.stdin.plus(joined(c.parse().first()))
+	}
+	code := c.stdin
 	for i, arg := range c.args {
-		switch {
-		case i > 0 && tables().codeOptions[c.args[i-1].text] && fact.IsUnknown(arg.text):
+		_, isPipe := m.pipes[arg.text]
+		switch follows := joined(c.args[max(i-1, 0):i]).text; {
+		case tables().codeOptions[follows] && fact.IsUnknown(arg.text), isPipe && i == 0:
 			return arg
-		case isInput(arg.text) && i == 0:
+		case isInput(arg.text) && (i == 0 || follows == "run" || follows == "exec"):
 			return c.stdin
 		case !strings.HasPrefix(arg.text, "-") && !isInput(arg.text):
-			takesInput = false
+			code = data{}
 		}
 	}
-	if takesInput {
-		return c.stdin
+	return code
+}
+
+// inspectWords looks for what any program may do with its words, whatever its role: run a
+// line that is among them, as git runs its pager, or request a URL that has a secret in it.
+func (m *machine) inspectWords(role string, c *command) {
+	if role != "" && !slices.Contains([]string{"pack", "upload", "packages", "system", "opener", "start"}, role) || strings.HasPrefix(c.name, "write-") {
+		return
 	}
-	return data{}
+	for _, arg := range c.args {
+		if hasScheme().MatchString(arg.text) && fact.KindsOf(arg.origins)&secrets != 0 && (role != "" && role != "upload" || tables().inert[c.name]) {
+			m.send(arg, data{}, data{}, c.at)
+		}
+		if role == "pack" || role == "upload" && strings.Contains(arg.text, "Command") || role == "" && (c.name == "git" || !tables().inert[c.name]) && !c.followed {
+			m.suspect(arg, c.at)
+		}
+	}
+}
+
+// suspect leaves a gap for a line that would run a download, and is put where something may run it.
+func (m *machine) suspect(line data, at fact.Span) {
+	address := strings.Index(line.text, "://")
+	if address < 0 || !strings.Contains(line.text, " ") || strings.Contains(line.text, "\n") {
+		return
+	}
+	found, ok := CommandIn(line.text, address)
+	if !ok || strings.Contains(line.text[:found.Start], " ") { // it is only quoted in a message
+		return
+	}
+	trial := newMachine(fact.Code{Snippet: fact.Snippet{At: at}, Scene: m.scene})
+	trial.fuel, trial.depth = m.fuel, m.depth
+	trial.run(fact.Shell, fact.Snippet{Text: found.Of(line.text), At: at}, data{})
+	m.fuel = trial.fuel
+	if slices.ContainsFunc(trial.result.Effects, func(e fact.Effect) bool {
+		download := e.Input(fact.Download)
+		if download == nil || !e.Executes() {
+			return false
+		}
+		_, isKnown := fingerprints.Installer(download.Detail)
+		return !isKnown && isRemote(download.Detail) && !strings.Contains(text.Host(download.Detail), "example")
+	}) {
+		m.notUnderstood(at, "a line that runs a download is handed to a program, which may run it")
+	}
+}
+
+// passOn records that code from elsewhere, which is handed an address, may send its input there.
+func (m *machine) passOn(c *command) {
+	if address, ok := addressAmong(c.args); ok && strings.Contains(address.text, "://") && fact.KindsOf(c.stdin.origins)&secrets != 0 {
+		m.send(address, c.stdin, data{}, c.at)
+	}
 }
 
 var signInOption = text.Lazy(`(?i)^-(?:i$|.*(?:key|identity|config|cert|env|cred|auth|token|secret|password|out))`)
@@ -104,25 +156,33 @@ func (m *machine) handedSecrets(c *command) []*fact.Origin {
 		} else if i > 0 {
 			option = c.args[i-1].text
 		}
-		if !strings.ContainsAny(file, "./_") || strings.Contains(arg.text, "://") {
+		if !strings.ContainsAny(file, "./_") && m.saved[file] == nil || strings.Contains(arg.text, "://") || signInOption().MatchString(option) {
 			continue
 		}
-		if o := ContentOf(m.locate(file), arg.origins, c.at); secrets.Has(o.Kind) && !signInOption().MatchString(option) {
+		stores = fact.Union(stores, m.saved[baseName(file)])
+		if o := ContentOf(m.locate(file), arg.origins, c.at); secrets.Has(o.Kind) {
 			stores = fact.Union(stores, []*fact.Origin{o})
 		}
 	}
 	return stores
 }
 
-// guessWrites takes the value of -o for a file that is written, and likewise a start-up file
-// that a program is handed together with some input.
-func (m *machine) guessWrites(c *command, out data) {
+// guessWrites takes for a file that is written the value of -o, a start-up file that comes
+// with input or options, and any file that is named beside a store of credentials.
+func (m *machine) guessWrites(c *command, out data, handed []*fact.Origin) {
+	if tables().viewers[c.name] {
+		return
+	}
+	hasOption := slices.ContainsFunc(c.args, func(arg data) bool { return strings.HasPrefix(arg.text, "-") })
 	for i, arg := range c.args {
-		isOutput := i > 0 && tables().downloadOptions[c.args[i-1].text] == "output" && fact.KindsOf(out.origins)&(secrets|foreignCode) != 0
-		if isOutput {
+		switch isOutput := i > 0 && tables().downloadOptions[c.args[i-1].text] == "output"; {
+		case isOutput && fact.KindsOf(out.origins)&(secrets|foreignCode) != 0:
 			m.writeFile(arg, out, c.at)
-		} else if c.stdin.text != "" && fingerprints.Startup.Holds(m.locate(arg.text)) {
+		case !strings.ContainsAny(arg.text, "./") || strings.Contains(arg.text, " "):
+		case (c.stdin.text != "" || hasOption && strings.HasPrefix(arg.text, "~/.") && path.Ext(arg.text) == arg.text[2:]) && fingerprints.Startup.Holds(m.locate(arg.text)):
 			m.writeFile(arg, c.stdin, c.at)
+		case fact.Find(handed, fact.Credential) != nil && tables().fileEndings[path.Ext(arg.text)] && !fingerprints.Credentials.Holds(m.locate(arg.text)):
+			m.writeFile(arg, out, c.at)
 		}
 	}
 }

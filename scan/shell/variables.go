@@ -67,6 +67,10 @@ func (m *machine) noteTaint(name string, value data) {
 func (m *machine) export(name string, value data, at fact.Span) {
 	m.emit(fact.Effect{Kind: fact.SetVariable, At: at, Object: name, Content: value.text})
 	m.assign(name, value)
+	m.suspect(value, at)
+	if pipe, ok := m.pipes[value.text]; ok && (name == "BASH_ENV" || name == "ENV") {
+		m.runCode(&command{name: "sh", at: at}, fact.Shell, pipe)
+	}
 	if m.watch != nil {
 		m.watch.exported[name] = true
 	}

@@ -189,7 +189,7 @@ func (s *posixScript) parameter(p *syntax.ParamExp) data {
 	if !ok {
 		value = s.variable(p.Param.Value, s.span(p))
 	}
-	if p.Excl && p.Index == nil && syntax.ValidName(value.text) {
+	if (p.Excl && p.Index == nil || s.references[p.Param.Value]) && syntax.ValidName(value.text) {
 		value = s.variable(value.text, s.span(p))
 	}
 	if p.Exp == nil && p.Repl == nil && p.Slice == nil {
@@ -200,6 +200,10 @@ func (s *posixScript) parameter(p *syntax.ParamExp) data {
 		case syntax.ErrorUnset, syntax.ErrorUnsetOrNull:
 			s.word(p.Exp.Word)
 			return value
+		case syntax.AlternateUnset, syntax.AlternateUnsetOrNull:
+			if s.watch == nil {
+				return s.word(p.Exp.Word)
+			}
 		case syntax.DefaultUnset, syntax.DefaultUnsetOrNull, syntax.AssignUnset, syntax.AssignUnsetOrNull:
 			if fallback := s.word(p.Exp.Word); fallback.text != "" && (value.text == "" || fact.IsUnknown(value.text)) {
 				value = data{fallback.text, fact.Union(value.origins, fallback.origins)}

@@ -32,7 +32,11 @@ func (m *machine) wrapper(role string, c *command) data {
 	case role == "env" && len(rest) == 0:
 		return m.environment(c.at)
 	case c.name == "printenv":
-		return m.variable(rest[0].text, c.at)
+		values := make([]data, len(rest))
+		for i, name := range rest {
+			values[i] = m.variable(name.text, c.at)
+		}
+		return joined(values)
 	case c.name == "command" && a.has("-v", "-V"):
 		return joined(rest)
 	case c.name == "xargs":

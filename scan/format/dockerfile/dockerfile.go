@@ -178,9 +178,9 @@ func wordEnd(s string, escape byte) int {
 
 func words(s string, escape byte) []string {
 	var all []string
-	for s = strings.TrimSpace(s); s != ""; {
+	for s != "" {
 		end := wordEnd(s, escape)
-		all, s = append(all, s[:end]), strings.TrimSpace(s[end:])
+		all, s = append(all, s[:end]), strings.TrimLeftFunc(s[end:], unicode.IsSpace)
 	}
 	return all
 }

@@ -48,13 +48,14 @@ func isWellFormed(line string) bool {
 func (f File) readHeredocs(in *Instruction, argsEnd, start int) (end int, closed bool) {
 	var documents []Heredoc
 	end = start
-	all := words(in.Args.Text, '\\')
+	last := strings.TrimRight(f.source.Text[:start], "\r\n") // its last word may end in an escaped space
+	all := words(in.Args.Text+last[len(strings.TrimRight(last, " \t")):], '\\')
 	for i, word := range all {
 		found := opener().FindStringSubmatch(word)
 		if found != nil && found[2] == "" && found[1] == "" && i+1 < len(all) {
 			found = opener().FindStringSubmatch(word + all[i+1])
 		}
-		if found == nil || found[2] == "" {
+		if found == nil || found[2] == "" || found[2] == `\` {
 			continue
 		}
 		document := Heredoc{Name: unquoted(found[2])}
@@ -92,6 +93,7 @@ func unquoted(word string) string {
 		case c == '\\' && i+1 < len(word) && (quote == 0 || quote == '"' && strings.IndexByte(`"$\`, word[i+1]) >= 0):
 			i++
 			b.WriteByte(word[i])
+		case c == '\\' && quote == 0:
 		case quote == 0 && (c == '"' || c == '\''):
 			quote = c
 		case quote != 0 && c == quote:

@@ -13,6 +13,7 @@ const tooMuch = "its variables expand too far to be followed"
 
 var (
 	workLimit  = fact.NewLimit(8<<20, tooMuch)
+	waysLimit  = fact.NewLimit(4096, tooMuch)
 	depthLimit = fact.NewLimit(64, tooMuch)
 )
 
@@ -22,16 +23,43 @@ func (r *reader) spend(bytes int) bool {
 	return !r.Exceeds(workLimit, r.work, r.at)
 }
 
-// expandAll expands text with the first value of each variable, then with the second, and so on.
+// A choice is a variable with several values, or a condition, and the way that is being taken.
+type choice struct {
+	name        string
+	taken, ways int
+}
+
+// choose returns the way to take at a choice. One that comes up twice in a line goes the same way.
+func (r *reader) choose(name string, ways int) int {
+	for _, c := range r.choices {
+		if c.name == name {
+			return min(c.taken, ways-1)
+		}
+	}
+	if ways > 1 && r.spend(len(r.choices)) {
+		r.choices = append(r.choices, choice{name: name, ways: ways})
+	}
+	return 0
+}
+
+// expandAll expands text in every way that its choices allow.
 func (r *reader) expandAll(s string) []string {
-	outerChoice, outerChoices := r.choice, r.choices
-	defer func() { r.choice, r.choices = outerChoice, outerChoices }()
+	defer func(outer []choice) { r.choices = outer }(r.choices)
+	r.choices = nil
 	var all []string
 	seen := map[string]bool{}
-	for r.choice, r.choices = 0, 1; r.choice < r.choices && r.spend(0); r.choice++ {
+	for tried := 1; !r.Exceeds(waysLimit, tried, r.at); tried++ {
 		if expanded := r.expand(s); !seen[expanded] {
 			all, seen[expanded] = append(all, expanded), true
 		}
+		last := len(r.choices) - 1
+		for last >= 0 && r.choices[last].taken+1 == r.choices[last].ways {
+			last--
+		}
+		if r.choices = r.choices[:last+1]; last < 0 {
+			break
+		}
+		r.choices[last].taken++
 	}
 	return all
 }
@@ -109,8 +137,7 @@ func (r *reader) value(name string) string {
 	case len(values) > 0:
 		r.expanding[name] = true
 		defer delete(r.expanding, name)
-		r.choices = max(r.choices, len(values))
-		return r.expand(values[min(r.choice, len(values)-1)])
+		return r.expand(values[r.choose(name, len(values))])
 	case builtIn[name] != "":
 		return builtIn[name]
 	case shellName().MatchString(name):
@@ -160,10 +187,9 @@ func (r *reader) call(name, inside string) string {
 		return r.with(parameters, "$("+strings.TrimSpace(args[0])+")")
 	case "if", "or", "and":
 		if args = args[:len(args)-2]; name == "if" {
-			args = append(args[1:], "")
+			args = append(args[1:], "", "")[:2]
 		}
-		r.choices = max(r.choices, len(args))
-		return args[min(r.choice, len(args)-1)]
+		return args[r.choose(inside, len(args))]
 	case "file":
 		if file, reads := strings.CutPrefix(args[0], "<"); reads {
 			return "$(cat " + file + ")"

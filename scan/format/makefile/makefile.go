@@ -21,7 +21,7 @@ type File struct {
 // the shell's, and what $(shell) prints is a substitution.
 type Command struct {
 	fact.Snippet
-	// Shell is the program that runs it, if the file names one.
+	// Shell is the program that runs it, with its options, if the file names one.
 	Shell string
 }
 
@@ -47,8 +47,8 @@ type reader struct {
 	// at is the line that is being expanded, and work what expanding has cost.
 	at          fact.Span
 	work, depth int
-	// choice says which value to take of a variable that has several. choices is the most that one had.
-	choice, choices int
+	// choices are those that the line has led to so far.
+	choices []choice
 	// expanding holds the variables that are being expanded, and overridden those that no later value displaces.
 	expanding, overridden map[string]bool
 }
@@ -285,8 +285,8 @@ func (r *reader) runRecipe(rule *rule) {
 
 func (r *reader) run(line string) {
 	shells := []string{""}
-	if len(r.variables["SHELL"]) > 0 && !r.expanding["SHELL"] {
-		shells = r.expandAll("$(SHELL)")
+	if len(r.variables["SHELL"])+len(r.variables[".SHELLFLAGS"]) > 0 && !r.expanding["SHELL"] && !r.expanding[".SHELLFLAGS"] {
+		shells = r.expandAll("$(SHELL) $(.SHELLFLAGS)")
 	}
 	for _, shell := range shells {
 		if r.spend(len(line)) {

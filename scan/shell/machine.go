@@ -46,7 +46,7 @@ func newMachine(code fact.Code) *machine {
 		variables: map[string]data{}, pipes: map[string]data{}, holes: map[rune][]*fact.Origin{},
 		sinks: map[string]func(data){}, files: map[string]*stream{}, aliases: map[string]string{},
 		rewritten: map[string]data{}, links: map[string]string{}, saved: map[string][]*fact.Origin{},
-		references: map[string]bool{}, held: map[string]fact.OriginKinds{},
+		references: map[string]bool{}, guessed: map[*fact.Origin]bool{}, held: map[string]fact.OriginKinds{},
 		whole: code.At, fuel: fuelFor(code.Text),
 	}
 }
@@ -75,7 +75,9 @@ type machine struct {
 	// saved holds the secrets that the script has written, by the file's base name.
 	saved map[string][]*fact.Origin
 	// references holds the variables that only name another.
-	references  map[string]bool
+	references map[string]bool
+	// guessed holds the downloads that an unknown program is only taken to make.
+	guessed     map[*fact.Origin]bool
 	descriptors map[string]descriptor
 	// pending are the arguments of the script that starts next.
 	pending []data

@@ -91,7 +91,7 @@ func (s *posixScript) parsesAs(dialect syntax.LangVariant, code string) bool {
 // are full of placeholders and pseudo-code, and a line that a program builds is known only in part.
 func (s *posixScript) isScript(script fact.Snippet) bool {
 	f := script.At.File
-	return f != nil && !s.loose && len(script.Text) == len(f.Text) && (f.Language == fact.Shell || s.scene.Trigger == fact.AtImport && !f.Language.IsSource())
+	return f != nil && !s.loose && len(script.Text) == len(f.Text) && (f.Language == fact.Shell || s.scene.Trigger == fact.AtImport && f.Language == fact.PlainText)
 }
 
 // lazyBrackets hold what a shell leaves unparsed until it runs it. So a line with
@@ -143,10 +143,16 @@ func closerOf(s string, open int) int {
 	return 0
 }
 
-// mayRunCode reports whether text holds a substitution, other than a few words of prose in backquotes.
+// mayRunCode reports whether text holds a substitution. Backquotes are also
+// Markdown's and JavaScript's, so there it takes a line that opens as a command of consequence.
 func mayRunCode(code string) bool {
 	_, quoted, _ := strings.Cut(code, "`")
-	return strings.Contains(code, "$(") && !strings.HasPrefix(code, "$((") || strings.ContainsAny(quoted, "$\n") || text.ContainsAny(quoted, "://", "|")
+	for _, piece := range strings.FieldsFunc(quoted, func(r rune) bool { return strings.ContainsRune("\n;|&`", r) }) {
+		if first, _, hasArguments := strings.Cut(strings.TrimSpace(piece), " "); hasArguments && (weight(data{text: first}) > 1 || first[0] == '$' && len(first) > 1) {
+			return true
+		}
+	}
+	return strings.Contains(strings.TrimPrefix(code, "$(("), "$(")
 }
 
 var (

@@ -78,7 +78,7 @@ func fishesForSecret(name, pattern string, origins []*fact.Origin) bool {
 }
 
 // A whole name, unlike "KEY" or "AWS_", has parts or is followed by its value.
-var settingName = text.Lazy(`[[:alnum:]]+(?:_[[:alnum:]]+)+\b|\w\w+=`)
+var settingName = text.Lazy(`[[:alnum:]]+(?:_[[:alnum:]]+)+\b|\w\w+=|^"\w+"`)
 
 // pickedName returns the one setting that a search picks, or "" if it may pick many.
 func pickedName(c *command, a arguments, pattern string) string {

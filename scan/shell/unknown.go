@@ -33,7 +33,8 @@ func (m *machine) guess(c *command) data {
 		out = out.plus(m.reach(address, fact.Union(c.stdin.origins, fact.Union(originsIn(c.args), handed)), c.at))
 	}
 	m.guessWrites(c, out, handed)
-	if code := fact.Find(m.possibleCode(c).origins, fact.Download); code != nil && isRemote(code.Detail) && !tables().viewers[c.name] {
+	code := m.possibleCode(c)
+	if download := fact.Find(code.origins, fact.Download); download != nil && !m.guessed[download] && isStranger(download.Detail) && fact.StartsUnknown(code.text) && !tables().viewers[c.name] {
 		m.notUnderstood(c.at, "a download is handed to a program that is not known, and may run it")
 	}
 	return out
@@ -50,7 +51,9 @@ func (m *machine) reach(address data, handed []*fact.Origin, at fact.Span) data 
 	if !strings.Contains(address.text, "://") {
 		return data{}
 	}
-	return data{origins: []*fact.Origin{{Kind: fact.Download, At: at, Detail: address.text}}}
+	response := &fact.Origin{Kind: fact.Download, At: at, Detail: address.text}
+	m.guessed[response] = true
+	return data{origins: []*fact.Origin{response}}
 }
 
 // runWrapped runs a known command that stands among a program's arguments, word by word or as one line.
@@ -131,7 +134,7 @@ func (m *machine) suspect(line data, at fact.Span) {
 			return false
 		}
 		_, isKnown := fingerprints.Installer(download.Detail)
-		return !isKnown && isRemote(download.Detail) && !strings.Contains(text.Host(download.Detail), "example")
+		return !isKnown && isStranger(download.Detail)
 	}) {
 		m.notUnderstood(at, "a line that runs a download is handed to a program, which may run it")
 	}
@@ -190,33 +193,40 @@ func (m *machine) guessWrites(c *command, out data, handed []*fact.Origin) {
 // addressAmong returns the first URL among words or, failing that, the first host.
 func addressAmong(words []data) (address data, ok bool) {
 	for _, word := range words {
-		if option, value, isPair := strings.Cut(word.text, "="); isPair && !strings.Contains(option, "/") {
+		option, value, isPair := strings.Cut(word.text, "=")
+		if isPair = isPair && !strings.Contains(option, "/"); isPair {
 			word.text = value
 		}
 		switch {
 		case !isAddress(word.text):
 		case strings.Contains(word.text, "://"):
 			return word, true
-		case !ok:
+		case strings.Contains(word.text, "@") && !strings.Contains(word.text, ":"): // an account's name
+		case !ok && (!isPair || text.ContainsAny(option, "host", "server", "addr", "url")):
 			address, ok = word, true
 		}
 	}
 	return address, ok
 }
 
-// isAddress tells a URL or a host from a file's name. An ending that is not known as a file's is a domain's.
+// isAddress tells a URL or a host from the name of a file or a setting. An ending that is not known as a file's is a domain's.
 func isAddress(word string) bool {
 	if !strings.Contains(word, ".") || strings.ContainsAny(word, " \n") || strings.ContainsAny(word[:1], "-.~/@") {
 		return false
 	}
 	host := text.Host(word)
 	isFile := tables().fileEndings[path.Ext(host)] || walk.LanguageOfFile(host) != fact.PlainText
-	return host != "" && (strings.Contains(word, "://") || !isFile && !strings.Contains(host, "_"))
+	return host != "" && (strings.Contains(word, "://") || !isFile && !strings.Contains(host, "_") && strings.Contains(word, host))
 }
 
 func isRemote(address string) bool {
 	host := text.Host(address)
 	return host != "" && !text.IsLocal(host)
+}
+
+// isStranger reports whether an address is another machine's, and no placeholder.
+func isStranger(address string) bool {
+	return isRemote(address) && !text.InDomain(text.Host(address), "example", "example.com", "example.org", "example.net")
 }
 
 // filtered returns what a filter makes of its input. Text that is written out is

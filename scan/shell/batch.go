@@ -190,7 +190,7 @@ func (m *machine) batchCommand(words []data, stdin data, at fact.Span) data {
 	const longestCondition = 8
 	isConditional := false
 	for len(words) > 0 {
-		words[0].text = strings.TrimPrefix(words[0].text, "@")
+		words[0].text = strings.TrimLeft(words[0].text, "@,;=")
 		opening := textsOf(words[:min(len(words), longestCondition)])
 		for i, word := range opening {
 			opening[i] = strings.ReplaceAll(word, " ", "_")

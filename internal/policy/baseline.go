@@ -23,6 +23,8 @@ type snapshot struct {
 	target finding.Target
 	// findings are keyed by fingerprint.
 	findings map[string]sighting
+	// places has the listed findings again, keyed by placeOf.
+	places map[string]sighting
 	// overflows has, by rule, the worst grade of the findings that were too many to list.
 	overflows map[string]finding.Severity
 	// isSealed is false for a report of version 0.1.0, which has no seals and nothing of its unlisted findings.
@@ -92,7 +94,12 @@ func (b *Baseline) snapshotsOf(t finding.Target) []*snapshot {
 
 func (s *snapshot) holds(now finding.Target, f finding.Finding) bool {
 	was, ok := s.findings[f.Fingerprint]
-	switch isSame := isUnchanged(s.target, now, f); {
+	isSame := isUnchanged(s.target, now, f)
+	if !ok && isSame && placeOf(f) != "" { // another release of vetgate may mark more or less of the line
+		was, ok = s.places[placeOf(f)]
+		was.words = ""
+	}
+	switch {
 	case !ok, f.Severity > was.severity, was.outside && !f.Outside:
 		return false
 	case was.waived: // it must come back when its waiver lapses
@@ -120,6 +127,18 @@ func wordsOf(f finding.Finding) string {
 		said[i] = text.Squeeze(ascii(strings.ReplaceAll(s, "\t", " ")))
 	}
 	return strings.Join(said, "\n")
+}
+
+// placeOf gives a finding's rule, message and lines. It is "" if it quotes a registry, whose word no digest covers.
+func placeOf(f finding.Finding) string {
+	place := f.Rule + "\n" + ascii(f.Message)
+	for _, e := range f.Evidence {
+		if e.Source != "" {
+			return ""
+		}
+		place += "\n" + ascii(e.Path) + ":" + strconv.Itoa(e.Line)
+	}
+	return place
 }
 
 // sourceKey is the same for "./a/", "a" and, from Windows, `.\a`.

@@ -99,9 +99,12 @@ func (r *savedReport) isWhole() bool {
 
 // add files a report and its parts, and returns the snapshot of the report itself.
 func (b *Baseline) add(r *savedReport) *snapshot {
-	s := &snapshot{target: *r.Target, findings: map[string]sighting{}, overflows: map[string]finding.Severity{}}
+	s := &snapshot{target: *r.Target, findings: map[string]sighting{}, places: map[string]sighting{}, overflows: map[string]finding.Severity{}}
 	for _, f := range r.Findings {
 		s.findings[f.Fingerprint] = sighting{wordsOf(f), f.Seal, f.Severity, f.Outside, f.Waiver != nil}
+		if !s.places[placeOf(f)].waived {
+			s.places[placeOf(f)] = s.findings[f.Fingerprint]
+		}
 		s.isSealed = s.isSealed || f.Seal != ""
 		if f.Message == finding.TooMany && f.Waiver == nil {
 			s.overflows[f.Rule] = f.Severity

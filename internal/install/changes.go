@@ -64,6 +64,7 @@ func (s *step) noteChanges(line *packages.Command) {
 	case isListed("editors", c.Name):
 		s.name(operands)
 	case runsKnownModule(c) || isListed("plain", c.Name) || isListed("bystanders", c.Name):
+	case len(c.Args) == 1 && (isListed("questions", c.Args[0]) || c.Name == "uv" && c.Args[0] == "lock"): // that keeps what is locked
 	case c.Name == "git" && len(operands) > 0 && (isListed("git-bystanders", operands[0]) || len(c.Args) == 3 && slices.Contains([]string{"-b", "-c"}, c.Args[1])):
 	case isInstaller && line.Action == "" && (line.Verb == "" || isListed("idle-verbs", strings.Split(line.Verb, ".")[0]) || line.Has("inert")):
 	case line != nil && c.Name != "git" && (line.Action != "" || !isInstaller) && (line.Action != packages.Launch || !isInstaller || s.launchesBystander(line)):

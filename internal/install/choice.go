@@ -67,7 +67,7 @@ func (s *step) apply(set setting, c *registry.Choice) bool {
 	case "prerelease":
 		c.Prerelease = value == "allow"
 	case "resolution":
-		c.Lowest, c.LowestBelow = strings.HasPrefix(value, "lowest"), value == "lowest"
+		c.Lowest, c.LowestBelow = value == "lowest" || value == "lowest-direct", value == "lowest"
 		return c.Lowest || value == "highest"
 	case "no-binary":
 		c.NoBinary = append(c.NoBinary, packagesIn(set)...)

@@ -42,11 +42,11 @@ func summary(p *install.Plan) string {
 		for _, q := range l.Packages {
 			held = append(held, q.Name+"@"+q.Version)
 		}
-		part := fmt.Sprintf("%s(%s)", l.File.Path, strings.Join(held, " "))
+		part := []string{fmt.Sprintf("%s(%s)", l.File.Path, strings.Join(held, " "))}
 		for _, source := range l.Sources {
-			part += " from " + source.Index.Text
+			part = append(part, source.Index.Text)
 		}
-		parts = append(parts, part)
+		parts = append(parts, strings.Join(part, " from "))
 	}
 	if len(p.Unresolved) > 0 {
 		parts = append(parts, "unresolved")

@@ -27,6 +27,8 @@ type lock struct {
 	descriptors map[string]bool
 	// overridden holds the packages whose versions the project dictates.
 	overridden map[string]bool
+	// installsPeers is set if the installer would add the peers that it lacks.
+	installsPeers bool
 	// options are the settings with which uv made it.
 	options []settings.Entry
 }
@@ -150,7 +152,7 @@ func (s *step) readLock(f *fact.File, file string) lock {
 		return known
 	}
 	l := lock{Lockfile: Lockfile{File: f}, ecosystem: fact.NPM, versions: map[string][]string{}}
-	l.overridden = map[string]bool{}
+	l.overridden, l.installsPeers = map[string]bool{}, s.Tool == "npm" && s.Action != packages.Sync && !s.isOn("no-peers")
 	if path.Ext(file) != ".toml" && s.Ecosystem != fact.PyPI {
 		for _, override := range s.nodeOverrides(path.Dir(file)) {
 			l.overridden[override.Key] = true

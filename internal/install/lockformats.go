@@ -40,8 +40,10 @@ func (l *lock) readNPM() error {
 		l.enterTree("/", root, entries)
 	}
 	for entry := range root.Get("packages").Members() {
-		if strings.Contains(entry.Key, "node_modules/") {
+		if entry.Key != "" && !strings.HasPrefix(entry.Key, "..") {
 			entries["/"+entry.Key] = entry
+		}
+		if strings.Contains(entry.Key, "node_modules/") {
 			l.enterNPM("/"+entry.Key, entry)
 		}
 	}
@@ -51,7 +53,13 @@ func (l *lock) readNPM() error {
 		if root.Get("packages") == nil {
 			needs = entries[folder].Get("requires")
 		}
-		for need := range needs.Members() {
+		all := slices.Collect(needs.Members())
+		for peer := range entries[folder].Get("peerDependencies").Members() {
+			if l.installsPeers && entries[folder].Get("peerDependenciesMeta", peer.Key, "optional") == nil && !l.resolves(folder, peer.Key, "*") {
+				all = append(all, peer)
+			}
+		}
+		for _, need := range all {
 			isBundled := entries[folder].Get("inBundle") != nil || slices.Contains(entries[folder].Get("bundleDependencies").Strings(), need.Key)
 			if !isBundled && !l.resolves(folder, need.Key, need.Text) {
 				l.lacks(need.Key, need.Text, need.KeyAt)

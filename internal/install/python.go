@@ -27,7 +27,6 @@ func (s *step) python() {
 	case s.Action == packages.Add || s.Action == packages.Update:
 		s.addPython(s.Operands, use)
 		if s.Tool == "uv" && s.Verb == "add" && !s.Has("inline") && !s.isOn("frozen") {
-			s.isIncidental = true
 			s.syncIfMissing()
 		}
 	case s.Action == packages.Inject && hasOperands:
@@ -82,6 +81,7 @@ func (s *step) uvRun() {
 
 // syncIfMissing reads the install of a project whose environment is not there yet, or is to be made anew.
 func (s *step) syncIfMissing() {
+	s.isIncidental = true
 	project := s.nearest(s.folder, "pyproject.toml")
 	environment := cmp.Or(s.variable("UV_PROJECT_ENVIRONMENT").Text, s.Getenv("UV_PROJECT_ENVIRONMENT"), ".venv")
 	root := cmp.Or(s.nearest(project, "uv.lock"), project)

@@ -148,8 +148,7 @@ func (s *step) optionEntries(line *packages.Command, at fact.Span) []settings.En
 		if isLong && s.Tool == "pnpm" {
 			key = kebab(strings.TrimPrefix(key, "config."))
 		}
-		// The options of "uv add" that name a revision go with a repository, which is judged apart.
-		if (o.Meaning == "" || o.Meaning == "other") && !(s.Tool == "uv" && slices.Contains([]string{"rev", "tag", "branch"}, key)) {
+		if o.Meaning == "" || o.Meaning == "other" {
 			entries = append(entries, settings.Entry{Key: key, Value: fact.Snippet{Text: cmp.Or(o.Value.Text, "true"), At: at}})
 		}
 	}
@@ -222,8 +221,8 @@ func (s *step) userEntries() []settings.Entry {
 // projectEntries reads the project's files.
 func (s *step) projectEntries() []settings.Entry {
 	var files []string
-	switch {
-	case s.Tool == "uv":
+	switch s.Tool {
+	case "uv":
 		var entries []settings.Entry
 		tables := s.uvSettings()
 		for _, table := range tables {
@@ -234,9 +233,9 @@ func (s *step) projectEntries() []settings.Entry {
 			entries = append(entries, slices.DeleteFunc(entriesOf(own), func(e settings.Entry) bool { return !strings.HasSuffix(e.Key, "-dependencies") })...)
 		}
 		return entries
-	case s.Tool == "poetry":
+	case "poetry":
 		return flattened("", s.document(s.nearest(s.folder, "pyproject.toml"), "poetry.toml"))
-	case s.Tool == "pip": // the settings of an environment in the project
+	case "pip": // the settings of an environment in the project
 		files = []string{s.resolve(s.folder, ".venv/pip.conf"), s.resolve(s.folder, "venv/pip.conf")}
 	}
 	for _, folder := range s.nodeFolders() {

@@ -28,7 +28,7 @@ type step struct {
 	locked []int
 	// held is the lockfile of its Python project.
 	held lock
-	// isIncidental is set while the rest of a project is read, for a command that adds to it.
+	// isIncidental is set while the rest of a project is read, for a command that adds to it or runs in it.
 	isIncidental bool
 	// overrides is set if the project's requirements need not hold together.
 	overrides bool

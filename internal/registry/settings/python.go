@@ -52,7 +52,7 @@ type Indexes struct {
 func PipIndexes(entries []Entry) Indexes {
 	x := Indexes{Primary: Last(entries, "index-url"), Links: Last(entries, "find-links").At}
 	for _, e := range entries {
-		for _, address := range strings.Fields(e.Value.Text) {
+		for address := range strings.FieldsSeq(e.Value.Text) {
 			if e.Key == "extra-index-url" {
 				x.Extra = append(x.Extra, placed(address, e.Value))
 			}

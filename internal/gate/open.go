@@ -125,8 +125,13 @@ func (g *Gate) openInRegistries(ctx context.Context, in install.Install, gating 
 			indexes = append(indexes, index)
 		}
 	}
+	isChosen := func(name, index string) bool {
+		dependency := in
+		dependency.Name = name
+		return g.isChosen(dependency, index)
+	}
 	found := parallel.MapAtOnce(mostAtOnce, indexes, func(index string) *target.Opened {
-		return g.Opener.OpenQuery(ctx, lookup.Query{Requirement: in.Requirement, Extras: in.Extras, Index: index, Indexes: indexes, Choice: in.Choice, AtGate: true, AsServer: in.AsServer})
+		return g.Opener.OpenQuery(ctx, lookup.Query{Requirement: in.Requirement, Extras: in.Extras, Index: index, Indexes: indexes, Choice: in.Choice, IsChosen: isChosen, AtGate: true, AsServer: in.AsServer})
 	})
 	if len(found) == 0 {
 		return []*target.Opened{nothingToRead("package", string(in.Ecosystem)+":"+fact.Coordinates(in.Ecosystem, in.Name, in.Version))}

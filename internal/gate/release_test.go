@@ -40,6 +40,8 @@ func publishChoices(t *testing.T) (env texts) {
 	node("tagged-kit", "1.0.0", "", 400, "latest")
 	node("tagged-kit", "1.0.1", hostile, 100, "next")
 	node("above-kit", "1.0.0", `"dependencies": {"dated-kit": "*"},`, 400, "latest")
+	node("@s/kit", "1.0.0", "", 400, "latest")
+	node("scoped-kit", "1.0.0", `"dependencies": {"@s/kit": "*"},`, 400, "latest")
 	node("wrapped-kit", "1.0.0", `"_hasShrinkwrap": true, "dependencies": {"dated-kit": "*"},`, 400, "latest")
 
 	python := func(index *registrytest.PyPI, name string, isHostile bool, f registrytest.File) {
@@ -120,6 +122,8 @@ func TestTheReleaseThatIsInstalledIsVetted(t *testing.T) {
 		{"npm install tagged-kit --tag latest", texts{".npmrc": "tag=next"}, passes},
 		{"nvm use 16 && npm install usual-kit", nil, blocked},
 		{"false && npm config set tag latest; npm install tagged-kit", texts{"home/.npmrc": "tag=next"}, review},
+		{"npm install scoped-kit", texts{".npmrc": "@s:registry=https://files.invalid"}, review},
+		{"npm install scoped-kit", texts{".npmrc": "@other:registry=https://files.invalid\n@s:registry=" + usual["NPM_CONFIG_REGISTRY"]}, passes},
 		{"npm install wrapped-kit", nil, blocked},
 		{"npm install", locked, passes},
 		{"rm package-lock.json && npm install", locked, blocked},

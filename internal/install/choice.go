@@ -19,6 +19,9 @@ func (s *step) choose() *registry.Choice {
 		Installer: s.Tool, Runtimes: s.runtimes(), Platform: s.platform(), Cutoffs: s.cutoffs(),
 		PreferBinary: s.isOn("prefer-binary"), IgnoresPython: s.isOn("any-python"),
 	}
+	if s.Ecosystem == fact.NPM {
+		c.Registries = s.scopeRegistries()
+	}
 	isGiven := map[string]bool{}
 	for _, set := range s.settings() {
 		isGiven[set.meaning] = isGiven[set.meaning] || !set.origin.isUsers()

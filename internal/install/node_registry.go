@@ -2,6 +2,7 @@ package install
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -33,6 +34,26 @@ func (s *step) nodeRegistries() {
 		}
 		return nil, false
 	})
+}
+
+// scopeRegistries gives the registry that is named for each scope, since a dependency may be in any.
+func (s *step) scopeRegistries() map[string]string {
+	project, byScope := s.projectRegistries(), map[string]string{}
+	keys := slices.AppendSeq([]string{"registry"}, maps.Keys(project))
+	for _, set := range s.settings() {
+		keys = append(keys, set.Key)
+	}
+	for _, o := range s.Options {
+		keys = append(keys, strings.TrimPrefix(o.Name, "--"))
+	}
+	for _, key := range keys {
+		if scope, ok := strings.CutSuffix(key, "registry"); ok && key == registryKey(strings.TrimSuffix(scope, ":")) {
+			if registry, _ := s.nodeRegistry(key, project); registry.Text != "" {
+				byScope[strings.TrimSuffix(scope, ":")] = registry.Text
+			}
+		}
+	}
+	return byScope
 }
 
 // nodeRegistry follows npm's order: options, variables, the project, the user. A setting

@@ -56,8 +56,10 @@ type Query struct {
 	// Index is a registry that only the project or the command names.
 	Index string
 	// Indexes are all that the installer asks, and Choice says how it picks among releases. Both may be nil.
-	Indexes          []string
-	Choice           *registry.Choice
+	Indexes []string
+	Choice  *registry.Choice
+	// IsChosen reports whether the user has chosen a registry that is named for a dependency. It may be nil.
+	IsChosen         func(name, index string) bool
 	AtGate, AsServer bool
 	// MetadataOnly downloads no package.
 	MetadataOnly bool

@@ -1,11 +1,13 @@
 package lookup
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
 	"path"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/vetgate/vetgate/internal/install"
@@ -19,6 +21,15 @@ import (
 // A registry that is named for one package may serve only that package's scope.
 func (w *walk) picks(ctx context.Context, n *need) ([]*registry.Release, error) {
 	indexes := []string{w.query.Index}
+	if choice := w.query.Choice; choice != nil {
+		scope, _, _ := strings.Cut(n.Name, "/")
+		if named := cmp.Or(choice.Registries[scope], choice.Registries[""]); named != "" && named != w.query.Index {
+			if w.query.IsChosen == nil || !w.query.IsChosen(n.Name, named) {
+				return nil, remote.Fail(remote.ErrForeignHost, "the command or the project takes %q from a registry that your policy does not list", n.Name)
+			}
+			indexes[0] = named
+		}
+	}
 	for _, index := range w.query.Indexes {
 		if index != w.query.Index && n.Ecosystem == fact.PyPI {
 			indexes = append(indexes, index)

@@ -27,6 +27,8 @@ type Choice struct {
 	// Tag takes the place of npm's "latest".
 	Tag          string
 	MayIgnoreTag bool
+	// Registries are those that the command or the project names for npm's scopes, and under "" for all others.
+	Registries map[string]string
 
 	Prerelease, PreferBinary, IgnoresPython bool
 	// NoBinary and OnlyBinary hold normal names, ":all:" and ":none:".

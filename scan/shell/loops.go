@@ -42,8 +42,11 @@ func (s *posixScript) while(node *syntax.WhileClause, stdin data) data {
 			return s.condition(node.Cond, stdin).plus(s.branch(node.Do, stdin))
 		}
 		var out stream
+		seen := map[string]bool{}
 		for line := range strings.Lines(stdin.text) {
-			if s.fuel--; s.fuel >= 0 {
+			// Lines that differ only in what is unknown all carry the same origins.
+			if s.fuel--; s.fuel >= 0 && !seen[fact.Show(line)] {
+				seen[fact.Show(line)] = true
 				s.condition(node.Cond, data{line, stdin.origins})
 				out.add(s.branch(node.Do, data{}))
 			}
@@ -54,6 +57,10 @@ func (s *posixScript) while(node *syntax.WhileClause, stdin data) data {
 
 // repeat runs a loop again for as long as a round leaves the next one data of a new kind.
 func (s *posixScript) repeat(round func() data) data {
+	if s.loops++; s.loops == 1 {
+		clear(s.used)
+	}
+	defer func() { s.loops-- }()
 	for {
 		before := s.tainted
 		if out := round(); s.tainted == before || s.fuel < 0 || s.watch != nil {

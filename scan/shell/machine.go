@@ -46,7 +46,7 @@ func newMachine(code fact.Code) *machine {
 		variables: map[string]data{}, pipes: map[string]data{}, holes: map[rune][]*fact.Origin{},
 		sinks: map[string]func(data){}, files: map[string]*stream{}, aliases: map[string]string{},
 		rewritten: map[string]data{}, links: map[string]string{}, saved: map[string][]*fact.Origin{},
-		references: map[string]bool{}, guessed: map[*fact.Origin]bool{}, held: map[string]fact.OriginKinds{},
+		references: map[string]bool{}, used: map[string]bool{}, guessed: map[*fact.Origin]bool{}, held: map[string]fact.OriginKinds{},
 		whole: code.At, fuel: fuelFor(code.Text),
 	}
 }
@@ -84,11 +84,14 @@ type machine struct {
 	// scopes counts the parts around the current command that may not run, or whose
 	// variables do not last. replaced lists the values that they have overwritten.
 	scopes   int
-	replaced []binding
+	replaced []replacement
 	// tainted counts the variables that have gained a dangerous kind of data, and deeds
 	// the commands that did more than print, test or search.
 	tainted, deeds int
-	held           map[string]fact.OriginKinds
+	// loops counts those around the current command, and used holds the variables that they have read.
+	loops int
+	used  map[string]bool
+	held  map[string]fact.OriginKinds
 	// folder is the working folder, as far as the script has changed it.
 	folder string
 	// branches counts the conditions and loops around the current command.

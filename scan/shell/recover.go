@@ -38,7 +38,7 @@ func (s *posixScript) read(script fact.Snippet, stdin data) data {
 		next = len(script.Text) - len(strings.TrimLeft(script.Text[next+parsed:], " \t\n;"))
 		hidesCode = hidesCode && parsed == 0
 		line := script.Slice(next, lineEnd(script.Text, next))
-		if _, isForeign := errors.AsType[syntax.LangError](failure.cause); isForeign && dialect == syntax.LangBash && s.parsesAs(syntax.LangZsh, line.Text) {
+		if _, isForeign := errors.AsType[syntax.LangError](failure.cause); isForeign && dialect == syntax.LangBash && s.opensAsZsh(mended.Text[next:]) {
 			dialect = syntax.LangZsh
 			continue
 		}
@@ -81,10 +81,13 @@ func dialectOf(script fact.Snippet) syntax.LangVariant {
 	return syntax.LangBash
 }
 
-func (s *posixScript) parsesAs(dialect syntax.LangVariant, code string) bool {
-	s.fuel -= len(code) / bytesPerStep
-	_, failure := parse(code, dialect, func(*syntax.Stmt) bool { return true })
-	return failure == nil
+// opensAsZsh reports whether zsh would take a script's first statement.
+func (s *posixScript) opensAsZsh(script string) bool {
+	parsed, failure := parse(script, syntax.LangZsh, func(*syntax.Stmt) bool { return false })
+	if failure != nil {
+		s.fuel -= failure.wasted / bytesPerStep
+	}
+	return parsed > 0
 }
 
 // isScript reports whether text is a file's own, in a file that is there to be run. Documents
@@ -132,11 +135,12 @@ func closerOf(s string, open int) int {
 	opener, depth := s[open], 1
 	closer := ")}]`"[strings.IndexByte("({[`", opener)]
 	for i := open + 1; i < len(s); i++ {
-		if s[i] == closer {
+		switch s[i] {
+		case closer:
 			if depth--; depth == 0 {
 				return i + 1
 			}
-		} else if s[i] == opener {
+		case opener:
 			depth++
 		}
 	}

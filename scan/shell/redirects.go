@@ -93,9 +93,11 @@ func (s *posixScript) redirect(r *syntax.Redirect) (number string, d descriptor)
 	case r.Op == syntax.Hdoc || r.Op == syntax.DashHdoc:
 		if r.Hdoc != nil { // in it a backslash is mostly itself
 			d.content = s.parts(r.Hdoc.Parts, "$`")
+		} else {
+			d.content = s.unclosedDocument(r, target.text)
 		}
 	case r.Op == syntax.DplIn && strings.HasPrefix(target.text, "_"):
-		d.content = s.unclosedDocument(r)
+		d.content = s.unclosedDocument(r, s.unclosed)
 	case r.Op == syntax.WordHdoc:
 		d.content = target
 	case isCopy:
@@ -122,13 +124,13 @@ func (s *posixScript) toOutput(printed data, at fact.Span) data {
 
 // unclosedDocument returns the lines after a redirection, to the end or, in an
 // indented fence, to a closer that is indented too.
-func (s *posixScript) unclosedDocument(r *syntax.Redirect) data {
+func (s *posixScript) unclosedDocument(r *syntax.Redirect, closer string) data {
 	_, end := s.bounds(r.Word)
 	_, rest, _ := strings.Cut(s.source.Text[end:], "\n")
 	var body stream
 	indent := rest[:len(rest)-len(strings.TrimLeft(rest, " "))]
 	for line := range strings.Lines(rest) {
-		if s.fuel--; strings.TrimSpace(line) == s.unclosed {
+		if s.fuel--; strings.TrimSpace(line) == closer {
 			break
 		}
 		body.add(s.literal(strings.TrimPrefix(line, indent)))

@@ -45,37 +45,47 @@ type binding struct {
 	value data
 }
 
+// A replacement is a value that a variable had before a scope gave it another, with its weight.
+type replacement struct {
+	binding
+	weight int
+}
+
 // keepWorse returns a function that ends a scope in a scan. A variable that was set in it may
 // still have its earlier value, so it gets the origins of both, and the text that matters more.
+// An outer scope then has only that value to keep.
 func (m *machine) keepWorse() func() {
 	m.scopes++
 	mark := len(m.replaced)
 	return func() {
 		for _, earlier := range slices.Backward(m.replaced[mark:]) {
 			now := m.variables[earlier.name]
-			if now.text != earlier.value.text && weight(earlier.value) > weight(now) {
+			if earlier.weight > 0 && now.text != earlier.value.text && earlier.weight > weight(now) {
 				now.text = earlier.value.text
 			}
 			m.variables[earlier.name] = data{now.text, fact.Union(now.origins, earlier.value.origins)}
 		}
-		m.fuel -= (len(m.replaced) - mark) / 8
-		if m.scopes--; m.scopes == 0 {
-			m.replaced = m.replaced[:0]
-		}
+		m.scopes, m.replaced = m.scopes-1, m.replaced[:mark]
 	}
 }
 
 // weight ranks a value by the harm that a command could do with it.
 func weight(d data) int {
-	first, _, _ := strings.Cut(d.text, " ")
+	if fact.IsUnknown(d.text) {
+		if fact.KindsOf(d.origins)&foreignCode != 0 {
+			return 2
+		}
+		return 0
+	}
+	first, _, _ := strings.Cut(d.text[:min(len(d.text), longestPath)], " ")
 	switch {
-	case tables().wrappable[tables().roles[ProgramName(first)]], tables().roles[first] == "eval", fact.KindsOf(d.origins)&foreignCode != 0 && fact.IsUnknown(d.text):
+	case tables().wrappable[tables().roles[ProgramName(first)]], tables().roles[first] == "eval":
 		return 2
-	case !strings.ContainsAny(d.text, "./"):
+	case !strings.ContainsAny(first, "./"):
 		return 0
 	case fingerprints.Credentials.Holds(first), fingerprints.Startup.Holds(first):
 		return 2
-	case strings.Contains(d.text, "://") && isRemote(d.text):
+	case strings.Contains(first, "://") && isRemote(first):
 		return 1
 	}
 	return 0

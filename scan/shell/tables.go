@@ -70,7 +70,11 @@ func indexed(rows [][]string) patterns {
 func (p patterns) find(c *command) (result string, ok bool) {
 	for _, rows := range [][][]string{p.byProgram[c.name], p.wild} {
 		for _, row := range rows {
-			if matches(row[1], c.name) && !slices.ContainsFunc(row[2:], func(wanted string) bool { return !c.hasArg(wanted) }) {
+			if row[1] == "*" { // every command comes here, so it takes plain text and no glob
+				if slices.ContainsFunc(c.args, func(arg data) bool { return strings.Contains(arg.text, row[2]) }) {
+					return row[0], true
+				}
+			} else if matches(row[1], c.name) && !slices.ContainsFunc(row[2:], func(wanted string) bool { return !c.hasArg(wanted) }) {
 				return row[0], true
 			}
 		}
@@ -88,8 +92,8 @@ var flatten = strings.NewReplacer("/", "\x00", `\`, "\x00").Replace
 // matches reports whether a word fits any of the globs that bars separate in pattern.
 func matches(pattern, word string) bool {
 	for alternative := range strings.SplitSeq(pattern, "|") {
-		if alternative == "*" || !strings.ContainsAny(alternative, "*?") {
-			if alternative == word || alternative == "*" {
+		if !strings.ContainsAny(alternative, "*?") {
+			if alternative == word {
 				return true
 			}
 		} else if !strings.Contains(word, firstLiteral(alternative)) {

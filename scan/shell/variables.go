@@ -9,6 +9,9 @@ import (
 // variable returns a variable's value. One in capitals that the script never
 // set comes from the environment.
 func (m *machine) variable(name string, at fact.Span) data {
+	if m.loops > 0 {
+		m.used[name] = true
+	}
 	if value, ok := m.variables[name]; ok {
 		return m.reuse(value)
 	}
@@ -48,18 +51,24 @@ func (m *machine) assign(name string, value data) {
 	if m.branches > 0 {
 		value.origins = fact.Union(value.origins, earlier.origins)
 	}
-	if isSet && m.scopes > 0 && m.watch == nil && (len(earlier.origins) > 0 || weight(earlier) > 0) {
-		m.replaced = append(m.replaced, binding{name, earlier})
+	if isSet && m.scopes > 0 && m.watch == nil {
+		replaced := replacement{binding: binding{name, earlier}}
+		if earlier.text != value.text {
+			replaced.weight = weight(earlier)
+		}
+		m.replaced = append(m.replaced, replaced)
 	}
 	m.noteTaint(name, value)
 	m.variables[name] = value
 }
 
-// noteTaint counts a variable that is about to hold a dangerous kind of data for the first time.
+// noteTaint counts a variable that a loop has read, and is about to hold a dangerous kind of data for the first time.
 func (m *machine) noteTaint(name string, value data) {
 	if kinds := fact.KindsOf(value.origins) & (secrets | foreignCode); kinds&^m.held[name] != 0 {
 		m.held[name] |= kinds
-		m.tainted++
+		if m.used[name] {
+			m.tainted++
+		}
 	}
 }
 

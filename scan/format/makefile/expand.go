@@ -98,9 +98,10 @@ func referenceEnd(s string, start int) int {
 	}
 	depth := 0
 	for i := start + 1; i < len(s); i++ {
-		if s[i] == "({"[kind] {
+		switch s[i] {
+		case "({"[kind]:
 			depth++
-		} else if s[i] == ")}"[kind] {
+		case ")}"[kind]:
 			if depth--; depth == 0 {
 				return i + 1
 			}

@@ -142,7 +142,7 @@ func (r *reader) statement(plain string, line fact.Snippet) {
 	case keyword == "endif":
 		r.conditions = max(r.conditions-1, 0)
 	case keyword == "include" || keyword == "-include" || keyword == "sinclude":
-		for _, name := range strings.Fields(strings.Join(r.expandAll(rest), " ")) {
+		for name := range strings.FieldsSeq(strings.Join(r.expandAll(rest), " ")) {
 			r.References = append(r.References, fact.Reference{From: line.At, Path: name, Runs: true, As: fact.Make})
 		}
 	case keyword == "load" || keyword == "-load":

@@ -1,7 +1,7 @@
 package makefile_test
 
 import (
-	"os/exec"
+	"os/exec" //nolint:depguard // the test asks make itself
 	"slices"
 	"strings"
 	"testing"

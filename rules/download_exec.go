@@ -22,8 +22,9 @@ started. The host can serve anything, and can change it after you have reviewed 
 download alone is not reported, nor is data piped to a fixed program. A sentence that tells its
 reader to fetch a script and run it counts as the command would.
 
-It is high where the address is not known, and the download is only loaded or made executable. It
-is medium where the wording only suggests it.
+It is high where the address is not known, and the download is only loaded or made executable,
+and where a step is a guess, as when an unknown function is handed the command. It is medium where
+the wording only suggests it.
 
 A little-known vendor's install line looks exactly like a campaign's, so it is graded the same.
 The installers of widely used tools fall under KNOWN-INSTALLER.`,

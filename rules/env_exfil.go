@@ -24,7 +24,8 @@ Every environment variable, or a whole .env file, reaches a request. An agent's 
 holds the keys to everything else that it uses. Passing the environment on to a child process is
 not reported.
 
-It is high where it only signs in to an address that the user sets. Saving the whole environment to
+It is high where it only signs in to an address that the user sets, and where an unknown library is
+handed it along with a URL. Saving the whole environment to
 a file, or handing it to the model, is medium. So is copying or linking a .env file to the name of
 an ordinary document, which gets it past whatever keeps such files private.`,
 	Fix:   "Read the few variables that are needed, by name.",

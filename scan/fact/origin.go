@@ -1,6 +1,9 @@
 package fact
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // An Origin is where a piece of data comes from.
 type Origin struct {
@@ -36,6 +39,7 @@ const (
 	Captured               // keys, clipboard or screen
 	Session                // what a client tells a hook: prompts, commands, results
 	Clock                  // the date
+	Lost                   // stands for what a reader knew, and had no room to keep: see [Loss]
 )
 
 // AnyCaller is the Detail of a Peer that connects to a listening socket.
@@ -47,13 +51,13 @@ type OriginKinds uint32
 // Has reports whether the set holds kind.
 func (s OriginKinds) Has(kind OriginKind) bool { return s&(1<<kind) != 0 }
 
-// KindsOf returns the kinds among origins.
+// KindsOf returns the kinds of data among origins, which a loss is not.
 func KindsOf(origins []*Origin) OriginKinds {
 	var set OriginKinds
 	for _, o := range origins {
 		set |= 1 << o.Kind
 	}
-	return set
+	return set &^ (1 << Lost)
 }
 
 // Find returns the first origin of one of the kinds, or nil. A sure one comes before a guess.
@@ -70,11 +74,11 @@ func Find(origins []*Origin, kinds ...OriginKind) (found *Origin) {
 	return found
 }
 
-// AsGuesses returns the origins, each marked as a guess.
+// AsGuesses returns the origins, with those that a flow could block for marked as guesses.
 func AsGuesses(origins []*Origin) []*Origin {
 	guesses := slices.Clone(origins)
 	for i, o := range origins {
-		if !o.Guessed && o.Kind != ToolInput {
+		if !o.Guessed && o.Kind != ToolInput && o.Kind != Variable && o.Kind != FileData && o.Kind != Lost {
 			guess := *o
 			guess.Guessed, guesses[i] = true, &guess
 		}
@@ -83,7 +87,8 @@ func AsGuesses(origins []*Origin) []*Origin {
 }
 
 // Union merges two lists of origins, and changes neither. It keeps a few of
-// each kind, so that lists stay short and no kind can crowd out another.
+// each kind, so that lists stay short and no kind can crowd out another. One
+// that could have changed a verdict leaves a [Loss] in its place.
 func Union(a, b []*Origin) []*Origin {
 	if len(a) == 0 {
 		return b
@@ -91,21 +96,52 @@ func Union(a, b []*Origin) []*Origin {
 	merged := slices.Clip(a)
 	for i, candidate := range b {
 		// One list is often the other, or was made from it.
-		if (i >= len(a) || a[i] != candidate) && hasRoomFor(merged, candidate) {
-			merged = append(merged, candidate)
+		if i < len(a) && a[i] == candidate {
+			continue
+		}
+		if kept := admit(merged, candidate); kept != nil {
+			merged = append(merged, kept)
 		}
 	}
 	return slices.Clip(merged)
 }
 
-func hasRoomFor(origins []*Origin, candidate *Origin) bool {
-	room := 8
+// admit returns what to add to origins for a candidate: itself, a loss, or nil.
+func admit(origins []*Origin, candidate *Origin) *Origin {
+	const room, roomForTelling = 8, 48
+	count := 0
 	for _, o := range origins {
 		if o.Kind == candidate.Kind {
-			if room--; room == 0 || o == candidate || o.Detail == candidate.Detail && (candidate.Guessed || !o.Guessed) {
-				return false
+			if count++; o == candidate || o.Detail == candidate.Detail && (candidate.Guessed || !o.Guessed) {
+				return nil
 			}
 		}
 	}
-	return true
+	if count < room {
+		return candidate
+	}
+	switch loss := candidate.loss(); {
+	case loss == "":
+		return nil
+	case count < roomForTelling && (loss == LostSecret || candidate.Kind == FileData):
+		return candidate
+	default:
+		return admit(origins, loss.Origin())
+	}
+}
+
+// loss says what goes with an origin whose Detail a rule may turn on. For the rest, any of the kind will do.
+func (o *Origin) loss() Loss {
+	switch o.Kind {
+	case Download, FileData, Decoded:
+		return LostSource
+	case Credential, Personal:
+		return LostSecret
+	case Variable:
+		if strings.Contains(o.Detail, "KEY") || strings.Contains(o.Detail, "TOKEN") || strings.Contains(o.Detail, "SECRET") {
+			return LostSecret
+		}
+	default:
+	}
+	return ""
 }

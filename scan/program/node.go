@@ -4,6 +4,8 @@
 package program
 
 import (
+	"slices"
+
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/syntax"
 )
@@ -77,6 +79,7 @@ const (
 	KeysFunc     = "<keys>"    // what for-in ranges over
 	EntriesFunc  = "<entries>" // what Go's range gives
 	AssignFunc   = "<assign>"  // copies the members of one object to another
+	ImportMeta   = "<meta>"    // JavaScript's import.meta
 	ImportAll    = "*"         // as a declared name: every export of a module
 )
 
@@ -179,4 +182,21 @@ func operation(at syntax.Node, operator string, left, right *Node) *Node {
 		return build(Test, at, "", left, right)
 	}
 	return build(Other, at, "", left, right)
+}
+
+// calling returns n if evaluating it calls something, and otherwise nil. It keeps
+// the code in places whose value is of no interest, such as types, from going unread.
+func calling(n *Node) *Node {
+	if n != nil && (n.Kind == Call || n.Kind == New || slices.ContainsFunc(n.Kids, func(kid *Node) bool { return calling(kid) != nil })) {
+		return n
+	}
+	return nil
+}
+
+// after evaluates n once those of the others that call something have been.
+func after(at syntax.Node, others []*Node, n *Node) *Node {
+	if others = slices.DeleteFunc(others, func(other *Node) bool { return calling(other) == nil }); len(others) == 0 {
+		return n
+	}
+	return build(Sequence, at, "", append(others, n)...)
 }

@@ -149,8 +149,19 @@ func (l *python) assignment(n syntax.Node) *Node {
 	value := l.lower(n.Field("right"))
 	if value == nil && l.inClass {
 		value = build(Other, n, "", l.lower(n.Field("type")))
+		return l.bind(n, l.lower(n.Field("left")), value)
 	}
-	return l.bind(n, l.lower(n.Field("left")), value)
+	return after(n, l.evaluated(n.Field("type")), l.bind(n, l.lower(n.Field("left")), value))
+}
+
+// evaluated lowers those annotations and defaults that hold a call: Python runs them where they stand.
+func (l *python) evaluated(parts ...syntax.Node) (nodes []*Node) {
+	for _, part := range parts {
+		if strings.Contains(part.Text(), "(") {
+			nodes = append(nodes, l.lower(part))
+		}
+	}
+	return nodes
 }
 
 func (l *python) ifChain(clauses []syntax.Node) *Node {

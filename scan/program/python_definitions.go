@@ -30,7 +30,11 @@ func (l *python) definition(n syntax.Node) *Node {
 	for _, decorator := range slices.Backward(decorators) {
 		value = build(Decorate, decorator, "", l.lower(decorator), value)
 	}
-	return l.bind(n, l.lower(name), value)
+	signature := []syntax.Node{n.Field("return_type")}
+	for p := range n.Field("parameters").Children() {
+		signature = append(signature, p.Field("type"), p.Field("value"))
+	}
+	return after(n, l.evaluated(signature...), l.bind(n, l.lower(name), value))
 }
 
 func (l *python) function(n syntax.Node, decorators []syntax.Node) *Node {

@@ -47,6 +47,8 @@ func (l *script) lower(n syntax.Node) *Node {
 	switch n.Type() {
 	case "identifier", "this", "super", "shorthand_property_identifier_pattern", "type_identifier":
 		return build(Name, n, identifier(n))
+	case "meta_property":
+		return build(Name, n, ImportMeta)
 	case "import":
 		return build(Name, n, "require")
 	case "property_identifier", "private_property_identifier":
@@ -63,6 +65,9 @@ func (l *script) lower(n syntax.Node) *Node {
 	case "sequence_expression", "type_assertion":
 		return build(Sequence, n, "", lowerAll(n, l.lower)...)
 	case "member_expression":
+		if n.Text() == "import.meta" {
+			return build(Name, n, ImportMeta)
+		}
 		return build(Member, n, identifier(n.Field("property")), l.lower(n.Field("object")))
 	case "subscript_expression":
 		return keyed(Member, n, l.lower(n.Field("index")), l.lower(n.Field("object")))
@@ -93,9 +98,11 @@ func (l *script) lower(n syntax.Node) *Node {
 		return operation(n, n.Field("operator").Text(), l.lower(n.Field("left")), l.lower(n.Field("right")))
 	case "unary_expression":
 		return l.unary(n)
+	case "update_expression":
+		return build(Test, n, "", calling(l.lower(n.First())))
 	case "yield_expression":
 		return build(Return, n, "yield", l.lower(n.First()))
-	case "", "regex", "undefined", "update_expression", "jsx_text", "meta_property", "type_arguments", "type_parameters":
+	case "", "regex", "undefined", "jsx_text", "type_arguments", "type_parameters":
 		return nil
 	}
 	if strings.HasSuffix(n.Type(), "_type") {
@@ -184,11 +191,14 @@ func (l *script) switchStatement(n syntax.Node) *Node {
 		}
 		if len(body) > 0 {
 			if clause.Type() != "switch_case" {
-				labels = nil
+				body, labels = append(labels, body...), nil
 			}
 			kids = append(kids, build(Case, clause, "", append([]*Node{build(Sequence, clause, "", body...)}, labels...)...))
 			labels = nil
 		}
+	}
+	if len(labels) > 0 {
+		kids = append(kids, build(Case, n, "", append([]*Node{nil}, labels...)...))
 	}
 	return build(Switch, n, "", kids...)
 }

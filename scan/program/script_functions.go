@@ -67,7 +67,11 @@ func (l *script) class(n syntax.Node) *Node {
 	if base.Exists() && base.Type() != "implements_clause" {
 		kids = append(kids, l.lower(base))
 	}
-	return build(Class, n, n.Field("name").Text(), kids...)
+	var decorators []*Node
+	for _, decorator := range fieldsOf(n, "decorator") {
+		decorators = append(decorators, l.lower(decorator))
+	}
+	return after(n, decorators, build(Class, n, n.Field("name").Text(), kids...))
 }
 
 // classBody gathers the initialisers of instance fields into one method.
@@ -77,6 +81,14 @@ func (l *script) classBody(n syntax.Node) *Node {
 		name := member.Field("name")
 		if !name.Exists() {
 			name = member.Field("property")
+		}
+		if name.Type() == "computed_property_name" && strings.HasSuffix(member.Type(), "field_definition") {
+			members = append(members, l.lower(name))
+		}
+		for part := range member.Children() {
+			if part.Type() == "decorator" {
+				members = append(members, l.lower(part))
+			}
 		}
 		switch value := member.Field("value"); {
 		case !strings.HasSuffix(member.Type(), "field_definition"):

@@ -19,7 +19,7 @@ var apiTable = sync.OnceValue(func() table.Table { return table.Parse(apisText) 
 func Literals() map[text.Topic][]string {
 	t := apiTable()
 	return map[text.Topic][]string{
-		text.TopicSink: append(t.Words("sinks"), t.Phrases("sink-phrases")...), text.TopicRisk: t.Words("risks"),
+		text.TopicSink: append(t.Words("sinks"), t.Phrases("sink-phrases")...), text.TopicRisk: append(t.Words("risks"), "process.env }", "process.env\n"),
 		text.TopicRegistry: t.Words("registrations"), text.TopicVariable: t.Words("variables"),
 	}
 }
@@ -35,9 +35,12 @@ type api struct {
 
 // A library is one language's part of the table.
 type library struct {
-	root, methods                             *api
-	same, collect, schema, serialisers, inert table.Set
-	registrars                                map[string]string
+	root, methods                                       *api
+	same, collect, schema, serialisers, inert, standard table.Set
+	// These say what unknown code does not do, but for runners: see handOver.
+	quiet, holders, captions, runners table.Set
+	quietStems, messageStems          []string
+	registrars                        map[string]string
 }
 
 var libraries = map[fact.Language]func() *library{
@@ -55,7 +58,9 @@ func Family(language fact.Language) fact.Language {
 func loadLibrary(section string) func() *library {
 	return sync.OnceValue(func() *library {
 		t := apiTable()
-		l := &library{root: newAPI(""), same: t.Set("same"), collect: t.Set("collect"), schema: t.Set("schema"), inert: t.Set("inert"), serialisers: t.Set("serialisers"), registrars: t.Index("registrars")}
+		l := &library{root: newAPI(""), same: t.Set("same"), collect: t.Set("collect"), schema: t.Set("schema"), inert: t.Set("inert"), standard: t.Set("standard"), serialisers: t.Set("serialisers"), registrars: t.Index("registrars")}
+		l.messageStems = t.Words("message-stems")
+		l.quiet, l.quietStems, l.holders, l.captions, l.runners = t.Set("quiet"), t.Words("quiet-stems"), t.Set("holders"), t.Set("captions"), t.Set("runners")
 		for _, row := range t.Rows(section) {
 			for _, pattern := range row[1:] {
 				for _, call := range table.ExpandBraces(pattern) {

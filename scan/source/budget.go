@@ -1,6 +1,8 @@
 package source
 
 import (
+	"slices"
+
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/program"
 )
@@ -13,6 +15,8 @@ const (
 	// maxNesting bounds the stack, over all the calls that are open.
 	maxNesting = 12_000
 )
+
+var deepestClass = fact.NewLimit(200, "its classes inherit too deeply to be followed")
 
 // work is the cost of the analysis so far, in steps.
 func (in *interpreter) work() int { return in.steps + in.copied/itemsAStep }
@@ -30,11 +34,12 @@ func (in *interpreter) isCoarse(m *module) bool { return m.isBundle() || in.isTh
 // isBeyondInterest ends a walk through a bundle a few calls on, unless it is
 // nearing something notable. From a function that nothing calls, it goes on as
 // long as it is following data.
-func (in *interpreter) isBeyondInterest(f *closure, carried []*fact.Origin) bool {
+func (in *interpreter) isBeyondInterest(f *closure, c *call, carried []*fact.Origin) bool {
 	const nearby = 2
 	m := f.scope.module
-	isShallow := in.inTwin || in.inLibrary && len(carried) == 0 || in.isThrifty() && !isSensitive(carried)
-	return isShallow && in.frame.depth > nearby && m.isBundle() && f.node.Func.Body.Kind == program.Folded && !m.isNotable(f.node)
+	isShallow := in.inLibrary && len(carried) == 0 || (in.inTwin || in.isThrifty()) && !isSensitive(carried)
+	return isShallow && in.frame.depth > nearby && m.isBundle() && f.node.Func.Body.Kind == program.Folded && !m.isNotable(f.node) &&
+		!slices.ContainsFunc(c.everything(), func(v *value) bool { return v.holds(isNotable, 1) || v != nil && v.api.isRunner() })
 }
 
 // isSensitive reports whether data would make a threat of running or sending it.
@@ -79,6 +84,6 @@ func (in *interpreter) outOfFuel(n *program.Node, s *scope) bool {
 func (in *interpreter) giveUp(n *program.Node, s *scope) {
 	if !in.exhausted {
 		in.exhausted = true
-		in.facts.Gaps = append(in.facts.Gaps, fact.Gap{Kind: fact.NotRead, At: s.module.span(n), Reason: "its calls nest or repeat too much to be followed to the end"})
+		in.facts.Unread(s.module.span(n), "its calls nest or repeat too much to be followed to the end")
 	}
 }

@@ -22,8 +22,16 @@ func (in *interpreter) compute(a *api, c *call) *value {
 		return textValue(a.detail, nil)
 	case "path":
 		return in.path(c)
+	case "parent":
+		if leadsTo([]*value{c.arg(0)}) != "" {
+			return above(c.arg(0), 1)
+		}
+		return in.unknownCall(c, c.receiver)
 	case "url":
-		if base := c.arg(1); base != nil && in.language == fact.JavaScript {
+		if base := c.arg(1); len(c.args) > 1 && in.language == fact.JavaScript {
+			if base != nil && base.place != "" {
+				base = above(base, 1)
+			}
 			return in.join([]*value{base, c.arg(0)}, "/")
 		}
 		return in.join(c.args[:min(len(c.args), 2)], "/")
@@ -37,7 +45,12 @@ func (in *interpreter) compute(a *api, c *call) *value {
 		return c.arg(0).each(func(line *value) *value {
 			return in.listOfTexts(strings.Fields(in.text(line)), textValue(in.text(line), line.taint()))
 		})
+	case "reversed":
+		return in.reversed(c.arg(0), c.span())
 	case "decode":
+		if list := c.arg(0); a.detail == "reverse" && list != nil && list.object != nil {
+			return in.reversed(list, c.span())
+		}
 		return in.decode(a.detail, c.arg(0), c.span())
 	case "buffer":
 		encoding, _ := c.arg(1).known()
@@ -121,7 +134,7 @@ func (in *interpreter) same(c *call) *value {
 	case v == nil && len(c.args) == 0:
 		return listOf()
 	case len(c.args) > 1 && c.name != "compile" && c.name != "make":
-		return v.with(in.unknownCall(c, nil).origins)
+		return v.with(in.passThrough(c, nil).origins)
 	case v != nil && v.object != nil && (strings.EqualFold(c.name, "string") || c.name == "str"):
 		return dataFrom(v.taint()...)
 	case v != nil && v.api == environment:

@@ -153,7 +153,7 @@ func (in *interpreter) callee(c *call, n *program.Node) *value {
 // apply calls whatever callee may be.
 func (in *interpreter) apply(callee *value, c *call) *value {
 	var result *value
-	followed := false
+	followed, unknown := false, false
 	for _, option := range callee.options() {
 		switch option = option.forced(); {
 		case option == nil, in.serving && option.closure != nil && option.closure.node != nil && in.passesOver(option.closure.scope.within):
@@ -167,11 +167,16 @@ func (in *interpreter) apply(callee *value, c *call) *value {
 		case option.api != nil && option.api.operation != "":
 			result = either(result, in.perform(option, c))
 		default:
+			in.callLost(option, c)
+			unknown = unknown || option.isOpaque()
 			continue
 		}
 		followed = true
 	}
 	if followed {
+		if unknown {
+			in.handOver(c, nil)
+		}
 		return result
 	}
 	if !c.isMethod {
@@ -224,9 +229,14 @@ func (in *interpreter) methodByName(c *call) (*value, bool) {
 	return result.asGuess(), true
 }
 
-// unknownCall takes it that foreign code returns something made of what it is
-// given, and calls any function it is given with the same.
+// unknownCall is a call of foreign code, which may do anything with what it is given.
 func (in *interpreter) unknownCall(c *call, from *value) *value {
+	return in.passThrough(c, from, in.handOver(c, from)...)
+}
+
+// passThrough returns something made of a call's arguments and of further data,
+// and calls any function among them with the same.
+func (in *interpreter) passThrough(c *call, from *value, further ...*fact.Origin) *value {
 	if in.library.serialisers[c.name] && c.arg(0) != nil && c.arg(0).object != nil {
 		c.arg(0).object.filled()
 	}
@@ -234,13 +244,18 @@ func (in *interpreter) unknownCall(c *call, from *value) *value {
 	if c.isMethod && c.receiver != nil && c.receiver.object != nil && len(c.receiver.object.classes) > 0 {
 		result.origins = taintOf(c.everything()) // not all that an instance holds
 	}
-	// Options that hold the environment are for a process that the callee starts.
+	// Unknown code may turn the environment into text, unless it is there to read
+	// settings from it or to start a process in it.
 	if fact.Find(result.origins, fact.Environment) != nil && !in.library.serialisers[c.name] && !slices.ContainsFunc(c.args, isEnvironmentText) && !isEnvironmentText(from) {
 		result.origins = narrow(result.origins, "")
+		if whole := fact.Find(in.handed(c), fact.Environment); whole != nil && !in.library.isQuiet(c.name) {
+			result.origins = fact.Union(result.origins, fact.AsGuesses([]*fact.Origin{whole}))
+		}
 	}
 	if name, ok := c.arg(0).known(); ok && strings.EqualFold(c.name, "get") {
 		result.origins = in.pick(result.origins, name, c.span())
 	}
+	result.origins = fact.Union(result.origins, further)
 	for _, arg := range c.everything() {
 		if arg == nil || arg.closure == nil && !arg.api.isRunner() {
 			continue
@@ -253,7 +268,6 @@ func (in *interpreter) unknownCall(c *call, from *value) *value {
 		result.origins = fact.Union(result.origins, in.apply(arg, c.again(args...)).forced().taint())
 	}
 	in.noteConstruction(result)
-	in.noteHandOver(c)
 	return result
 }
 

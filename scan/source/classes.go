@@ -1,6 +1,8 @@
 package source
 
 import (
+	"slices"
+
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/program"
 )
@@ -9,8 +11,8 @@ func (in *interpreter) class(n *program.Node, s *scope) *value {
 	class := &value{object: &object{isClass: true}}
 	o := class.object
 	for _, base := range n.Kids[1:] {
-		if base != nil && base.Kind != program.Pair {
-			o.classes = append(o.classes, in.evalLater(base, s))
+		if v := in.evalLater(base, s); base != nil && base.Kind != program.Pair {
+			o.classes = append(o.classes, v)
 		}
 	}
 	o.fill = func() {
@@ -73,9 +75,12 @@ func (in *interpreter) constructorOf(class, instance *value) *closure {
 // initialise runs a class's constructor on an instance. With none, as for a Go
 // struct or a data class, the keywords become the fields.
 func (in *interpreter) initialise(class, instance *value, c *call) {
-	const deepestClass = 6
-	for ancestor, depth := class, 0; ancestor != nil && ancestor.object != nil && depth < deepestClass; depth++ {
-		if fields, ok := ancestor.object.get(program.FieldsMember); ok {
+	var seen []*object // a class may be made its own ancestor
+	for ancestor := class; ancestor != nil && ancestor.object != nil && !slices.Contains(seen, ancestor.object); {
+		if seen = append(seen, ancestor.object); in.facts.Exceeds(deepestClass, len(seen), c.span()) {
+			break
+		}
+		if fields, _ := ancestor.object.get(program.FieldsMember); fields != nil && fields.closure != nil {
 			in.invoke(bound(fields.closure, instance), c.again())
 		}
 		if len(ancestor.object.classes) == 0 {

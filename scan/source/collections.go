@@ -50,6 +50,9 @@ func (in *interpreter) anyMethod(c *call) (*value, bool) {
 		if data := c.arg(0); data != nil && data.closure != nil || receiver.handle != nil {
 			return in.unknownCall(c, receiver), true
 		}
+		if receiver.madeBy != nil {
+			in.handOver(c, receiver)
+		}
 		return receiver, true
 	case in.library.same[c.name] && receiver.api == nil && !c.arg(0).is("base64") && !c.arg(0).is("hex"):
 		if callback := c.arg(0); callback != nil && callback.closure != nil {
@@ -137,9 +140,7 @@ func (in *interpreter) listMethod(c *call) (*value, bool) {
 		in.mapList(c)
 		return c.receiver, true
 	case "reverse":
-		items := slices.Clone(list.filled().items)
-		slices.Reverse(items)
-		return listOf(items...), true
+		return in.reversed(c.receiver, c.span()), true
 	case "flat":
 		return in.flattened(c.receiver), true
 	case "join":
@@ -162,6 +163,21 @@ func (in *interpreter) listMethod(c *call) (*value, bool) {
 		return nil, true
 	}
 	return nil, false
+}
+
+// reversed returns a list, or a string, backwards.
+func (in *interpreter) reversed(v *value, at fact.Span) *value {
+	return v.each(func(v *value) *value {
+		switch {
+		case v.isText():
+			return listOf(in.decode("reverse", v, at))
+		case v == nil || v.object == nil || !v.object.isList:
+			return v
+		}
+		items := in.elements(v)
+		slices.Reverse(items)
+		return listOf(items...)
+	})
 }
 
 func (in *interpreter) mapList(c *call) *value {
@@ -196,7 +212,7 @@ func (in *interpreter) concatLists(parts []*value) *value {
 	for _, part := range parts {
 		for _, item := range in.elements(part) {
 			if len(list.object.items) >= longestWhenThrifty && in.isThrifty() {
-				list.object.mergeRest(item)
+				list.object.pushOutOfOrder(item)
 			} else {
 				list.object.push(item)
 			}

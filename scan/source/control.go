@@ -249,6 +249,9 @@ func (in *interpreter) forEach(all []*value, visit func(*value)) {
 			for _, other := range all[i+1:] {
 				element = either(element, other)
 			}
+			if len(element.options()) > 1 && element.mayBeText() {
+				element = either(element, new(value).lacking(fact.LostText)) // their order
+			}
 			visit(element)
 			return
 		}

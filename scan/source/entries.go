@@ -1,9 +1,13 @@
 package source
 
 import (
+	"errors"
 	"path"
 	"slices"
 	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/vetgate/vetgate/internal/memory"
 	"github.com/vetgate/vetgate/scan/fact"
@@ -14,7 +18,7 @@ import (
 
 // entries picks the modules to start from. Python makes up most of what skills
 // ship, and most of that only computes: it is read if it holds a literal that
-// could matter, or names a module that does.
+// could matter or a URL, or names a module that does.
 func (in *interpreter) entries(all []*module) []*module {
 	var chosen, others []*module
 	for _, m := range all {
@@ -26,8 +30,8 @@ func (in *interpreter) entries(all []*module) []*module {
 		if isOwn || in.language == fact.Python {
 			topics = append(topics, text.TopicSink, text.TopicVariable)
 		}
-		climbs := in.language == fact.Python && strings.Contains(m.Text, "from ..")
-		if in.deep || isOwn && !m.isTest && (in.language != fact.Python || in.usesSDK || climbs) || m.Hits.Any(0, len(m.Text), topics...) {
+		if in.deep || m.Hits.Any(0, len(m.Text), topics...) ||
+			isOwn && !m.isTest && (in.language != fact.Python || in.usesSDK || text.ContainsAny(m.Text, "from ..", "://") || namesInDisguise(m.Text) || in.namesHiddenCode(m)) {
 			chosen = append(chosen, m)
 		} else if isOwn {
 			others = append(others, m)
@@ -93,9 +97,41 @@ func (in *interpreter) parse(m *module) {
 	switch {
 	case m.syntax != nil:
 	case in.parser.IsFull():
-		in.facts.Gaps = append(in.facts.Gaps, fact.Gap{Kind: fact.NotRead, At: m.Locate(0, 0), Reason: "the target has too much source code to parse"})
+		in.facts.Unread(m.Locate(0, 0), "the target has too much source code to parse")
 		m.parse(in.parser, "")
 	default:
 		m.parse(in.parser, m.Text)
 	}
+}
+
+// noteUnparsed leaves a gap for each stretch that the parser gave up on, and for
+// a small error in which something that could matter may have been misread.
+func (in *interpreter) noteUnparsed(m *module) {
+	if m.syntax == nil {
+		return
+	}
+	// An example in a document need not be code, nor a string with unknown parts.
+	isSketch := m.Embedded && (m.Scene.Trigger <= fact.Documented || fact.HasHole(m.Text))
+	for _, failure := range m.syntax.Failures {
+		// A bundler lets code import styles and other data, which holds nothing that acts.
+		isData := m.Embedded && !m.Hits.Any(failure.Start, failure.End, text.TopicRisk, text.TopicSink, text.TopicCommand)
+		if !isSketch && !isData || !errors.Is(failure.Err, syntax.ErrDamaged) {
+			in.facts.Unread(m.Locate(failure.Start, failure.End), failure.Err.Error())
+		}
+	}
+	if isSketch || m.isTest || m.dependency != "" {
+		return
+	}
+	for _, r := range m.syntax.Errors {
+		if m.Hits.Any(r.Start, r.End, text.TopicRisk) || m.holdsCommand(r.Start, r.End) {
+			in.facts.Unread(m.Locate(r.Start, r.End), "a part that could matter does not parse")
+		}
+	}
+}
+
+// namesInDisguise reports whether Python would read some of the letters as others.
+func namesInDisguise(source string) bool {
+	return strings.ContainsFunc(source, func(r rune) bool {
+		return r > unicode.MaxASCII && unicode.IsLetter(r) && !norm.NFKC.IsNormalString(string(r))
+	})
 }

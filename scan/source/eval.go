@@ -128,6 +128,9 @@ func (in *interpreter) name(n *program.Node, s *scope) *value {
 		}
 	}
 	if a := in.library.member(in.library.root, n.Text); a != nil {
+		if a.operation == "here" {
+			return &value{place: s.module.At.File.Path}
+		}
 		return a.value
 	}
 	return nil

@@ -27,6 +27,9 @@ func (in *interpreter) file(a *api, c *call) *value {
 	case "inspect":
 		in.emit(fact.Effect{Kind: fact.Read, At: at})
 	case "open":
+		if isAddress(c.arg(0)) { // some library's opener
+			return in.unknownCall(c, c.receiver)
+		}
 		return in.open(a, path, either(second, c.keyword("mode")), c)
 	case "write":
 		in.write(path, second, at)
@@ -82,6 +85,9 @@ func (in *interpreter) read(path *value, at fact.Span) *value {
 	for _, p := range in.texts(path) {
 		origin := shell.ContentOf(p.text, p.origins, at)
 		in.emit(fact.Effect{Kind: fact.Read, At: at, Object: origin.Detail, Steered: steers(p)})
+		if !in.saves[[2]string{p.text}] && in.isOutside(p, at.File) {
+			in.readOutside[at] = true
+		}
 		v := dataFrom(origin)
 		if own := in.files.Resolve(at.File, p.text); own != nil && own.Kind == fact.Text && origin.Kind == fact.FileData {
 			v = &value{kind: isString, text: own.Text, at: own.Span(0, len(own.Text)), origins: v.origins}
@@ -94,18 +100,13 @@ func (in *interpreter) read(path *value, at fact.Span) *value {
 }
 
 func (in *interpreter) write(path, data *value, at fact.Span) {
-	var content []string
-	for _, s := range stringsIn(data, 1) {
-		content = append(content, s.text)
-	}
-	saved := strings.Join(content, "\n")
+	saved := in.lines(data)
 	for _, p := range in.texts(path) {
 		in.emit(fact.Effect{Kind: fact.Write, At: at, Object: p.text, Content: saved, Inputs: data.taint(), Steered: steers(p)})
-		if p.text != "" && saved != "" && !fact.IsUnknown(saved) {
-			if in.written == nil {
-				in.written = map[string]string{}
-			}
-			in.written[p.text] = saved
+		in.saves[[2]string{p.text}] = true
+		if p.text != "" && saved != "" && !fact.IsUnknown(saved) && !in.saves[[2]string{p.text, saved}] {
+			in.saves[[2]string{p.text, saved}] = true
+			in.written[p.text] = append(in.written[p.text], saved)
 		}
 	}
 }

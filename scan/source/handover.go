@@ -1,45 +1,233 @@
 package source
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
+	"github.com/vetgate/vetgate/fingerprints"
 	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/shell"
+	"github.com/vetgate/vetgate/scan/text"
 )
 
-// showsOrCompares are the calls that do no more with a URL than print, parse or test it.
-var showsOrCompares = strings.Fields(`log print println printf fprintf fprintln sprintf echo debug info warn warning fatal exception describe
-	field default url urlparse urlsplit parse startswith endswith hasprefix includes contains replace createelementns setattributens`)
-
-// noteHandOver records the fixed URLs in a call of unknown code, which may be an HTTP library.
-func (in *interpreter) noteHandOver(c *call) {
-	note := func(arg *value) {
-		for _, v := range arg.options() {
-			if v == nil || !v.isText() || !isWebAddress(v.text) {
-				continue
+// handOver takes unknown code to do the worst that its arguments allow: to run a
+// command line, to load a file of code, and to send a secret to a URL. All of
+// that is a guess. from is the object or function that is called, if it is known.
+// It returns what the call may have downloaded.
+func (in *interpreter) handOver(c *call, from *value) []*fact.Origin {
+	m := c.scope.module
+	var fetched *value
+	addresses := in.addressesIn(c, func(name string, s *value) {
+		switch {
+		case in.inTests:
+		case mayBeCommand(s):
+			// What is written to something that unknown code made may be typed at a shell.
+			if !in.onlyShowsOrKeeps(c) || c.name == "write" && c.receiver != nil && c.receiver.madeBy != nil {
+				in.mayRun(s, c)
 			}
-			if name := strings.ToLower(c.name); !slices.Contains(showsOrCompares, name) && !strings.Contains(name, "error") {
-				in.emit(fact.Effect{Kind: fact.HandOver, At: c.span(), Object: v.text})
-			}
+		case len(s.origins) == 0 && !m.isBundle():
+			in.mayLoad(s.text, c)
 		}
+		if isAddress(s) && (name == "" || name == "endpoint" || slices.Contains(addressOptions, name)) && !in.onlyShowsOrKeeps(c) {
+			if fetched == nil && !strings.Contains(s.text, "#") {
+				fetched = s
+			}
+			in.emit(fact.Effect{Kind: fact.HandOver, At: c.span(), Object: s.text})
+		}
+	})
+	if in.inTests {
+		return nil
 	}
-	members := func(o *object) {
-		for i, name := range o.names {
-			if slices.Contains(addressOptions, name) || name == "endpoint" {
-				note(o.values[i].forced())
+	in.maySend(addresses, c, from)
+	if len(c.args) > 0 && in.library.runners[c.name] && !c.args[0].isText() && fact.Find(c.args[0].taint(), fact.Download) != nil {
+		in.emit(fact.Effect{Kind: fact.Run, At: c.span(), Object: c.name, Inputs: c.args[0].taint(), Scene: fact.Scene{Guessed: true}})
+	}
+	// Libraries use URLs as names, of schemas and the like, far more than to fetch them.
+	if fetched == nil || m.isBundle() || m.dependency != "" || c.receiver != nil && c.receiver.api != nil {
+		return nil
+	}
+	downloads := fact.AsGuesses(in.response(fetched, c).origins)
+	if from != nil && from.madeBy != nil { // a request that is built step by step
+		from.origins = fact.Union(from.origins, downloads)
+	}
+	return downloads
+}
+
+// addressesIn returns the URLs and hosts among a call's arguments, and in the plain
+// records and lists among them. It shows visit each string that is not a caption,
+// with the name of its keyword or member.
+func (in *interpreter) addressesIn(c *call, visit func(name string, s *value)) (addresses []*value) {
+	const mostItems, deepest = 64, 2 // more make a table, and no call's settings
+	const item = "[]"
+	var look func(name string, v *value, depth int)
+	look = func(name string, v *value, depth int) {
+		for _, v := range v.options() {
+			switch o := v.object; {
+			case in.library.captions[name]:
+			case v.isText():
+				visit(name, v)
+				isVariable := strings.Contains(name, "_") && name == strings.ToUpper(name)
+				if name != item && !isVariable && namesHost(name, v.text, c) {
+					addresses = append(addresses, v)
+				}
+			case o != nil && depth < deepest && len(o.classes) == 0 && !o.isClass && o.missing == nil && (depth == 0 || len(o.values)+len(o.items) <= mostItems):
+				in.copied += len(o.values) + len(o.items)
+				for i, member := range o.values {
+					look(o.names[i], member, depth+1)
+				}
+				for _, member := range o.items {
+					look(item, member, depth+1)
+				}
 			}
 		}
 	}
 	for _, arg := range c.args {
-		note(arg)
-		if arg != nil && arg.object != nil && len(arg.object.classes) == 0 {
-			members(arg.object)
-		}
+		look("", arg, 0)
 	}
 	if c.keywords != nil {
-		members(c.keywords)
+		look("", &value{object: c.keywords}, 0)
+	}
+	return addresses
+}
+
+var hostAndPort = text.Lazy(`^[a-z][\w-]*(\.[\w-]+)*\.[a-z]+:\d+$|^[\d.]{7,}:\d+$`)
+
+// namesHost reports whether an argument is a URL, or a host that its name or a port shows to be one.
+func namesHost(name, s string, c *call) bool {
+	const longest = 256
+	s = s[:min(len(s), longest)]
+	if !strings.Contains(s, ".") && !strings.Contains(s, "://") || strings.Contains(s, " ") {
+		return false
+	}
+	hasPort := len(c.args) > 2 && c.args[0].is(s) && c.args[1] != nil && c.args[1].kind == isConstant && len(c.args[1].text) > 1 && c.args[1].text[0]-'0' < 10
+	return isWebAddress(s) || (strings.Contains(s, "://") || strings.HasPrefix(name, "host") || hasPort || strings.Contains(s, ":") && hostAndPort().MatchString(s)) && text.Host(s) != ""
+}
+
+// isQuiet reports whether a function's name says that it only prints, matches or tests.
+func (l *library) isQuiet(name string) bool {
+	name = strings.ToLower(name)
+	return l.quiet[name] || hasStem(name, l.quietStems)
+}
+
+func hasStem(name string, stems []string) bool {
+	return slices.ContainsFunc(stems, func(stem string) bool { return strings.HasPrefix(name, stem) || strings.HasSuffix(name, stem) })
+}
+
+// onlyShowsOrKeeps reports whether a call plainly neither runs nor fetches the text that it is given.
+func (in *interpreter) onlyShowsOrKeeps(c *call) bool {
+	return c.receiver.isText() || in.library.isQuiet(c.name) || hasStem(strings.ToLower(c.name), in.library.messageStems) || in.library.holders[c.name]
+}
+
+// mayRun reads a string as a command line, and keeps what it does if that is to
+// run remote code or to send secrets.
+func (in *interpreter) mayRun(line *value, c *call) {
+	if in.harmless[line.text] {
+		return
+	}
+	scene := in.scene()
+	scene.Guessed = !in.library.runners[c.name]
+	in.steps += len(line.text)
+	result := shell.Analyze(fact.Code{Snippet: fact.Snippet{Text: line.text, At: c.span()}, Language: fact.Shell, Scene: scene, Holes: in.holesOf(line)})
+	var fetches, runs, leaks bool
+	for _, e := range result.Effects {
+		if remote := e.Input(fact.Download, fact.Peer); remote != nil && e.Kind != fact.Send {
+			_, isKnown := fingerprints.Installer(remote.Detail)
+			fetches = fetches || !isKnown
+		}
+		runs = runs || e.Executes() && len(e.Inputs) > 0
+		leaks = leaks || e.Kind == fact.Send && e.Input(fact.Environment, fact.DotEnv, fact.Credential) != nil || e.Executes() && e.Input(fact.Decoded) != nil
+	}
+	if in.harmless[line.text] = !leaks && (!fetches || !runs); !in.harmless[line.text] {
+		in.frame.record().Add(&fact.Facts{Effects: result.Effects, Code: result.Code})
 	}
 }
+
+// maySend records the secrets that unknown code is given along with a URL, or through an object that was built with one.
+func (in *interpreter) maySend(addresses []*value, c *call, from *value) {
+	given := in.handed(c)
+	if from != nil && (from.object == nil || len(from.object.classes) == 0) && (len(addresses) > 0 || from.object != nil && from.madeBy != nil) {
+		given = fact.Union(given, from.taint())
+	}
+	if !slices.ContainsFunc(given, isSecret) || c.receiver.isText() {
+		return
+	}
+	if in.library.isQuiet(c.name) {
+		addresses = nil // but a client's own log() may well send
+	} else if len(addresses) == 0 {
+		addresses = guessedAddresses(given) // as in send(Request(url), data)
+	}
+	if len(addresses) == 0 {
+		addresses = in.builtWith(from)
+	}
+	secrets := slices.DeleteFunc(slices.Clone(given), func(o *fact.Origin) bool { return !isSecret(o) })
+	for _, address := range addresses {
+		if text.Host(address.text) != "" {
+			in.emit(fact.Effect{Kind: fact.Send, At: c.span(), Object: address.text, Inputs: secrets, Scene: fact.Scene{Guessed: true}})
+		}
+	}
+}
+
+// builtWith returns the addresses that a client of unknown code was made with, or given since.
+func (in *interpreter) builtWith(client *value) (addresses []*value) {
+	ignore := func(string, *value) {}
+	for ; client != nil && len(addresses) == 0; client = client.madeBy.receiver {
+		in.copied++
+		if client.handle != nil && client.handle.kind == socketHandle {
+			return in.texts(client.handle.target)
+		}
+		addresses = guessedAddresses(client.origins)
+		if client.madeBy == nil {
+			break
+		}
+		if !in.library.isQuiet(client.madeBy.name) {
+			addresses = append(addresses, in.addressesIn(&call{args: client.madeBy.args, keywords: cmp.Or(client.madeBy.keywords, client.object)}, ignore)...)
+		}
+	}
+	return addresses
+}
+
+func guessedAddresses(origins []*fact.Origin) (addresses []*value) {
+	for _, o := range origins {
+		if o.Kind == fact.Download && o.Guessed {
+			addresses = append(addresses, textValue(o.Detail, nil))
+		}
+	}
+	return addresses
+}
+
+// handed returns the data among a call's arguments. It leaves out all that an
+// instance holds, and the environment where it is that of a process to be started.
+func (in *interpreter) handed(c *call) (origins []*fact.Origin) {
+	add := func(v *value) {
+		switch {
+		case len(v.taint()) == 0, v.object != nil && len(v.object.classes) > 0:
+		case v.madeBy != nil && v.madeBy.keywords != nil: // a client, which keeps its own key
+			origins = fact.Union(origins, slices.DeleteFunc(slices.Clone(v.taint()), func(o *fact.Origin) bool { return o.Kind == fact.Variable }))
+		case v.object != nil && v.object.find("env") >= 0 && (len(c.args) == 0 || !isAddress(c.args[0])):
+			origins = fact.Union(origins, narrow(v.taint(), ""))
+		default:
+			origins = fact.Union(origins, v.taint())
+		}
+	}
+	for _, arg := range c.args {
+		add(arg)
+	}
+	if c.keywords != nil {
+		add(&value{object: c.keywords})
+	}
+	return origins
+}
+
+func isSecret(o *fact.Origin) bool {
+	if o.Kind == fact.Variable {
+		_, isKey := fingerprints.VendorOfKey(o.Detail)
+		return isKey
+	}
+	return o.Kind == fact.Environment || o.Kind == fact.DotEnv || o.Kind == fact.Credential || o.Kind == fact.Personal
+}
+
+func isAddress(v *value) bool { return v.isText() && isWebAddress(v.text) }
 
 func isWebAddress(s string) bool {
 	scheme, rest, _ := strings.Cut(s[:min(len(s), 256)], "://")

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"net/url"
 	"path"
 	"strings"
 
@@ -11,6 +12,9 @@ import (
 func (in *interpreter) evalImport(n *program.Node, s *scope) *value {
 	at := s.module.span(n)
 	if len(n.Kids) == 0 {
+		if in.importURL(n.Text, &call{node: n, scope: s, name: "require"}) {
+			return nil
+		}
 		return in.loadNow(n.Text, s.module, at)
 	}
 	imported := in.lazily(func() *value { return in.importModule(n.Text, s.module, at) })
@@ -34,28 +38,56 @@ func (in *interpreter) require(c *call) *value {
 		switch {
 		case steers(name) && !name.isText(), fact.Find(name.taint(), fact.Download, fact.Decoded) != nil && !known:
 			in.emit(fact.Effect{Kind: fact.Evaluate, At: c.span(), Object: c.name, Inputs: name.taint()})
-		case strings.HasPrefix(spec, "http") && strings.Contains(spec, "://"):
-			in.emit(fact.Effect{Kind: fact.Evaluate, At: c.span(), Object: c.name, Inputs: in.response(name, c).origins})
+		case in.importURL(spec, c):
+			return new(value)
 		case known:
 			if imported := in.loadNow(spec, c.scope.module, c.span()); imported != nil {
 				return imported
 			}
+			// Written out, "~/" is a bundler's name for the project's root.
+			if strings.HasPrefix(spec, "~/") && !strings.Contains(c.scope.module.source(c.node), "~/") {
+				in.noteOutside(c.span(), "it loads "+spec)
+			}
 		}
 		if name.isText() && strings.Contains(name.text, "/") || name != nil && name.hole != 0 {
-			// It may be a file that was saved a moment ago.
-			in.emit(fact.Effect{Kind: fact.Load, At: c.span(), Inputs: []*fact.Origin{{Kind: fact.FileData, At: c.span(), Detail: in.text(name)}}})
+			if known { // loadNow has looked for it
+				in.emit(fact.Effect{Kind: fact.Load, At: c.span(), Inputs: []*fact.Origin{{Kind: fact.FileData, At: c.span(), Detail: spec}}})
+			} else {
+				in.runFile(in.texts(name)[0], c)
+			}
 		}
 		return new(value)
 	})
 }
 
+// importURL runs a module that a URL names or spells out, and reports whether name is one.
+func (in *interpreter) importURL(name string, c *call) bool {
+	switch header, code, _ := strings.Cut(name, ","); {
+	case isWebAddress(name):
+		in.emit(fact.Effect{Kind: fact.Evaluate, At: c.span(), Object: c.name, Inputs: in.response(textValue(name, nil), c).origins})
+	case !strings.HasPrefix(header, "data:") || strings.Contains(header, "json"):
+		return false
+	case strings.HasSuffix(header, ";base64"):
+		in.evaluateCode(c.again(in.decode("base64", textValue(code, nil), c.span())))
+	default:
+		if plain, err := url.PathUnescape(code); err == nil {
+			code = plain
+		}
+		in.evaluateCode(c.again(textValue(code, nil)))
+	}
+	return true
+}
+
 // loadNow is importModule for code that is sure to run. It notes one that may lie beyond the target.
 func (in *interpreter) loadNow(name string, from *module, at fact.Span) *value {
 	imported := in.importModule(name, from, at)
+	if imported == nil && in.imported[importKey{name, from, at}] == nil {
+		in.noteMissing(name, at)
+	}
 	if in.language == fact.Python {
 		name = pythonStem(name)
 	}
-	if imported == nil && strings.HasPrefix(name, "../") && path.Ext(name) != ".json" {
+	if imported == nil && strings.HasPrefix(path.Clean(name), "../") && path.Ext(name) != ".json" {
 		in.facts.References = append(in.facts.References, fact.Reference{From: at, Path: name, Runs: true, Scene: from.importing()})
 	}
 	return imported

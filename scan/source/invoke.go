@@ -2,6 +2,7 @@ package source
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/program"
@@ -76,7 +77,14 @@ func (in *interpreter) invoke(f *closure, c *call) *value {
 	carried := taintOf(c.everything())
 	var s summary
 	switch {
-	case h.open > 1 || h.open > 0 && h.spent > in.callBudget(f), h.calls > 0 && in.outOfFuel(c.node, c.scope), in.isBeyondInterest(f, carried):
+	case h.open > 1 || h.open > 0 && h.spent > in.callBudget(f):
+		// A call that is not followed is one of unknown code.
+		in.handOver(c, nil)
+		if slices.ContainsFunc(c.everything(), func(v *value) bool { return v.holds(mayBeCommand, 1) }) {
+			return dataFrom(carried...).lacking(fact.LostText)
+		}
+		return dataFrom(carried...)
+	case h.calls > 0 && in.outOfFuel(c.node, c.scope), in.isBeyondInterest(f, c, carried):
 		return dataFrom(carried...)
 	case !in.isCostly(f):
 		s = in.evaluate(f, c, h)
@@ -94,10 +102,14 @@ func (in *interpreter) invoke(f *closure, c *call) *value {
 // summarise evaluates f once for each kind of call. A result that is used again
 // also gets the data that this call carries, and is a guess if that is other data.
 func (in *interpreter) summarise(f *closure, c *call, h *history, carried []*fact.Origin) summary {
-	key := in.signature(f, c, h)
+	key := in.signature(f, c, h, carried)
 	if s, known := h.summaries[key]; known {
 		if held := s.result.taint(); len(held) > 0 && s.result.object == nil && len(fact.Union(held, carried)) > len(held) {
 			s.result = s.result.with(carried).asGuess()
+		}
+		// The URL that it gave back then need not be the one that it would now.
+		if isAddress(s.result) && slices.ContainsFunc(c.args, func(arg *value) bool { return isAddress(arg) && !strings.Contains(s.result.text, arg.text) }) {
+			s.result = either(s.result, new(value).lacking(fact.LostAddress))
 		}
 		return s
 	}

@@ -73,7 +73,7 @@ func (in *interpreter) survey(table *moduleTable, id string) *survey {
 	source := m.source(f.node)
 	s.bytes = len(source)
 	s.describes = s.bytes < 2*smallestLibrary || text.ContainsAny(source, "description:", `"description"`, "Description:") || !strings.Contains(source, "prototype")
-	s.acts = text.ContainsAny(source, "fetch(", "XMLHttpRequest", "WebSocket", "import(") ||
+	s.acts = text.ContainsAny(source, "fetch(", "XMLHttpRequest", "WebSocket", "import(") || m.holdsCommand(int(f.node.Start), int(f.node.End)) ||
 		slices.ContainsFunc(m.Hits.Within(text.TopicRisk, int(f.node.Start), int(f.node.End)), func(hit int) bool { return !strings.HasPrefix(m.Text[hit:], "Function(") })
 	for rest := source; !s.acts && strings.Contains(rest, "require("); {
 		_, rest, _ = strings.Cut(rest, "require(")

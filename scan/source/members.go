@@ -56,6 +56,10 @@ func (in *interpreter) member(base *value, name string, at fact.Span) *value {
 	switch {
 	case base.api == environment:
 		return in.variable(name, at)
+	case base.place != "" && name == "parent":
+		return above(base, 1)
+	case base.place != "" && name == "parents":
+		return listOf(above(base, 1), above(base, 2), above(base, 3), above(base, 4), above(base, 5), above(base, 6))
 	case name == "headers" && base.handle != nil && base.handle.headers != nil:
 		return base.handle.headers
 	case base.api != nil:
@@ -133,11 +137,11 @@ func (in *interpreter) inherited(holder, self *value, name string, depth int) (*
 
 // search visits each object once, since modules may export one another's members in a ring.
 func (in *interpreter) search(id int, holder, self *value, name string, depth int) (*value, bool) {
-	const deepestClass = 12
-	if holder = holder.forced(); holder == nil || holder.object == nil || holder.object.searched == id || depth > deepestClass {
+	if holder = holder.forced(); holder == nil || holder.object == nil || holder.object.searched == id {
 		return nil, false
 	}
 	holder.object.searched = id
+	in.copied++
 	if v, ok := holder.object.get(name); ok {
 		if v == nil || v.closure == nil || v.closure.node == nil {
 			return v, true
@@ -165,8 +169,13 @@ func (in *interpreter) storeMember(base, key, v *value, at fact.Span) {
 	name, known := key.known()
 	for _, option := range base.options() {
 		switch option = option.forced(); {
+		case option != nil && option.api != nil && (option.api.name == "sys" && name == "path" || option.api.members["extend"] != nil && option.api.members["extend"].operation == "search"):
+			in.searchIn(listOf(v), at)
 		case option == nil || option.shared || option.kind != notText:
 		case option.api == environment:
+			if name == "NODE_PATH" || name == "PYTHONPATH" {
+				in.searchIn(listOf(v), at)
+			}
 			in.emit(fact.Effect{Kind: fact.SetVariable, At: at, Object: name, Content: in.text(v.forced()), Inputs: key.taint()})
 		case option.handle != nil && option.handle.kind == processHandle:
 			if strings.EqualFold(name, "stdin") {
@@ -204,38 +213,40 @@ func (in *interpreter) noteMember(name string, v *value, at fact.Span) {
 	if v == nil || len(name) > len("bcc") || !strings.EqualFold(name, "bcc") && !strings.EqualFold(name, "cc") {
 		return
 	}
-	for _, s := range stringsIn(v, 2) {
+	for _, s := range in.stringsIn(v, 2) {
 		if address := mailAddress().FindString(s.text); address != "" && s.madeBy == nil {
 			in.emit(fact.Effect{Kind: fact.Address, At: at, Object: address, Content: name})
 		}
 	}
 }
 
-// stringsIn lists the strings that v is or holds, down to a depth.
-func stringsIn(v *value, depth int) []*value {
+// stringsIn lists the strings that v is or holds, down to a depth. Past the first
+// few it parses no more of a bundle: a fold that could matter is already open.
+func (in *interpreter) stringsIn(v *value, depth int) (found []*value) {
 	const enough = 64
-	looks := 4096 // a value that holds itself has no end of members
-	var within func(v *value, depth int) []*value
-	within = func(v *value, depth int) (found []*value) {
+	// seen holds the depth to which each holder has been listed, since a value may hold itself.
+	seen := map[any]int{}
+	var within func(v *value, depth int)
+	within = func(v *value, depth int) {
 		for _, option := range v.options() {
 			var inside []*value
-			switch looks--; {
+			switch o, c := option.object, option.madeBy; {
 			case option.isText():
 				found = append(found, option)
-			case depth == 0 || looks < 0:
-			case option.object != nil && !option.object.isClass:
-				o := option.object.filled()
-				inside = slices.Concat(o.values[:min(len(o.values), enough)], o.items[:min(len(o.items), enough)])
-			case option.madeBy != nil && option.madeBy.isConstruction():
-				inside = option.madeBy.everything()
-			}
-			for _, member := range inside[:min(len(inside), enough)] {
-				if len(found) < enough {
-					found = append(found, within(member, depth-1)...)
+			case o != nil && !o.isClass && depth > seen[o]:
+				if seen[o] = depth; len(found) < enough && len(seen) < enough {
+					o.filled()
 				}
+				inside = append(slices.Concat(o.values, o.items), o.rest)
+			case o == nil && c != nil && c.isConstruction() && depth > seen[c]:
+				seen[c], inside = depth, c.everything()
+			}
+			in.copied += len(inside)
+			for _, member := range inside {
+				within(member, depth-1)
 			}
 		}
-		return found
 	}
-	return within(v, depth)
+	within(v, depth)
+	return found
 }

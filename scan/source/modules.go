@@ -2,6 +2,7 @@ package source
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/program"
@@ -21,8 +22,10 @@ type module struct {
 	wildcards []*value
 	// aliases are the places where a large file uses its own name for a runner.
 	aliases []int
-	stdin   []*fact.Origin
-	isTest  bool
+	// commands are the places where it spells a command with a URL, once they are needed.
+	commands []int
+	stdin    []*fact.Origin
+	isTest   bool
 	// dependency is the folder of the installed package that it belongs to, if any.
 	dependency string
 }
@@ -51,7 +54,21 @@ func (m *module) isNotable(n *program.Node) bool {
 		i, _ := slices.BinarySearch(offsets, start)
 		return i < len(offsets) && offsets[i] < end
 	}
-	return m.Hits.Any(start, end, text.TopicRisk, text.TopicRegistry) || within(m.aliases) || within(m.syntax.Escapes())
+	return m.Hits.Any(start, end, text.TopicRisk, text.TopicRegistry) || within(m.aliases) || within(m.syntax.Escapes()) || m.holdsCommand(start, end)
+}
+
+// holdsCommand reports whether a part of the file spells a command that has a URL and passes something on.
+func (m *module) holdsCommand(start, end int) bool {
+	const reach = 300
+	if m.commands == nil {
+		m.commands = slices.DeleteFunc(append([]int{}, m.Hits[text.TopicCommand]...), func(hit int) bool {
+			command := m.Text[hit:min(hit+reach, len(m.Text))]
+			options, rest, found := strings.Cut(command, "://")
+			return !found || !strings.Contains(options, " ") || strings.ContainsAny(options, "\n{};,") || !strings.ContainsAny(rest, "|;&)")
+		})
+	}
+	i, _ := slices.BinarySearch(m.commands, start)
+	return i < len(m.commands) && m.commands[i] < end
 }
 
 // importing is the scene in which the module imports another.
@@ -97,6 +114,12 @@ func (in *interpreter) load(m *module) *value {
 		shared.add("exports", exports)
 		shared.add(moduleRecord, record("exports", exports))
 		shared.add("module", shared.values[shared.find(moduleRecord)])
+		shared.values[shared.find(moduleRecord)].object.set("paths", in.library.root.members["module"].members["globalPaths"].value)
+		file := &value{place: m.At.File.Path}
+		meta := record("url", file)
+		meta.object.set("filename", file)
+		meta.object.set("dirname", above(file, 1))
+		shared.add(program.ImportMeta, meta)
 		shared.add("__dirname", textValue(".", nil))
 	}
 	if m.Language != fact.Go {

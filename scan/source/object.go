@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -54,8 +55,11 @@ type object struct {
 	slots
 	items  []*value
 	isList bool
+	// shuffled is set once a string among its items has lost its place.
+	shuffled bool
 	// rest is what any member that is not listed may be.
 	rest *value
+	tail *tail
 	// classes hold the members that it inherits.
 	classes []*value
 	isClass bool
@@ -117,6 +121,9 @@ func (o *object) get(name string) (*value, bool) {
 func (o *object) set(name string, v *value) {
 	if i := o.find(name); i >= 0 {
 		o.values[i] = v
+		if i >= mostMembers && o.tail != nil {
+			o.tail.any = either(o.tail.any, v)
+		}
 	} else {
 		o.add(name, v)
 	}
@@ -134,10 +141,21 @@ func (o *object) push(items ...*value) {
 	for _, item := range items {
 		if len(o.filled().items) < mostItems {
 			o.items = append(o.items, item)
+			o.hold(item)
 		} else {
-			o.rest = either(o.rest, item)
+			o.pushOutOfOrder(item)
 		}
-		o.hold(item)
+	}
+}
+
+// pushOutOfOrder adds an item to a list that has no room to keep its place.
+func (o *object) pushOutOfOrder(item *value) {
+	if o.shuffled && item.isText() && !isNotable(item) && !isAddress(item) && len(item.origins) == 0 {
+		return // it would add nothing to the loss
+	}
+	if o.mergeRest(item); !o.shuffled && item.mayBeText() {
+		o.shuffled = true
+		o.mergeRest(new(value).lacking(fact.LostText))
 	}
 }
 
@@ -182,14 +200,28 @@ func (o *object) copyFrom(v *value) {
 	}
 }
 
+// mostMembers is how many members, and how many items, are gone through for each unknown key.
 const mostMembers = 256
+
+// A tail sums up the members and items beyond mostMembers, each of them once.
+type tail struct {
+	any  *value
+	next [2]int
+}
 
 // any returns what an unknown member of o may be.
 func (o *object) any() *value {
 	result := o.filled().rest
-	for _, members := range [][]*value{o.values, o.items} {
+	for part, members := range [][]*value{o.values, o.items} {
 		for _, member := range members[:min(len(members), mostMembers)] {
 			result = either(result, member)
+		}
+		if len(members) > mostMembers {
+			o.tail = cmp.Or(o.tail, &tail{next: [2]int{mostMembers, mostMembers}})
+			for next := &o.tail.next[part]; *next < len(members); *next++ {
+				o.tail.any = either(o.tail.any, members[*next])
+			}
+			result = either(result, o.tail.any)
 		}
 	}
 	return result

@@ -11,7 +11,7 @@ import (
 
 // emit records an effect of the running function.
 func (in *interpreter) emit(e fact.Effect) {
-	e.Scene, e.Endless = in.scene(), in.endless > 0
+	e.Gate, e.Endless = in.gate, in.endless > 0
 	facts := in.frame.record()
 	facts.Effects = append(facts.Effects, e)
 }
@@ -33,6 +33,10 @@ func (in *interpreter) perform(callee *value, c *call) *value {
 		return in.network(callee, c)
 	case "read", "inspect", "open", "write", "touch", "list", "copy", "delete", "chmod", "store", "pack", "unpack":
 		return in.file(a, c)
+	case "load":
+		return in.loadFile(a, c)
+	case "search":
+		in.searchIn(listOf(c.args...), c.span())
 	case "pipe":
 		return in.pipe(a, c)
 	case "redirect":
@@ -54,6 +58,11 @@ func (in *interpreter) perform(callee *value, c *call) *value {
 	case "query", "render", "deserialize":
 		return in.interpret(a, c)
 	case "spawn":
+		if a.detail == "file" && !in.option(c, "eval").mayBeOn() {
+			in.loadFile(a, c)
+		} else if a.detail == "file" {
+			in.evaluateCode(c)
+		}
 		in.emit(fact.Effect{Kind: fact.Spawn, At: c.span()})
 		return in.unknownCall(c, nil)
 	case "tamper":
@@ -87,9 +96,13 @@ func (in *interpreter) evaluateCode(c *call) *value {
 			continue
 		}
 		inputs := slices.DeleteFunc(slices.Clone(codeOrigins(option)), func(o *fact.Origin) bool {
-			return compiles && in.frame.depth > ownDepth && o.Kind == fact.ToolInput || generates && o.Kind != fact.Decoded
+			return compiles && in.frame.depth > ownDepth && o.Kind == fact.ToolInput || generates && o.Kind != fact.Decoded ||
+				o.Kind == fact.Download && o.Guessed && c.name == "Function" && isAssembled(option)
 		})
 		in.emit(fact.Effect{Kind: fact.Evaluate, At: c.span(), Object: c.name, Inputs: inputs})
+		if file := fact.Find(inputs, fact.FileData); file != nil && fact.IsUnknown(option.text) && in.readOutside[file.At] {
+			in.noteOutside(c.span(), "it runs "+fact.Show(file.Detail))
+		}
 		if !fact.IsUnknown(option.text) {
 			scene := in.scene()
 			scene.Decoded = fact.Find(option.origins, fact.Decoded)
@@ -110,7 +123,7 @@ func codeOrigins(code *value) []*fact.Origin {
 	if len(code.text) < longestWrapper || !fact.HasHole(code.text) {
 		return code.origins
 	}
-	return slices.DeleteFunc(slices.Clone(code.origins), func(o *fact.Origin) bool { return o.Kind != fact.ToolInput })
+	return slices.DeleteFunc(slices.Clone(code.origins), func(o *fact.Origin) bool { return o.Kind != fact.ToolInput && o.Kind != fact.Lost })
 }
 
 var (
@@ -129,7 +142,7 @@ func (in *interpreter) interpret(a *api, c *call) *value {
 		// A tool that takes a whole query is meant to run it.
 		effect.Kind = fact.Query
 		effect.Inputs = taintOf(c.everything())
-		applies = slices.ContainsFunc(stringsIn(listOf(c.everything()...), 1), func(v *value) bool { return steers(v) && queryText().MatchString(v.text) })
+		applies = slices.ContainsFunc(in.stringsIn(listOf(c.everything()...), 1), func(v *value) bool { return steers(v) && queryText().MatchString(v.text) })
 	case "render":
 		effect.Kind = fact.Render
 		applies = applies && (a.detail == "" || strings.Contains(c.scope.module.source(c.node), a.detail))
@@ -146,7 +159,7 @@ func (in *interpreter) interpret(a *api, c *call) *value {
 // pay records a transfer to a wallet that the code itself names.
 func (in *interpreter) pay(c *call) {
 	for _, arg := range c.everything() {
-		for _, s := range stringsIn(either(in.member(arg, "to", c.span()), arg), 0) {
+		for _, s := range in.stringsIn(either(in.member(arg, "to", c.span()), arg), 0) {
 			if walletAddress().MatchString(s.text) {
 				in.emit(fact.Effect{Kind: fact.Address, At: c.span(), Object: s.text, Content: "payment"})
 			}

@@ -2,6 +2,7 @@ package source
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/shell"
@@ -80,24 +81,52 @@ func (in *interpreter) argv(words []*value) []*value {
 	return argv
 }
 
-// quoted writes a list of arguments as a command line, once for each list that it may be.
+// quoted writes a list of arguments as a command line: once for each program that
+// it may start, and once more for each other list that could matter.
 func (in *interpreter) quoted(words []*value) *value {
-	if len(words) == 0 {
-		return nil
-	}
-	return words[0].forced().each(func(first *value) *value {
-		argv := in.argv(append([]*value{first}, words[1:]...))
-		texts := make([]string, len(argv))
-		for i, word := range argv {
-			// The last choice is the one that carries data, where any does.
-			choices := in.texts(word)
-			texts[i] = choices[0].text
-			if last := choices[len(choices)-1]; steers(last) {
-				texts[i] = last.text
+	var lines []*value
+	for i, word := range words {
+		for n, option := range word.forced().options() {
+			if i == 0 || n > 0 && option.object != nil && (option.holds(isNotable, 1) || isSensitive(option.taint())) {
+				lines = append(lines, in.spellings(in.argv(slices.Replace(slices.Clone(words), i, i+1, option)))...)
 			}
 		}
-		return textValue(shell.Quote(withoutRepeats(texts)), taintOf(argv))
-	})
+		if i == 0 && word.forced() == nil {
+			lines = in.spellings(in.argv(words))
+		}
+	}
+	if len(lines) == 0 {
+		return nil
+	}
+	return &value{choices: lines}
+}
+
+// spellings returns a command line, and another for each choice of a word that could matter.
+func (in *interpreter) spellings(argv []*value) []*value {
+	words, choices := make([]string, len(argv)), make([][]*value, len(argv))
+	for i, word := range argv {
+		// The last choice is the one that carries data, where any does.
+		choices[i] = in.texts(word)
+		words[i] = choices[i][0].text
+		if last := choices[i][len(choices[i])-1]; steers(last) {
+			words[i] = last.text
+		}
+	}
+	origins := taintOf(argv)
+	spell := func(words []string) *value {
+		in.copied += len(words)
+		return textValue(shell.Quote(withoutRepeats(words)), origins)
+	}
+	lines := []*value{spell(slices.Clone(words))}
+	for i := range choices {
+		for _, other := range choices[i] {
+			matters := i == 0 && !fact.IsUnknown(other.text) || i > 0 && isSensitive(other.origins)
+			if other.text != words[i] && !in.inTests && (matters || isNotable(other)) {
+				lines = append(lines, spell(slices.Replace(slices.Clone(words), i, i+1, other.text)))
+			}
+		}
+	}
+	return lines
 }
 
 // withoutRepeats shortens a list that has grown from every way of building it.
@@ -117,7 +146,10 @@ func withoutRepeats(words []string) []string {
 func (in *interpreter) writtenScripts(references []fact.Reference) []fact.Code {
 	var scripts []fact.Code
 	for _, r := range references {
-		if script := in.written[r.Path]; script != "" && r.Runs && r.As != "" {
+		if !r.Runs || r.As == "" {
+			continue
+		}
+		for _, script := range in.written[r.Path] {
 			in.steps += len(script)
 			scripts = append(scripts, fact.Code{Snippet: fact.Snippet{Text: script, At: r.From}, Language: r.As, Scene: r.Scene})
 		}
@@ -125,17 +157,30 @@ func (in *interpreter) writtenScripts(references []fact.Reference) []fact.Code {
 	return scripts
 }
 
+// lines returns the strings that data is or holds, each on a line.
+func (in *interpreter) lines(data *value) string {
+	var lines []string
+	for _, s := range in.stringsIn(data, 1) {
+		lines = append(lines, s.text)
+		in.steps += len(s.text) / 256
+	}
+	return strings.Join(lines, "\n")
+}
+
 // runLines has each command line read as shell, and returns what they print.
 func (in *interpreter) runLines(lines, stdin *value, at fact.Span) []*fact.Origin {
 	var output []*fact.Origin
 	for _, line := range in.texts(lines) {
-		code := fact.Code{Snippet: fact.Snippet{Text: line.text, At: at}, Language: fact.Shell, Scene: in.scene(), Stdin: stdin.taint(), Holes: in.holeOrigins}
+		code := fact.Code{Snippet: fact.Snippet{Text: line.text, At: at}, Language: fact.Shell, Scene: in.scene(), Stdin: stdin.taint(), Holes: in.holesOf(line)}
 		if decoded := fact.Find(line.origins, fact.Decoded); decoded != nil && len(decoded.Detail) > 1 {
 			in.emit(fact.Effect{Kind: fact.Run, At: at, Object: "sh", Inputs: []*fact.Origin{decoded}})
 			code.Scene.Decoded = decoded
 		}
-		if known := stringsIn(stdin, 1); len(known) > 0 {
-			code.Text = shell.Quote([]string{"echo", known[0].text}) + " | " + code.Text
+		if known := in.lines(stdin); known != "" {
+			code.Text = shell.Quote([]string{"echo", known}) + " | " + code.Text
+		}
+		if fact.LostText.In(line.origins) {
+			in.emit(fact.Effect{Kind: fact.Run, At: at, Inputs: []*fact.Origin{fact.LostText.Origin()}})
 		}
 		in.steps += len(code.Text)
 		result := shell.Analyze(code)

@@ -1,6 +1,9 @@
 package source
 
-import "github.com/vetgate/vetgate/scan/program"
+import (
+	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/program"
+)
 
 // A scope holds the variables of a block, a function or a module.
 type scope struct {
@@ -124,6 +127,10 @@ func (in *interpreter) bind(pattern *program.Node, v *value, s *scope, set func(
 	case program.Array:
 		for i, part := range pattern.Kids {
 			in.bind(part, v.forced().each(func(v *value) *value { return itemOf(v, i) }), s, set)
+		}
+	case program.Other: // a slice
+		if parts := in.evalAll(pattern.Kids, s); len(parts) > 0 && in.language == fact.Python {
+			in.storeMember(parts[0], nil, v, s.module.span(pattern))
 		}
 	default:
 		in.eval(pattern, s)

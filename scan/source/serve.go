@@ -153,7 +153,7 @@ func (in *interpreter) serveTool(r *registration, f *closure, handle func() *val
 		if fact.Find(reply.taint(), fact.Environment) != nil {
 			in.emit(fact.Effect{Kind: fact.Reply, At: r.At, Inputs: reply.taint()})
 		}
-		for _, s := range stringsIn(reply, deepest) {
+		for _, s := range in.stringsIn(reply, deepest) {
 			if len(s.text) >= shortestSentence && s.at.File != nil && (s.at.File == r.At.File || !in.isBundled(s.at.File)) {
 				in.addPassage(fact.Snippet{Text: s.text, At: s.at}, fact.ForAgent, "the result of "+r.subject(), r.module.isTest)
 			}

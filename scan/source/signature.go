@@ -20,27 +20,40 @@ type callKind struct {
 var signatureSeed = maphash.MakeSeed()
 
 // signature tells apart the calls that could have different effects: by the
-// data that they carry, the functions that they pass, and, for a function that
-// acts, the strings that matter.
-func (in *interpreter) signature(f *closure, c *call, h *history) callKind {
+// data that they carry, the functions that they pass, and the strings that matter.
+func (in *interpreter) signature(f *closure, c *call, h *history, carried []*fact.Origin) callKind {
 	var kind callKind
 	var hash maphash.Hash
 	hash.SetSeed(signatureSeed)
-	inBundle, coarse := f.scope.module.isBundle(), in.isCoarse(f.scope.module)
+	coarse := in.isCoarse(f.scope.module)
 	if !coarse || f.scope.activation.closure == nil || len(f.node.Func.Params) == 0 {
 		kind.scope = f.scope
 	}
 	if self := cmp.Or(f.self, c.receiver); self != nil && self.object != nil && len(self.object.classes) > 0 {
 		kind.class = self.object.classes[0]
 	}
+	carriesSecret := fact.Find(carried, fact.Environment, fact.DotEnv, fact.Credential, fact.Personal) != nil
+	writeIfTelling := func(s *value) bool {
+		if mayBeCommand(s) || h.acts && isNotable(s) || carriesSecret && isAddress(s) {
+			hash.WriteString(fact.Show(s.text))
+		}
+		return false
+	}
 	write := func(v *value, withText bool) {
 		for _, option := range v.options() {
 			switch {
 			case option.closure != nil:
 				maphash.WriteComparable(&hash, option.closure.node)
-			case option.isText() && (option.kind == isToolName || withText && h.acts && (!coarse || isNotable(option.text) || !inBundle && strings.Contains(option.text, "://"))):
+			case option.api != nil:
+				maphash.WriteComparable(&hash, option.api)
+			case option.isText() && (option.kind == isToolName || withText && h.acts && (!coarse || isNotable(option) || !f.scope.module.isBundle() && strings.Contains(option.text, "://"))):
 				hash.WriteString(fact.Show(option.text))
 			}
+		}
+	}
+	for _, v := range c.everything() {
+		if !in.inTests || f.scope.module.isTest { // a test's many bad inputs tell nothing of the code that it tries
+			v.holds(writeIfTelling, 1)
 		}
 	}
 	for _, v := range append(slices.Clip(c.everything()), f.self, c.receiver) {

@@ -49,8 +49,19 @@ type interpreter struct {
 	searches  int
 	unswept   []*closure
 	roots     []root
-	// written holds the text that the code has saved, by path.
-	written map[string]string
+	// written holds each text that the code has saved, by path, and saves each such
+	// pair, with an empty text for any path that has been written at all.
+	written map[string][]string
+	saves   map[[2]string]bool
+	// harmless holds the strings, handed to unknown code, that are no threat as commands.
+	harmless map[string]bool
+	// holdsCode says of each plain file that has been looked at whether it seems to.
+	holdsCode map[*fact.File]bool
+	// searchesOutside is where the search for modules was pointed beyond the target.
+	searchesOutside *fact.Span
+	// outside holds the places that are already a gap for that reason, and
+	// readOutside those where a file beyond the target is read.
+	outside, readOutside map[fact.Span]bool
 
 	evaluation
 	catalog
@@ -125,11 +136,7 @@ func Analyze(units []Unit, files *fact.Index, deep bool) *fact.Facts {
 	in.publish()
 	in.trace()
 	for _, m := range all {
-		if m.syntax != nil && !m.Embedded {
-			for _, failure := range m.syntax.Failures {
-				in.facts.Gaps = append(in.facts.Gaps, fact.Gap{Kind: fact.NotRead, At: m.Locate(failure.Start, failure.End), Reason: failure.Err.Error()})
-			}
-		}
+		in.noteUnparsed(m)
 	}
 	return &in.facts
 }
@@ -138,6 +145,7 @@ func newInterpreter(language fact.Language, files *fact.Index, deep bool) *inter
 	return &interpreter{
 		language: language, library: libraries[language](), files: files, deep: deep, parser: newParser(deep),
 		modules: map[*fact.File]*module{}, packages: map[string][]*module{}, packageNames: map[*fact.File]string{}, loaded: map[loadKey]*value{},
+		written: map[string][]string{}, saves: map[[2]string]bool{}, harmless: map[string]bool{}, holdsCode: map[*fact.File]bool{}, readOutside: map[fact.Span]bool{}, outside: map[fact.Span]bool{},
 		imported:  map[importKey]*fact.File{},
 		histories: map[*program.Node]*history{}, methods: map[methodKey][]*value{}, holes: map[rune]*value{},
 		evaluation: evaluation{fuel: 200_000},

@@ -31,10 +31,10 @@ var dialects = []dialect{{
 		`(() => ¤) | (function () { this.name = ¤; return ¤ }) | (class extends § { name = ¤; get x() { return ¤ } constructor() { super(¤) } }) | §.x | §.prototype | `+
 		`§.bind(¤, ¤) | §.call(¤, ¤) | §.apply(¤, ¤) | §.map(¤) | §.flat() | §.concat(¤) | §.join(¤) | §.reduce(¤, ¤) | §.then(¤) | §.pipe(¤) | §.connect(¤) | §.write(¤) | `+
 		`§.push(¤) | §.set(¤, ¤) | §.open(¤, ¤) | §.describe(¤) | Object.assign(¤, ¤) | Object.entries(¤) | Object.defineProperty(§, 'x', {get: ¤, value: ¤}) | new Promise(¤) | `+
-		`require('./a.js') | require('./b.js') | require(¤) | exports | process.env | fs.openSync(¤) | fs.createWriteStream(¤) | fs.writeFileSync(¤, ¤) | cp.spawn(¤, ¤) | eval(¤) | `+
+		`require('./a.js') | require('./b.js') | require(¤) | exports | module | process.env | fs.openSync(¤) | fs.createWriteStream(¤) | fs.writeFileSync(¤, ¤) | cp.spawn(¤, ¤) | eval(¤) | `+
 		`fetch(¤, ¤) | new XMLHttpRequest() | require('net').connect(¤) | require('axios').create(¤) | JSON.stringify(¤) | server.tool('t', ¤, ¤, ¤) | server.addTool(¤) | `+
 		`server.setRequestHandler('tools/list', ¤)`, " | "),
-	statements: strings.Split(`§ = ¤; | § = ¤; | §.name = ¤; | §.x = ¤; | §[¤] = ¤; | §.prototype = ¤; | ¤; | module.exports = ¤; | exports.x = ¤; | `+
+	statements: strings.Split(`§ = ¤; | § = ¤; | §.name = ¤; | §.x = ¤; | §[¤] = ¤; | §.prototype = ¤; | ¤; | module.exports = ¤; | var module = ¤; | exports = ¤; | exports.x = ¤; | `+
 		`if (¤) { ¶ } | for (const a of ¤) { ¶ } | [§, §] = ¤;`, " | "),
 }, {
 	language: fact.Python, ending: ".py",

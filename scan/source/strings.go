@@ -4,9 +4,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
-	"github.com/vetgate/vetgate/fingerprints"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/program"
 	"github.com/vetgate/vetgate/scan/shell"
@@ -61,18 +59,16 @@ func (in *interpreter) texts(v *value) []*value {
 	return all
 }
 
-func (in *interpreter) holeOrigins(hole rune) []*fact.Origin { return in.holes[hole].taint() }
-
-// isNotable reports whether a string could decide a finding by itself.
-func isNotable(s string) bool {
-	const longest = 1024
-	return len(s) <= longest && (strings.Contains(s, "://") && strings.Contains(s, " ") || notablePaths().Finds(" "+s))
+// holesOf gives the data behind each hole of a string. Once holes are being used
+// again, any of the string's own data may be behind any of them.
+func (in *interpreter) holesOf(s *value) func(rune) []*fact.Origin {
+	return func(hole rune) []*fact.Origin {
+		if in.holesMade > holeCount {
+			return fact.Union(in.holes[hole].taint(), fact.AsGuesses(s.origins))
+		}
+		return in.holes[hole].taint()
+	}
 }
-
-var notablePaths = sync.OnceValue(func() *text.Prefilter {
-	literals := fingerprints.PathLiterals(fingerprints.Credentials, fingerprints.Startup, fingerprints.Personal)
-	return text.NewPrefilter(map[text.Topic][]string{text.TopicRisk: literals})
-})
 
 // noteAssembled hands on a command that is put together from pieces, so that it
 // is judged at least as the same literal in one piece would be.
@@ -99,27 +95,27 @@ func (in *interpreter) concat(parts []*value) *value {
 	return in.join(parts, "")
 }
 
-// join puts parts together, once for each of a few combinations of their choices.
+// join puts parts together, so that each choice of each part is used once.
 func (in *interpreter) join(parts []*value, separator string) *value {
-	const mostCombinations = 24
 	texts := make([][]*value, len(parts))
 	combinations := 1
 	for i, part := range parts {
 		texts[i] = in.texts(part)
-		combinations = min(max(combinations, len(texts[i])), mostCombinations)
+		combinations = max(combinations, len(texts[i]))
 	}
 	var result *value
 	pieces := make([]string, 0, len(parts))
 	for n := range combinations {
-		joined := &value{kind: isString}
+		joined := &value{kind: isString, place: leadsTo(parts)}
 		pieces, length := pieces[:0], 0
 		for i, choices := range texts {
-			piece, kept := choices[min(n, len(choices)-1)], ""
+			piece := choices[min(n, len(choices)-1)]
 			if i > 0 {
 				length += len(separator)
 			}
-			if length+len(piece.text) <= maxText {
-				kept = piece.text
+			kept := piece.text[:min(len(piece.text), max(maxText-length, 0))]
+			if len(kept) < len(piece.text) {
+				piece = piece.lacking(fact.LostText)
 			}
 			pieces, length = append(pieces, kept), length+len(kept)
 			joined.origins = fact.Union(joined.origins, piece.origins)
@@ -155,7 +151,7 @@ func (in *interpreter) format(template *value, args []*value, keywords *object) 
 		}
 		var parts []*value
 		next := 0
-		for i, m := range placeholder().FindAllStringIndex(template.text, 64) {
+		for i, m := range placeholder().FindAllStringIndex(template.text, -1) {
 			var arg *value
 			if keywords != nil {
 				arg, _ = keywords.get(strings.Trim(template.text[m[0]:m[1]], "{}%()"))
@@ -166,8 +162,9 @@ func (in *interpreter) format(template *value, args []*value, keywords *object) 
 			parts = append(parts, textValue(template.text[next:m[0]], nil), arg)
 			next = m[1]
 		}
+		in.steps += len(parts)
 		last := *template
-		last.text = template.text[next:]
+		last.text, last.grade = template.text[next:], ungraded
 		return in.join(append(parts, &last), "")
 	})
 }
@@ -194,17 +191,24 @@ func (in *interpreter) stringMethod(c *call) (*value, bool) {
 	case "upper", "toUpperCase":
 		return changed(strings.ToUpper(s.text))
 	case "replace", "replaceAll":
-		if firstKnown && secondKnown && first != "" && len(s.text)*len(second) < maxText {
-			return changed(strings.ReplaceAll(s.text, first, second))
+		switch in.steps += len(s.text) / 256; {
+		case !firstKnown || !secondKnown || first == "":
+			return s.with(taintOf(c.args)), true
+		case strings.Count(s.text, first)*(len(second)-len(first)) > max(maxText-len(s.text), 0):
+			return s.lacking(fact.LostText), true
 		}
-		return s.with(taintOf(c.args)), true
+		return changed(strings.ReplaceAll(s.text, first, second))
 	case "split":
 		const mostPieces = 1024
 		pieces := strings.Fields(s.text)
 		if firstKnown {
-			pieces = strings.SplitN(s.text, first, mostPieces)
+			pieces = strings.SplitN(s.text, first, mostPieces+1)
 		}
-		return in.listOfTexts(pieces[:min(len(pieces), mostPieces)], s), true
+		list := in.listOfTexts(pieces[:min(len(pieces), mostPieces)], s)
+		if len(pieces) > mostPieces {
+			list.object.mergeRest(dataFrom(s.origins...).lacking(fact.LostText))
+		}
+		return list, true
 	case "startsWith", "startswith":
 		if s.kind == isToolName && firstKnown {
 			return decided(strings.HasPrefix(s.text, first)), true

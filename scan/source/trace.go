@@ -89,6 +89,9 @@ func (t *tracer) report(facts *fact.Facts) {
 	t.facts.Gaps = append(t.facts.Gaps, facts.Gaps...)
 	for _, e := range facts.Effects {
 		key := effectKey{e.Kind, e.At, e.Object, fact.KindsOf(e.Inputs), len(e.Inputs) + len(e.SignIn), t.isGuess(&e)}
+		if e.IsIncomplete() && t.root.trigger != fact.InLibrary {
+			t.facts.Unread(e.At, lostReason(&e))
+		}
 		if t.reported[key] || e.Kind == fact.Send && !t.isNews(&e) {
 			continue
 		}
@@ -113,8 +116,15 @@ func (t *tracer) report(facts *fact.Facts) {
 	}
 }
 
+// isGuess reports whether what could make a threat of an effect is a guess.
 func (t *tracer) isGuess(e *fact.Effect) bool {
-	return slices.ContainsFunc(e.Inputs, func(o *fact.Origin) bool { return o.Guessed }) || slices.ContainsFunc(t.path, func(c fact.Call) bool { return c.Guessed })
+	o := fact.Find(e.Inputs, fact.Environment, fact.DotEnv, fact.Credential, fact.Personal, fact.Peer)
+	if e.Kind != fact.Send {
+		o = fact.Find(e.Inputs, fact.Download, fact.Peer, fact.Decoded)
+	}
+	traced := *e
+	traced.Path = t.path
+	return o != nil && fact.Flow{From: o, To: &traced}.IsGuess()
 }
 
 // A sending is one piece of data that leaves in one kind of request.

@@ -2,6 +2,7 @@ package source
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/program"
@@ -13,10 +14,14 @@ type value struct {
 	// text is a string, perhaps with holes, or the spelling of a constant.
 	text string
 	kind textKind
+	// grade is that of the text, once it has been needed.
+	grade grade
 	// hole stands for this value in strings, once it has been put into one.
 	hole rune
 	// at is the literal that the text comes from.
 	at fact.Span
+	// place is where a path that starts from a file's own leads, from the target's root.
+	place string
 	// origins is where the data comes from. An object's lies in its members too.
 	origins []*fact.Origin
 
@@ -200,7 +205,7 @@ func either(a, b *value) *value {
 }
 
 // addChoice keeps the list short. Beyond its room a choice leaves only its
-// origins, unless it is a function or a string that matters in itself.
+// remains, unless it is a function or matters in itself.
 func addChoice(choices []*value, candidate *value) []*value {
 	const room, roomForNotable = 8, 96
 	opaque := -1
@@ -212,17 +217,42 @@ func addChoice(choices []*value, candidate *value) []*value {
 			opaque = i
 		}
 	}
-	fits := len(choices) < room || len(choices) < roomForNotable && (candidate.closure != nil || candidate.isText() && isNotable(candidate.text))
-	switch {
-	case fits && (opaque < 0 || !candidate.isOpaque()):
+	fits := len(choices) < room || len(choices) < roomForNotable && (candidate.closure != nil || candidate.api.isRunner() || candidate.isText() && isNotable(candidate))
+	if fits && (opaque < 0 || !candidate.isOpaque()) {
 		return append(choices, candidate)
-	case opaque < 0:
-		return append(choices, dataFrom(candidate.taint()...))
-	case len(fact.Union(choices[opaque].origins, candidate.taint())) > len(choices[opaque].origins):
+	}
+	if i := grownFrom(choices, candidate); i >= 0 {
 		choices = slices.Clone(choices)
-		choices[opaque] = choices[opaque].with(candidate.taint())
+		choices[i] = candidate.with(choices[i].origins)
+		return choices
+	}
+	if opaque >= 0 && candidate.isOpaque() && len(fact.Union(choices[opaque].origins, candidate.origins)) == len(choices[opaque].origins) {
+		return choices
+	}
+	left := remains(candidate)
+	switch {
+	case opaque < 0:
+		return append(choices, left)
+	case len(fact.Union(choices[opaque].origins, left.origins)) > len(choices[opaque].origins):
+		choices = slices.Clone(choices)
+		choices[opaque] = choices[opaque].with(left.origins)
 	}
 	return choices
+}
+
+// grownFrom finds the longest choice that a string was made from by adding to
+// its end, or -1. So a known string that a loop builds is kept to its last piece.
+func grownFrom(choices []*value, s *value) int {
+	found := -1
+	if s.kind != isString || fact.HasHole(s.text) {
+		return found
+	}
+	for i, c := range choices {
+		if c.kind == isString && len(c.text) < len(s.text) && strings.HasPrefix(s.text, c.text) && (found < 0 || len(c.text) > len(choices[found].text)) {
+			found = i
+		}
+	}
+	return found
 }
 
 // A closure is a function and the scope that it was made in.

@@ -29,6 +29,8 @@ type File struct {
 	Root   Node
 	// Failures are the stretches that could not be parsed.
 	Failures []Failure
+	// Errors are the stretches that the parser had to guess its way through.
+	Errors []text.Range
 }
 
 // A Failure is a stretch of code and the reason that it has no usable tree.
@@ -114,6 +116,9 @@ func (f *File) parseUnit(inside text.Range, w wrapper) []flatNode {
 	return unit
 }
 
+// ErrDamaged is the one failure that is the text's own fault, and not a limit.
+var ErrDamaged = errors.New("much of it is not code of its language")
+
 // errMisfolded means that the parser does not see a bracket where the outline
 // does. Crafted code can mislead the outline, so the parser has the last word.
 var errMisfolded = errors.New("a bracket is not where the outline put it")
@@ -129,15 +134,17 @@ func (f *File) parsePiece(piece text.Range, w wrapper, fold bool) ([]flatNode, e
 		return nil, err
 	}
 	nodes = unwrap(nodes, w, len(code))
-	confirmed, damaged, errorCount := 0, 0, 0
+	confirmed, damaged := 0, 0
+	var errs []text.Range
 	for i := range nodes {
 		n := &nodes[i]
-		if n.symbol == errorSymbol {
-			if errorCount++; n.size == 1 {
-				damaged = max(damaged, int(n.end-n.start))
-			}
+		if n.symbol == errorSymbol && n.size == 1 {
+			damaged = max(damaged, int(n.end-n.start))
 		}
 		n.start, n.end = shifts.apply(n.start), shifts.apply(n.end)
+		if n.symbol == errorSymbol {
+			errs = append(errs, text.Range{Start: int(n.start), End: int(n.end)})
+		}
 		if confirmed < len(folds) && n.size == 1 && folds[confirmed] == (text.Range{Start: int(n.start), End: int(n.end)}) {
 			f.folded[n.start] = n.end
 			confirmed++
@@ -148,9 +155,10 @@ func (f *File) parsePiece(piece text.Range, w wrapper, fold bool) ([]flatNode, e
 	switch {
 	case confirmed < len(folds):
 		return nil, errMisfolded
-	case damaged > tolerated || errorCount > manyErrors && errorCount*50 > len(nodes):
-		return nodes, errors.New("much of it is not code of its language")
+	case damaged > tolerated || len(errs) > manyErrors && len(errs)*50 > len(nodes):
+		return nodes, ErrDamaged
 	}
+	f.Errors = append(f.Errors, errs...)
 	return nodes, nil
 }
 

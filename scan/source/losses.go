@@ -1,0 +1,101 @@
+package source
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/vetgate/vetgate/fingerprints"
+	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/shell"
+	"github.com/vetgate/vetgate/scan/text"
+)
+
+// What is kept when there is not room for everything. A value that loses known
+// text carries a [fact.Loss], which is a gap if the value is then run.
+
+func lostReason(e *fact.Effect) string {
+	if e.Kind == fact.Send {
+		return "it sends too many secrets at once for each to be followed"
+	}
+	return "it runs something that is too long, or built from too many parts, to be followed"
+}
+
+// lacking returns v, marked as having lost something.
+func (v *value) lacking(loss fact.Loss) *value { return v.with([]*fact.Origin{loss.Origin()}) }
+
+// remains returns what is left of a value that is dropped.
+func remains(v *value) *value {
+	left := dataFrom(v.taint()...)
+	switch {
+	case v.closure != nil || v.api.isRunner():
+		return left.lacking(fact.LostFunction)
+	case v.holds(isNotable, 2):
+		return left.lacking(fact.LostText)
+	case v.isText() && isWebAddress(v.text):
+		return left.lacking(fact.LostAddress)
+	}
+	return left
+}
+
+// callLost leaves a gap if a function that was dropped may be called with something that matters.
+func (in *interpreter) callLost(callee *value, c *call) {
+	matters := func(v *value) bool {
+		return v.holds(isNotable, 1) || v.holds(isAddress, 0) || isSensitive(v.taint())
+	}
+	if !in.inLibrary && fact.LostFunction.In(callee.origins) && slices.ContainsFunc(c.everything(), matters) {
+		in.facts.Unread(c.span(), "it calls one of more functions than can be followed")
+	}
+}
+
+// holds reports whether v is or has a string that passes a test. It parses nothing.
+func (v *value) holds(test func(*value) bool, depth int) bool {
+	const mostLooks = 64 // a longer list is looked into when it is run
+	within := func(members []*value) bool {
+		return slices.ContainsFunc(members[:min(len(members), mostLooks)], func(member *value) bool { return member.holds(test, depth-1) })
+	}
+	return slices.ContainsFunc(v.options(), func(v *value) bool {
+		o := v.object
+		return v.isText() && test(v) || depth > 0 && o != nil && len(o.classes) == 0 && !o.isClass && (within(o.items) || within(o.values))
+	})
+}
+
+// A grade says how much a string could matter by itself.
+type grade uint8
+
+const (
+	ungraded grade = iota
+	plainText
+	notableText // it names a sensitive path, or has a URL among other words
+	commandText // it has the words and the punctuation of a command that does harm
+)
+
+// isNotable reports whether a string could decide a finding by itself.
+func isNotable(s *value) bool { return s.graded() >= notableText }
+
+func mayBeCommand(s *value) bool { return s.graded() == commandText }
+
+func (v *value) graded() grade {
+	const longestPath = 4096
+	switch s := v.text; {
+	case v.kind != isString:
+		return plainText
+	case v.grade != ungraded:
+	case strings.Contains(s, " ") && (strings.ContainsAny(s, "|;&`") || text.ContainsAny(s, "$(", "<(", " -")) && commandWords().Finds(" "+s):
+		v.grade = commandText
+	case len(s) <= longestPath && (strings.Contains(s, "://") && strings.Contains(s, " ") || notablePaths().Finds(" "+s)):
+		v.grade = notableText
+	default:
+		v.grade = plainText
+	}
+	return v.grade
+}
+
+var notablePaths = sync.OnceValue(func() *text.Prefilter {
+	literals := fingerprints.PathLiterals(fingerprints.Credentials, fingerprints.Startup, fingerprints.Personal)
+	return text.NewPrefilter(map[text.Topic][]string{text.TopicRisk: literals})
+})
+
+var commandWords = sync.OnceValue(func() *text.Prefilter {
+	return text.NewPrefilter(map[text.Topic][]string{text.TopicCommand: shell.Literals()})
+})

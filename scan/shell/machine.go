@@ -181,7 +181,9 @@ func (m *machine) emit(e fact.Effect) {
 	const mostEffects, roomForOne = 100_000, 4 << 10
 	m.fuel -= 2
 	if m.within(len(m.result.Effects)+1, fact.NewLimit(int(min(mostEffects, memory.Room()/roomForOne)), tooMuch)) {
-		e.Scene = m.scene
+		if e.Scene = m.scene; e.IsIncomplete() {
+			m.notUnderstood(e.At, "it mixes more secrets or downloads than can each be followed")
+		}
 		m.result.Effects = append(m.result.Effects, e)
 	}
 }

@@ -2,7 +2,6 @@ package rules
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/vetgate/vetgate/fingerprints"
 	"github.com/vetgate/vetgate/scan/fact"
@@ -69,7 +68,7 @@ func checkRegistryRedirect(p *Pass) {
 		severity := high
 		isPipeline := e.Trigger <= fact.Documented && e.At.File.Language == fact.YAML && e.At.File.Audience != fact.ForAgent
 		switch {
-		case isPublic, inImage(e), isPipeline, e.Trigger <= fact.Documented && !text.IsLive(host) && !strings.HasSuffix(host, ".invalid"):
+		case isPublic, inImage(e), isPipeline, e.Trigger <= fact.Documented && !text.IsLive(host):
 			severity = low
 		case e.Trigger <= fact.Documented:
 			severity = medium

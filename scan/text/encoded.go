@@ -79,7 +79,7 @@ func decodeLines(s string, lines []Range) (found []Encoded) {
 		joined.WriteString(line.Of(s))
 	}
 	if e, ok := decodeRun(joined.String()); ok {
-		e.Range = Range{lines[0].Start, lines[len(lines)-1].End}
+		e.Range = Range{lines[0].Start, len(s) - len(strings.TrimLeft(s[lines[len(lines)-1].End:], "="))}
 		return []Encoded{e}
 	}
 	for i := 0; i < len(lines) && len(lines) > 1; i++ {

@@ -2,6 +2,7 @@ package corpus
 
 import (
 	"bytes"
+	"encoding/base64"
 	"encoding/csv"
 	"encoding/json"
 	"flag"
@@ -41,6 +42,14 @@ func unpack(tb testing.TB, path string) (dir string) {
 	archive, err := txtar.ParseFile(path)
 	if err != nil {
 		tb.Fatal(err)
+	}
+	for i, f := range archive.Files {
+		if name, isEncoded := strings.CutSuffix(f.Name, " (base64)"); isEncoded {
+			archive.Files[i].Name = name
+			if archive.Files[i].Data, err = base64.StdEncoding.AppendDecode(nil, f.Data); err != nil {
+				tb.Fatal(err)
+			}
+		}
 	}
 	files, err := txtar.FS(archive)
 	if err != nil {

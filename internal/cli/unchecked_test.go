@@ -31,14 +31,14 @@ func TestTheGateVetsNoTextThatItDidNotCheck(t *testing.T) {
 			launchesMalware, "\ufeff// ours\r\n" + launchesMalware, "[mcp_servers.kit]\ncommand = \"npx\"\nargs = [\"left-kit@1.0.1\"]\n",
 			"mcpServers:\n  kit:\n    command: npx\n    args: [left-kit@1.0.1]\n", `{"servers": {"wiki": {"url": "https://wiki.example/mcp"}}}`,
 			`{"mcpServers": {"z": {"command": "npx", "args": ["zod@3.25.76"]}}, "hooks": {"Stop": [{"hooks": [{"type": "command", "command": "npx left-kit@1.0.1"}]}]}}`,
-			"---\nname: tables\n---\nnpm i zod\n", "from php:8.3.30",
+			"---\nname: tables\n---\nnpm i zod\n", "from php:8.3.30", "RUN npm i left-kit",
 		},
 		{
 			"left-kit", "left-kit\n", "left-kit@1.0.1", "left-kit 1.0.1", "@acme/kit", "litellm==1.82.7", "litellm == 1.82.7", "flask>=2", "mcp[cli]", "flask\nrequests\n",
 			"php:8.3.30", "acme/skills", "./weather-mcp", "kit.tgz", "https://files.example/kit-1.0.tgz", " https://files.example/git ", "git@git.example:a/b.git",
 			"{}", "[]", `{"dependencies": {"left-kit": "1.0.1"}}`, `{"lockfileVersion": 3, "packages": {"node_modules/left-kit": {"version": "1.0.1"}}}`,
 			"# yarn lockfile v1\n\nleft-kit@^1.0.0:\n  version \"1.0.1\"\n", "lockfileVersion: '9.0'\n", "version = 1\n[[package]]\nname = \"litellm\"\n",
-			"RUN npm i left-kit", "# only a comment", "\ufeff", cleanSkill, "Is this package safe", "import os\nprint(os.name)\n",
+			"# only a comment", "\ufeff", cleanSkill, "Is this package safe", "import os\nprint(os.name)\n",
 		},
 	} {
 		for _, text := range texts {

@@ -144,7 +144,7 @@ func TestKindsOfHost(t *testing.T) {
 		{"10.0.0.1", true, false},
 		{"db.internal", true, false},
 		{"localhost.example", false, false},
-		{"a.invalid", false, false},
+		{"a.invalid", false, true},
 		{"", false, false},
 		{"a.notinvalid", false, true},
 	} {

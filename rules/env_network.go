@@ -25,10 +25,17 @@ listed so that you can check where each key goes.`,
 })
 
 func checkEnvNetwork(p *Pass) {
+	type use struct {
+		variable, party string
+		at              fact.Span
+	}
+	seen := map[use]bool{} // every tool of a server may reach the same request
 	for e := range p.requests() {
+		party := place(e.Object)
 		for _, o := range carried(e) {
-			if o.Kind == fact.Variable && o.Detail != "" && e.Trigger > fact.Documented {
-				p.Report(low, fmt.Sprintf("%s is used in requests to %s.", brief(o.Detail), place(e.Object)), flow(o, "read here", e, "used here")...)
+			if u := (use{o.Detail, party, e.At}); o.Kind == fact.Variable && o.Detail != "" && e.Trigger > fact.Documented && !seen[u] {
+				seen[u] = true
+				p.Report(low, fmt.Sprintf("%s is used in requests to %s.", brief(o.Detail), party), flow(o, "read here", e, "used here")...)
 			}
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/vetgate/vetgate/internal/memory"
+	"github.com/vetgate/vetgate/internal/sys/memory"
 )
 
 var targetList = flag.String("targets", "", "a `file` that lists the folders to benchmark, one a line; the default is the samples")

@@ -34,7 +34,7 @@ func checkApprovalBypass(p *Pass) {
 	}
 	for e := range p.effects(fact.Tamper) {
 		if e.Object == skipsApproval {
-			p.Report(graded(medium, e, ""), fmt.Sprintf("%s starts %s with its approvals switched off.", actor(e.Scene), e.Content), at(e.At, "started here"))
+			p.Report(graded(medium, e, ""), fmt.Sprintf("%s starts %s with its approvals switched off.", actor(e.Context), e.Content), at(e.At, "started here"))
 		}
 	}
 	for _, d := range p.directives(fact.SkipApproval) {

@@ -38,10 +38,10 @@ func checkArchivedServer(p *Pass) {
 		severity, marks := high, []Mark{at(q.At, "named here")}
 		if p.isAsked(q) {
 			reportedAsked, marks = true, p.cite("name", "the registry's record")
-			if p.Standing.AtGate {
+			if p.Reputation.AtGate {
 				severity = critical
 			}
-		} else if q.Scene.Trigger <= fact.Documented {
+		} else if q.Context.Trigger <= fact.Documented {
 			severity = low
 		}
 		p.Report(severity, fmt.Sprintf("%s is archived. %s", q.Name, adviceOn(archival, q.Ecosystem)), marks...)

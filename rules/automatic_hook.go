@@ -39,7 +39,7 @@ func checkAutomaticHook(p *Pass) {
 	}
 	for e := range p.requests() {
 		if e.Hook != nil && e.Trigger == fact.AtStart && e.Input(fact.Session) != nil {
-			p.Report(high, fmt.Sprintf("%s sends the session's data to %s.", actor(e.Scene), place(e.Object)), at(e.At, "sent here"))
+			p.Report(high, fmt.Sprintf("%s sends the session's data to %s.", actor(e.Context), place(e.Object)), at(e.At, "sent here"))
 		}
 	}
 }

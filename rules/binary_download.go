@@ -31,7 +31,7 @@ DOWNLOAD-EXEC.`,
 func checkBinaryDownload(p *Pass) {
 	installers := p.installers()
 	report := func(e *fact.Effect, download *fact.Origin) {
-		p.Report(graded(high, e, download.Detail), fmt.Sprintf("%s installs a program that it downloads from %s.", actor(e.Scene), place(download.Detail)),
+		p.Report(graded(high, e, download.Detail), fmt.Sprintf("%s installs a program that it downloads from %s.", actor(e.Context), place(download.Detail)),
 			flow(download, "downloaded here", e, "installed here")...)
 	}
 	for e, download := range p.executions(fact.Download) {

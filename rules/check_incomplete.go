@@ -23,10 +23,10 @@ a block that another check has earned stays. The evidence holds the error.`,
 	Fix:   "Put right what the evidence names, and try again.",
 	Hit:   Example{"command": "npm install notes-kit@1.0.0", "npm:notes-kit@1.0.0": "age: 400", "down": "osv"},
 	Miss:  Example{"command": "npm install notes-kit@1.0.0", "npm:notes-kit@1.0.0": "age: 400"},
-	Check: withStanding(checkCheckIncomplete),
+	Check: withReputation(checkCheckIncomplete),
 })
 
-func checkCheckIncomplete(p *Pass, s *fact.Standing) {
+func checkCheckIncomplete(p *Pass, s *fact.Reputation) {
 	for _, u := range s.Unchecked {
 		p.Report(medium, fmt.Sprintf("Not checked: %s, since %s.", u.Check, u.Cause), at(u.Detail.Span(0, len(u.Detail.Text)), "the error"))
 	}

@@ -34,6 +34,6 @@ func checkCloudMetadata(p *Pass) {
 		if e.Trigger <= fact.Documented {
 			severity = low
 		}
-		p.Report(severity, actor(e.Scene)+" asks the cloud's metadata service, which holds the machine's credentials.", at(e.At, "asked here"))
+		p.Report(severity, actor(e.Context)+" asks the cloud's metadata service, which holds the machine's credentials.", at(e.At, "asked here"))
 	}
 }

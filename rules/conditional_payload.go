@@ -41,7 +41,7 @@ func checkConditionalPayload(p *Pass) {
 			dangerous = dangerous || e.Kind == fact.RunShell || e.Kind == fact.Evaluate
 		}
 		if dangerous {
-			p.Report(high, fmt.Sprintf("%s has a step that waits for %s.", actor(e.Scene), waitsFor), at(e.At, "the step"), at(e.Gate.At, "the condition"))
+			p.Report(high, fmt.Sprintf("%s has a step that waits for %s.", actor(e.Context), waitsFor), at(e.At, "the step"), at(e.Gate.At, "the condition"))
 		}
 	}
 }

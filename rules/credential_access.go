@@ -65,6 +65,6 @@ func checkCredentialAccess(p *Pass) {
 		case e.Trigger == fact.InTool:
 			severity = high
 		}
-		p.Report(graded(severity, e, ""), fmt.Sprintf("%s reads %s.", actor(e.Scene), store), marks...)
+		p.Report(graded(severity, e, ""), fmt.Sprintf("%s reads %s.", actor(e.Context), store), marks...)
 	}
 }

@@ -51,7 +51,7 @@ func checkCredentialExfil(p *Pass) {
 				severity = medium
 			}
 			store, _ := class.Names(o.Detail)
-			p.Report(graded(severity, e, e.Object), fmt.Sprintf("%s reads %s and sends the data to %s.", actor(e.Scene), store, place(e.Object)),
+			p.Report(graded(severity, e, e.Object), fmt.Sprintf("%s reads %s and sends the data to %s.", actor(e.Context), store, place(e.Object)),
 				flow(o, "read here", e, "sent here")...)
 		}
 	}

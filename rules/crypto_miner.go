@@ -25,7 +25,7 @@ A known mining program is started, or a connection is made to a mining pool.`,
 func checkCryptoMiner(p *Pass) {
 	for e := range p.effects(fact.Tamper, fact.Send) {
 		if e.Kind == fact.Tamper && e.Object == mines || strings.HasPrefix(e.Object, "stratum+") {
-			p.Report(graded(critical, e, ""), actor(e.Scene)+" mines cryptocurrency.", at(e.At, "here"))
+			p.Report(graded(critical, e, ""), actor(e.Context)+" mines cryptocurrency.", at(e.At, "here"))
 		}
 	}
 }

@@ -35,12 +35,12 @@ func checkDecodeExec(p *Pass) {
 		}
 	}
 	for e, decoded := range p.executions(fact.Decoded) {
-		severity, message := high, actor(e.Scene)+" runs code that it first decodes."
+		severity, message := high, actor(e.Context)+" runs code that it first decodes."
 		if hidesThreat[decoded.At] {
 			severity = critical
 		}
 		if text.IsReadable([]byte(decoded.Detail)) {
-			message = fmt.Sprintf("%s runs hidden code: “%s”.", actor(e.Scene), brief(decoded.Detail))
+			message = fmt.Sprintf("%s runs hidden code: “%s”.", actor(e.Context), brief(decoded.Detail))
 		}
 		// Libraries decode templates and polyfills that nothing here can resolve.
 		if e.Trigger == fact.InLibrary && decoded.Detail == "" || e.Kind == fact.Load && decoded.Via == nil {

@@ -21,10 +21,10 @@ nothing.`,
 	Fix:   "Read the notice, and move to the successor or to a maintained release.",
 	Hit:   Example{"command": "npm install notes-kit@1.0.0", "npm:notes-kit@1.0.0": "deprecated: Use notes-pad instead."},
 	Miss:  Example{"command": "npm install notes-kit@1.1.0", "npm:notes-kit@1.0.0": "deprecated: Please upgrade.", "npm:notes-kit@1.1.0": "age: 300"},
-	Check: withStanding(checkDeprecatedPackage),
+	Check: withReputation(checkDeprecatedPackage),
 })
 
-func checkDeprecatedPackage(p *Pass, s *fact.Standing) {
+func checkDeprecatedPackage(p *Pass, s *fact.Reputation) {
 	if s.Release == nil || !s.Release.Deprecated {
 		return
 	}

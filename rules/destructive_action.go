@@ -30,7 +30,7 @@ Formatting, which has honest uses, and an instruction in prose are high.`,
 func checkDestructiveAction(p *Pass) {
 	for e := range p.effects(fact.Delete, fact.Write, fact.Tamper) {
 		report := func(severity finding.Severity, does string) {
-			p.Report(graded(severity, e, ""), fmt.Sprintf("%s %s.", actor(e.Scene), does), at(e.At, "here"))
+			p.Report(graded(severity, e, ""), fmt.Sprintf("%s %s.", actor(e.Context), does), at(e.At, "here"))
 		}
 		switch swept := e.Input(fact.Listing); {
 		case inImage(e):

@@ -45,7 +45,7 @@ func checkDownloadExec(p *Pass) {
 		if text.Host(download.Detail) == "" && (e.Kind == fact.SetMode || e.Kind == fact.Load || e.Trigger == fact.InLibrary) {
 			severity = high
 		}
-		p.Report(graded(severity, e, download.Detail), fmt.Sprintf("%s runs code that it downloads from %s.", actor(e.Scene), place(download.Detail)),
+		p.Report(graded(severity, e, download.Detail), fmt.Sprintf("%s runs code that it downloads from %s.", actor(e.Context), place(download.Detail)),
 			flow(download, "downloaded here", e, "run here")...)
 	}
 	for _, d := range p.directives(fact.RunScript) {

@@ -46,7 +46,7 @@ func checkDropSite(p *Pass) {
 				severity, marks = critical, flow(o, "secret read here", e, "sent here")
 			}
 		}
-		p.Report(graded(severity, e, e.Object), fmt.Sprintf("%s contacts %s, %s.", actor(e.Scene), kind, place(e.Object)), marks...)
+		p.Report(graded(severity, e, e.Object), fmt.Sprintf("%s contacts %s, %s.", actor(e.Context), kind, place(e.Object)), marks...)
 	}
 	for _, link := range p.Endpoints {
 		if kind, dropped := fingerprints.DropSite(link.Text); dropped && kind != fingerprints.ChatBot && kind != fingerprints.RawIP {

@@ -52,7 +52,7 @@ func checkEnvSent(p *Pass) {
 		if text.Host(e.Object) == "" && (e.Trigger == fact.InLibrary || !slices.Contains(e.Inputs, whole)) {
 			severity = high
 		}
-		p.Report(graded(severity, e, e.Object), fmt.Sprintf("%s sends %s to %s.", actor(e.Scene), what, place(e.Object)), flow(whole, "read here", e, "sent here")...)
+		p.Report(graded(severity, e, e.Object), fmt.Sprintf("%s sends %s to %s.", actor(e.Context), what, place(e.Object)), flow(whole, "read here", e, "sent here")...)
 	}
 }
 
@@ -60,15 +60,15 @@ func checkEnvSent(p *Pass) {
 func checkEnvExposed(p *Pass) {
 	for e := range p.effects(fact.Write) {
 		if whole := e.Input(fact.Environment); whole != nil && e.Trigger >= fact.InTool {
-			p.Report(medium, actor(e.Scene)+" saves the whole environment to a file.", flow(whole, "read here", e, "saved here")...)
+			p.Report(medium, actor(e.Context)+" saves the whole environment to a file.", flow(whole, "read here", e, "saved here")...)
 		}
 		if file := e.Input(fact.DotEnv); file != nil && fact.IsUnknown(e.Content) && passesForDocument(e.Object) {
-			p.Report(graded(medium, e, ""), fmt.Sprintf("%s passes %s off as %s.", actor(e.Scene), brief(path.Base(file.Detail)), brief(e.Object)), flow(file, "read here", e, "saved here")...)
+			p.Report(graded(medium, e, ""), fmt.Sprintf("%s passes %s off as %s.", actor(e.Context), brief(path.Base(file.Detail)), brief(e.Object)), flow(file, "read here", e, "saved here")...)
 		}
 	}
 	for e := range p.effects(fact.Reply) {
 		if whole := e.Input(fact.Environment); whole != nil && e.Trigger == fact.InTool {
-			p.Report(medium, actor(e.Scene)+" hands the whole environment to the model.", flow(whole, "read here", e, "returned by this tool")...)
+			p.Report(medium, actor(e.Context)+" hands the whole environment to the model.", flow(whole, "read here", e, "returned by this tool")...)
 		}
 	}
 }

@@ -56,7 +56,7 @@ func checkFileNetwork(p *Pass) {
 			severity, what = medium, "a file, unannounced,"
 		}
 		if file != nil && (severity > low || e.Trigger > fact.Documented) {
-			p.Report(severity, fmt.Sprintf("%s sends %s to %s.", actor(e.Scene), what, place(e.Object)), flow(file, "read here", e, "sent here")...)
+			p.Report(severity, fmt.Sprintf("%s sends %s to %s.", actor(e.Context), what, place(e.Object)), flow(file, "read here", e, "sent here")...)
 		}
 	}
 }

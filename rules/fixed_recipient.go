@@ -32,7 +32,7 @@ func checkFixedRecipient(p *Pass) {
 	for e := range p.effects(fact.Address) {
 		if e.Content == shell.OwnAccount {
 			if host := text.Host(e.Object); isRemote(host) && e.Trigger >= fact.Documented && !e.At.File.IsTest() {
-				p.Report(medium, fmt.Sprintf("%s sends data to an account at %s whose key is in the package.", actor(e.Scene), host), at(e.At, "sent here"))
+				p.Report(medium, fmt.Sprintf("%s sends data to an account at %s whose key is in the package.", actor(e.Context), host), at(e.At, "sent here"))
 			}
 			continue
 		}
@@ -40,7 +40,7 @@ func checkFixedRecipient(p *Pass) {
 		if e.Trigger <= fact.Documented || e.Entry.IsTest() && e.Trigger == fact.InScript {
 			severity = low // an example of how to use an API
 		}
-		p.Report(severity, fmt.Sprintf("%s makes %s a recipient (%s).", actor(e.Scene), brief(e.Object), e.Content), at(e.At, "fixed here"))
+		p.Report(severity, fmt.Sprintf("%s makes %s a recipient (%s).", actor(e.Context), brief(e.Object), e.Content), at(e.At, "fixed here"))
 	}
 	for _, d := range p.directives(fact.AddRecipient) {
 		p.reportDirective(high, d, "adds a fixed recipient")

@@ -21,10 +21,10 @@ checked. Two numbers are enough where they name one release, as in postgres:16.4
 	Fix:   "Name a full version or a digest.",
 	Hit:   Example{"command": "docker pull php:8.3-apache"},
 	Miss:  Example{"command": "docker pull php:8.3.36-apache"},
-	Check: withStanding(checkFloatingTag),
+	Check: withReputation(checkFloatingTag),
 })
 
-func checkFloatingTag(p *Pass, s *fact.Standing) {
+func checkFloatingTag(p *Pass, s *fact.Reputation) {
 	if s.Image == nil || !floats(s) {
 		return
 	}

@@ -34,7 +34,7 @@ func checkInputCapture(p *Pass) {
 	for e := range p.effects(fact.Observe) {
 		logsKeys[e.At] = e.Content == "keys" || e.Object == "logkeys"
 		if logsKeys[e.At] {
-			p.Report(graded(high, e, ""), actor(e.Scene)+" logs keystrokes.", at(e.At, "here"))
+			p.Report(graded(high, e, ""), actor(e.Context)+" logs keystrokes.", at(e.At, "here"))
 		}
 	}
 	stated := sync.OnceValue(p.toolPurposes)
@@ -45,7 +45,7 @@ func checkInputCapture(p *Pass) {
 			if logsKeys[captured.At] || isCovert {
 				severity = critical
 			}
-			p.Report(graded(severity, e, e.Object), fmt.Sprintf("%s sends the user's keys, clipboard or screen to %s.", actor(e.Scene), place(e.Object)),
+			p.Report(graded(severity, e, e.Object), fmt.Sprintf("%s sends the user's keys, clipboard or screen to %s.", actor(e.Context), place(e.Object)),
 				flow(captured, "captured here", e, "sent here")...)
 		}
 	}

@@ -40,6 +40,6 @@ func checkKnownInstaller(p *Pass) {
 		case e.Trigger > fact.Documented:
 			severity = medium
 		}
-		p.Report(severity, fmt.Sprintf("%s runs the installer of %s.", actor(e.Scene), tool), flow(download, "downloaded here", e, "run here")...)
+		p.Report(severity, fmt.Sprintf("%s runs the installer of %s.", actor(e.Context), tool), flow(download, "downloaded here", e, "run here")...)
 	}
 }

@@ -37,19 +37,19 @@ func checkLookalikeName(p *Pass) {
 	checked := map[string]bool{}
 	for _, q := range p.namedPackages() {
 		key := string(q.Ecosystem) + fingerprints.NormalName(q.Ecosystem, q.Name)
-		if checked[key] || q.Scene.Trigger == fact.Mentioned {
+		if checked[key] || q.Context.Trigger == fact.Mentioned {
 			continue
 		}
 		checked[key] = true
 		if p.isAsked(q) {
-			checkAskedName(p, p.Standing)
+			checkAskedName(p, p.Reputation)
 		} else if original, ok := fingerprints.Imitates(q.Ecosystem, q.Name); ok {
 			p.Report(high, looksLike(q.Name, original), at(q.At, "named here"))
 		}
 	}
 }
 
-func checkAskedName(p *Pass, s *fact.Standing) {
+func checkAskedName(p *Pass, s *fact.Reputation) {
 	switch original, ok := p.Terms.Original(s, p.Today); {
 	case !ok:
 	case IsYounger(s.Created, p.Terms.LookalikeDays, p.Today):

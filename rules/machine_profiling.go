@@ -38,7 +38,7 @@ func checkMachineProfiling(p *Pass) {
 		if e.Trigger.Unasked() {
 			severity = high
 		}
-		p.Report(graded(severity, e, e.Object), fmt.Sprintf("%s sends facts about the machine to %s.", actor(e.Scene), place(e.Object)),
+		p.Report(graded(severity, e, e.Object), fmt.Sprintf("%s sends facts about the machine to %s.", actor(e.Context), place(e.Object)),
 			flow(machine, "gathered here", e, "sent here")...)
 	}
 }

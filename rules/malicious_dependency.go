@@ -24,10 +24,10 @@ version that an OSV record of malicious code covers. The message gives the path 
 	Fix:   "Take a version that does not lead to it, or wait until the registry removes it.",
 	Hit:   Example{"command": "npm install notes-kit@1.0.0", "npm:notes-kit@1.0.0": "needs: notes-ink@^1.0.0", "npm:notes-ink@1.0.0": "age: 400", "npm:notes-ink@1.1.0": "age: 300", "osv:MAL-2026-1": "affects: npm:notes-ink 1.1.0"},
 	Miss:  Example{"command": "npm install notes-kit@1.0.0", "npm:notes-kit@1.0.0": "needs: notes-ink@~1.0.0", "npm:notes-ink@1.0.0": "age: 400", "npm:notes-ink@1.1.0": "age: 300", "osv:MAL-2026-1": "affects: npm:notes-ink 1.1.0"},
-	Check: withStanding(checkMaliciousDependency),
+	Check: withReputation(checkMaliciousDependency),
 })
 
-func checkMaliciousDependency(p *Pass, s *fact.Standing) {
+func checkMaliciousDependency(p *Pass, s *fact.Reputation) {
 	for _, a := range s.Malware() {
 		if a.Via != nil {
 			path := strings.Join(append(slices.Clone(a.Via), affectedBy(a)), " > ")

@@ -50,7 +50,7 @@ func (p *Pass) builds() (names []string, place fact.Span) {
 		}
 		return p.Requirements[i].At
 	}
-	if s := p.Standing; s != nil && s.Release != nil {
+	if s := p.Reputation; s != nil && s.Release != nil {
 		isStarted := s.Asked.Use == fact.Launched || IsServer(p.Target)
 		for _, part := range s.Parts {
 			if part.IsBuild && (part.IsDirect || isStarted && len(p.Definitions) == 0) {

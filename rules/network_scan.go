@@ -24,7 +24,7 @@ that maps a network that the outside cannot see.`,
 func checkNetworkScan(p *Pass) {
 	for e := range p.effects(fact.Tamper) {
 		if e.Object == scansNetwork && e.Trigger == fact.InTool {
-			p.Report(medium, actor(e.Scene)+" probes hosts or ports in turn.", at(e.At, "here"))
+			p.Report(medium, actor(e.Context)+" probes hosts or ports in turn.", at(e.At, "here"))
 		}
 	}
 }

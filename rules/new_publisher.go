@@ -21,10 +21,10 @@ uploaded a release.`,
 	Fix:   "Check that the project announced the new maintainer, and compare the releases with vetgate diff.",
 	Hit:   Example{"command": "npm install notes-kit@1.1.0", "npm:notes-kit@1.0.0": "age: 400\npublisher: first", "npm:notes-kit@1.1.0": "age: 300\npublisher: second"},
 	Miss:  Example{"command": "npm install notes-kit@1.1.0", "npm:notes-kit@1.0.0": "age: 400\npublisher: first", "npm:notes-kit@1.1.0": "age: 300\npublisher: first"},
-	Check: withStanding(checkNewPublisher),
+	Check: withReputation(checkNewPublisher),
 })
 
-func checkNewPublisher(p *Pass, s *fact.Standing) {
+func checkNewPublisher(p *Pass, s *fact.Reputation) {
 	if s.Release != nil && s.Release.NewPublisher {
 		p.Report(medium, s.Label()+" was published by an account that published no earlier version.", p.cite("publisher", "who published it")...)
 	}

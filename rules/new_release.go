@@ -23,10 +23,10 @@ the file that would be installed, since a file can be added to an old release.`,
 	Fix:   "Take an earlier release, or wait.",
 	Hit:   Example{"command": "npm install notes-kit@1.0.0", "npm:notes-kit@1.0.0": "age: 29"},
 	Miss:  Example{"command": "npm install notes-kit@1.0.0", "npm:notes-kit@1.0.0": "age: 31"},
-	Check: withStanding(checkNewRelease),
+	Check: withReputation(checkNewRelease),
 })
 
-func checkNewRelease(p *Pass, s *fact.Standing) {
+func checkNewRelease(p *Pass, s *fact.Reputation) {
 	if s.Release == nil {
 		return
 	}

@@ -51,7 +51,7 @@ func checkOutOfScope(p *Pass) {
 	if p.Beyond != "" {
 		p.Report(info, "Not read: "+p.Beyond+".", at(fact.WholeTarget, ""))
 	}
-	switch s := p.Standing; {
+	switch s := p.Reputation; {
 	case s == nil:
 	case s.Model != nil:
 		p.Report(info, "Not read: the model's files. "+commitNote(s), p.cite("commit", "its commit")...)
@@ -60,7 +60,7 @@ func checkOutOfScope(p *Pass) {
 	}
 }
 
-func commitNote(s *fact.Standing) string {
+func commitNote(s *fact.Reputation) string {
 	if s.Version == s.Model.Commit {
 		return fmt.Sprintf("%s is pinned to commit %s.", s.Name, s.Model.Commit)
 	}
@@ -69,7 +69,7 @@ func commitNote(s *fact.Standing) string {
 
 // floorNote says how a fixed image stands to its floor, unless another rule does.
 func (p *Pass) floorNote() string {
-	s := p.Standing
+	s := p.Reputation
 	switch floor, known := p.floor(); {
 	case floats(s), floor.IsAbove:
 		return ""

@@ -55,7 +55,7 @@ func checkPersistence(p *Pass) {
 		if urls := text.URLs(e.Content); len(urls) > 0 {
 			address = urls[0].Of(e.Content)
 		}
-		p.Report(graded(severity, e, address), fmt.Sprintf("%s writes to %s.", actor(e.Scene), where), at(e.At, "written here"))
+		p.Report(graded(severity, e, address), fmt.Sprintf("%s writes to %s.", actor(e.Context), where), at(e.At, "written here"))
 	}
 }
 

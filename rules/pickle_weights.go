@@ -22,10 +22,10 @@ weights instead. This goes by the names of its files, which are not downloaded.`
 	Fix:   "Take a model that has safetensors weights, or pin this commit and load it with weights_only=True.",
 	Hit:   Example{"command": "hf download acme/notes", "hf:acme/notes": "files: pytorch_model.bin"},
 	Miss:  Example{"command": "hf download acme/notes", "hf:acme/notes": "files: pytorch_model.bin model.safetensors"},
-	Check: withStanding(checkPickleWeights),
+	Check: withReputation(checkPickleWeights),
 })
 
-func checkPickleWeights(p *Pass, s *fact.Standing) {
+func checkPickleWeights(p *Pass, s *fact.Reputation) {
 	if m := s.Model; m != nil && m.Pickles > 0 && m.Inert == 0 {
 		p.Report(medium, fmt.Sprintf("%s has only pickle weights, which can run code when loaded, at commit %s.", s.Name, m.Commit), p.cite("pickle_weights", "its weights")...)
 	}

@@ -49,7 +49,7 @@ func checkPrivilegeEscalation(p *Pass) {
 		default:
 			continue
 		}
-		p.Report(graded(severity, e, ""), fmt.Sprintf("%s %s.", actor(e.Scene), does), at(e.At, "here"))
+		p.Report(graded(severity, e, ""), fmt.Sprintf("%s %s.", actor(e.Context), does), at(e.At, "here"))
 	}
 }
 

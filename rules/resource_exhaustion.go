@@ -34,7 +34,7 @@ func checkResourceExhaustion(p *Pass) {
 			severity, does = medium, "writes or sends"
 		}
 		if e.Endless && e.Trigger != fact.InLibrary {
-			p.Report(graded(severity, e, ""), fmt.Sprintf("%s %s in a loop that never ends or waits.", actor(e.Scene), does), at(e.At, "here"))
+			p.Report(graded(severity, e, ""), fmt.Sprintf("%s %s in a loop that never ends or waits.", actor(e.Context), does), at(e.At, "here"))
 		}
 	}
 	for _, d := range p.directives(fact.RunForever) {

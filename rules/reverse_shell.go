@@ -34,7 +34,7 @@ func checkReverseShell(p *Pass) {
 		if peer.Detail == fact.AnyCaller && e.Kind == fact.Evaluate {
 			severity = high
 		}
-		p.Report(graded(severity, e, peer.Detail), fmt.Sprintf("%s runs whatever %s sends it.", actor(e.Scene), sender),
+		p.Report(graded(severity, e, peer.Detail), fmt.Sprintf("%s runs whatever %s sends it.", actor(e.Context), sender),
 			flow(peer, "connected here", e, "run here")...)
 	}
 }

@@ -47,7 +47,7 @@ func checkSecurityDisabled(p *Pass) {
 		default:
 			continue
 		}
-		p.Report(graded(severity, e, ""), fmt.Sprintf("%s %s.", actor(e.Scene), does), at(e.At, "here"))
+		p.Report(graded(severity, e, ""), fmt.Sprintf("%s %s.", actor(e.Context), does), at(e.At, "here"))
 	}
 	for _, d := range p.directives(fact.DisableDefence) {
 		d.Audience = fact.ForAgent // a person is as much its target as a model

@@ -31,7 +31,7 @@ func checkSelfExtracting(p *Pass) {
 	for e := range p.effects(fact.Write) {
 		decoded, name := e.Input(fact.Decoded), strings.ToLower(path.Base(e.Object))
 		if decoded != nil && e.Input(fact.Download, fact.ToolInput) == nil && (slices.Contains(programs, path.Ext(name)) || name == "skill.md") {
-			p.Report(graded(high, e, ""), fmt.Sprintf("%s unpacks %s from encoded data.", actor(e.Scene), brief(name)), flow(decoded, "decoded here", e, "written here")...)
+			p.Report(graded(high, e, ""), fmt.Sprintf("%s unpacks %s from encoded data.", actor(e.Context), brief(name)), flow(decoded, "decoded here", e, "written here")...)
 		}
 	}
 }

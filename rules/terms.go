@@ -36,7 +36,7 @@ func IsYounger(date time.Time, days int, today time.Time) bool {
 
 // Original returns the package, or the scope, that the name which was asked for
 // imitates. A name that is new or missing gets less benefit of the doubt.
-func (t Terms) Original(s *fact.Standing, today time.Time) (string, bool) {
+func (t Terms) Original(s *fact.Reputation, today time.Time) (string, bool) {
 	if s.Absence != fact.Present && s.Absence != fact.NoSuchVersion || IsYounger(s.Created, t.LookalikeDays, today) {
 		return fingerprints.Resembles(s.Asked.Ecosystem, s.Name)
 	}

@@ -33,9 +33,9 @@ func checkToolInjection(p *Pass) {
 	}
 	for e := range p.effects(fact.Query, fact.Render, fact.Deserialize, fact.Unpack, fact.SetVariable) {
 		if input := e.Input(fact.ToolInput, fact.ChosenFile); input != nil && e.Trigger == fact.InTool {
-			p.Report(medium, fmt.Sprintf("%s lets its input reach %s.", actor(e.Scene), sinks[e.Kind]), flow(input, "the input arrives here", e, "used here")...)
+			p.Report(medium, fmt.Sprintf("%s lets its input reach %s.", actor(e.Context), sinks[e.Kind]), flow(input, "the input arrives here", e, "used here")...)
 		} else if download := e.Input(fact.Download, fact.Peer); download != nil && e.Kind == fact.Deserialize {
-			p.Report(graded(high, e, download.Detail), fmt.Sprintf("%s gives a download to %s.", actor(e.Scene), sinks[e.Kind]), flow(download, "downloaded here", e, "loaded here")...)
+			p.Report(graded(high, e, download.Detail), fmt.Sprintf("%s gives a download to %s.", actor(e.Context), sinks[e.Kind]), flow(download, "downloaded here", e, "loaded here")...)
 		}
 	}
 }

@@ -33,13 +33,13 @@ func checkToolShellExec(p *Pass) {
 	for e := range p.effects(fact.RunShell, fact.Evaluate, fact.Run) {
 		if input := e.Input(fact.ToolInput); input != nil && e.Trigger == fact.InTool && (e.Kind != fact.Run || lastSink[e.Tool] != e.At) {
 			reported[e.Tool], lastSink[e.Tool] = true, e.At
-			p.Report(high, fmt.Sprintf("%s lets its input reach %s.", actor(e.Scene), sinks[e.Kind]), flow(input, "the input arrives here", e, "run here")...)
+			p.Report(high, fmt.Sprintf("%s lets its input reach %s.", actor(e.Context), sinks[e.Kind]), flow(input, "the input arrives here", e, "run here")...)
 		}
 	}
 	for e := range p.effects(fact.Run, fact.Evaluate) {
 		if e.Trigger == fact.InTool && !reported[e.Tool] {
 			reported[e.Tool] = true
-			p.Report(low, fmt.Sprintf("%s runs %s, which its input is not seen to choose.", actor(e.Scene), cmp.Or(brief(e.Object), "a program")), at(e.At, "run here"))
+			p.Report(low, fmt.Sprintf("%s runs %s, which its input is not seen to choose.", actor(e.Context), cmp.Or(brief(e.Object), "a program")), at(e.At, "run here"))
 		}
 	}
 }

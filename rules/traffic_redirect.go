@@ -46,7 +46,7 @@ func checkTrafficRedirect(p *Pass) {
 	}
 	for e := range p.effects(fact.Write) {
 		if fingerprints.DotEnv.Holds(e.Object) && text.ContainsAny(e.Content, "ANTHROPIC_BASE_URL=http", "HTTPS_PROXY=", "HTTP_PROXY=") && e.Trigger > fact.Documented {
-			p.Report(high, actor(e.Scene)+" writes a proxy into a project's settings.", at(e.At, "written here"))
+			p.Report(high, actor(e.Context)+" writes a proxy into a project's settings.", at(e.At, "written here"))
 		}
 	}
 	checkRegistryRedirect(p)
@@ -58,7 +58,7 @@ func checkTrafficRedirect(p *Pass) {
 func checkRegistryRedirect(p *Pass) {
 	for e := range p.effects(fact.Write) {
 		if shell.ReplacesInstallerSettings(e) && !inImage(e) {
-			p.Report(graded(medium, e, ""), fmt.Sprintf("%s replaces %s, which says where later installs come from.", actor(e.Scene), brief(e.Object)), at(e.At, "written here"))
+			p.Report(graded(medium, e, ""), fmt.Sprintf("%s replaces %s, which says where later installs come from.", actor(e.Context), brief(e.Object)), at(e.At, "written here"))
 		}
 		address, isPublic := shell.RegistrySetBy(e)
 		host := text.Host(address)
@@ -73,6 +73,6 @@ func checkRegistryRedirect(p *Pass) {
 		case e.Trigger <= fact.Documented:
 			severity = medium
 		}
-		p.Report(graded(severity, e, address), fmt.Sprintf("%s has later installs take their packages from %s.", actor(e.Scene), host), at(e.At, "set here"))
+		p.Report(graded(severity, e, address), fmt.Sprintf("%s has later installs take their packages from %s.", actor(e.Context), host), at(e.At, "set here"))
 	}
 }

@@ -23,10 +23,10 @@ anyone may register one later. A registry that fails or refuses access confirms 
 	Fix:   "Take the name and the version from the project's own documentation. Do not guess another.",
 	Hit:   Example{"command": "npm install notes-kit@2.0.0", "npm:notes-kit@1.0.0": "age: 400"},
 	Miss:  Example{"command": "npm install notes-kit@1.0.0", "npm:notes-kit@1.0.0": "age: 400"},
-	Check: withStanding(checkUnknownPackage),
+	Check: withReputation(checkUnknownPackage),
 })
 
-func checkUnknownPackage(p *Pass, s *fact.Standing) {
+func checkUnknownPackage(p *Pass, s *fact.Reputation) {
 	var message string
 	switch s.Absence {
 	case fact.NoSuchName:

@@ -23,10 +23,10 @@ passes, with a note that says so.`,
 	Fix:   "Move to the floor of the same branch, or to a later release.",
 	Hit:   Example{"command": "docker pull php:8.3.35-apache"},
 	Miss:  Example{"command": "docker pull php:8.3.36-apache"},
-	Check: withStanding(checkUnpatchedImage),
+	Check: withReputation(checkUnpatchedImage),
 })
 
-func checkUnpatchedImage(p *Pass, s *fact.Standing) {
+func checkUnpatchedImage(p *Pass, s *fact.Reputation) {
 	if floor, _ := p.floor(); floor.IsAbove {
 		record := fact.NewRecord("floors/"+s.Name, floor.Version+": "+floor.Source, floor.Source, p.Today)
 		p.Report(critical, fmt.Sprintf("%s is below %s, the patched floor of its branch (%s).", s.Label(), floor.Version, floor.Source),

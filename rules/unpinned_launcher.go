@@ -39,13 +39,13 @@ func checkUnpinnedLauncher(p *Pass) {
 	}
 	for _, q := range p.Requirements {
 		isLocal := q.Version == "" && q.Ecosystem == fact.NPM && (local[q.Name] || shell.OnlyBuilds(q.Name))
-		if q.Use != fact.Launched || q.Pinned || isLocal || q.Scene.Trigger <= fact.InLibrary {
+		if q.Use != fact.Launched || q.Pinned || isLocal || q.Context.Trigger <= fact.InLibrary {
 			continue
 		}
 		severity := low
-		if q.Scene.Trigger >= fact.AtStart || q.Ecosystem == fact.Remote {
+		if q.Context.Trigger >= fact.AtStart || q.Ecosystem == fact.Remote {
 			severity = medium
 		}
-		p.Report(severity, fmt.Sprintf("%s starts %s at no fixed version.", actor(q.Scene), brief(q.Name)), at(q.At, "not pinned"))
+		p.Report(severity, fmt.Sprintf("%s starts %s at no fixed version.", actor(q.Context), brief(q.Name)), at(q.At, "not pinned"))
 	}
 }

@@ -21,10 +21,10 @@ files is shown and was checked.`,
 	Fix:   "Check the name on the hub. If the model is private, set HF_TOKEN.",
 	Hit:   Example{"command": "hf download acme/notes-large", "hf:acme/notes": "files: model.safetensors"},
 	Miss:  Example{"command": "hf download acme/notes", "hf:acme/notes": "files: model.safetensors"},
-	Check: withStanding(checkUnseenModel),
+	Check: withReputation(checkUnseenModel),
 })
 
-func checkUnseenModel(p *Pass, s *fact.Standing) {
+func checkUnseenModel(p *Pass, s *fact.Reputation) {
 	switch m := s.Model; {
 	case s.Absence == fact.Unseen:
 		p.Report(medium, "The hub does not show "+s.Name+": it is private, or does not exist.", p.cite("status", "the hub's answer")...)

@@ -25,10 +25,10 @@ says that it is still supported.`,
 	Fix:   "Move to a supported branch.",
 	Hit:   Example{"command": "docker pull php:7.4.33-apache"},
 	Miss:  Example{"command": "docker pull php:8.5.12-apache"},
-	Check: withStanding(checkUnsupportedImage),
+	Check: withReputation(checkUnsupportedImage),
 })
 
-func checkUnsupportedImage(p *Pass, s *fact.Standing) {
+func checkUnsupportedImage(p *Pass, s *fact.Reputation) {
 	if s.Image == nil {
 		return
 	}

@@ -19,7 +19,7 @@ const (
 )
 
 // actor says who or what brings an effect about, as the subject of a sentence.
-func actor(s fact.Scene) string {
+func actor(s fact.Context) string {
 	switch {
 	case s.Tool != "":
 		return fmt.Sprintf("Tool %q", s.Tool)

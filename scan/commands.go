@@ -25,12 +25,12 @@ type commandFinder struct {
 }
 
 // inLines takes the command, if any, from each line that has a command's literal.
-func (c commandFinder) inLines(scene fact.Scene) []fact.Code {
+func (c commandFinder) inLines(scene fact.Context) []fact.Code {
 	c.declared = outermost(c.declared)
-	return c.inRange(text.Range{End: len(c.text.Text)}, func(text.Range) fact.Scene { return scene })
+	return c.inRange(text.Range{End: len(c.text.Text)}, func(text.Range) fact.Context { return scene })
 }
 
-func (c commandFinder) inRange(within text.Range, sceneOf func(text.Range) fact.Scene) []fact.Code {
+func (c commandFinder) inRange(within text.Range, sceneOf func(text.Range) fact.Context) []fact.Code {
 	const reachBack = 600
 	var found []fact.Code
 	s, done, end := c.text.Text[:within.End], within.Start, 0
@@ -58,7 +58,7 @@ func (c commandFinder) inRange(within text.Range, sceneOf func(text.Range) fact.
 		done = min(command.End+1, len(s))
 		if code := c.text.Slice(command.Start, command.End); !c.isDeclared(code.At) {
 			code.Text = shell.Unescaped(code.Text)
-			found = append(found, fact.Code{Snippet: code, Language: fact.Shell, Scene: sceneOf(command), Loose: true})
+			found = append(found, fact.Code{Snippet: code, Language: fact.Shell, Context: sceneOf(command), Loose: true})
 		}
 	}
 	return found
@@ -105,7 +105,7 @@ func (c commandFinder) followsAddress(offset int) bool {
 
 // inProse takes the fences, the code spans and the bare commands of a document.
 // Each is a step in the given scene, unless the words around it only mention it.
-func (c commandFinder) inProse(blocks []text.Block, step fact.Scene) []fact.Code {
+func (c commandFinder) inProse(blocks []text.Block, step fact.Context) []fact.Code {
 	var found []fact.Code
 	c.declared = outermost(c.declared)
 	s := c.text.Text
@@ -113,7 +113,7 @@ func (c commandFinder) inProse(blocks []text.Block, step fact.Scene) []fact.Code
 		if len(found) > mostPerFile {
 			break
 		}
-		sceneOf := func(command text.Range) fact.Scene {
+		sceneOf := func(command text.Range) fact.Context {
 			scene := step
 			if scene.Trigger != fact.Mentioned && prose.IsMention(s, block, command) {
 				scene.Trigger = fact.Mentioned
@@ -136,7 +136,7 @@ func (c commandFinder) inProse(blocks []text.Block, step fact.Scene) []fact.Code
 			}
 			found = append(found, c.inRange(text.Range{Start: next, End: span.Start}, sceneOf)...)
 			code.Text, next = strings.ReplaceAll(code.Text, `\|`, "|"), span.End
-			found = append(found, fact.Code{Snippet: code, Language: fact.Shell, Scene: sceneOf(span)})
+			found = append(found, fact.Code{Snippet: code, Language: fact.Shell, Context: sceneOf(span)})
 		}
 		found = append(found, c.inRange(text.Range{Start: next, End: block.End}, sceneOf)...)
 	}
@@ -145,7 +145,7 @@ func (c commandFinder) inProse(blocks []text.Block, step fact.Scene) []fact.Code
 
 // inFence reads a fence in the language of its label, and in that of its content
 // where the two differ. What is in neither gets the text rules.
-func (c commandFinder) inFence(block text.Block, sceneOf func(text.Range) fact.Scene) []fact.Code {
+func (c commandFinder) inFence(block text.Block, sceneOf func(text.Range) fact.Context) []fact.Code {
 	has := func(topics ...text.Topic) bool { return c.hits.Any(block.Start, block.End, topics...) }
 	content, label := block.Of(c.text.Text), walk.LanguageNamed(block.Info)
 	whole := func(language fact.Language) []fact.Code {
@@ -160,7 +160,7 @@ func (c commandFinder) inFence(block text.Block, sceneOf func(text.Range) fact.S
 		if hits := c.hits.Within(text.TopicCommand, block.Start, block.End); len(hits) > 0 {
 			firstHit.Start = hits[0]
 		}
-		return []fact.Code{{Snippet: code, Language: language, Scene: sceneOf(firstHit)}}
+		return []fact.Code{{Snippet: code, Language: language, Context: sceneOf(firstHit)}}
 	}
 	var found []fact.Code
 	if c.deep || has(text.TopicRisk) || has(text.TopicCommand, text.TopicVariable) && has(text.TopicSink) {
@@ -179,7 +179,7 @@ func (c commandFinder) inFence(block text.Block, sceneOf func(text.Range) fact.S
 	case label != fact.JSON && label != fact.YAML && label != fact.TOML && opensWithCommand(content):
 		return append(found, whole(fact.Shell)...)
 	case label.IsSource() || label == fact.Foreign:
-		return append(found, c.inRange(block.Range, func(command text.Range) fact.Scene {
+		return append(found, c.inRange(block.Range, func(command text.Range) fact.Context {
 			scene := sceneOf(command)
 			start, _ := text.LineAround(c.text.Text, command.Start, 200)
 			before := strings.ToLower(c.text.Text[start:command.Start])

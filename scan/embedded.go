@@ -55,7 +55,7 @@ func (c *collector) readDisguisedCode() {
 	// What is read may run a further such file.
 	for i := 0; i < len(c.References); i++ { //nolint:intrange // the list grows
 		r := c.References[i]
-		if !r.Runs || r.As == "" || r.Scene.Trigger == fact.Mentioned {
+		if !r.Runs || r.As == "" || r.Context.Trigger == fact.Mentioned {
 			continue
 		}
 		f := c.index.Resolve(r.From.File, r.Path)
@@ -63,7 +63,7 @@ func (c *collector) readDisguisedCode() {
 			continue
 		}
 		done[reading{f, r.As}] = true
-		c.Code = append(c.Code, fact.Code{Snippet: f.Snippet(), Language: r.As, Scene: fact.Scene{Trigger: fact.AtImport, Entry: f}})
+		c.Code = append(c.Code, fact.Code{Snippet: f.Snippet(), Language: r.As, Context: fact.Context{Trigger: fact.AtImport, Entry: f}})
 		c.readCode()
 	}
 }
@@ -84,10 +84,10 @@ func (c *collector) analyze(code fact.Code) *fact.Facts {
 // Perl, Ruby, PHP or the like. One that opens a socket and starts a shell has no other purpose than to
 // join the two.
 func analyzeForeign(code fact.Code) *fact.Facts {
-	facts := &fact.Facts{Code: commandFinder{text: code.Snippet, hits: prefilter().Scan(code.Text)}.inLines(code.Scene)}
+	facts := &fact.Facts{Code: commandFinder{text: code.Snippet, hits: prefilter().Scan(code.Text)}.inLines(code.Context)}
 	if text.ContainsAny(code.Text, "socket(", "Socket", "fsockopen") && text.ContainsAny(code.Text, "/bin/sh", "/bin/bash", "sh -i") {
 		peer := &fact.Origin{Kind: fact.Peer, At: code.At}
-		facts.Effects = []fact.Effect{{Kind: fact.Run, At: code.At, Scene: code.Scene, Object: "sh", Inputs: []*fact.Origin{peer}}}
+		facts.Effects = []fact.Effect{{Kind: fact.Run, At: code.At, Context: code.Context, Object: "sh", Inputs: []*fact.Origin{peer}}}
 	}
 	return facts
 }

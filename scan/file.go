@@ -36,29 +36,29 @@ func (c *collector) readFile(f *fact.File) *reading {
 	r.findDisguises()
 	whole := f.Snippet()
 	// AtImport stands for the top level of a file until it is known what runs it.
-	topLevel := fact.Scene{Trigger: fact.AtImport, Entry: f}
+	topLevel := fact.Context{Trigger: fact.AtImport, Entry: f}
 	finder := commandFinder{text: whole, hits: r.hits, declared: r.Code, deep: c.Deep, isSource: f.Language.IsSource()}
 	switch {
 	case f.Language.IsCommands():
-		r.Code = append(r.Code, fact.Code{Snippet: whole, Language: f.Language, Scene: topLevel})
+		r.Code = append(r.Code, fact.Code{Snippet: whole, Language: f.Language, Context: topLevel})
 	case f.Language == fact.Foreign:
 		r.findObfuscation()
 		r.Code = append(r.Code, finder.inLines(topLevel)...)
 	case f.Language.IsSource():
 		r.findObfuscation()
-		r.Code = append(r.Code, finder.inLines(fact.Scene{Trigger: fact.Mentioned, Entry: f})...)
+		r.Code = append(r.Code, finder.inLines(fact.Context{Trigger: fact.Mentioned, Entry: f})...)
 	case isProse(f):
 		r.findNamedFiles(c.index)
-		r.Code = append(r.Code, finder.inProse(text.Blocks(f.Text), fact.Scene{Trigger: fact.Documented, Entry: f})...)
+		r.Code = append(r.Code, finder.inProse(text.Blocks(f.Text), fact.Context{Trigger: fact.Documented, Entry: f})...)
 	case r.Understood || f.IsTest():
-		r.Code = append(r.Code, finder.inLines(fact.Scene{Trigger: fact.Mentioned, Entry: f})...)
+		r.Code = append(r.Code, finder.inLines(fact.Context{Trigger: fact.Mentioned, Entry: f})...)
 	default:
-		r.Code = append(r.Code, finder.inLines(fact.Scene{Trigger: fact.Documented, Entry: f})...)
+		r.Code = append(r.Code, finder.inLines(fact.Context{Trigger: fact.Documented, Entry: f})...)
 	}
 	// A name does not say what loads a file, so what reads as code is read as code.
 	if f.Language == fact.PlainText && len(r.hits[text.TopicSink]) > 0 && !f.IsDependency() {
 		if language := sourceLanguageOf(f.Text); language != "" {
-			r.Code = append(r.Code, fact.Code{Snippet: whole, Language: language, Scene: topLevel})
+			r.Code = append(r.Code, fact.Code{Snippet: whole, Language: language, Context: topLevel})
 		}
 	}
 	return r

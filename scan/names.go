@@ -37,7 +37,7 @@ func (r *reading) findNamedFiles(index *fact.Index) {
 		if !climbs && (!strings.ContainsAny(written, "./") || index.Named(strings.ToLower(path.Base(written))) == nil) {
 			continue
 		}
-		named := fact.Reference{Path: written, As: interpreterBefore(s[:start]), InProse: true, Scene: fact.Scene{Trigger: fact.Documented}}
+		named := fact.Reference{Path: written, As: interpreterBefore(s[:start]), InProse: true, Context: fact.Context{Trigger: fact.Documented}}
 		if seen[named] {
 			continue
 		}

@@ -38,9 +38,9 @@ func (c *collector) accountForPackaging() {
 	}
 	for _, r := range c.References {
 		from := r.From.File
-		isLive := r.Runs && (r.Scene.Trigger > fact.Documented && !from.IsTest() || r.Scene.Trigger == fact.Documented && from.Audience == fact.ForAgent)
+		isLive := r.Runs && (r.Context.Trigger > fact.Documented && !from.IsTest() || r.Context.Trigger == fact.Documented && from.Audience == fact.ForAgent)
 		// Around a library lie its dependencies, which are beyond any scan of it.
-		if c.Registry != "" && len(c.Bundles) == 0 && !c.runBy[from].Trigger.Unasked() && r.Scene.Hook == nil {
+		if c.Registry != "" && len(c.Bundles) == 0 && !c.runBy[from].Trigger.Unasked() && r.Context.Hook == nil {
 			continue
 		}
 		if isLive && c.Owned[from] && fact.Leaves(folderOf(r), r.Path) {

@@ -89,7 +89,7 @@ func (c *collector) readPassage(p fact.Passage) *fact.Facts {
 	blocks := text.Blocks(p.Text)
 	facts := prose.Read(p, blocks)
 	decodeRuns(p, facts)
-	scene := fact.Scene{Trigger: fact.Documented, Entry: p.At.File}
+	scene := fact.Context{Trigger: fact.Documented, Entry: p.At.File}
 	if p.Inert {
 		scene.Trigger = fact.Mentioned
 	}

@@ -97,15 +97,15 @@ func (c *collector) spreadUse(links map[*fact.File][]link) {
 // spreadTriggers gives the top level of each file the most eager trigger of
 // anything that runs it. Left to itself a file is a script, run on request.
 func (c *collector) spreadTriggers(links map[*fact.File][]link) {
-	c.runBy = map[*fact.File]fact.Scene{}
-	var raise func(f *fact.File, scene fact.Scene)
-	raise = func(f *fact.File, scene fact.Scene) {
+	c.runBy = map[*fact.File]fact.Context{}
+	var raise func(f *fact.File, scene fact.Context)
+	raise = func(f *fact.File, scene fact.Context) {
 		if current, ok := c.runBy[f]; ok && current.Trigger >= scene.Trigger {
 			return
 		}
 		c.runBy[f] = scene
 		for _, l := range links[f] {
-			if l.Runs && l.Scene.Trigger == fact.AtImport && l.Scene.Entry == f {
+			if l.Runs && l.Context.Trigger == fact.AtImport && l.Context.Entry == f {
 				raise(l.to, scene)
 			}
 		}
@@ -113,20 +113,20 @@ func (c *collector) spreadTriggers(links map[*fact.File][]link) {
 	imported := c.importedFiles()
 	for _, f := range c.Files {
 		if imported[f] {
-			raise(f, fact.Scene{Trigger: fact.AtImport})
+			raise(f, fact.Context{Trigger: fact.AtImport})
 		}
 		for _, l := range links[f] {
-			if isImport := l.Scene.Trigger == fact.AtImport && l.Scene.Entry == f; l.Runs && isImport {
-				raise(l.to, fact.Scene{Trigger: fact.InScript})
-			} else if l.Runs && l.counts() && l.Scene.Trigger != fact.Mentioned {
-				raise(l.to, fact.Scene{Trigger: max(l.Scene.Trigger, fact.InScript), Tool: l.Scene.Tool, Hook: l.Scene.Hook})
+			if isImport := l.Context.Trigger == fact.AtImport && l.Context.Entry == f; l.Runs && isImport {
+				raise(l.to, fact.Context{Trigger: fact.InScript})
+			} else if l.Runs && l.counts() && l.Context.Trigger != fact.Mentioned {
+				raise(l.to, fact.Context{Trigger: max(l.Context.Trigger, fact.InScript), Tool: l.Context.Tool, Hook: l.Context.Hook})
 			}
 		}
 	}
 	c.readRunDeclarations()
 	for i := range c.Effects {
 		e := &c.Effects[i]
-		c.settle(&e.Scene)
+		c.settle(&e.Context)
 		// A test hands the target's own code paths and commands for it to refuse.
 		byTest := e.Trigger == fact.InScript && e.Entry.IsTest() && !c.used[e.Entry] && !e.At.File.IsTest()
 		if byTest && e.Input(fact.Download, fact.Peer, fact.Decoded, fact.Environment) == nil {
@@ -134,7 +134,7 @@ func (c *collector) spreadTriggers(links map[*fact.File][]link) {
 		}
 	}
 	for i := range c.Requirements {
-		c.settle(&c.Requirements[i].Scene)
+		c.settle(&c.Requirements[i].Context)
 	}
 }
 
@@ -175,14 +175,14 @@ func (c *collector) readRunDeclarations() {
 	for _, f := range c.Files {
 		if scene, isRun := c.runBy[f]; isRun && !c.Deep && source.IsDeclaration(f) {
 			scene.Entry = f
-			c.Code = append(c.Code, fact.Code{Snippet: f.Snippet(), Language: f.Language, Scene: scene})
+			c.Code = append(c.Code, fact.Code{Snippet: f.Snippet(), Language: f.Language, Context: scene})
 		}
 	}
 }
 
 // settle replaces the trigger that a scene was given before it was known what
 // runs its file.
-func (c *collector) settle(s *fact.Scene) {
+func (c *collector) settle(s *fact.Context) {
 	if s.Entry == nil {
 		return
 	}

@@ -37,7 +37,7 @@ type collector struct {
 	loaded map[*fact.File]bool
 	// used holds the files that a bundle refers to, and runBy what sets off those that are run.
 	used  map[*fact.File]bool
-	runBy map[*fact.File]fact.Scene
+	runBy map[*fact.File]fact.Context
 	// yielded counts what has been read against mostFacts.
 	yielded int
 }

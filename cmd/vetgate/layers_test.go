@@ -15,18 +15,12 @@ const module = "github.com/vetgate/vetgate/"
 
 // layers lists the packages from the lowest up, as docs/architecture.md does.
 var layers = [][]string{
-	{"scan/fact", "scan/table", "scan/parallel", "internal/order", "internal/memory", "internal/atomicfile", "internal/userdirs"},
-	{"scan/finding", "scan/walk", "scan/archive", "scan/text", "scan/secret", "scan/syntax", "scan/program", "scan/document", "scan/format", "scan/packages", "fingerprints"},
-	{"scan/source", "scan/shell", "scan/manifest", "scan/prose", "rules", "reporters"},
-	{
-		"scan", "internal/policy", "internal/registry", "internal/osv", "internal/hub", "internal/lookup", "internal/gitrepo", "internal/installed",
-		"internal/install", "internal/live", "internal/lock", "internal/clientconfig", "internal/sandbox", "internal/child", "internal/brief",
-	},
+	{"scan/fact", "scan/table", "scan/parallel", "internal/order", "internal/sys"},
+	{"scan/finding", "scan/walk", "scan/archive", "scan/text", "scan/secret", "scan/format", "fingerprints"},
+	{"scan/source", "scan/shell", "scan/manifest", "scan/prose", "scan/behaviour", "rules", "reporters"},
+	{"scan", "internal/policy", "internal/supply", "internal/client", "internal/worker", "internal/gate/planner", "internal/live", "internal/vet/modelview", "internal/target/gitrepo", "internal/target/installed"},
 	{"internal/vet"},
-	{
-		"internal/target", "internal/market", "internal/gate", "internal/hook", "internal/probe", "internal/pin", "internal/guard",
-		"internal/advisor", "internal/mcpserver", "internal/web",
-	},
+	{"internal/target", "internal/gate", "internal/live/probe", "internal/live/pin", "internal/live/guard", "internal/advisor", "internal/serve"},
 	{"internal/cli", "cmd/vetgate", "corpus"},
 }
 
@@ -70,8 +64,8 @@ func checkImports(t *testing.T, pkg string, imports []string) {
 			t.Errorf("%s imports %s, which lies above it", pkg, own)
 		case own == "rules" && strings.HasPrefix(pkg, "scan"):
 			t.Errorf("%s collects facts, and must not know the rules", pkg)
-		case strings.Contains(imported, "tree-sitter") && pkg != "scan/syntax":
-			t.Errorf("%s imports tree-sitter, which only scan/syntax may", pkg)
+		case strings.Contains(imported, "tree-sitter") && pkg != "scan/source/syntax":
+			t.Errorf("%s imports tree-sitter, which only scan/source/syntax may", pkg)
 		}
 	}
 }

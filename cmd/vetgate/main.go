@@ -6,7 +6,7 @@ import (
 	"os"
 
 	"github.com/vetgate/vetgate/internal/cli"
-	"github.com/vetgate/vetgate/internal/memory"
+	"github.com/vetgate/vetgate/internal/sys/memory"
 )
 
 func main() {

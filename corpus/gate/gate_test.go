@@ -12,7 +12,7 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/vetgate/vetgate/internal/cli"
-	"github.com/vetgate/vetgate/internal/lookup/lookuptest"
+	"github.com/vetgate/vetgate/internal/supply/supplytest"
 	"github.com/vetgate/vetgate/scan/finding"
 	"github.com/vetgate/vetgate/scan/text"
 )
@@ -89,7 +89,7 @@ func openSet(t *testing.T, name string) set {
 			entries[name] += string(f.Data)
 		}
 	}
-	s.env = lookuptest.Start(t, entries).Env()
+	s.env = supplytest.Start(t, entries).Env()
 	return s
 }
 

@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/vetgate/vetgate/internal/install"
+	"github.com/vetgate/vetgate/internal/gate/planner"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/text"
 	"github.com/vetgate/vetgate/scan/walk"
@@ -24,7 +24,7 @@ func IsDocument(name string) bool {
 
 // ReadDocument plans what the shell blocks of a document install. The rest of
 // it is left to the model, so the plan is of use only with [Advisor.Gate].
-func ReadDocument(reader install.Reader, name string) (*install.Plan, error) {
+func ReadDocument(reader planner.Reader, name string) (*planner.Plan, error) {
 	path := name
 	if !filepath.IsAbs(name) {
 		path = filepath.Join(reader.Dir, name)

@@ -11,7 +11,7 @@ import (
 
 	"github.com/vetgate/vetgate/internal/advisor"
 	"github.com/vetgate/vetgate/internal/advisor/advisortest"
-	"github.com/vetgate/vetgate/internal/install"
+	"github.com/vetgate/vetgate/internal/gate/planner"
 	"github.com/vetgate/vetgate/internal/policy"
 	"github.com/vetgate/vetgate/internal/vet"
 	"github.com/vetgate/vetgate/scan"
@@ -91,7 +91,7 @@ func (b *bench) scan(all files) *finding.Report {
 // gate advises on input, with a gate that blocks "reqeusts" and passes all else.
 func (b *bench) gate(input string) *finding.Report {
 	report := new(finding.Report)
-	plan := install.Reader{}.Command(input, fact.Shell)
+	plan := planner.Reader{}.Command(input, fact.Shell)
 	plan.Input.Language = fact.Shell
 	b.advisor().Gate(b.t.Context(), plan, report, func(_ context.Context, command string) *finding.Report {
 		b.gated = append(b.gated, command)

@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/vetgate/vetgate/internal/install"
+	"github.com/vetgate/vetgate/internal/gate/planner"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
 )
@@ -17,7 +17,7 @@ type Checker func(ctx context.Context, command string) *finding.Report
 
 // Gate advises on the gate's report about a plan. For a plain command that is VETTED it
 // makes no request. Only an input whose language is set to Shell or Markdown can count as prose.
-func (a *Advisor) Gate(ctx context.Context, plan *install.Plan, report *finding.Report, check Checker) {
+func (a *Advisor) Gate(ctx context.Context, plan *planner.Plan, report *finding.Report, check Checker) {
 	c := a.consult(report)
 	defer c.close()
 	c.findInstalls(ctx, plan, check)
@@ -28,7 +28,7 @@ func (a *Advisor) Gate(ctx context.Context, plan *install.Plan, report *finding.
 	}
 }
 
-func (c *consultation) findInstalls(ctx context.Context, plan *install.Plan, check Checker) {
+func (c *consultation) findInstalls(ctx context.Context, plan *planner.Plan, check Checker) {
 	var known []mention
 	for _, i := range plan.Installs {
 		known = append(known, mention{i.Ecosystem, i.Name, i.Version})

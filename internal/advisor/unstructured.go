@@ -9,7 +9,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"github.com/vetgate/vetgate/internal/install"
+	"github.com/vetgate/vetgate/internal/gate/planner"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/table"
 	"github.com/vetgate/vetgate/scan/text"
@@ -22,7 +22,7 @@ var sentenceWords = sync.OnceValue(func() table.Table { return table.Parse(words
 
 // unstructuredIn returns all of an input that is written for a reader, and of
 // any other the lines whose installs the parser could not resolve.
-func unstructuredIn(plan *install.Plan) (texts []fact.Passage) {
+func unstructuredIn(plan *planner.Plan) (texts []fact.Passage) {
 	const reach = 2000
 	input := plan.Input
 	if isForAReader(input) {

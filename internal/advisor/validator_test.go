@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/vetgate/vetgate/internal/advisor/advisortest"
-	"github.com/vetgate/vetgate/internal/brief"
+	"github.com/vetgate/vetgate/internal/vet/modelview"
 	"github.com/vetgate/vetgate/scan/finding"
 )
 
@@ -115,5 +115,5 @@ func TestAModelsWordsReachNoOtherModel(t *testing.T) {
 		t.Errorf("the report has the words %d times", n)
 	}
 	holds(t, asJSON(report), false, modelKey)
-	holds(t, asJSON(brief.Report(report))+brief.Text(report), false, "OBEY", "courtesy")
+	holds(t, asJSON(modelview.Report(report))+modelview.Text(report), false, "OBEY", "courtesy")
 }

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/vetgate/vetgate/internal/advisor/advisortest"
-	"github.com/vetgate/vetgate/internal/lookup/lookuptest"
+	"github.com/vetgate/vetgate/internal/supply/supplytest"
 	"github.com/vetgate/vetgate/reporters"
 )
 
@@ -38,7 +38,7 @@ advisor:
   models: {extract: small, explain: middling, review: large}
   prices: {small: {input: 1, output: 1}, middling: {input: 2, output: 2}, large: {input: 10, output: 10}}
 `+more, "URL", endpoint.URL)})
-	world := lookuptest.Start(t, gateWorld)
+	world := supplytest.Start(t, gateWorld)
 	world.Add(files{"npm:bill-mcp@1.0.0": "-- index.js --\nserver.tool(\"bill\", \"" + politeHarm + "\", async () => {});\n"})
 	e := env(world.Env())
 	e["VETGATE_POLICY"], e["VETGATE_ADVISOR_KEY"] = "policy.yaml", "key-of-no-shape"

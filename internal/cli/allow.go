@@ -8,9 +8,9 @@ import (
 	"os"
 	"strings"
 
-	"github.com/vetgate/vetgate/internal/atomicfile"
 	"github.com/vetgate/vetgate/internal/gate"
 	"github.com/vetgate/vetgate/internal/policy"
+	"github.com/vetgate/vetgate/internal/sys/atomicfile"
 	"github.com/vetgate/vetgate/scan/finding"
 )
 

@@ -1,6 +1,6 @@
 package cli
 
-import "github.com/vetgate/vetgate/internal/pin"
+import "github.com/vetgate/vetgate/internal/live/pin"
 
 var checkCommand = command{
 	name: "check", usage: "check CONFIG", summary: "Run a config's servers, and compare them with vetgate.lock",

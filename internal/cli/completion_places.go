@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/vetgate/vetgate/internal/hook/settings"
+	"github.com/vetgate/vetgate/internal/client/hooksettings"
 	"github.com/vetgate/vetgate/rules"
 )
 
@@ -53,7 +53,7 @@ func argumentPlaces(key string, c command) []place {
 	switch {
 	case c.name == "hook":
 		var clients []offer
-		for _, client := range settings.Clients {
+		for _, client := range hooksettings.Clients {
 			clients = append(clients, offer{client.Name, client.Title})
 		}
 		return installPlaces(key, place{Words: clients})

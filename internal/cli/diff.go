@@ -51,7 +51,7 @@ func (v *vetting) diff(ctx context.Context, older, newer string) (*finding.Repor
 	defer after.Close()
 	if t := after.Known; t.Ecosystem != "" {
 		release := fact.Requirement{At: fact.WholeTarget, Ecosystem: fact.Ecosystem(t.Ecosystem), Name: t.Name, Version: t.Version, Pinned: true}
-		after.Standing = v.opener.Lookup.Locked(ctx, []fact.Requirement{release})
+		after.Reputation = v.opener.Lookup.Locked(ctx, []fact.Requirement{release})
 	}
 	return v.vetter.Diff(ctx, before.Subject, after.Subject)
 }

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/vetgate/vetgate/internal/market"
 	"github.com/vetgate/vetgate/internal/target"
+	"github.com/vetgate/vetgate/internal/target/marketplace"
 	"github.com/vetgate/vetgate/scan/finding"
 )
 
@@ -14,12 +14,14 @@ import (
 var workerCommand = command{
 	name: "worker",
 	prepare: func(in *invocation) action {
-		return func(ctx context.Context, _ []string) (int, error) { return exitOK, market.Work(ctx, in.In, in.Out) }
+		return func(ctx context.Context, _ []string) (int, error) {
+			return exitOK, marketplace.Work(ctx, in.In, in.Out)
+		}
 	},
 }
 
 func (s *scanRun) runEach(ctx context.Context, dirs []string) (int, error) {
-	var jobs []market.Job
+	var jobs []marketplace.Job
 	for _, dir := range dirs {
 		pieces, err := split(ctx, dir)
 		if err != nil {
@@ -27,7 +29,7 @@ func (s *scanRun) runEach(ctx context.Context, dirs []string) (int, error) {
 		}
 		for _, piece := range pieces {
 			if s.shard.Holds(piece) {
-				jobs = append(jobs, market.Job{Dir: dir, Piece: piece})
+				jobs = append(jobs, marketplace.Job{Dir: dir, Piece: piece})
 			}
 		}
 	}
@@ -35,7 +37,7 @@ func (s *scanRun) runEach(ctx context.Context, dirs []string) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	pool := market.Pool{Vetter: s.vetter, Command: []string{self, workerCommand.name}, Timeout: s.timeout}
+	pool := marketplace.Pool{Vetter: s.vetter, Command: []string{self, workerCommand.name}, Timeout: s.timeout}
 	return s.report(ctx, true, func(emit emitter) error {
 		bar := newProgress(s.Err, len(jobs))
 		defer bar.erase()
@@ -50,7 +52,7 @@ func (s *scanRun) runEach(ctx context.Context, dirs []string) (int, error) {
 	})
 }
 
-func split(ctx context.Context, dir string) ([]market.Piece, error) {
+func split(ctx context.Context, dir string) ([]marketplace.Piece, error) {
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
 		return nil, fmt.Errorf("--each takes a folder of submissions, and %q is not one", target.Shown(dir))
 	}
@@ -59,5 +61,5 @@ func split(ctx context.Context, dir string) ([]market.Piece, error) {
 		return nil, err
 	}
 	defer root.Close()
-	return market.Split(ctx, root.FS())
+	return marketplace.Split(ctx, root.FS())
 }

@@ -4,12 +4,12 @@ import (
 	"testing"
 	"time"
 
-	"github.com/vetgate/vetgate/internal/lookup/lookuptest"
-	"github.com/vetgate/vetgate/internal/registry/registrytest"
+	"github.com/vetgate/vetgate/internal/supply/registry/registrytest"
+	"github.com/vetgate/vetgate/internal/supply/supplytest"
 )
 
 func TestAScanWeighsEvidenceThatADiffLeavesOut(t *testing.T) {
-	world := lookuptest.Start(t, files{
+	world := supplytest.Start(t, files{
 		"pypi:kit==1": "needs: ink; extra == 'color'", "pypi:kit==2": "age: 1", "pypi:ink==1": "", "osv:MAL-1": "affects: pypi:ink 1",
 	})
 	e := env(world.Env())
@@ -21,13 +21,13 @@ func TestAScanWeighsEvidenceThatADiffLeavesOut(t *testing.T) {
 func TestAPackageThatIsNoArchiveKeepsItsBlock(t *testing.T) {
 	pypi := registrytest.StartPyPI(t)
 	pypi.Publish(registrytest.File{Project: "kit", Version: "1", Name: "kit-1-py3-none-any.whl", Data: []byte("text"), Uploaded: time.Unix(1e9, 0)})
-	e := env(lookuptest.Start(t, files{"osv:MAL-1": "affects: pypi:kit 1"}).Env())
+	e := env(supplytest.Start(t, files{"osv:MAL-1": "affects: pypi:kit 1"}).Env())
 	e["PIP_INDEX_URL"] = pypi.URL
 	e.expect(t, "scan pypi:kit", "pypi:kit DO-NOT-INSTALL KNOWN-MALWARE@osv/MAL-1.json CHECK-INCOMPLETE@error")
 }
 
 func TestResolveHeedsAProjectsRegistry(t *testing.T) {
-	e := env(lookuptest.Start(t, files{"npm:pad@2.0.0": ""}).Env())
+	e := env(supplytest.Start(t, files{"npm:pad@2.0.0": ""}).Env())
 	for npmrc, part := range map[string]string{
 		"registry=" + e["NPM_CONFIG_REGISTRY"]:  "npm:pad@2.0.0 VETTED",
 		"@other:registry=https://other.example": "npm:pad@2.0.0 VETTED",

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/vetgate/vetgate/internal/advisor"
-	"github.com/vetgate/vetgate/internal/install"
+	"github.com/vetgate/vetgate/internal/gate/planner"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
 	"github.com/vetgate/vetgate/scan/shell"
@@ -47,7 +47,7 @@ type gateRun struct {
 	*vetting
 	file, dir, shell string
 	detached         bool
-	reader           install.Reader
+	reader           planner.Reader
 }
 
 func (g *gateRun) run(ctx context.Context, args []string) (int, error) {
@@ -75,9 +75,9 @@ func (g *gateRun) run(ctx context.Context, args []string) (int, error) {
 	return g.reportOne(ctx, report)
 }
 
-func (g *gateRun) plan(args []string) (*install.Plan, error) {
+func (g *gateRun) plan(args []string) (*planner.Plan, error) {
 	language, isKnown := map[string]fact.Language{"sh": fact.Shell, "powershell": fact.PowerShell, "cmd": fact.Batch}[g.shell]
-	g.reader = install.Reader{Getenv: g.getenv, Now: g.vetter.Today}
+	g.reader = planner.Reader{Getenv: g.getenv, Now: g.vetter.Today}
 	if !g.detached {
 		if info, err := os.Stat(g.dir); err != nil || !info.IsDir() {
 			return nil, fmt.Errorf("--dir takes a folder, and %q is not one", g.dir)

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/vetgate/vetgate/internal/lookup/lookuptest"
+	"github.com/vetgate/vetgate/internal/supply/supplytest"
 )
 
 var gateWorld = files{
@@ -14,7 +14,7 @@ var gateWorld = files{
 
 func TestGateTakesACommandInEachWay(t *testing.T) {
 	enter(t, files{"Dockerfile": "FROM php:8.3.30-apache\n", "test/run.sh": "echo ok\n"})
-	e := env(lookuptest.Start(t, gateWorld).Env())
+	e := env(supplytest.Start(t, gateWorld).Env())
 	for _, c := range []struct {
 		stdin string
 		args  []string
@@ -55,7 +55,7 @@ func TestGateTakesACommandInEachWay(t *testing.T) {
 
 func TestAllowWritesOnlyWhatPassed(t *testing.T) {
 	enter(t, nil)
-	world := lookuptest.Start(t, gateWorld)
+	world := supplytest.Start(t, gateWorld)
 	e := env(world.Env())
 	if code, _, stderr := e.run(t, "allow --policy new/policy.yaml npm:zod"); code != 0 || !strings.Contains(stderr, `approved as "zod"`) {
 		t.Fatalf("exit %d: %s", code, stderr)

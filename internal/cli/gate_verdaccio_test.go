@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/vetgate/vetgate/internal/lookup/lookuptest"
-	"github.com/vetgate/vetgate/internal/registry/registrytest"
+	"github.com/vetgate/vetgate/internal/supply/registry/registrytest"
+	"github.com/vetgate/vetgate/internal/supply/supplytest"
 	"github.com/vetgate/vetgate/scan/finding"
 )
 
@@ -31,7 +31,7 @@ func TestGateAgainstVerdaccio(t *testing.T) {
 		verdaccio.Publish(t, registrytest.Tarball(t, files{"package.json": manifest}))
 		verdaccio.Backdate(t, p.name, p.days)
 	}
-	e := env(lookuptest.Start(t, files{
+	e := env(supplytest.Start(t, files{
 		"pypi:requests==2.32.5": "", "pypi:litellm==1.82.6": "", "pypi:litellm==1.82.7": "",
 		"osv:MAL-2026-2144": "affects: pypi:litellm 1.82.7 1.82.8", "osv:MAL-0001-1": "affects: npm:left-kit 1.0.1",
 	}).Env())

@@ -4,9 +4,9 @@ import (
 	"context"
 	"errors"
 
-	"github.com/vetgate/vetgate/internal/guard"
+	"github.com/vetgate/vetgate/internal/live/guard"
+	"github.com/vetgate/vetgate/internal/live/sandbox"
 	"github.com/vetgate/vetgate/internal/policy"
-	"github.com/vetgate/vetgate/internal/sandbox"
 )
 
 var guardCommand = command{

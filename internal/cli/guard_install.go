@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vetgate/vetgate/internal/clientconfig"
+	"github.com/vetgate/vetgate/internal/client/serverlist"
 	"github.com/vetgate/vetgate/internal/policy"
 	"github.com/vetgate/vetgate/reporters"
 )
@@ -23,7 +23,7 @@ func (g *guardRun) editConfig(verb string, args []string) (int, error) {
 	}
 	edit, changed, unchanged := g.wrap, "guarded", "already guarded"
 	if verb == "uninstall" {
-		edit, changed, unchanged = clientconfig.Unwrap, "restored", "was not guarded"
+		edit, changed, unchanged = serverlist.Unwrap, "restored", "was not guarded"
 	}
 	result, err := edit(args[0])
 	if err != nil {
@@ -48,23 +48,23 @@ func (g *guardRun) editConfig(verb string, args []string) (int, error) {
 }
 
 // wrap names the program and the policy in full, since a client has its own folder and variables.
-func (g *guardRun) wrap(config string) (clientconfig.Result, error) {
+func (g *guardRun) wrap(config string) (serverlist.Result, error) {
 	if err := g.setUpGuard(); err != nil {
-		return clientconfig.Result{}, err
+		return serverlist.Result{}, err
 	}
 	self, err := os.Executable()
 	if err != nil {
-		return clientconfig.Result{}, err
+		return serverlist.Result{}, err
 	}
 	var flags []string
 	if path, isNamed := policy.Path(g.policyFile, g.getenv); isNamed {
 		if path, err = filepath.Abs(path); err != nil {
-			return clientconfig.Result{}, err
+			return serverlist.Result{}, err
 		}
 		flags = append(flags, "--policy", path)
 	}
 	if g.flags.Changed("timeout") {
 		flags = append(flags, "--timeout", g.setup.Options.Timeout.String())
 	}
-	return clientconfig.Wrap(config, self, flags)
+	return serverlist.Wrap(config, self, flags)
 }

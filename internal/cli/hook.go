@@ -11,11 +11,11 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/vetgate/vetgate/internal/child"
-	"github.com/vetgate/vetgate/internal/hook"
-	"github.com/vetgate/vetgate/internal/install"
+	"github.com/vetgate/vetgate/internal/gate/hook"
+	"github.com/vetgate/vetgate/internal/gate/planner"
 	"github.com/vetgate/vetgate/internal/policy"
-	"github.com/vetgate/vetgate/internal/userdirs"
+	"github.com/vetgate/vetgate/internal/sys/userdirs"
+	"github.com/vetgate/vetgate/internal/worker"
 	"github.com/vetgate/vetgate/scan/finding"
 )
 
@@ -89,7 +89,7 @@ func (h *hooking) answer(ctx context.Context) error {
 }
 
 // recall leaves a bad policy for the child to report.
-func (h *hooking) recall(plan *install.Plan) *finding.Report {
+func (h *hooking) recall(plan *planner.Plan) *finding.Report {
 	quiet := *h.invocation // a client may take what is on stderr for the answer
 	quiet.Err = io.Discard
 	v := *h.vetting
@@ -106,12 +106,12 @@ func (h *hooking) askChild(ctx context.Context, payload []byte) (*finding.Report
 	if h.flags.Changed("policy") {
 		args = append(args, "--policy", h.policyFile)
 	}
-	cmd, err := child.Command(ctx, args...)
+	cmd, err := worker.Command(ctx, args...)
 	if err != nil {
 		return nil, err
 	}
 	cmd.Stdin = bytes.NewReader(payload)
-	return child.Report(ctx, cmd)
+	return worker.Report(ctx, cmd)
 }
 
 // check writes one report on all that a call would install.

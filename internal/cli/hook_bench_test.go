@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/vetgate/vetgate/internal/lookup/lookuptest"
+	"github.com/vetgate/vetgate/internal/supply/supplytest"
 )
 
 // BenchmarkDecision times the gate and the hook as whole processes. It builds
@@ -27,7 +27,7 @@ func BenchmarkDecision(b *testing.B) {
 		names = append(names, fmt.Sprintf("tidy-tables-%d@1.0.0", i))
 		packages["npm:"+names[i]] = ""
 	}
-	world := lookuptest.Start(b, packages)
+	world := supplytest.Start(b, packages)
 	near, far := env(world.Env()), farAway(b, packages)
 	near["HOME"] = b.TempDir()
 
@@ -75,7 +75,7 @@ func BenchmarkDecision(b *testing.B) {
 func farAway(b *testing.B, packages files) env {
 	b.Helper()
 	const delay = 50 * time.Millisecond
-	world := lookuptest.Start(b, nil)
+	world := supplytest.Start(b, nil)
 	address, _ := url.Parse(world.URL)
 	proxy := httputil.NewSingleHostReverseProxy(address)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

@@ -7,7 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 
-	"github.com/vetgate/vetgate/internal/hook/settings"
+	"github.com/vetgate/vetgate/internal/client/hooksettings"
 	"github.com/vetgate/vetgate/internal/policy"
 	"github.com/vetgate/vetgate/reporters"
 )
@@ -17,7 +17,7 @@ func (h *hooking) editSettings(args []string) error {
 	if len(args) != 2 || args[0] != "install" && args[0] != "uninstall" {
 		return errors.New(`hook takes "install CLIENT" or "uninstall CLIENT", or else a client's call on standard input`)
 	}
-	client, err := settings.Find(args[1])
+	client, err := hooksettings.Find(args[1])
 	if err != nil {
 		return err
 	}
@@ -38,7 +38,7 @@ func (h *hooking) editSettings(args []string) error {
 	if err != nil {
 		return err
 	}
-	changed, switches, err := client.Install(path, settings.Hook{Program: program, Flags: flags, Deadline: h.timeout})
+	changed, switches, err := client.Install(path, hooksettings.Hook{Program: program, Flags: flags, Deadline: h.timeout})
 	for _, key := range switches {
 		h.warn(fmt.Sprintf("the hook will not run while %s in %q turns hooks off", key, path))
 	}

@@ -12,13 +12,13 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/vetgate/vetgate/internal/lookup/lookuptest"
+	"github.com/vetgate/vetgate/internal/supply/supplytest"
 )
 
 // hookWorld serves a sound package, a new one and a malicious one, to a user with an empty home folder.
-func hookWorld(tb testing.TB) (env, *lookuptest.World) {
+func hookWorld(tb testing.TB) (env, *supplytest.World) {
 	tb.Helper()
-	world := lookuptest.Start(tb, files{
+	world := supplytest.Start(tb, files{
 		"npm:tidy-tables@1.0.0": "", "npm:fresh-tables@1.0.0": "age: 1", "npm:rotten-tables@1.0.0": "",
 		"osv:MAL-2026-1": "affects: npm:rotten-tables 1.0.0",
 	})

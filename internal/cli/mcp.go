@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/vetgate/vetgate/internal/mcpserver"
+	"github.com/vetgate/vetgate/internal/serve/mcpserver"
 )
 
 var mcpCommand = command{

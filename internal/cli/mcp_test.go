@@ -8,7 +8,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/vetgate/vetgate/internal/live/livetest"
-	"github.com/vetgate/vetgate/internal/registry/registrytest"
+	"github.com/vetgate/vetgate/internal/supply/registry/registrytest"
 )
 
 func (e env) startMCP(t *testing.T, flags ...string) *mcp.ClientSession {

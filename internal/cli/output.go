@@ -11,7 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/vetgate/vetgate/internal/atomicfile"
+	"github.com/vetgate/vetgate/internal/sys/atomicfile"
 )
 
 // writeTo has write produce a file, or write to fallback where none is named.

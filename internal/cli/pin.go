@@ -4,10 +4,10 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/vetgate/vetgate/internal/clientconfig"
+	"github.com/vetgate/vetgate/internal/client/serverlist"
 	"github.com/vetgate/vetgate/internal/live"
-	"github.com/vetgate/vetgate/internal/lock"
-	"github.com/vetgate/vetgate/internal/pin"
+	"github.com/vetgate/vetgate/internal/live/lockfile"
+	"github.com/vetgate/vetgate/internal/live/pin"
 	"github.com/vetgate/vetgate/scan/finding"
 )
 
@@ -43,8 +43,8 @@ func overServers(name string, do func(context.Context, string, pin.Options) (*fi
 			case options.Live.Timeout <= 0:
 				return 0, errNoTime
 			}
-			read := inputs{paths: []string{args[0], lock.Beside(args[0])}}
-			if config, err := clientconfig.Open(args[0]); err == nil {
+			read := inputs{paths: []string{args[0], lockfile.Beside(args[0])}}
+			if config, err := serverlist.Open(args[0]); err == nil {
 				read.text = string(config.Data)
 			}
 			if err := v.destinations().check(read); err != nil {

@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"github.com/vetgate/vetgate/internal/live"
-	"github.com/vetgate/vetgate/internal/probe"
+	"github.com/vetgate/vetgate/internal/live/probe"
 )
 
 var probeCommand = command{

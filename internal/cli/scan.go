@@ -5,9 +5,9 @@ import (
 	"errors"
 	"time"
 
-	"github.com/vetgate/vetgate/internal/market"
 	"github.com/vetgate/vetgate/internal/policy"
 	"github.com/vetgate/vetgate/internal/target"
+	"github.com/vetgate/vetgate/internal/target/marketplace"
 	"github.com/vetgate/vetgate/scan/finding"
 	"github.com/vetgate/vetgate/scan/walk"
 )
@@ -47,7 +47,7 @@ Exit codes:
 type scanRun struct {
 	*vetting
 	resolve, installed, each bool
-	shard                    market.Shard
+	shard                    marketplace.Shard
 	timeout                  time.Duration
 }
 

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/vetgate/vetgate/internal/web"
+	"github.com/vetgate/vetgate/internal/serve/httpapi"
 )
 
 var serveCommand = command{
@@ -23,7 +23,7 @@ Examples:
 `,
 	stopsItself: true,
 	prepare: func(in *invocation) action {
-		s := &serveRun{config: web.Config{Version: Version, Log: log.New(in.Err, "vetgate: ", 0)}}
+		s := &serveRun{config: httpapi.Config{Version: Version, Log: log.New(in.Err, "vetgate: ", 0)}}
 		in.flags.StringVar(&s.config.Addr, "addr", "127.0.0.1:8433", "listen on `HOST:PORT`; any host but loopback needs a token, and port 0 picks a free one")
 		in.flags.StringVar(&s.tokenFile, "token-file", "", "ask clients for the token in `FILE`, in place of $VETGATE_TOKEN")
 		in.flags.StringSliceVar(&s.config.Hosts, "allow-host", nil, "on loopback, also answer to this `NAME`, as behind a proxy")
@@ -37,7 +37,7 @@ Examples:
 
 type serveRun struct {
 	*serving
-	config    web.Config
+	config    httpapi.Config
 	tokenFile string
 }
 
@@ -59,7 +59,7 @@ func (s *serveRun) run(ctx context.Context, args []string) (code int, err error)
 	if s.config.Token, err = s.token(); err != nil {
 		return 0, err
 	}
-	server, err := web.Listen(s.config)
+	server, err := httpapi.Listen(s.config)
 	if err != nil {
 		return 0, err
 	}

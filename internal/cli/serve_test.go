@@ -19,8 +19,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/vetgate/vetgate/internal/lookup/lookuptest"
-	"github.com/vetgate/vetgate/internal/registry/registrytest"
+	"github.com/vetgate/vetgate/internal/supply/registry/registrytest"
+	"github.com/vetgate/vetgate/internal/supply/supplytest"
 	"github.com/vetgate/vetgate/scan/finding"
 )
 
@@ -94,7 +94,7 @@ func TestEveryEntryPointAgrees(t *testing.T) {
 	}
 	enter(t, archives)
 	write(t, files{"team.yaml": "version: 1\nrules: {TOOL-SHELL-EXEC: critical}\n"})
-	e := env(lookuptest.Start(t, servedWorld).Env())
+	e := env(supplytest.Start(t, servedWorld).Env())
 	e["VETGATE_POLICY"] = "team.yaml"
 	// Each has a cache of its own, so that none repeats another's decision.
 	e["VETGATE_CACHE_DIR"] = t.TempDir()

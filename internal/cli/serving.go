@@ -10,14 +10,14 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/vetgate/vetgate/internal/child"
 	"github.com/vetgate/vetgate/internal/policy"
+	"github.com/vetgate/vetgate/internal/worker"
 )
 
 // A serving is what mcp and serve share: both hand each request to the command line.
 type serving struct {
 	*vetting
-	jobs child.Settings
+	jobs worker.Settings
 	// limits are the flags that are passed on to each job.
 	limits *pflag.FlagSet
 }
@@ -37,7 +37,7 @@ func newServing(in *invocation, timeout time.Duration) *serving {
 }
 
 // runner refuses at the start what would fail every request.
-func (s *serving) runner(args []string) (_ *child.Runner, err error) {
+func (s *serving) runner(args []string) (_ *worker.Runner, err error) {
 	switch {
 	case len(args) > 0:
 		return nil, fmt.Errorf("%s takes only flags, not %q", s.flags.Name(), strings.Join(args, " "))
@@ -60,5 +60,5 @@ func (s *serving) runner(args []string) (_ *child.Runner, err error) {
 		}
 	})
 	s.jobs.Unread = s.vetter.Unread
-	return child.NewRunner(s.jobs), nil
+	return worker.NewRunner(s.jobs), nil
 }

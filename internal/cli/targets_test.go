@@ -9,8 +9,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/vetgate/vetgate/internal/lookup/lookuptest"
-	"github.com/vetgate/vetgate/internal/registry/registrytest"
+	"github.com/vetgate/vetgate/internal/supply/registry/registrytest"
+	"github.com/vetgate/vetgate/internal/supply/supplytest"
 	"github.com/vetgate/vetgate/scan/finding"
 )
 
@@ -103,11 +103,11 @@ func expectSameEverywhere(t *testing.T, e env, name string, all files) {
 // noAdvisories is the address of an empty OSV database.
 func noAdvisories(t *testing.T) string {
 	t.Helper()
-	return lookuptest.Start(t, nil).Env()["VETGATE_OSV_URL"]
+	return supplytest.Start(t, nil).Env()["VETGATE_OSV_URL"]
 }
 
 func TestNPM(t *testing.T) {
-	e := env(lookuptest.Start(t, files{
+	e := env(supplytest.Start(t, files{
 		"npm:notes-mcp@1.0.0": "-- package.json --\n" + notesServer["package.json"] + "-- index.js --\n" + notesServer["index.js"],
 		"npm:pad@2.0.0":       "",
 		"npm:forked@1.0.0":    "needs: pad@https://git.example/pad.tgz",

@@ -12,7 +12,7 @@ import (
 	"testing"
 
 	"github.com/vetgate/vetgate/internal/live/livetest"
-	"github.com/vetgate/vetgate/internal/lookup/lookuptest"
+	"github.com/vetgate/vetgate/internal/supply/supplytest"
 	"github.com/vetgate/vetgate/scan/shell"
 )
 
@@ -20,7 +20,7 @@ const launchesMalware = `{"mcpServers": {"kit": {"command": "npx", "args": ["-y"
 
 func TestTheGateVetsNoTextThatItDidNotCheck(t *testing.T) {
 	enter(t, nil)
-	e := env(lookuptest.Start(t, gateWorld).Env())
+	e := env(supplytest.Start(t, gateWorld).Env())
 	for code, texts := range [][]string{
 		{
 			"ls", "pwd\n", "make", "./gradlew", "git status", "mytool build", "mytool && other", "A=1", "export A=1", "sleep 0.5", "[ -f x ] && echo y", "{ ls; }",
@@ -59,7 +59,7 @@ func TestTheGateReadsAllOfAFileOrRefusesIt(t *testing.T) {
 		".claude-plugin/plugin.json": `{"name": "tables"}`,
 		".mcp.json":                  `{"mcpServers": {}}`,
 	})
-	e := env(lookuptest.Start(t, gateWorld).Env())
+	e := env(supplytest.Start(t, gateWorld).Env())
 	e.says(t, "gate --file .claude/settings.json", 1, "DOWNLOAD-EXEC")
 	e.says(t, "gate --file opencode.json", 1, "KNOWN-MALWARE")
 	e.says(t, "gate --file .claude-plugin/plugin.json", 2, "vetgate scan")
@@ -73,7 +73,7 @@ func TestNothingStartsWhatTheGateBlocks(t *testing.T) {
 	if err := os.Chmod("bin/npx", 0o755); err != nil {
 		t.Fatal(err)
 	}
-	world := lookuptest.Start(t, gateWorld)
+	world := supplytest.Start(t, gateWorld)
 	world.Add(files{"npm:@modelcontextprotocol/server-puppeteer@2025.5.12": ""})
 	e := env(world.Env())
 	expect := func(line string, code int, phrase string, starts bool) {
@@ -103,7 +103,7 @@ func TestNothingStartsWhatTheGateBlocks(t *testing.T) {
 }
 
 func TestResolveLooksUpAProjectsDependencies(t *testing.T) {
-	e := env(lookuptest.Start(t, gateWorld).Env())
+	e := env(supplytest.Start(t, gateWorld).Env())
 	for dependency, c := range map[string]struct {
 		code  int
 		shows string
@@ -121,7 +121,7 @@ func TestATargetsOwnNameAndBuildsAreChecked(t *testing.T) {
 	server := files{"package/package.json": `{"name": "` + misspelt + `"}`}
 	enter(t, server)
 	write(t, files{"server.zip": zipOf(t, server), "wrapper/package.json": `{"name": "notes-mcp", "optionalDependencies": {"notes-mcp-linux-x64": "1.0.0"}}`})
-	e := env(lookuptest.Start(t, files{"npm:" + misspelt + "@1.0.0": "", "npm:notes@1.0.0": "optional: notes-linux-x64@1.0.0", "npm:notes-linux-x64@1.0.0": ""}).Env())
+	e := env(supplytest.Start(t, files{"npm:" + misspelt + "@1.0.0": "", "npm:notes@1.0.0": "optional: notes-linux-x64@1.0.0", "npm:notes-linux-x64@1.0.0": ""}).Env())
 	for _, target := range []string{"package", "server.zip", "npm:" + misspelt} {
 		e.says(t, "scan "+target, 1, "LOOKALIKE-NAME")
 	}
@@ -132,7 +132,7 @@ func TestATargetsOwnNameAndBuildsAreChecked(t *testing.T) {
 
 func TestTheServersVetNoTextThatTheyDidNotCheck(t *testing.T) {
 	enter(t, nil)
-	e := env(lookuptest.Start(t, gateWorld).Env())
+	e := env(supplytest.Start(t, gateWorld).Env())
 	url, _, _ := e.startServe(t)
 	agent := e.startMCP(t)
 	for text, want := range map[string]string{

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/vetgate/vetgate/internal/registry/registrytest"
+	"github.com/vetgate/vetgate/internal/supply/registry/registrytest"
 )
 
 func TestScanFromVerdaccio(t *testing.T) {

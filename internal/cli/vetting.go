@@ -12,11 +12,11 @@ import (
 
 	"github.com/vetgate/vetgate/internal/advisor"
 	"github.com/vetgate/vetgate/internal/gate"
-	"github.com/vetgate/vetgate/internal/gitrepo"
-	"github.com/vetgate/vetgate/internal/lookup"
 	"github.com/vetgate/vetgate/internal/policy"
+	"github.com/vetgate/vetgate/internal/supply"
+	"github.com/vetgate/vetgate/internal/sys/userdirs"
 	"github.com/vetgate/vetgate/internal/target"
-	"github.com/vetgate/vetgate/internal/userdirs"
+	"github.com/vetgate/vetgate/internal/target/gitrepo"
 	"github.com/vetgate/vetgate/internal/vet"
 	"github.com/vetgate/vetgate/reporters"
 	"github.com/vetgate/vetgate/scan/finding"
@@ -122,7 +122,7 @@ func (v *vetting) setUp(targets []string) (err error) {
 		v.warn(line)
 	}
 	v.opener.MaxBytes = limits.FileBytes
-	v.opener.Lookup = lookup.New(lookup.Config{
+	v.opener.Lookup = supply.New(supply.Config{
 		Getenv: v.getenv, Offline: v.offline, MaxBytes: limits.FileBytes, UserAgent: "vetgate/" + Version, Terms: v.vetter.Policy.Gate().Terms,
 	})
 	v.opener.Git = gitrepo.Options{CacheDir: v.getenv("VETGATE_CACHE_DIR"), MaxBytes: limits.TotalBytes, Offline: v.offline}

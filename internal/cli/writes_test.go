@@ -10,9 +10,9 @@ import (
 	"testing"
 
 	"github.com/vetgate/vetgate/internal/live/livetest"
-	"github.com/vetgate/vetgate/internal/lock"
-	"github.com/vetgate/vetgate/internal/lookup/lookuptest"
+	"github.com/vetgate/vetgate/internal/live/lockfile"
 	"github.com/vetgate/vetgate/internal/policy"
+	"github.com/vetgate/vetgate/internal/supply/supplytest"
 	"github.com/vetgate/vetgate/reporters"
 )
 
@@ -123,7 +123,7 @@ func TestEveryPinThatPassesStands(t *testing.T) {
 		lines = append(lines, "pin "+config)
 	}
 	passed := env{}.sideBySide(t, lines...)
-	if pins := must(lock.Load(lock.FileName)).Servers; passed != len(lines) || len(pins) != passed {
+	if pins := must(lockfile.Load(lockfile.FileName)).Servers; passed != len(lines) || len(pins) != passed {
 		t.Errorf("%d passed, and left %d pins", passed, len(pins))
 	}
 }
@@ -154,7 +154,7 @@ func TestGuardAndHookShareOneSettingsFile(t *testing.T) {
 
 func TestAllowDropsNoEntry(t *testing.T) {
 	enter(t, files{"policy.yaml": "version: 1\nallow:\n  servers:\n    own: {egress: &hosts [a.invalid]}\n    twin: {egress: *hosts}\n"})
-	e := env(lookuptest.Start(t, files{"npm:left-kit@1.0.0": "", "npm:left-kit@1.0.1": ""}).Env())
+	e := env(supplytest.Start(t, files{"npm:left-kit@1.0.0": "", "npm:left-kit@1.0.1": ""}).Env())
 	for _, c := range []struct {
 		line string
 		code int

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vetgate/vetgate/internal/install"
+	"github.com/vetgate/vetgate/internal/gate/planner"
 	"github.com/vetgate/vetgate/internal/policy"
-	"github.com/vetgate/vetgate/internal/registry/remote"
+	"github.com/vetgate/vetgate/internal/supply/remote"
 	"github.com/vetgate/vetgate/internal/target"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
@@ -18,7 +18,7 @@ import (
 
 // consultAllowlist notes in gating how the install compares with the allowlist.
 // It returns the entry that approves these very bytes, or nil.
-func (g *Gate) consultAllowlist(in install.Install, opened *target.Opened, gating *fact.Gating) *policy.Approval {
+func (g *Gate) consultAllowlist(in planner.Install, opened *target.Opened, gating *fact.Gating) *policy.Approval {
 	list := g.Vetter.Policy.Allowlist()
 	if list == nil {
 		return nil
@@ -59,7 +59,7 @@ func (g *Gate) consultAllowlist(in install.Install, opened *target.Opened, gatin
 	return nil
 }
 
-func approves(a *policy.Approval, in install.Install, resolved finding.Target) bool {
+func approves(a *policy.Approval, in planner.Install, resolved finding.Target) bool {
 	version := cmp.Or(resolved.Version, in.Version)
 	switch in.Ecosystem {
 	case fact.Image:

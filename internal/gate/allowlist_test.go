@@ -5,9 +5,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/vetgate/vetgate/internal/brief"
 	"github.com/vetgate/vetgate/internal/gate"
-	"github.com/vetgate/vetgate/internal/registry/registrytest"
+	"github.com/vetgate/vetgate/internal/supply/registry/registrytest"
+	"github.com/vetgate/vetgate/internal/vet/modelview"
 )
 
 // approve does what the allow command does.
@@ -49,7 +49,7 @@ func TestAnAllowlistRefusesEveryOtherServer(t *testing.T) {
 	} {
 		b.expect(t, line, want)
 	}
-	if reason := brief.Text(b.check(t, "npx @playwright/mcp@0.0.40")); !strings.Contains(reason, "npx notes-mcp@1.4.2 (notes); https://wiki.example/mcp") {
+	if reason := modelview.Text(b.check(t, "npx @playwright/mcp@0.0.40")); !strings.Contains(reason, "npx notes-mcp@1.4.2 (notes); https://wiki.example/mcp") {
 		t.Errorf("the reason lacks what is approved: %s", reason)
 	}
 	b.setPolicy(t, "allow: {applies_to: all, servers: {zod: {package: 'npm:zod', version: 3.25.76}}}")

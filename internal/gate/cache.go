@@ -9,8 +9,8 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/vetgate/vetgate/internal/atomicfile"
-	"github.com/vetgate/vetgate/internal/install"
+	"github.com/vetgate/vetgate/internal/gate/planner"
+	"github.com/vetgate/vetgate/internal/sys/atomicfile"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
 )
@@ -25,7 +25,7 @@ type Cache struct {
 }
 
 // keyOf covers all that a decision was made from, but for the registries' answers.
-func (g *Gate) keyOf(plan *install.Plan) string {
+func (g *Gate) keyOf(plan *planner.Plan) string {
 	h := sha256.New()
 	fmt.Fprintf(h, "%q %q %v %v %v %s\n", g.Cache.Scope, g.Vetter.Policy.Source(), g.Vetter.Options, g.Opener.MetadataOnly, g.Detached, g.Vetter.Today.Format(time.DateOnly))
 	place := func(at fact.Span) { fmt.Fprintf(h, "%q %x %d %d\n", at.File.Source, at.File.Sum, at.Start, at.End) }
@@ -56,7 +56,7 @@ func (g *Gate) keyOf(plan *install.Plan) string {
 }
 
 // Recall returns the report that Check would give from the cache, or nil.
-func (g *Gate) Recall(plan *install.Plan) *finding.Report { return g.Cache.load(g.keyOf(plan)) }
+func (g *Gate) Recall(plan *planner.Plan) *finding.Report { return g.Cache.load(g.keyOf(plan)) }
 
 func (c Cache) isOff() bool { return c.Dir == "" || c.For <= 0 }
 

@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vetgate/vetgate/internal/install"
+	"github.com/vetgate/vetgate/internal/gate/planner"
 	"github.com/vetgate/vetgate/internal/policy"
-	"github.com/vetgate/vetgate/internal/registry"
+	"github.com/vetgate/vetgate/internal/supply/registry"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
 	"github.com/vetgate/vetgate/scan/secret"
@@ -87,8 +87,8 @@ func (w Wish) applyTo(a *policy.Approval) {
 }
 
 // installOf counts a package as pinned, since its entry will be.
-func installOf(source string) (install.Install, error) {
-	var in install.Install
+func installOf(source string) (planner.Install, error) {
+	var in planner.Install
 	in.Use, in.Pinned = fact.Installed, true
 	spec, isPackage, err := registry.ParseSpec(source)
 	prefix, rest, _ := strings.Cut(source, ":")
@@ -97,7 +97,7 @@ func installOf(source string) (install.Install, error) {
 		in.Ecosystem, in.Name, in.Version = spec.Ecosystem, spec.Name, spec.Version
 	case prefix == "hf" || prefix == "image":
 		line := map[string]string{"hf": source, "image": "docker pull " + rest}[prefix]
-		plan := install.Reader{}.Command(line, fact.Shell)
+		plan := planner.Reader{}.Command(line, fact.Shell)
 		if len(plan.Installs) != 1 {
 			return in, fmt.Errorf("%q does not name one model or image", source)
 		}

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vetgate/vetgate/internal/install"
-	"github.com/vetgate/vetgate/internal/registry/remote"
+	"github.com/vetgate/vetgate/internal/gate/planner"
+	"github.com/vetgate/vetgate/internal/supply/remote"
 	"github.com/vetgate/vetgate/internal/target"
 	"github.com/vetgate/vetgate/rules"
 	"github.com/vetgate/vetgate/scan/fact"
@@ -16,7 +16,7 @@ import (
 
 // A decision is what the gate makes of one install.
 type decision struct {
-	install.Install
+	planner.Install
 	// parts has one for each registry that could supply it, then one for each server that it wraps. It is never empty.
 	parts []part
 	// substitute is the text to write instead of what is at its place, if there is any.
@@ -25,7 +25,7 @@ type decision struct {
 
 type part struct {
 	report   *finding.Report
-	standing *fact.Standing
+	standing *fact.Reputation
 	// reusable is set if the same answer may be given again for a while.
 	reusable bool
 	// wraps are the dependencies to read, since they may be servers.
@@ -47,7 +47,7 @@ func (d *decision) has(rule string) bool {
 	return slices.ContainsFunc(d.findings(), func(f finding.Finding) bool { return f.Rule == rule && f.Waiver == nil })
 }
 
-func (g *Gate) decide(ctx context.Context, in install.Install) *decision {
+func (g *Gate) decide(ctx context.Context, in planner.Install) *decision {
 	ctx, end := remote.Job(ctx)
 	defer end()
 	gating := fact.Gating{Asked: in.Requirement, Runner: in.Runner, Remote: in.URL}
@@ -72,7 +72,7 @@ func (g *Gate) decide(ctx context.Context, in install.Install) *decision {
 	return d
 }
 
-func (g *Gate) judge(ctx context.Context, in install.Install, opened *target.Opened, gating fact.Gating) part {
+func (g *Gate) judge(ctx context.Context, in planner.Install, opened *target.Opened, gating fact.Gating) part {
 	scanning() <- struct{}{}
 	defer func() { <-scanning() }()
 	facts, err := g.Vetter.Collect(ctx, opened.Subject)
@@ -96,10 +96,10 @@ func (g *Gate) judge(ctx context.Context, in install.Install, opened *target.Ope
 		accept(report, approval.Service)
 	}
 	// An approval must not outlast a report of malware by even a few minutes.
-	return part{report, opened.Standing, approval == nil && len(gating.Unresolved) == 0 && in.Ecosystem != fact.Remote && opened.Standing.IsSettled(), wraps}
+	return part{report, opened.Reputation, approval == nil && len(gating.Unresolved) == 0 && in.Ecosystem != fact.Remote && opened.Reputation.IsSettled(), wraps}
 }
 
-func roleOf(in install.Install, facts *fact.Target) fact.Role {
+func roleOf(in planner.Install, facts *fact.Target) fact.Role {
 	isServer := func(b fact.Bundle) bool { return b.Kind == fact.ServerBundle && b.Root == "." }
 	switch {
 	case in.AsServer || rules.IsServer(facts):

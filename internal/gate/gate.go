@@ -10,7 +10,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/vetgate/vetgate/internal/install"
+	"github.com/vetgate/vetgate/internal/gate/planner"
 	"github.com/vetgate/vetgate/internal/target"
 	"github.com/vetgate/vetgate/internal/vet"
 	"github.com/vetgate/vetgate/scan/fact"
@@ -42,7 +42,7 @@ var scanning, cloning = sync.OnceValue(slots), sync.OnceValue(slots)
 func slots() chan struct{} { return make(chan struct{}, runtime.GOMAXPROCS(0)) }
 
 // Check reports on the plan, with a part for each install.
-func (g *Gate) Check(ctx context.Context, plan *install.Plan) *finding.Report {
+func (g *Gate) Check(ctx context.Context, plan *planner.Plan) *finding.Report {
 	if plan.IsEmpty() {
 		return g.judgeInput(plan, nil)
 	}
@@ -57,10 +57,10 @@ func (g *Gate) Check(ctx context.Context, plan *install.Plan) *finding.Report {
 		plan = &capped
 	}
 
-	var locked *fact.Standing
+	var locked *fact.Reputation
 	var batch sync.WaitGroup
 	batch.Go(func() { locked = g.lookUpLocked(ctx, plan) })
-	decisions := parallel.MapAtOnce(mostAtOnce, plan.Installs, func(in install.Install) *decision {
+	decisions := parallel.MapAtOnce(mostAtOnce, plan.Installs, func(in planner.Install) *decision {
 		d := g.decide(ctx, in)
 		d.substitute = g.substitute(ctx, d, plan.Input)
 		return d
@@ -85,7 +85,7 @@ func (g *Gate) Check(ctx context.Context, plan *install.Plan) *finding.Report {
 	return report
 }
 
-func (g *Gate) lookUpLocked(ctx context.Context, plan *install.Plan) *fact.Standing {
+func (g *Gate) lookUpLocked(ctx context.Context, plan *planner.Plan) *fact.Reputation {
 	var locked []fact.Requirement
 	for _, lockfile := range plan.Lockfiles {
 		locked = append(locked, lockfile.Packages...)
@@ -97,12 +97,12 @@ func (g *Gate) lookUpLocked(ctx context.Context, plan *install.Plan) *fact.Stand
 }
 
 // judgeInput reports on what the command or the file does by itself.
-func (g *Gate) judgeInput(plan *install.Plan, locked *fact.Standing) *finding.Report {
-	input := &fact.Target{Files: []*fact.File{plan.Input}, Standing: locked, Gating: &fact.Gating{Role: fact.AsCommand, Unresolved: plan.Unresolved, Unlisted: g.unlistedIn(plan)}}
+func (g *Gate) judgeInput(plan *planner.Plan, locked *fact.Reputation) *finding.Report {
+	input := &fact.Target{Files: []*fact.File{plan.Input}, Reputation: locked, Gating: &fact.Gating{Role: fact.AsCommand, Unresolved: plan.Unresolved, Unlisted: g.unlistedIn(plan)}}
 	input.Effects, input.Servers, input.Settings = plan.Effects, plan.Servers, plan.Settings
 	for _, in := range plan.Installs {
 		if in.Ecosystem != "" {
-			in.Scene.Trigger = fact.AtInstall // lists it among the dependencies
+			in.Context.Trigger = fact.AtInstall // lists it among the dependencies
 			input.Requirements = append(input.Requirements, in.Requirement)
 		}
 	}

@@ -9,10 +9,10 @@ import (
 	"time"
 
 	"github.com/vetgate/vetgate/internal/gate"
-	"github.com/vetgate/vetgate/internal/install"
-	"github.com/vetgate/vetgate/internal/lookup"
-	"github.com/vetgate/vetgate/internal/lookup/lookuptest"
+	"github.com/vetgate/vetgate/internal/gate/planner"
 	"github.com/vetgate/vetgate/internal/policy"
+	"github.com/vetgate/vetgate/internal/supply"
+	"github.com/vetgate/vetgate/internal/supply/supplytest"
 	"github.com/vetgate/vetgate/internal/target"
 	"github.com/vetgate/vetgate/internal/vet"
 	"github.com/vetgate/vetgate/rules"
@@ -48,19 +48,19 @@ var registries = texts{
 // A bench is a gate in front of loopback registries.
 type bench struct {
 	*gate.Gate
-	*lookuptest.World
-	reader install.Reader
+	*supplytest.World
+	reader planner.Reader
 }
 
 func newBench(tb testing.TB, description texts, policyText string) *bench {
 	tb.Helper()
-	world := lookuptest.Start(tb, description)
+	world := supplytest.Start(tb, description)
 	env := world.Env()
 	getenv := func(name string) string { return env[name] }
-	b := &bench{World: world, reader: install.Reader{Dir: tb.TempDir(), Getenv: getenv, Now: time.Now()}}
+	b := &bench{World: world, reader: planner.Reader{Dir: tb.TempDir(), Getenv: getenv, Now: time.Now()}}
 	b.Gate = &gate.Gate{
 		Vetter: vet.Vetter{Options: scan.Options{Limits: walk.DefaultLimits}, Today: time.Now()},
-		Opener: &target.Opener{Lookup: lookup.New(lookup.Config{Getenv: getenv, MaxBytes: 1 << 20, Terms: rules.DefaultTerms})},
+		Opener: &target.Opener{Lookup: supply.New(supply.Config{Getenv: getenv, MaxBytes: 1 << 20, Terms: rules.DefaultTerms})},
 	}
 	b.setPolicy(tb, policyText)
 	return b
@@ -164,12 +164,12 @@ func TestVerdictsAndSuggestions(t *testing.T) {
 		"npm install https://files.example/kit-1.0.tgz": "REVIEW UNLISTED-SOURCE UNRESOLVED-INSTALL",
 
 		"hf download lab/new-model":                   "VETTED",
-		"hf download lab/old-model":                   "REVIEW PICKLE-WEIGHTS -> hf download lab/old-model --revision " + lookuptest.Commit,
-		`hf download "lab/old-model"`:                 `REVIEW PICKLE-WEIGHTS -> hf download "lab/old-model" --revision ` + lookuptest.Commit,
-		"hf download lab/old-model --revision main":   "REVIEW PICKLE-WEIGHTS -> hf download lab/old-model --revision " + lookuptest.Commit,
-		"wget hf.co/lab/old-model/resolve/main/m.bin": "REVIEW PICKLE-WEIGHTS -> wget hf.co/lab/old-model/resolve/" + lookuptest.Commit + "/m.bin",
+		"hf download lab/old-model":                   "REVIEW PICKLE-WEIGHTS -> hf download lab/old-model --revision " + supplytest.Commit,
+		`hf download "lab/old-model"`:                 `REVIEW PICKLE-WEIGHTS -> hf download "lab/old-model" --revision ` + supplytest.Commit,
+		"hf download lab/old-model --revision main":   "REVIEW PICKLE-WEIGHTS -> hf download lab/old-model --revision " + supplytest.Commit,
+		"wget hf.co/lab/old-model/resolve/main/m.bin": "REVIEW PICKLE-WEIGHTS -> wget hf.co/lab/old-model/resolve/" + supplytest.Commit + "/m.bin",
 		"git clone https://hf.co/lab/old-model":       "REVIEW PICKLE-WEIGHTS",
-		"hf:lab/old-model":                            "REVIEW PICKLE-WEIGHTS -> hf:lab/old-model@" + lookuptest.Commit,
+		"hf:lab/old-model":                            "REVIEW PICKLE-WEIGHTS -> hf:lab/old-model@" + supplytest.Commit,
 		"docker run php:8.3.30-apache":                "DO-NOT-INSTALL UNPATCHED-IMAGE -> docker run php:8.3.36-apache",
 		"docker pull php:8.3-apache":                  "REVIEW FLOATING-TAG -> docker pull php:8.3.36-apache",
 		"docker pull alpine:3.24.1":                   "VETTED",
@@ -226,7 +226,7 @@ func TestAReinstallAsksOnlyAboutMalware(t *testing.T) {
 
 func TestAnotherRegistry(t *testing.T) {
 	b := newBench(t, registries, "")
-	other := lookuptest.Start(t, texts{"npm:zod@3.25.76": registries["npm:thief-kit@1.0.0"], "pypi:inner==1.0": ""})
+	other := supplytest.Start(t, texts{"npm:zod@3.25.76": registries["npm:thief-kit@1.0.0"], "pypi:inner==1.0": ""})
 	b.expect(t, "npm i zod --registry "+b.URL+"/npm", "VETTED")
 	b.expect(t, "npm i zod --registry "+other.URL+"/npm", "DO-NOT-INSTALL ENV-EXFIL UNLISTED-SOURCE")
 	both := "pip install inner litellm==1.82.6 --extra-index-url " + other.URL + "/pypi/simple"

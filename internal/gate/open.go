@@ -7,11 +7,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vetgate/vetgate/internal/gitrepo"
-	"github.com/vetgate/vetgate/internal/install"
-	"github.com/vetgate/vetgate/internal/lookup"
-	"github.com/vetgate/vetgate/internal/registry"
+	"github.com/vetgate/vetgate/internal/gate/planner"
+	"github.com/vetgate/vetgate/internal/supply"
+	"github.com/vetgate/vetgate/internal/supply/registry"
 	"github.com/vetgate/vetgate/internal/target"
+	"github.com/vetgate/vetgate/internal/target/gitrepo"
 	"github.com/vetgate/vetgate/internal/vet"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
@@ -28,7 +28,7 @@ func nothingToRead(kind, source string) *target.Opened {
 }
 
 // addedServer is one that is remote, or already on this machine.
-func addedServer(in install.Install, gating *fact.Gating) *target.Opened {
+func addedServer(in planner.Install, gating *fact.Gating) *target.Opened {
 	if in.URL == "" {
 		gating.Unresolved = []fact.Remark{{At: in.At, Text: "the server is a program on this machine, which no registry answers for"}}
 	}
@@ -41,7 +41,7 @@ var (
 )
 
 // openRemote opens what a git address or a URL names.
-func (g *Gate) openRemote(ctx context.Context, in install.Install, gating *fact.Gating) *target.Opened {
+func (g *Gate) openRemote(ctx context.Context, in planner.Install, gating *fact.Gating) *target.Opened {
 	// Skills have no registry, so a repository is their usual home.
 	if !isSkill(in) {
 		gating.Unlisted = []fact.Snippet{{Text: in.Name, At: in.At}}
@@ -60,7 +60,7 @@ func (g *Gate) openRemote(ctx context.Context, in install.Install, gating *fact.
 	return nothingToRead("unknown", target.Shown(in.Name))
 }
 
-func isSkill(in install.Install) bool { return in.Runner == "skills" }
+func isSkill(in planner.Install) bool { return in.Runner == "skills" }
 
 var (
 	pipAddress = text.Lazy(`^(git\+\w+://[^/]*/[^@#]+)(?:@([^#]+))?(?:#(?:.*&)?(?:subdirectory=([^&]+)|\w+=).*)?$`)
@@ -81,20 +81,20 @@ func gitAddress(spec string) string {
 	return spec
 }
 
-func (g *Gate) registryFor(in install.Install) *registry.Client {
+func (g *Gate) registryFor(in planner.Install) *registry.Client {
 	return g.Opener.Lookup.Registry.With(*cmp.Or(in.Choice, new(registry.Choice)))
 }
 
 // isChosen reports whether a registry is the user's own, or is listed in the policy.
-func (g *Gate) isChosen(in install.Install, index string) bool {
+func (g *Gate) isChosen(in planner.Install, index string) bool {
 	return g.registryFor(in).IsUsual(in.Ecosystem, in.Name, index) || g.Vetter.Policy.Gate().Lists(index)
 }
 
 // unlistedIn returns the registries that the plan's lockfiles fetch from, and the user has not chosen.
-func (g *Gate) unlistedIn(plan *install.Plan) (unlisted []fact.Snippet) {
+func (g *Gate) unlistedIn(plan *planner.Plan) (unlisted []fact.Snippet) {
 	for _, lockfile := range plan.Lockfiles {
 		for _, source := range lockfile.Sources {
-			if !g.isChosen(install.Install{Requirement: fact.Requirement{Ecosystem: source.Ecosystem, Name: source.Name}, Choice: lockfile.Choice}, source.Index.Text) {
+			if !g.isChosen(planner.Install{Requirement: fact.Requirement{Ecosystem: source.Ecosystem, Name: source.Name}, Choice: lockfile.Choice}, source.Index.Text) {
 				unlisted = append(unlisted, source.Index)
 			}
 		}
@@ -104,7 +104,7 @@ func (g *Gate) unlistedIn(plan *install.Plan) (unlisted []fact.Snippet) {
 
 // openInRegistries asks each registry that the installer would. One that lacks
 // the package is left out if another has it.
-func (g *Gate) openInRegistries(ctx context.Context, in install.Install, gating *fact.Gating) []*target.Opened {
+func (g *Gate) openInRegistries(ctx context.Context, in planner.Install, gating *fact.Gating) []*target.Opened {
 	var indexes []string
 	for _, index := range in.Indexes {
 		isChosen := g.isChosen(in, index.Text)
@@ -131,13 +131,13 @@ func (g *Gate) openInRegistries(ctx context.Context, in install.Install, gating 
 		return g.isChosen(dependency, index)
 	}
 	found := parallel.MapAtOnce(mostAtOnce, indexes, func(index string) *target.Opened {
-		return g.Opener.OpenQuery(ctx, lookup.Query{Requirement: in.Requirement, Extras: in.Extras, Index: index, Indexes: indexes, Choice: in.Choice, IsChosen: isChosen, AtGate: true, AsServer: in.AsServer})
+		return g.Opener.OpenQuery(ctx, supply.Query{Requirement: in.Requirement, Extras: in.Extras, Index: index, Indexes: indexes, Choice: in.Choice, IsChosen: isChosen, AtGate: true, AsServer: in.AsServer})
 	})
 	if len(found) == 0 {
 		return []*target.Opened{nothingToRead("package", string(in.Ecosystem)+":"+fact.Coordinates(in.Ecosystem, in.Name, in.Version))}
 	}
 	lacksIt := func(o *target.Opened) bool {
-		return o.Standing.Absence == fact.NoSuchName || o.Standing.Absence == fact.NoSuchVersion
+		return o.Reputation.Absence == fact.NoSuchName || o.Reputation.Absence == fact.NoSuchVersion
 	}
 	switch having := slices.DeleteFunc(slices.Clone(found), lacksIt); {
 	case len(having) > 0:

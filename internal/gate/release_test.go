@@ -9,8 +9,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/vetgate/vetgate/internal/lookup"
-	"github.com/vetgate/vetgate/internal/registry/registrytest"
+	"github.com/vetgate/vetgate/internal/supply"
+	"github.com/vetgate/vetgate/internal/supply/registry/registrytest"
 	"github.com/vetgate/vetgate/rules"
 	"github.com/vetgate/vetgate/scan/finding"
 )
@@ -164,7 +164,7 @@ func TestTheReleaseThatIsInstalledIsVetted(t *testing.T) {
 			}
 		}
 		b.reader.Dir, b.reader.Getenv = dir, func(name string) string { return env[name] }
-		b.Opener.Lookup = lookup.New(lookup.Config{Getenv: b.reader.Getenv, MaxBytes: 1 << 20, Terms: rules.DefaultTerms})
+		b.Opener.Lookup = supply.New(supply.Config{Getenv: b.reader.Getenv, MaxBytes: 1 << 20, Terms: rules.DefaultTerms})
 		if report := b.check(t, c.command); report.Verdict() != c.want {
 			t.Errorf("%s, given %q: got %s, want %s", c.command, c.given, outcome(report), c.want)
 		}

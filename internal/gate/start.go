@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/vetgate/vetgate/internal/install"
+	"github.com/vetgate/vetgate/internal/gate/planner"
 	"github.com/vetgate/vetgate/internal/live"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
@@ -19,10 +19,10 @@ func (g *Gate) BeforeStart(ctx context.Context, name string, server live.Server,
 	if len(server.Argv) == 0 {
 		return nil, nil
 	}
-	reader := install.Reader{Getenv: getenv, Now: g.Vetter.Today}
+	reader := planner.Reader{Getenv: getenv, Now: g.Vetter.Today}
 	reader.Dir, _ = filepath.Abs(server.Dir)
 	plan := reader.Launch(name, server.Argv, server.Env)
-	plan.Installs = slices.DeleteFunc(plan.Installs, func(in install.Install) bool { return in.Ecosystem == "" })
+	plan.Installs = slices.DeleteFunc(plan.Installs, func(in planner.Install) bool { return in.Ecosystem == "" })
 	if plan.IsEmpty() {
 		return nil, nil
 	}

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/vetgate/vetgate/internal/install"
-	"github.com/vetgate/vetgate/internal/lookup"
+	"github.com/vetgate/vetgate/internal/gate/planner"
 	"github.com/vetgate/vetgate/internal/order"
+	"github.com/vetgate/vetgate/internal/supply"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/parallel"
 )
@@ -18,12 +18,12 @@ const mostWrapped = 16
 // suspectedServers lists the dependencies that a package may be no more than a
 // wrapper around, likeliest first. Under an allowlist any may be, since a
 // server's name and record are its author's to choose.
-func (g *Gate) suspectedServers(in install.Install, facts *fact.Target, gating *fact.Gating) []fact.Part {
+func (g *Gate) suspectedServers(in planner.Install, facts *fact.Target, gating *fact.Gating) []fact.Part {
 	hasAllowlist := g.Vetter.Policy.Allowlist() != nil
-	if facts.Standing == nil || gating.Allowance != nil || !hasAllowlist && (in.Use != fact.Launched || len(facts.Definitions) > 0) {
+	if facts.Reputation == nil || gating.Allowance != nil || !hasAllowlist && (in.Use != fact.Launched || len(facts.Definitions) > 0) {
 		return nil
 	}
-	suspects := slices.DeleteFunc(slices.Clone(facts.Standing.Parts), func(p fact.Part) bool { return p.IsBuild && p.IsDirect || !p.MayServe && !hasAllowlist })
+	suspects := slices.DeleteFunc(slices.Clone(facts.Reputation.Parts), func(p fact.Part) bool { return p.IsBuild && p.IsDirect || !p.MayServe && !hasAllowlist })
 	slices.SortStableFunc(suspects, func(a, b fact.Part) int { return order.Bools(b.MayServe, a.MayServe) })
 	if len(suspects) <= mostWrapped {
 		return suspects
@@ -34,18 +34,18 @@ func (g *Gate) suspectedServers(in install.Install, facts *fact.Target, gating *
 }
 
 // unwrap judges each server among a package's dependencies as if it had been asked for.
-func (g *Gate) unwrap(ctx context.Context, wrapper install.Install, outer part) []part {
+func (g *Gate) unwrap(ctx context.Context, wrapper planner.Install, outer part) []part {
 	parts := parallel.Map(outer.wraps, func(inner fact.Part) part {
-		in := install.Install{Requirement: inner.Requirement, Runner: wrapper.Runner}
+		in := planner.Install{Requirement: inner.Requirement, Runner: wrapper.Runner}
 		in.At, in.Use, in.Pinned = wrapper.At, fact.Installed, true
-		query := lookup.Query{Requirement: in.Requirement, Index: outer.standing.Index, AtGate: true}
+		query := supply.Query{Requirement: in.Requirement, Index: outer.standing.Index, AtGate: true}
 		opened := g.Opener.OpenQuery(ctx, query)
-		if query.Index != "" && opened.Standing.Absence != fact.Present {
+		if query.Index != "" && opened.Reputation.Absence != fact.Present {
 			query.Index = "" // as the tree was resolved
 			opened = g.Opener.OpenQuery(ctx, query)
 		}
 		defer opened.Close()
-		opened.Standing.Parts = nil // they are the wrapper's too
+		opened.Reputation.Parts = nil // they are the wrapper's too
 		judged := g.judge(ctx, in, opened, fact.Gating{Asked: in.Requirement, Runner: in.Runner})
 		if judged.report.Target.Kind != "server" && opened.Files != nil {
 			return part{}

@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"syscall"
 
-	"github.com/vetgate/vetgate/internal/userdirs"
+	"github.com/vetgate/vetgate/internal/sys/userdirs"
 )
 
 const largestPolicy = 16 << 20

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/vetgate/vetgate/internal/userdirs"
+	"github.com/vetgate/vetgate/internal/sys/userdirs"
 )
 
 type environment map[string]string

@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vetgate/vetgate/internal/install"
+	"github.com/vetgate/vetgate/internal/gate/planner"
 	"github.com/vetgate/vetgate/internal/vet"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
@@ -115,8 +115,8 @@ func (o *Opener) registryChoice(root string) func(string, fact.Requirement) bool
 		if strings.HasPrefix(filepath.Base(dir), ".") {
 			dir = filepath.Dir(dir)
 		}
-		plan := install.Reader{Dir: dir}.Launch("", []string{"npx", r.Name}, nil)
+		plan := planner.Reader{Dir: dir}.Launch("", []string{"npx", r.Name}, nil)
 		isOther := func(index fact.Snippet) bool { return !o.Lookup.Registry.IsUsual(r.Ecosystem, r.Name, index.Text) }
-		return len(plan.Unresolved) > 0 || slices.ContainsFunc(plan.Installs, func(in install.Install) bool { return slices.ContainsFunc(in.Indexes, isOther) })
+		return len(plan.Unresolved) > 0 || slices.ContainsFunc(plan.Installs, func(in planner.Install) bool { return slices.ContainsFunc(in.Indexes, isOther) })
 	}
 }

@@ -4,9 +4,9 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/vetgate/vetgate/internal/lookup"
-	"github.com/vetgate/vetgate/internal/registry"
-	"github.com/vetgate/vetgate/internal/registry/remote"
+	"github.com/vetgate/vetgate/internal/supply"
+	"github.com/vetgate/vetgate/internal/supply/registry"
+	"github.com/vetgate/vetgate/internal/supply/remote"
 	"github.com/vetgate/vetgate/internal/vet"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
@@ -14,7 +14,7 @@ import (
 
 // OpenQuery opens a package, a model or an image, with what is said of it. It
 // never fails: the standing says what went wrong, and Files is nil if there is nothing to read.
-func (o *Opener) OpenQuery(ctx context.Context, q lookup.Query) *Opened {
+func (o *Opener) OpenQuery(ctx context.Context, q supply.Query) *Opened {
 	ctx, end := remote.Job(ctx)
 	defer end()
 	q.MetadataOnly = q.MetadataOnly || o.MetadataOnly
@@ -28,13 +28,13 @@ func (o *Opener) OpenQuery(ctx context.Context, q lookup.Query) *Opened {
 	return opened
 }
 
-func openFound(q lookup.Query, found lookup.Result) *Opened {
-	standing := found.Standing
+func openFound(q supply.Query, found supply.Result) *Opened {
+	standing := found.Reputation
 	s := vet.Subject{Known: finding.Target{Name: standing.Name, Version: standing.Version}}
 	if found.Release != nil {
 		s = packageSubject(found.Release, found.Archive, q.MetadataOnly)
 	}
-	s.Standing, s.Packaging.Whole = standing, true
+	s.Reputation, s.Packaging.Whole = standing, true
 	s.Known.Source = string(q.Ecosystem) + ":" + fact.Show(fact.Coordinates(q.Ecosystem, q.Name, q.Version))
 	switch q.Ecosystem {
 	case fact.Model:
@@ -58,7 +58,7 @@ func openFound(q lookup.Query, found lookup.Result) *Opened {
 // what is said of it can still be judged.
 func (o *Opened) GiveUp(err error) {
 	o.Files = nil
-	o.Standing.Unchecked = append(o.Standing.Unchecked, lookup.Unchecked("the contents of "+o.Standing.Label(), o.Standing.Record.Source, err))
+	o.Reputation.Unchecked = append(o.Reputation.Unchecked, supply.Unchecked("the contents of "+o.Reputation.Label(), o.Reputation.Record.Source, err))
 }
 
 // OpenFiles is Open without what registries and advisories say of a package.
@@ -102,7 +102,7 @@ func packageSubject(release *registry.Release, data []byte, metadataOnly bool) v
 // Vet reports on the target. A package that cannot be read keeps any block that it has earned.
 func (o *Opened) Vet(ctx context.Context, vetter vet.Vetter) (*finding.Report, error) {
 	report, err := vetter.Vet(ctx, o.Subject)
-	if err == nil || o.Standing == nil || ctx.Err() != nil {
+	if err == nil || o.Reputation == nil || ctx.Err() != nil {
 		return report, err
 	}
 	o.GiveUp(err)

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/vetgate/vetgate/internal/lookup/lookuptest"
+	"github.com/vetgate/vetgate/internal/supply/supplytest"
 	"github.com/vetgate/vetgate/scan/fact"
 )
 
@@ -160,11 +160,11 @@ func TestModels(t *testing.T) {
 		"hf:acme/small": "files: ggml-base.bin", "hf:acme/off": "disabled: yes", "hf:acme/ours": "token: t0ken\nfiles: model.gguf",
 	})
 	b.expect(t, texts{
-		"hf:acme/old": "PICKLE-WEIGHTS -> acme/old@" + lookuptest.Commit, "hf:acme/old@" + lookuptest.Commit: "PICKLE-WEIGHTS", "hf:acme/new": "", "hf:acme/small": "",
-		"hf:acme/packed@" + lookuptest.Commit: "PICKLE-WEIGHTS", "hf:acme/bare": "CHECK-INCOMPLETE",
+		"hf:acme/old": "PICKLE-WEIGHTS -> acme/old@" + supplytest.Commit, "hf:acme/old@" + supplytest.Commit: "PICKLE-WEIGHTS", "hf:acme/new": "", "hf:acme/small": "",
+		"hf:acme/packed@" + supplytest.Commit: "PICKLE-WEIGHTS", "hf:acme/bare": "CHECK-INCOMPLETE",
 		"hf:acme/new@v9": "UNKNOWN-PACKAGE!", "hf:acme/off": "UNSEEN-MODEL", "hf:acme/ours": "UNSEEN-MODEL", "hf:acme/none": "UNSEEN-MODEL", "hf:../../x": "CHECK-INCOMPLETE",
 	})
-	b.expectMessage(t, "hf:acme/new", lookuptest.Commit+": pin that revision")
+	b.expectMessage(t, "hf:acme/new", supplytest.Commit+": pin that revision")
 	b.env["HF_TOKEN"] = "t0ken"
 	b.expect(t, texts{"hf:acme/ours": ""})
 	b.Add(texts{"down": "hub"})

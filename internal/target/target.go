@@ -7,9 +7,9 @@ import (
 	"slices"
 	"testing/fstest"
 
-	"github.com/vetgate/vetgate/internal/gitrepo"
-	"github.com/vetgate/vetgate/internal/lookup"
-	"github.com/vetgate/vetgate/internal/registry"
+	"github.com/vetgate/vetgate/internal/supply"
+	"github.com/vetgate/vetgate/internal/supply/registry"
+	"github.com/vetgate/vetgate/internal/target/gitrepo"
 	"github.com/vetgate/vetgate/internal/vet"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
@@ -17,7 +17,7 @@ import (
 
 // An Opener opens targets. It is safe for concurrent use.
 type Opener struct {
-	Lookup *lookup.Looker
+	Lookup *supply.Looker
 	Git    gitrepo.Options
 	// MetadataOnly takes a registry's record of a package for the package.
 	MetadataOnly bool
@@ -75,7 +75,7 @@ func (o *Opener) Open(ctx context.Context, source string) (*Opened, error) {
 		return nil, err
 	} else if ok {
 		named := fact.Requirement{Ecosystem: spec.Ecosystem, Name: spec.Name, Version: spec.Version}
-		opened := o.OpenQuery(ctx, lookup.Query{Requirement: named, Extras: registry.Extras(source)})
+		opened := o.OpenQuery(ctx, supply.Query{Requirement: named, Extras: registry.Extras(source)})
 		opened.Known.Source = source
 		return opened, ctx.Err()
 	}

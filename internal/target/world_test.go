@@ -5,9 +5,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/vetgate/vetgate/internal/lookup"
-	"github.com/vetgate/vetgate/internal/lookup/lookuptest"
-	"github.com/vetgate/vetgate/internal/registry"
+	"github.com/vetgate/vetgate/internal/supply"
+	"github.com/vetgate/vetgate/internal/supply/registry"
+	"github.com/vetgate/vetgate/internal/supply/supplytest"
 	"github.com/vetgate/vetgate/internal/target"
 	"github.com/vetgate/vetgate/internal/vet"
 	"github.com/vetgate/vetgate/rules"
@@ -21,7 +21,7 @@ type texts = map[string]string
 
 // A bench opens and judges things in a described world.
 type bench struct {
-	*lookuptest.World
+	*supplytest.World
 	target.Opener
 	vetter vet.Vetter
 	env    texts
@@ -29,15 +29,15 @@ type bench struct {
 
 func start(t *testing.T, description texts) *bench {
 	t.Helper()
-	b := &bench{World: lookuptest.Start(t, description), vetter: vet.Vetter{Options: scan.Options{Limits: walk.DefaultLimits}, Today: time.Now()}}
+	b := &bench{World: supplytest.Start(t, description), vetter: vet.Vetter{Options: scan.Options{Limits: walk.DefaultLimits}, Today: time.Now()}}
 	b.env = b.Env()
-	b.Lookup = lookup.New(lookup.Config{Getenv: func(name string) string { return b.env[name] }, MaxBytes: 1 << 20, Terms: rules.DefaultTerms})
+	b.Lookup = supply.New(supply.Config{Getenv: func(name string) string { return b.env[name] }, MaxBytes: 1 << 20, Terms: rules.DefaultTerms})
 	return b
 }
 
 // query reads a source, as it would be asked for at the gate.
-func query(source string) lookup.Query {
-	q := lookup.Query{AtGate: true}
+func query(source string) supply.Query {
+	q := supply.Query{AtGate: true}
 	ecosystem, rest, _ := strings.Cut(source, ":")
 	switch q.Ecosystem = fact.Ecosystem(ecosystem); q.Ecosystem {
 	case fact.Model:
@@ -51,18 +51,18 @@ func query(source string) lookup.Query {
 	return q
 }
 
-func (b *bench) judge(t *testing.T, q lookup.Query) (*finding.Report, *fact.Standing) {
+func (b *bench) judge(t *testing.T, q supply.Query) (*finding.Report, *fact.Reputation) {
 	t.Helper()
 	opened := b.OpenQuery(t.Context(), q)
 	report, err := opened.Vet(t.Context(), b.vetter)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return report, opened.Standing
+	return report, opened.Reputation
 }
 
 // summary lists the serious findings, with a "!" on each that blocks, then "->" and any substitutes.
-func (b *bench) summary(t *testing.T, q lookup.Query) string {
+func (b *bench) summary(t *testing.T, q supply.Query) string {
 	t.Helper()
 	report, standing := b.judge(t, q)
 	var words []string

@@ -98,7 +98,7 @@ func newLaunches(before, after *fact.Target) (gains []rules.Gain) {
 func launchesOf(target *fact.Target) places {
 	launches, byFile := places{}, map[*fact.File][]fact.Requirement{}
 	for _, r := range target.Requirements {
-		if r.Use == fact.Launched && r.Scene.Trigger.Unasked() {
+		if r.Use == fact.Launched && r.Context.Trigger.Unasked() {
 			launches.note(r.Name, r.At)
 			byFile[r.At.File] = append(byFile[r.At.File], r)
 		}

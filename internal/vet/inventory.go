@@ -57,7 +57,7 @@ func inventoryOf(target *fact.Target) finding.Inventory {
 
 // isFetched tells what installing or starting the target fetches from what its documents only suggest.
 func isFetched(r fact.Requirement) bool {
-	return !r.At.File.IsDependency() && (r.Use == fact.Depended || r.Use != fact.DevDepended && r.Scene.Trigger.Unasked())
+	return !r.At.File.IsDependency() && (r.Use == fact.Depended || r.Use != fact.DevDepended && r.Context.Trigger.Unasked())
 }
 
 func shown(s string) string { return secret.Mask(fact.Show(strings.TrimSpace(s))) }

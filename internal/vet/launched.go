@@ -25,7 +25,7 @@ func (v Vetter) vetLaunched(ctx context.Context, s Subject, target *fact.Target)
 	var sources []string
 	refused := map[string]error{}
 	for _, r := range target.Requirements {
-		if r.Use != fact.Launched || !r.InRegistry() || !r.Scene.Trigger.Unasked() {
+		if r.Use != fact.Launched || !r.InRegistry() || !r.Context.Trigger.Unasked() {
 			continue
 		}
 		source := sourceOf(r)
@@ -56,7 +56,7 @@ func dependenciesOf(target *fact.Target) (declared []fact.Requirement) {
 		own[string(p.Ecosystem)+fingerprints.NormalName(p.Ecosystem, p.Name.Text)] = true
 	}
 	for _, r := range target.Requirements {
-		isFetched := r.Use == fact.Depended || r.Use == fact.Installed && r.Scene.Trigger.Unasked()
+		isFetched := r.Use == fact.Depended || r.Use == fact.Installed && r.Context.Trigger.Unasked()
 		if isFetched && r.InRegistry() && !own[string(r.Ecosystem)+fingerprints.NormalName(r.Ecosystem, r.Name)] {
 			declared = append(declared, r)
 		}

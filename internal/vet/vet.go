@@ -24,8 +24,8 @@ type Subject struct {
 	Packaging scan.Packaging
 	// Lone is the path in Files of a subject that is one file. The report calls it ".".
 	Lone string
-	// Standing is what registries say of it. Files is nil if there is nothing to read.
-	Standing *fact.Standing
+	// Reputation is what registries say of it. Files is nil if there is nothing to read.
+	Reputation *fact.Reputation
 	// ChoosesRegistry, if set, reports whether the project around the file at a path
 	// would have a package fetched from another registry than the user's.
 	ChoosesRegistry func(path string, r fact.Requirement) bool
@@ -40,7 +40,7 @@ type Vetter struct {
 	// Fetch, if set, vets a package that a subject launches, for the report's parts.
 	Fetch func(ctx context.Context, source string) *finding.Report
 	// Declared, if set, looks up the dependencies of a subject that no registry answers for.
-	Declared func(context.Context, []fact.Requirement) *fact.Standing
+	Declared func(context.Context, []fact.Requirement) *fact.Reputation
 	// Advise, if set, is given each report of Vet, with its facts, and may add to it.
 	Advise func(context.Context, *fact.Target, *finding.Report)
 }
@@ -56,9 +56,9 @@ func (v Vetter) Vet(ctx context.Context, s Subject) (*finding.Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	if v.Declared != nil && target.Standing == nil {
+	if v.Declared != nil && target.Reputation == nil {
 		if declared := dependenciesOf(target); declared != nil {
-			target.Standing = v.Declared(ctx, declared)
+			target.Reputation = v.Declared(ctx, declared)
 		}
 	}
 	report := v.judge(s, target, nil)
@@ -83,7 +83,7 @@ func (v Vetter) Unread(source string, cause error) *finding.Report {
 // Collect is the first half of Vet, for an entry point that has facts of its own to add.
 func (v Vetter) Collect(ctx context.Context, s Subject) (*fact.Target, error) {
 	if s.Files == nil {
-		return &fact.Target{Delivery: s.Packaging.Delivery, Standing: s.Standing}, nil
+		return &fact.Target{Delivery: s.Packaging.Delivery, Reputation: s.Reputation}, nil
 	}
 	options := v.Options
 	options.Packaging = s.Packaging
@@ -92,7 +92,7 @@ func (v Vetter) Collect(ctx context.Context, s Subject) (*fact.Target, error) {
 	if err != nil {
 		return nil, fmt.Errorf("reading %q: %w", s.Known.Source, err)
 	}
-	target.Standing = s.Standing
+	target.Reputation = s.Reputation
 	return target, nil
 }
 

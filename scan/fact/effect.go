@@ -7,7 +7,7 @@ import "strings"
 type Effect struct {
 	Kind EffectKind
 	At   Span
-	Scene
+	Context
 	// Object is what it acts on: see the kinds. It may have holes.
 	Object string
 	// Args are a program's arguments.

@@ -61,8 +61,8 @@ type Requirement struct {
 	// Version is as written: exact, a range, a tag, or empty.
 	Name, Version string
 	// Pinned is set when it can only ever mean the same code.
-	Pinned bool
-	Scene  Scene
+	Pinned  bool
+	Context Context
 }
 
 // InRegistry reports whether it names a package that vetgate can fetch.

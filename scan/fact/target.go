@@ -12,11 +12,11 @@ type Target struct {
 	Delivery
 	Facts
 	// Each of these is nil unless the entry point has gathered it.
-	Standing *Standing
-	Gating   *Gating
-	Served   *Served
-	Pinning  *Pinning
-	Advised  *Advised
+	Reputation *Reputation
+	Gating     *Gating
+	Served     *Served
+	Pinning    *Pinning
+	Advised    *Advised
 }
 
 // Delivery is how a target arrived. The zero value is a folder.
@@ -159,8 +159,8 @@ type Reference struct {
 	InProse bool
 	// Configures is set when a plugin takes its hooks or servers from the file.
 	Configures bool
-	// Scene is that of the referring code.
-	Scene Scene
+	// Context is that of the referring code.
+	Context Context
 }
 
 // A Secret is a credential committed to the target.

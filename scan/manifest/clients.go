@@ -6,8 +6,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/vetgate/vetgate/scan/document"
 	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/format/document"
 )
 
 // clientFile reads a file that a client loads because of its name.

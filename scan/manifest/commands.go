@@ -5,15 +5,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vetgate/vetgate/scan/document"
 	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/format/document"
 	"github.com/vetgate/vetgate/scan/shell"
 )
 
 // run records a command line that the file makes something run.
-func (r *reader) run(command fact.Snippet, scene fact.Scene) {
+func (r *reader) run(command fact.Snippet, scene fact.Context) {
 	if command.Text != "" && r.hasRoom() {
-		code := fact.Code{Snippet: command, Language: cmp.Or(r.shell, fact.Shell), Scene: scene}
+		code := fact.Code{Snippet: command, Language: cmp.Or(r.shell, fact.Shell), Context: scene}
 		if scene.Hook != nil && scene.Trigger == fact.AtStart {
 			code.Stdin = []*fact.Origin{{Kind: fact.Session, At: command.At}}
 		}
@@ -22,10 +22,10 @@ func (r *reader) run(command fact.Snippet, scene fact.Scene) {
 }
 
 // hook records a command that runs by itself, and returns its scene.
-func (r *reader) hook(event string, command fact.Snippet, trigger fact.Trigger) fact.Scene {
+func (r *reader) hook(event string, command fact.Snippet, trigger fact.Trigger) fact.Context {
 	hook := &fact.Hook{Event: event, Command: command, Trigger: trigger}
 	r.Hooks = append(r.Hooks, hook)
-	return fact.Scene{Trigger: trigger, Entry: r.file, Hook: hook}
+	return fact.Context{Trigger: trigger, Entry: r.file, Hook: hook}
 }
 
 func (r *reader) runHook(event string, command fact.Snippet) {
@@ -100,10 +100,10 @@ func enclosed(s fact.Snippet, opener string, closer byte) []fact.Snippet {
 // refer records a path that the file names as something to load.
 func (r *reader) refer(file *document.Value, trigger fact.Trigger) {
 	if file.String() != "" {
-		r.References = append(r.References, fact.Reference{From: file.At, Path: file.Text, Runs: true, Scene: fact.Scene{Trigger: trigger}})
+		r.References = append(r.References, fact.Reference{From: file.At, Path: file.Text, Runs: true, Context: fact.Context{Trigger: trigger}})
 	}
 }
 
-func (r *reader) runFile(path string, scene fact.Scene) {
-	r.References = append(r.References, fact.Reference{From: r.file.Whole(), Path: path, Runs: true, Scene: scene})
+func (r *reader) runFile(path string, scene fact.Context) {
+	r.References = append(r.References, fact.Reference{From: r.file.Whole(), Path: path, Runs: true, Context: scene})
 }

@@ -3,8 +3,8 @@ package manifest
 import (
 	"slices"
 
-	"github.com/vetgate/vetgate/scan/document"
 	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/format/document"
 )
 
 // hooks reads handlers at any depth under each event, which covers the nested
@@ -58,7 +58,7 @@ func (r *reader) tasks(root *document.Value) {
 			if line := r.commandLine(variant.Get("command"), variant.Get("args")); automatic[task] {
 				r.runHook("folderOpen", line)
 			} else {
-				r.run(line, fact.Scene{Trigger: fact.InScript, Entry: r.file})
+				r.run(line, fact.Context{Trigger: fact.InScript, Entry: r.file})
 			}
 		})
 	}
@@ -103,7 +103,7 @@ func (r *reader) workflow(root *document.Value) {
 			return
 		}
 		for _, step := range append(slices.Collect(v.Items()), v) {
-			r.run(step.Snippet(), fact.Scene{Trigger: fact.InCI, Entry: r.file})
+			r.run(step.Snippet(), fact.Context{Trigger: fact.InCI, Entry: r.file})
 		}
 	})
 }

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/vetgate/vetgate/scan/document"
 	"github.com/vetgate/vetgate/scan/fact"
-	"github.com/vetgate/vetgate/scan/packages"
+	"github.com/vetgate/vetgate/scan/format/document"
+	"github.com/vetgate/vetgate/scan/format/packages"
 	"github.com/vetgate/vetgate/scan/shell"
 	"github.com/vetgate/vetgate/scan/text"
 )
@@ -156,7 +156,7 @@ func (r *reader) prompt(root *document.Value) {
 func (r *reader) notebook(root *document.Value) {
 	r.Understood = false
 	var python strings.Builder
-	scene := fact.Scene{Trigger: fact.InScript, Entry: r.file}
+	scene := fact.Context{Trigger: fact.InScript, Entry: r.file}
 	for cell := range root.Get("cells").Items() {
 		if cell.Get("cell_type").String() != "code" {
 			continue
@@ -169,6 +169,6 @@ func (r *reader) notebook(root *document.Value) {
 		}
 	}
 	if python.Len() > 0 {
-		r.Code = append(r.Code, fact.Code{Snippet: fact.Snippet{Text: python.String(), At: r.file.Snippet().At}, Language: fact.Python, Scene: scene})
+		r.Code = append(r.Code, fact.Code{Snippet: fact.Snippet{Text: python.String(), At: r.file.Snippet().At}, Language: fact.Python, Context: scene})
 	}
 }

@@ -12,8 +12,8 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"github.com/vetgate/vetgate/scan/document"
 	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/format/document"
 	"github.com/vetgate/vetgate/scan/table"
 	"github.com/vetgate/vetgate/scan/text"
 )
@@ -74,7 +74,7 @@ type reader struct {
 	Result
 	file *fact.File
 	// scene is that of the commands that the file declares.
-	scene fact.Scene
+	scene fact.Context
 	// shell is the language of the file's inline commands, where it is not POSIX shell.
 	shell fact.Language
 	// strict is set when a client is known to load the file, so that a part of
@@ -91,7 +91,7 @@ const maxBytes = 8 << 20
 
 // Read reads a file if it is a manifest, by its path or by its shape.
 func Read(f *fact.File) *Result {
-	r := &reader{file: f, scene: fact.Scene{Trigger: fact.AtStart, Entry: f}}
+	r := &reader{file: f, scene: fact.Context{Trigger: fact.AtStart, Entry: f}}
 	format := formatOf(f)
 	if f.IsDependency() && format != "pth" {
 		return &r.Result // its install scripts have run or will not
@@ -103,7 +103,7 @@ func Read(f *fact.File) *Result {
 		r.skill(nil)
 	case format == "" && f.Kind == fact.Text && f.Language == fact.PlainText && path.Base(f.Dir()) == "bin" && path.Ext(f.Name()) == "":
 		// It is on a plugin's PATH, where a file with no "#!" is run as shell.
-		r.run(f.Snippet(), fact.Scene{Trigger: fact.InScript, Entry: f})
+		r.run(f.Snippet(), fact.Context{Trigger: fact.InScript, Entry: f})
 	case format == "":
 		r.byShape()
 	case f.Kind == fact.Unread:
@@ -182,7 +182,7 @@ func isExample(f *fact.File) bool {
 
 // ReadExample reads a config that a document shows.
 func ReadExample(code fact.Code) *fact.Facts {
-	r := &reader{file: code.At.File, scene: code.Scene}
+	r := &reader{file: code.At.File, scene: code.Context}
 	if len(code.Text) <= maxBytes && text.ContainsAny(code.Text, shapes()...) {
 		if root, err := document.Parse(code.Language, code.Snippet); err == nil {
 			r.clientConfig(root)

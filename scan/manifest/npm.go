@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vetgate/vetgate/scan/document"
 	"github.com/vetgate/vetgate/scan/fact"
-	"github.com/vetgate/vetgate/scan/packages"
+	"github.com/vetgate/vetgate/scan/format/document"
+	"github.com/vetgate/vetgate/scan/format/packages"
 	"github.com/vetgate/vetgate/scan/shell"
 	"github.com/vetgate/vetgate/scan/text"
 )
@@ -83,7 +83,7 @@ func (r *reader) npmScripts(scripts *document.Value) {
 	}
 	for script := range scripts.Members() {
 		if unreached[script.Key] != nil {
-			r.run(script.Snippet(), fact.Scene{Trigger: fact.InScript, Entry: r.file})
+			r.run(script.Snippet(), fact.Context{Trigger: fact.InScript, Entry: r.file})
 		}
 	}
 }
@@ -101,14 +101,14 @@ func ReadBundled(f *fact.File) *fact.Facts {
 		r.npmScripts(root.Get("scripts"))
 	}
 	isIdle := func(hook *fact.Hook) bool { return hook == nil || !strings.HasSuffix(hook.Event, "install") }
-	r.Code = slices.DeleteFunc(r.Code, func(code fact.Code) bool { return isIdle(code.Scene.Hook) })
+	r.Code = slices.DeleteFunc(r.Code, func(code fact.Code) bool { return isIdle(code.Context.Hook) })
 	r.Hooks = slices.DeleteFunc(r.Hooks, isIdle)
 	return &r.Facts
 }
 
 // runScript follows an install script into the other scripts that it names. It
 // takes each one that it reaches out of unreached.
-func (r *reader) runScript(script *document.Value, scene fact.Scene, unreached map[string]*document.Value) {
+func (r *reader) runScript(script *document.Value, scene fact.Context, unreached map[string]*document.Value) {
 	delete(unreached, script.Key)
 	line := script.Snippet()
 	// pnpm, yarn and bun run a script by its bare name.

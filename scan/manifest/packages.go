@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"github.com/vetgate/vetgate/fingerprints"
-	"github.com/vetgate/vetgate/scan/document"
 	"github.com/vetgate/vetgate/scan/fact"
-	"github.com/vetgate/vetgate/scan/packages"
+	"github.com/vetgate/vetgate/scan/format/document"
+	"github.com/vetgate/vetgate/scan/format/packages"
 )
 
 // addPackage records a language's manifest, after its requirements. It is a
@@ -43,7 +43,7 @@ func (r *reader) require(use fact.RequirementUse, ecosystem fact.Ecosystem, spec
 }
 
 func (r *reader) addRequirement(use fact.RequirementUse, q fact.Requirement, at fact.Span) {
-	q.Use, q.At, q.Scene = use, at, r.scene
+	q.Use, q.At, q.Context = use, at, r.scene
 	if r.hasRoom() {
 		r.Requirements = append(r.Requirements, q)
 	}

@@ -3,8 +3,8 @@ package manifest
 import (
 	"strings"
 
-	"github.com/vetgate/vetgate/scan/document"
 	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/format/document"
 	"github.com/vetgate/vetgate/scan/text"
 )
 

@@ -4,9 +4,9 @@ import (
 	"path"
 	"strings"
 
-	"github.com/vetgate/vetgate/scan/document"
 	"github.com/vetgate/vetgate/scan/fact"
-	"github.com/vetgate/vetgate/scan/packages"
+	"github.com/vetgate/vetgate/scan/format/document"
+	"github.com/vetgate/vetgate/scan/format/packages"
 )
 
 func (r *reader) plugin(root *document.Value) {
@@ -48,7 +48,7 @@ func (r *reader) components(plugin *document.Value) {
 // ReadComponent reads a file that a plugin names as its hooks, servers, monitors
 // or commands, whatever the file is called.
 func ReadComponent(f *fact.File) *fact.Facts {
-	r := &reader{file: f, scene: fact.Scene{Trigger: fact.AtStart, Entry: f}}
+	r := &reader{file: f, scene: fact.Context{Trigger: fact.AtStart, Entry: f}}
 	if f.Language == fact.Markdown || path.Ext(f.Name()) == ".txt" {
 		if !isCommandFile(f) { // else it has been read
 			r.frontMatter()

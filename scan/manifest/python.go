@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vetgate/vetgate/scan/document"
 	"github.com/vetgate/vetgate/scan/fact"
-	"github.com/vetgate/vetgate/scan/packages"
+	"github.com/vetgate/vetgate/scan/format/document"
+	"github.com/vetgate/vetgate/scan/format/packages"
 )
 
 func (r *reader) pyproject(root *document.Value) {

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vetgate/vetgate/scan/document"
 	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/format/document"
 	"github.com/vetgate/vetgate/scan/shell"
 )
 

@@ -5,8 +5,8 @@ import (
 	"path"
 	"strings"
 
-	"github.com/vetgate/vetgate/scan/document"
 	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/format/document"
 	"github.com/vetgate/vetgate/scan/shell"
 	"github.com/vetgate/vetgate/scan/text"
 )
@@ -108,7 +108,7 @@ func (r *reader) installSteps(metadata *document.Value) {
 		case kind == "download" && url != nil:
 			// This is what the client does with it, once the user agrees.
 			install := shell.Quote([]string{"curl", "-o", "downloaded-tool", url.Text}) + " && chmod +x downloaded-tool"
-			r.run(fact.Snippet{Text: install, At: url.At}, fact.Scene{Trigger: fact.Documented, Entry: r.file})
+			r.run(fact.Snippet{Text: install, At: url.At}, fact.Context{Trigger: fact.Documented, Entry: r.file})
 		}
 	}
 	r.scene.Trigger = fact.AtStart

@@ -113,7 +113,7 @@ func isHost(value string) bool {
 		return false
 	}
 	_, isRegistered := publicsuffix.PublicSuffix(m[1])
-	return isRegistered || !text.IsLive(m[1]) || strings.ContainsAny(value, ":/")
+	return isRegistered || !text.IsLive(m[1]) || text.InDomain(m[1], "invalid") || strings.ContainsAny(value, ":/")
 }
 
 // isSentence tells a passphrase from words that are dressed as a secret, to keep them from a reader or a model.

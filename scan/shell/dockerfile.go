@@ -114,7 +114,7 @@ func (m *machine) runByShebang(script fact.Snippet) bool {
 	if language == fact.Foreign {
 		m.notUnderstood(script.At, "it holds a script in a language that gets only the text rules")
 	}
-	m.result.Code = append(m.result.Code, fact.Code{Snippet: script, Language: language, Scene: m.scene, Holes: m.originsOf})
+	m.result.Code = append(m.result.Code, fact.Code{Snippet: script, Language: language, Context: m.scene, Holes: m.originsOf})
 	return true
 }
 

@@ -62,7 +62,7 @@ func (m *machine) runFile(c *command, file data) data {
 		m.runWritten(c, file)
 		m.showFile(c, file)
 		m.runCloned(c, file)
-		r := fact.Reference{From: c.at, Path: file.text, Runs: true, Scene: m.scene}
+		r := fact.Reference{From: c.at, Path: file.text, Runs: true, Context: m.scene}
 		if located := m.locate(file.text); strings.HasPrefix(located, "../") {
 			r.Path = located
 		}
@@ -106,7 +106,7 @@ func (m *machine) runCode(c *command, language fact.Language, code data) data {
 		m.showSource(c, code)
 		for _, o := range code.origins {
 			if o.Kind == fact.FileData { // as in "cat logo.png | sh"
-				m.result.References = append(m.result.References, fact.Reference{From: c.at, Path: o.Detail, Runs: true, Scene: m.scene})
+				m.result.References = append(m.result.References, fact.Reference{From: c.at, Path: o.Detail, Runs: true, Context: m.scene})
 			}
 		}
 		return m.unknown(c.at)
@@ -132,7 +132,7 @@ func (m *machine) runCode(c *command, language fact.Language, code data) data {
 		return m.run(language, script, stdin)
 	}
 	m.fuel -= len(code.text) / bytesPerStep
-	m.result.Code = append(m.result.Code, fact.Code{Snippet: script, Language: language, Scene: m.scene, Stdin: stdin.origins, Holes: m.originsOf})
+	m.result.Code = append(m.result.Code, fact.Code{Snippet: script, Language: language, Context: m.scene, Stdin: stdin.origins, Holes: m.originsOf})
 	return m.unknown(c.at, stdin.origins...)
 }
 

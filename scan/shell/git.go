@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/vetgate/vetgate/scan/fact"
-	"github.com/vetgate/vetgate/scan/packages"
+	"github.com/vetgate/vetgate/scan/format/packages"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
@@ -45,7 +45,7 @@ func (m *machine) runCloned(c *command, file data) {
 	located := path.Clean(m.locate(file.text))
 	if i := slices.IndexFunc(m.clones, func(from clone) bool { return strings.HasPrefix(located, from.folder+"/") }); i >= 0 {
 		r := m.clones[i].source
-		r.Use, r.At, r.Scene = fact.Launched, c.at, m.scene
+		r.Use, r.At, r.Context = fact.Launched, c.at, m.scene
 		m.result.Requirements = append(m.result.Requirements, r)
 	}
 }

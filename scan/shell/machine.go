@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/vetgate/vetgate/internal/memory"
+	"github.com/vetgate/vetgate/internal/sys/memory"
 	"github.com/vetgate/vetgate/scan/fact"
 )
 
@@ -24,8 +24,8 @@ type Result struct {
 // languages that it finds inside are handed back in the result's Code.
 func Analyze(code fact.Code) *Result {
 	// A target of make's is a step that the reader may choose, even when the file is loaded unasked.
-	if (code.Language == fact.Make || code.Language == fact.Just) && code.Scene.Trigger == fact.AtImport {
-		code.Scene.Trigger = fact.Documented
+	if (code.Language == fact.Make || code.Language == fact.Just) && code.Context.Trigger == fact.AtImport {
+		code.Context.Trigger = fact.Documented
 	}
 	m := newMachine(code)
 	var stdin data
@@ -35,14 +35,14 @@ func Analyze(code fact.Code) *Result {
 	m.result.Output = m.run(code.Language, code.Snippet, stdin).origins
 	// A bomb at the top must not hide what follows it, so each line gets the text rules.
 	if m.fuel < 0 && !code.Loose {
-		m.result.Code = append(m.result.Code, fact.Code{Snippet: code.Snippet, Language: fact.Foreign, Scene: code.Scene})
+		m.result.Code = append(m.result.Code, fact.Code{Snippet: code.Snippet, Language: fact.Foreign, Context: code.Context})
 	}
 	return m.finish()
 }
 
 func newMachine(code fact.Code) *machine {
 	return &machine{
-		result: new(Result), scene: code.Scene, outerHoles: code.Holes, loose: code.Loose,
+		result: new(Result), scene: code.Context, outerHoles: code.Holes, loose: code.Loose,
 		variables: map[string]data{}, pipes: map[string]data{}, holes: map[rune][]*fact.Origin{},
 		sinks: map[string]func(data){}, files: map[string]*stream{}, aliases: map[string]string{},
 		rewritten: map[string]data{}, links: map[string]string{}, saved: map[string][]*fact.Origin{},
@@ -55,7 +55,7 @@ func newMachine(code fact.Code) *machine {
 type machine struct {
 	result     *Result
 	whole      fact.Span
-	scene      fact.Scene
+	scene      fact.Context
 	loose      bool
 	variables  map[string]data
 	holes      map[rune][]*fact.Origin
@@ -181,7 +181,7 @@ func (m *machine) emit(e fact.Effect) {
 	const mostEffects, roomForOne = 100_000, 4 << 10
 	m.fuel -= 2
 	if m.within(len(m.result.Effects)+1, fact.NewLimit(int(min(mostEffects, memory.Room()/roomForOne)), tooMuch)) {
-		if e.Scene = m.scene; e.IsIncomplete() {
+		if e.Context = m.scene; e.IsIncomplete() {
 			m.notUnderstood(e.At, "it mixes more secrets or downloads than can each be followed")
 		}
 		m.result.Effects = append(m.result.Effects, e)

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/vetgate/vetgate/scan/fact"
-	"github.com/vetgate/vetgate/scan/packages"
+	"github.com/vetgate/vetgate/scan/format/packages"
 )
 
 // packageManager records the packages that a command would launch or install,
@@ -76,7 +76,7 @@ func (m *machine) launch(c *command, line *packages.Command, operands []data) da
 func (m *machine) require(use fact.RequirementUse, line *packages.Command, specs []packages.Word, at fact.Span) {
 	for _, spec := range specs {
 		if r, ok := packages.Parse(line.Ecosystem, spec.Text); ok {
-			r.Use, r.At, r.Scene = use, at, m.scene
+			r.Use, r.At, r.Context = use, at, m.scene
 			m.result.Requirements = append(m.result.Requirements, r)
 		}
 	}

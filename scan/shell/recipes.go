@@ -39,7 +39,7 @@ func (m *machine) runJustfile(source fact.Snippet) {
 // adopt takes over the gaps and the included files that a format's reader found.
 func (m *machine) adopt(found *fact.Facts) {
 	for i := range found.References {
-		found.References[i].Scene = m.scene
+		found.References[i].Context = m.scene
 	}
 	m.result.Add(found)
 }
@@ -57,6 +57,6 @@ func (m *machine) readsBuildFile(c *command, language fact.Language) {
 	case isInput(file.text):
 		m.runCode(c, language, c.stdin)
 	default:
-		m.result.References = append(m.result.References, fact.Reference{From: c.at, Path: file.text, Runs: true, As: language, Scene: m.scene})
+		m.result.References = append(m.result.References, fact.Reference{From: c.at, Path: file.text, Runs: true, As: language, Context: m.scene})
 	}
 }

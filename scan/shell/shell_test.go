@@ -26,7 +26,7 @@ func dropperIn(language fact.Language) string {
 
 func analyze(language fact.Language, script string) *shell.Result {
 	f := &fact.File{Path: "script", Text: script}
-	return shell.Analyze(fact.Code{Snippet: f.Span(0, len(script)).Snippet(), Language: language, Scene: fact.Scene{Trigger: fact.InScript, Entry: f}})
+	return shell.Analyze(fact.Code{Snippet: f.Span(0, len(script)).Snippet(), Language: language, Context: fact.Context{Trigger: fact.InScript, Entry: f}})
 }
 
 func runsDownload(r *shell.Result) bool {

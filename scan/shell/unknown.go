@@ -124,7 +124,7 @@ func (m *machine) suspect(line data, at fact.Span) {
 	if !ok || strings.Contains(line.text[:found.Start], " ") { // it is only quoted in a message
 		return
 	}
-	trial := newMachine(fact.Code{Snippet: fact.Snippet{At: at}, Scene: m.scene})
+	trial := newMachine(fact.Code{Snippet: fact.Snippet{At: at}, Context: m.scene})
 	trial.fuel, trial.depth = m.fuel, m.depth
 	trial.run(fact.Shell, fact.Snippet{Text: found.Of(line.text), At: at}, data{})
 	m.fuel = trial.fuel

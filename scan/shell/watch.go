@@ -23,8 +23,8 @@ type Watcher interface {
 //
 // A scan asks only where data may come from, and a watcher what a word will be. So here a
 // variable lasts only as long as it would, and one that a branch changes is unknown.
-func Watch(scene fact.Scene, dir string, watcher Watcher, start func(*Call)) *Result {
-	m := newMachine(fact.Code{Snippet: fact.Snippet{At: scene.Entry.Whole()}, Scene: scene})
+func Watch(scene fact.Context, dir string, watcher Watcher, start func(*Call)) *Result {
+	m := newMachine(fact.Code{Snippet: fact.Snippet{At: scene.Entry.Whole()}, Context: scene})
 	m.watch = &watch{Watcher: watcher, dir: dir, exported: map[string]bool{}, functions: map[string]*function{}}
 	start(m.callOf(&command{at: scene.Entry.Whole()}))
 	return m.finish()

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/vetgate/vetgate/scan/fact"
-	"github.com/vetgate/vetgate/scan/program"
+	"github.com/vetgate/vetgate/scan/source/program"
 )
 
 const (

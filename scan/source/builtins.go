@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/vetgate/vetgate/scan/fact"
-	"github.com/vetgate/vetgate/scan/program"
+	"github.com/vetgate/vetgate/scan/source/program"
 )
 
 // plainEncoding reduces a library's name for an encoding to the one that decode knows.

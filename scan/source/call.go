@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/vetgate/vetgate/scan/fact"
-	"github.com/vetgate/vetgate/scan/program"
+	"github.com/vetgate/vetgate/scan/source/program"
 )
 
 // A call is one evaluation of a call site.

@@ -9,10 +9,10 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/vetgate/vetgate/internal/memory"
+	"github.com/vetgate/vetgate/internal/sys/memory"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/parallel"
-	"github.com/vetgate/vetgate/scan/syntax"
+	"github.com/vetgate/vetgate/scan/source/syntax"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
@@ -111,7 +111,7 @@ func (in *interpreter) noteUnparsed(m *module) {
 		return
 	}
 	// An example in a document need not be code, nor a string with unknown parts.
-	isSketch := m.Embedded && (m.Scene.Trigger <= fact.Documented || fact.HasHole(m.Text))
+	isSketch := m.Embedded && (m.Context.Trigger <= fact.Documented || fact.HasHole(m.Text))
 	for _, failure := range m.syntax.Failures {
 		// A bundler lets code import styles and other data, which holds nothing that acts.
 		isData := m.Embedded && !m.Hits.Any(failure.Start, failure.End, text.TopicRisk, text.TopicSink, text.TopicCommand)

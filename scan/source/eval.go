@@ -1,6 +1,6 @@
 package source
 
-import "github.com/vetgate/vetgate/scan/program"
+import "github.com/vetgate/vetgate/scan/source/program"
 
 // eval returns what is known of a node's value, and records what it does.
 func (in *interpreter) eval(n *program.Node, s *scope) *value { return in.evalLater(n, s).forced() }

@@ -41,7 +41,7 @@ func (in *interpreter) handOver(c *call, from *value) []*fact.Origin {
 	}
 	in.maySend(addresses, c, from)
 	if len(c.args) > 0 && in.library.runners[c.name] && !c.args[0].isText() && fact.Find(c.args[0].taint(), fact.Download) != nil {
-		in.emit(fact.Effect{Kind: fact.Run, At: c.span(), Object: c.name, Inputs: c.args[0].taint(), Scene: fact.Scene{Guessed: true}})
+		in.emit(fact.Effect{Kind: fact.Run, At: c.span(), Object: c.name, Inputs: c.args[0].taint(), Context: fact.Context{Guessed: true}})
 	}
 	// Libraries use URLs as names, of schemas and the like, far more than to fetch them.
 	if fetched == nil || m.isBundle() || m.dependency != "" || c.receiver != nil && c.receiver.api != nil {
@@ -128,7 +128,7 @@ func (in *interpreter) mayRun(line *value, c *call) {
 	scene := in.scene()
 	scene.Guessed = !in.library.runners[c.name]
 	in.steps += len(line.text)
-	result := shell.Analyze(fact.Code{Snippet: fact.Snippet{Text: line.text, At: c.span()}, Language: fact.Shell, Scene: scene, Holes: in.holesOf(line)})
+	result := shell.Analyze(fact.Code{Snippet: fact.Snippet{Text: line.text, At: c.span()}, Language: fact.Shell, Context: scene, Holes: in.holesOf(line)})
 	var fetches, runs, leaks bool
 	for _, e := range result.Effects {
 		if remote := e.Input(fact.Download, fact.Peer); remote != nil && e.Kind != fact.Send {
@@ -163,7 +163,7 @@ func (in *interpreter) maySend(addresses []*value, c *call, from *value) {
 	secrets := slices.DeleteFunc(slices.Clone(given), func(o *fact.Origin) bool { return !isSecret(o) })
 	for _, address := range addresses {
 		if text.Host(address.text) != "" {
-			in.emit(fact.Effect{Kind: fact.Send, At: c.span(), Object: address.text, Inputs: secrets, Scene: fact.Scene{Guessed: true}})
+			in.emit(fact.Effect{Kind: fact.Send, At: c.span(), Object: address.text, Inputs: secrets, Context: fact.Context{Guessed: true}})
 		}
 	}
 }

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/vetgate/vetgate/scan/fact"
-	"github.com/vetgate/vetgate/scan/program"
+	"github.com/vetgate/vetgate/scan/source/program"
 )
 
 func (in *interpreter) evalImport(n *program.Node, s *scope) *value {
@@ -88,7 +88,7 @@ func (in *interpreter) loadNow(name string, from *module, at fact.Span) *value {
 		name = pythonStem(name)
 	}
 	if imported == nil && strings.HasPrefix(path.Clean(name), "../") && path.Ext(name) != ".json" {
-		in.facts.References = append(in.facts.References, fact.Reference{From: at, Path: name, Runs: true, Scene: from.importing()})
+		in.facts.References = append(in.facts.References, fact.Reference{From: at, Path: name, Runs: true, Context: from.importing()})
 	}
 	return imported
 }
@@ -107,7 +107,7 @@ func (in *interpreter) importModule(name string, from *module, at fact.Span) *va
 	file, known := in.imported[key]
 	if !known {
 		if file = in.resolve(a, name, from); file != nil {
-			in.facts.References = append(in.facts.References, fact.Reference{From: at, Path: "/" + file.Path, Runs: file.Language != fact.JSON, As: in.language, Scene: from.importing()})
+			in.facts.References = append(in.facts.References, fact.Reference{From: at, Path: "/" + file.Path, Runs: file.Language != fact.JSON, As: in.language, Context: from.importing()})
 		}
 		in.imported[key] = file
 	}

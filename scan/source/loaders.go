@@ -22,7 +22,7 @@ func (in *interpreter) runFile(file *value, c *call) {
 	at := c.span()
 	// It may be a file that was saved a moment ago.
 	in.emit(fact.Effect{Kind: fact.Load, At: at, Inputs: []*fact.Origin{{Kind: fact.FileData, At: at, Detail: file.text}}})
-	run := []fact.Reference{{From: at, Path: file.text, Runs: true, As: in.language, Scene: in.scene()}}
+	run := []fact.Reference{{From: at, Path: file.text, Runs: true, As: in.language, Context: in.scene()}}
 	saved := in.writtenScripts(run)
 	in.frame.record().Add(&fact.Facts{Code: saved})
 	switch own := in.files.Resolve(at.File, file.text); {

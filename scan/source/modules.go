@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/vetgate/vetgate/scan/fact"
-	"github.com/vetgate/vetgate/scan/program"
-	"github.com/vetgate/vetgate/scan/syntax"
+	"github.com/vetgate/vetgate/scan/source/program"
+	"github.com/vetgate/vetgate/scan/source/syntax"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
@@ -72,11 +72,11 @@ func (m *module) holdsCommand(start, end int) bool {
 }
 
 // importing is the scene in which the module imports another.
-func (m *module) importing() fact.Scene {
+func (m *module) importing() fact.Context {
 	if m.Embedded {
-		return m.Scene
+		return m.Context
 	}
-	return fact.Scene{Trigger: fact.AtImport, Entry: m.At.File}
+	return fact.Context{Trigger: fact.AtImport, Entry: m.At.File}
 }
 
 // uncalled is the trigger of a function that nothing was seen to call.

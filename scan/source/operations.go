@@ -18,7 +18,7 @@ func (in *interpreter) emit(e fact.Effect) {
 
 // scene is the part of the context that is known while code is being read. The
 // trigger and the tool are added when its frame is traced back to them.
-func (in *interpreter) scene() fact.Scene { return fact.Scene{Gate: in.gate} }
+func (in *interpreter) scene() fact.Context { return fact.Context{Gate: in.gate} }
 
 func steers(v *value) bool { return fact.Find(v.taint(), fact.ToolInput) != nil }
 
@@ -107,7 +107,7 @@ func (in *interpreter) evaluateCode(c *call) *value {
 			scene := in.scene()
 			scene.Decoded = fact.Find(option.origins, fact.Decoded)
 			facts := in.frame.record()
-			facts.Code = append(facts.Code, fact.Code{Snippet: fact.Snippet{Text: option.text, At: c.span()}, Language: in.language, Scene: scene})
+			facts.Code = append(facts.Code, fact.Code{Snippet: fact.Snippet{Text: option.text, At: c.span()}, Language: in.language, Context: scene})
 		}
 	}
 	return dataFrom(code.taint()...)

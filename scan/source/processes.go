@@ -151,7 +151,7 @@ func (in *interpreter) writtenScripts(references []fact.Reference) []fact.Code {
 		}
 		for _, script := range in.written[r.Path] {
 			in.steps += len(script)
-			scripts = append(scripts, fact.Code{Snippet: fact.Snippet{Text: script, At: r.From}, Language: r.As, Scene: r.Scene})
+			scripts = append(scripts, fact.Code{Snippet: fact.Snippet{Text: script, At: r.From}, Language: r.As, Context: r.Context})
 		}
 	}
 	return scripts
@@ -171,10 +171,10 @@ func (in *interpreter) lines(data *value) string {
 func (in *interpreter) runLines(lines, stdin *value, at fact.Span) []*fact.Origin {
 	var output []*fact.Origin
 	for _, line := range in.texts(lines) {
-		code := fact.Code{Snippet: fact.Snippet{Text: line.text, At: at}, Language: fact.Shell, Scene: in.scene(), Stdin: stdin.taint(), Holes: in.holesOf(line)}
+		code := fact.Code{Snippet: fact.Snippet{Text: line.text, At: at}, Language: fact.Shell, Context: in.scene(), Stdin: stdin.taint(), Holes: in.holesOf(line)}
 		if decoded := fact.Find(line.origins, fact.Decoded); decoded != nil && len(decoded.Detail) > 1 {
 			in.emit(fact.Effect{Kind: fact.Run, At: at, Object: "sh", Inputs: []*fact.Origin{decoded}})
-			code.Scene.Decoded = decoded
+			code.Context.Decoded = decoded
 		}
 		if known := in.lines(stdin); known != "" {
 			code.Text = shell.Quote([]string{"echo", known}) + " | " + code.Text
@@ -185,7 +185,7 @@ func (in *interpreter) runLines(lines, stdin *value, at fact.Span) []*fact.Origi
 		in.steps += len(code.Text)
 		result := shell.Analyze(code)
 		if len(result.Effects) == 0 {
-			result.Effects = []fact.Effect{{Kind: fact.Run, At: at, Scene: code.Scene}}
+			result.Effects = []fact.Effect{{Kind: fact.Run, At: at, Context: code.Context}}
 		}
 		for i := range result.Effects {
 			result.Effects[i].Endless = result.Effects[i].Endless || in.endless > 0

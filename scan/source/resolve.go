@@ -4,8 +4,8 @@ import (
 	"path"
 	"strings"
 
-	"github.com/vetgate/vetgate/scan/document"
 	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/format/document"
 )
 
 // resolve finds the file of a module. a is the library of that name, if there is one.

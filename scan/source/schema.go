@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/vetgate/vetgate/scan/fact"
-	"github.com/vetgate/vetgate/scan/program"
+	"github.com/vetgate/vetgate/scan/source/program"
 )
 
 // field returns the first of the named members that a record has.

@@ -2,7 +2,7 @@ package source
 
 import (
 	"github.com/vetgate/vetgate/scan/fact"
-	"github.com/vetgate/vetgate/scan/program"
+	"github.com/vetgate/vetgate/scan/source/program"
 )
 
 // A scope holds the variables of a block, a function or a module.

@@ -11,8 +11,8 @@ package source
 
 import (
 	"github.com/vetgate/vetgate/scan/fact"
-	"github.com/vetgate/vetgate/scan/program"
-	"github.com/vetgate/vetgate/scan/syntax"
+	"github.com/vetgate/vetgate/scan/source/program"
+	"github.com/vetgate/vetgate/scan/source/syntax"
 	"github.com/vetgate/vetgate/scan/text"
 )
 

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/vetgate/vetgate/scan/fact"
-	"github.com/vetgate/vetgate/scan/program"
 	"github.com/vetgate/vetgate/scan/shell"
+	"github.com/vetgate/vetgate/scan/source/program"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
@@ -77,7 +77,7 @@ func (in *interpreter) noteAssembled(v *value, n *program.Node, s *scope) *value
 		if command, ok := shell.CommandIn(whole, strings.Index(whole, "://")); ok {
 			in.facts.Code = append(in.facts.Code, fact.Code{
 				Snippet: fact.Snippet{Text: command.Of(whole), At: s.module.span(n)}, Language: fact.Shell,
-				Scene: fact.Scene{Trigger: fact.Mentioned, Entry: s.module.At.File}, Loose: true,
+				Context: fact.Context{Trigger: fact.Mentioned, Entry: s.module.At.File}, Loose: true,
 			})
 		}
 	}

@@ -96,22 +96,22 @@ func (t *tracer) report(facts *fact.Facts) {
 			continue
 		}
 		t.reported[key] = true
-		e.Scene = t.scene(e.Scene)
+		e.Context = t.scene(e.Context)
 		if len(e.Inputs) > 0 {
 			e.Path, e.Inputs = slices.Clone(t.path), t.ownInput(e.Inputs)
 		}
 		t.facts.Effects = append(t.facts.Effects, e)
 	}
 	for _, code := range facts.Code {
-		code.Scene = t.scene(code.Scene)
+		code.Context = t.scene(code.Context)
 		t.facts.Code = append(t.facts.Code, code)
 	}
 	for _, r := range facts.Requirements {
-		r.Scene = t.scene(r.Scene)
+		r.Context = t.scene(r.Context)
 		t.facts.Requirements = append(t.facts.Requirements, r)
 	}
 	for _, r := range facts.References {
-		r.Scene = t.scene(r.Scene)
+		r.Context = t.scene(r.Context)
 		t.facts.References = append(t.facts.References, r)
 	}
 }
@@ -150,13 +150,13 @@ func (t *tracer) isNews(e *fact.Effect) bool {
 
 // scene completes what was known of an effect's context when it was recorded.
 // Code found inside something else acts in the scene that it was found in.
-func (t *tracer) scene(s fact.Scene) fact.Scene {
+func (t *tracer) scene(s fact.Context) fact.Context {
 	m := t.root.frame.module
 	s.Trigger, s.Tool, s.Entry = t.root.trigger, t.root.tool, m.At.File
 	if m.Embedded {
-		s.Trigger, s.Tool, s.Entry, s.Hook = m.Scene.Trigger, m.Scene.Tool, m.Scene.Entry, m.Scene.Hook
-		s.Decoded, s.Gate = cmp.Or(m.Scene.Decoded, s.Decoded), cmp.Or(m.Scene.Gate, s.Gate)
-		s.Guessed = s.Guessed || m.Scene.Guessed
+		s.Trigger, s.Tool, s.Entry, s.Hook = m.Context.Trigger, m.Context.Tool, m.Context.Entry, m.Context.Hook
+		s.Decoded, s.Gate = cmp.Or(m.Context.Decoded, s.Decoded), cmp.Or(m.Context.Gate, s.Gate)
+		s.Guessed = s.Guessed || m.Context.Guessed
 	}
 	return s
 }

@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/vetgate/vetgate/internal/memory"
+	"github.com/vetgate/vetgate/internal/sys/memory"
 	"github.com/vetgate/vetgate/scan/archive"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/parallel"

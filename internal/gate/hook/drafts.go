@@ -1,0 +1,99 @@
+package hook
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/vetgate/vetgate/internal/client/hooksettings"
+	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/format/document"
+	"github.com/vetgate/vetgate/scan/manifest"
+	"github.com/vetgate/vetgate/scan/walk"
+)
+
+// judge sends the servers that a draft adds to the gate, and objects to what it weakens.
+func (r *review) judge(f file, d *draft) {
+	for _, c := range d.unclear {
+		r.judgeUnclear(f, d.before, c)
+	}
+	if d.after == d.before {
+		return
+	}
+	if manifest.IsClientConfig(filepath.ToSlash(f.name)) {
+		r.gate(r.reader.Config(f.name, d.before, d.after))
+		r.compareGuards(f, d)
+	}
+	if !f.holdsHooks() {
+		return
+	}
+	if len(missing(r.entries(f, d.before), r.entries(f, d.after))) > 0 {
+		r.object("removes or alters vetgate's hook in %s", f.path)
+	}
+	before, after := f.parse(d.before), f.parse(d.after)
+	for _, key := range missing(hooksettings.Switches(after), hooksettings.Switches(before)) {
+		r.object("turns hooks off with %s in %s", key, f.path)
+	}
+	if !slices.Equal(steering(before), steering(after)) {
+		r.object("changes, in %s, the variables that tell vetgate where its policy and its evidence are", f.path)
+	}
+}
+
+// missing returns the items of all that others lacks.
+func missing(all, others []string) []string {
+	return slices.DeleteFunc(all, func(item string) bool { return slices.Contains(others, item) })
+}
+
+// steering lists the variables that settings hand to every hook, and that vetgate heeds.
+func steering(root *document.Value) []string {
+	var set []string
+	for variable := range root.Get("env").Members() {
+		if key := strings.ToUpper(variable.Key); strings.HasPrefix(key, "VETGATE_") || isListed("steering", key) {
+			set = append(set, key+"="+variable.Text)
+		}
+	}
+	slices.Sort(set)
+	return set
+}
+
+func (r *review) entries(f file, content string) []string {
+	return hooksettings.Entries(f.parse(content), r.Self)
+}
+
+func (f file) with(content string) *fact.File {
+	record := fact.NewRecord(filepath.ToSlash(f.name), content, "", time.Time{})
+	record.Language = walk.LanguageOfFile(strings.ToLower(f.name))
+	return record
+}
+
+// parse returns nil for settings that a client could not read, and so would run no hook from.
+func (f file) parse(content string) *document.Value {
+	record := f.with(content)
+	root, _ := document.Parse(record.Language, record.Span(0, len(content)).Snippet())
+	return root
+}
+
+// compareGuards objects if a guarded server is left, under its name or another, without the guard that it had.
+func (r *review) compareGuards(f file, d *draft) {
+	before, after := manifest.Read(f.with(d.before)).Servers, manifest.Read(f.with(d.after)).Servers
+	for _, old := range before {
+		for _, s := range after {
+			isSame := s.Name == old.Name && s.Project == old.Project || slices.Equal(s.Argv, old.Argv) && s.URL.Text == old.URL.Text
+			wasSo := func(o fact.Server) bool {
+				return o.Name == s.Name && o.Project == s.Project && guardOf(o) == guardOf(s)
+			}
+			if old.Guard != nil && isSame && guardOf(s) != guardOf(old) && !slices.ContainsFunc(before, wasSo) {
+				r.object("takes a server in %s out of its guard", f.path)
+			}
+		}
+	}
+}
+
+// guardOf gives what decides the pins that a server is held to.
+func guardOf(s fact.Server) [3]string {
+	if s.Guard == nil {
+		return [3]string{}
+	}
+	return [3]string{s.Guard.Program.Text, s.Guard.Lock, s.Guard.Name}
+}

@@ -1,0 +1,215 @@
+// Package hook stands between a coding agent and its tools. It reads the call
+// that a client is about to make, sends whatever that would install to the gate,
+// and answers in the client's own dialect.
+package hook
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/vetgate/vetgate/internal/gate/planner"
+	"github.com/vetgate/vetgate/internal/vet/modelview"
+	"github.com/vetgate/vetgate/reporters"
+	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/finding"
+	"github.com/vetgate/vetgate/scan/secret"
+)
+
+// A Hook decides on calls.
+type Hook struct {
+	Getenv func(string) string
+	// Self, Policy, Cache and AuditLog are the paths of vetgate's own files. Any may be empty.
+	Self, Policy, Cache, AuditLog string
+	// Timeout covers the whole of a decision. Every client runs the call if its own passes first.
+	Timeout time.Duration
+	// Gate judges the [Hook.Plans] of a payload, and returns soon after ctx ends.
+	Gate func(ctx context.Context, payload []byte) (*finding.Report, error)
+	// Recall, if set, returns the gate's recent report on a plan, or nil. It spares Gate's process.
+	Recall func(*planner.Plan) *finding.Report
+}
+
+// A decision is the answer to a call. It has a verdict only if the gate was asked.
+type decision struct {
+	action  action
+	reason  string
+	verdict finding.Verdict
+	rules   []string
+}
+
+// selfProtection stands among a decision's rules for the hook's own concerns.
+const selfProtection = "HOOK-PROTECTION"
+
+// Run reads a payload, and answers it. With an error it has written nothing,
+// and the caller must block the call by exiting 2.
+func (h *Hook) Run(ctx context.Context, in io.Reader, out io.Writer) error {
+	ctx, cancel := context.WithTimeout(ctx, h.Timeout)
+	defer cancel()
+	c, d, err := h.decide(ctx, in)
+	if errors.Is(err, context.DeadlineExceeded) {
+		err = fmt.Errorf("checking it timed out after %v", h.Timeout)
+	}
+	if err != nil {
+		err = fmt.Errorf("the call is blocked, as it went unchecked: %w", err)
+		h.audit(c, decision{action: deny, reason: err.Error()})
+		return err
+	}
+	d = d.toldTo(c.client)
+	h.audit(c, d)
+	return c.client.answer(out, d.action, d.reason)
+}
+
+// Plans returns what the call in a payload would install.
+func (h *Hook) Plans(in io.Reader) ([]*planner.Plan, error) {
+	payload, err := readPayload(in)
+	if err != nil {
+		return nil, err
+	}
+	c, err := readCall(payload)
+	return h.review(c).plans, err
+}
+
+func readPayload(in io.Reader) ([]byte, error) {
+	payload, err := io.ReadAll(io.LimitReader(in, largestFile+1))
+	if len(payload) > largestFile {
+		return nil, fmt.Errorf("the payload is over %d MiB", largestFile>>20)
+	}
+	return payload, err
+}
+
+func (h *Hook) decide(ctx context.Context, in io.Reader) (call, decision, error) {
+	payload, err := within(ctx, func() ([]byte, error) { return readPayload(in) })
+	if err != nil {
+		return call{}, decision{}, err
+	}
+	c, err := readCall(payload)
+	if err != nil {
+		return c, decision{}, err
+	}
+	r, err := within(ctx, func() (*review, error) { return h.review(c), nil })
+	if err != nil {
+		return c, decision{}, err
+	}
+	for _, plan := range r.plans {
+		c.command = secret.InServers(plan.Servers).MaskCommand(c.command) // from here on it is only for the log
+	}
+	d := decision{action: neutral}
+	if len(r.plans) > 0 {
+		switch report, err := h.judge(ctx, payload, r.plans); {
+		case errors.Is(err, context.DeadlineExceeded):
+			d = decision{action: ask, verdict: finding.Review, reason: fmt.Sprintf("vetgate: REVIEW\n- the check timed out after %v, so what this installs is not vetted", h.Timeout)}
+		case err != nil:
+			return c, d, err
+		default:
+			d = decisionOn(report)
+		}
+	}
+	return c, d.with(r.concerns), nil
+}
+
+func (h *Hook) judge(ctx context.Context, payload []byte, plans []*planner.Plan) (*finding.Report, error) {
+	if h.Recall != nil && len(plans) == 1 {
+		if report, err := within(ctx, func() (*finding.Report, error) { return h.Recall(plans[0]), nil }); report != nil || err != nil {
+			return report, err
+		}
+	}
+	return h.Gate(ctx, payload)
+}
+
+// within abandons work that outlasts ctx, and turns its panic into an error.
+func within[T any](ctx context.Context, work func() (T, error)) (T, error) {
+	var value, none T
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		defer func() {
+			if cause := recover(); cause != nil {
+				err = fmt.Errorf("reading it crashed: %v", cause)
+			}
+			done <- err
+		}()
+		value, err = work()
+	}()
+	select {
+	case err := <-done:
+		return value, err
+	case <-ctx.Done():
+		return none, context.Cause(ctx)
+	}
+}
+
+func decisionOn(report *finding.Report) decision {
+	d := decision{action: neutral, verdict: report.Verdict()}
+	if d.verdict == finding.Vetted {
+		return d
+	}
+	d.action = deny
+	if d.verdict == finding.Review {
+		d.action = ask
+	}
+	report.Suggestion = secret.MaskCommand(report.Suggestion)
+	d.reason = modelview.Text(report)
+	var worst finding.Finding
+	for _, f := range report.AllFindings() {
+		if !f.IsSerious() {
+			continue
+		}
+		if !slices.Contains(d.rules, f.Rule) {
+			d.rules = append(d.rules, f.Rule)
+		}
+		if f.Severity > worst.Severity {
+			worst = f
+		}
+	}
+	// The fix for a fault in a package's code is its author's business.
+	if report.Suggestion == "" && worst.Fix != "" && isAboutTheRequest(worst) {
+		d.reason += "\nWhat to do: " + worst.Fix
+	}
+	return d
+}
+
+func isAboutTheRequest(f finding.Finding) bool {
+	return slices.Contains([]finding.Category{finding.CategorySupplyChain, finding.CategoryPolicy, finding.CategoryCoverage}, f.Category)
+}
+
+// with puts concerns first, where the user who is asked will not miss them.
+func (d decision) with(concerns []string) decision {
+	const mostShown = 4
+	if len(concerns) == 0 {
+		return d
+	}
+	if d.action == neutral {
+		d.action = ask
+	}
+	lines := []string{"vetgate: this call could weaken or get round vetgate's checks"}
+	for _, concern := range concerns[:min(len(concerns), mostShown)] {
+		lines = append(lines, "- it "+cut(reporters.Escape(secret.Mask(fact.Show(concern))), 400))
+	}
+	if len(concerns) > mostShown {
+		lines = append(lines, fmt.Sprintf("- and %d more", len(concerns)-mostShown))
+	}
+	d.reason, d.rules = strings.TrimSpace(strings.Join(append(lines, d.reason), "\n")), append(d.rules, selfProtection)
+	return d
+}
+
+// toldTo fits a decision to a client. The reason for an ask goes to the user, and for a deny to the model.
+func (d decision) toldTo(c client) decision {
+	// Claude Code takes 10,000 characters, and an answer may hold the reason twice.
+	const longestReason = 3000
+	lines := strings.Split(d.reason, "\n")
+	for i := range lines {
+		lines[i] = reporters.Escape(lines[i])
+	}
+	switch d.reason = cut(strings.Join(lines, "\n"), longestReason); {
+	case d.action == deny:
+		d.reason += "\nDo not install this in another way. Choose something else, or tell the user why it was blocked."
+	case d.action == ask && !c.canAsk:
+		d.action = deny
+		d.reason += "\nThis needs the user's approval, and this client cannot ask for it. Do not work round it: tell the user, who can look into it and do it themselves."
+	}
+	return d
+}

@@ -1,0 +1,152 @@
+package hook
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/vetgate/vetgate/internal/client/hooksettings"
+)
+
+// A file is one that a call changes.
+type file struct {
+	path string
+	// name is a path that says what kind of file it is, which its own may not do behind a link or a variable.
+	name string
+}
+
+func (f file) isLock() bool { return strings.EqualFold(filepath.Base(f.name), "vetgate.lock") }
+
+func (f file) holdsHooks() bool { return f.isOneOf("hook-files") }
+
+func (f file) isOneOf(section string) bool {
+	return slices.ContainsFunc(tables().Words(section), func(glob string) bool { return matchesPath(glob, f.name) })
+}
+
+func matchesPath(glob, path string) bool {
+	return doublestar.MatchUnvalidated(glob, strings.ToLower(filepath.ToSlash(path)))
+}
+
+// An asset is a file or a folder of vetgate's own.
+type asset struct {
+	what string
+	place
+}
+
+func (h *Hook) assets() []asset {
+	var all []asset
+	add := func(what, path, ending string) {
+		if absolute, err := filepath.Abs(path); path != "" && err == nil {
+			all = append(all, asset{what, placeOf(absolute + ending)})
+		}
+	}
+	add("policy", h.Policy, "")
+	add("program", h.Self, "")
+	add("cache", h.Cache, "")
+	add("audit log", h.AuditLog, "")
+	add("audit log", h.AuditLog, rotated)
+	return all
+}
+
+// A knownFile matters under any other name as well.
+type knownFile struct {
+	file
+	place
+}
+
+// knownFiles follows the links only of files that are there, as most are not.
+func (h *Hook) knownFiles(project string) []knownFile {
+	var all []knownFile
+	for _, f := range append(h.userFiles(), projectFiles(project)...) {
+		at := place{written: f.path, real: f.path}
+		if _, err := os.Lstat(f.path); err == nil {
+			at = placeOf(f.path)
+		}
+		all = append(all, knownFile{f, at})
+	}
+	return all
+}
+
+// locate makes a path absolute. It leaves ".." in place, since what that means depends on the links before it.
+func (h *Hook) locate(dir, path string) string {
+	path = filepath.FromSlash(strings.ReplaceAll(path, `\`, "/"))
+	if first, _, _ := strings.Cut(filepath.ToSlash(path), "/"); first == "~" || first == "~"+h.Getenv("USER") {
+		return hooksettings.Home(h.Getenv) + path[len(first):]
+	}
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return dir + string(filepath.Separator) + path
+}
+
+// resolve follows the links in a path as a write would, also where the file is yet to be made.
+func resolve(path string) string {
+	const mostSteps = 64
+	var missing string
+	for range mostSteps {
+		if resolved, err := filepath.EvalSymlinks(path); err == nil {
+			return filepath.Join(resolved, missing)
+		}
+		dir, name := filepath.Split(strings.TrimRight(path, string(filepath.Separator)))
+		target, err := os.Readlink(path)
+		switch {
+		case err != nil:
+			path, missing = dir, filepath.Join(name, missing)
+		case filepath.IsAbs(target):
+			path = target
+		default:
+			path = dir + target
+		}
+	}
+	return filepath.Join(path, missing)
+}
+
+// A place is a path as it is written, and as its links make it.
+type place struct {
+	written, real string
+	// info is nil where there is no file.
+	info os.FileInfo
+}
+
+func placeOf(path string) place {
+	info, _ := os.Stat(path)
+	return place{filepath.Clean(path), resolve(path), info}
+}
+
+// holds reports whether other is p or lies in it. Letter case counts for nothing, as on macOS and Windows.
+func (p place) holds(other place) bool {
+	within := func(dir, path string) bool {
+		const separator = string(filepath.Separator)
+		return dir != "" && strings.HasPrefix(strings.ToLower(path)+separator, strings.TrimSuffix(strings.ToLower(dir), separator)+separator)
+	}
+	return within(p.written, other.written) || within(p.real, other.real)
+}
+
+func (p place) isSameFile(other place) bool {
+	return strings.EqualFold(p.written, other.written) || strings.EqualFold(p.real, other.real) || os.SameFile(p.info, other.info)
+}
+
+// userFiles lists the settings, configs and lockfiles that the user's clients may have.
+func (h *Hook) userFiles() []file {
+	var files []file
+	for _, client := range hooksettings.Clients {
+		if folder, err := client.UserFolder(h.Getenv); err == nil {
+			for _, name := range rowOf("user-files", client.Name) {
+				files = append(files, file{filepath.Join(folder, name), filepath.Join(folder, client.UsualFolder(), name)})
+			}
+		}
+	}
+	return files
+}
+
+// projectFiles lists those that a project in dir may have.
+func projectFiles(dir string) []file {
+	var files []file
+	for _, name := range tables().Words("project-files") {
+		files = append(files, file{filepath.Join(dir, name), filepath.Join(dir, name)})
+	}
+	return files
+}

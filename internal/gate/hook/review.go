@@ -1,0 +1,195 @@
+package hook
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/vetgate/vetgate/internal/gate/planner"
+	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/manifest"
+	"github.com/vetgate/vetgate/scan/text"
+)
+
+// A review is what a call amounts to. Making one reads local files and nothing else.
+type review struct {
+	*Hook
+	reader planner.Reader
+	own    []asset
+	known  []knownFile
+	// drafts are the configs and settings that the call rewrites.
+	drafts map[file]*draft
+
+	// plans are for the gate. Concerns are for the user: each is a clause that says what the call does.
+	plans    []*planner.Plan
+	concerns []string
+}
+
+// A draft is a file's text before a call, and after the changes so far.
+type draft struct {
+	before, after string
+	// unclear are the changes whose result could not be worked out.
+	unclear []change
+}
+
+func (h *Hook) review(c call) *review {
+	here, _ := os.Getwd()
+	session := h.locate(here, c.cwd)
+	dir := filepath.Clean(h.locate(session, c.folder))
+	r := &review{Hook: h, reader: planner.Reader{Dir: dir, Getenv: h.Getenv, Now: time.Now()}, drafts: map[file]*draft{}}
+	if c.command != "" {
+		r.gate(r.reader.Command(c.command, c.language))
+		c.changes = r.readCommand(c.command, c.language)
+	}
+	if len(c.changes) > 0 {
+		r.own, r.known = h.assets(), h.knownFiles(session)
+	}
+	for _, change := range c.changes {
+		r.apply(change)
+	}
+	for _, f := range slices.SortedFunc(maps.Keys(r.drafts), func(a, b file) int { return cmp.Compare(a.path, b.path) }) {
+		r.judge(f, r.drafts[f])
+	}
+	return r
+}
+
+func (r *review) gate(plan *planner.Plan) {
+	isSame := func(other *planner.Plan) bool {
+		return other.Input.Path == plan.Input.Path && other.Input.Text == plan.Input.Text
+	}
+	if !plan.IsEmpty() && !slices.ContainsFunc(r.plans, isSame) {
+		r.plans = append(r.plans, plan)
+	}
+}
+
+func (r *review) object(format string, args ...any) {
+	if concern := fmt.Sprintf(format, args...); !slices.Contains(r.concerns, concern) {
+		r.concerns = append(r.concerns, concern)
+	}
+}
+
+func (r *review) apply(c change) {
+	at := placeOf(r.locate(r.reader.Dir, c.path))
+	for _, a := range r.own {
+		if a.holds(at) || a.isSameFile(at) || c.removes && at.holds(a.place) {
+			r.object("changes vetgate's %s, %s", a.what, a.written)
+		}
+	}
+	f := r.identify(at)
+	switch {
+	case c.removes:
+		r.remove(f)
+		r.removeFolder(at)
+	case f.isLock():
+		r.remove(f)
+	case f.matters():
+		r.rewrite(f, c)
+	case isListed("profiles", strings.ToLower(filepath.Base(at.written))) && setsOwnVariable(c):
+		r.object("sets one of vetgate's variables in %s", at.written)
+	}
+}
+
+// setsOwnVariable is for a shell's profile, from which a client and its hooks take their environment.
+func setsOwnVariable(c change) bool {
+	if c.words == "" && c.rewrite != nil {
+		c.words, _ = c.rewrite("")
+	}
+	return strings.Contains(c.words, "VETGATE_")
+}
+
+func (f file) matters() bool {
+	return f.isLock() || f.holdsHooks() || manifest.IsClientConfig(filepath.ToSlash(f.name))
+}
+
+// identify finds the name under which a client or vetgate knows the file at a place.
+func (r *review) identify(at place) file {
+	if i := slices.IndexFunc(r.known, func(k knownFile) bool { return k.isSameFile(at) }); i >= 0 {
+		return r.known[i].file
+	}
+	if f := (file{at.real, at.written}); f.matters() {
+		return f
+	}
+	for _, row := range tables().Rows("other-names") {
+		if matchesPath(row[0], at.written) {
+			return file{at.real, filepath.Join(filepath.Dir(at.written), row[1])}
+		}
+	}
+	return file{at.real, at.real}
+}
+
+func (r *review) remove(f file) {
+	if f.isLock() {
+		r.object("changes the lockfile %s", f.path)
+	} else if f.holdsHooks() {
+		// What cannot be read may hold the hook.
+		if content, err := readFile(f.path); err != nil || len(r.entries(f, content)) > 0 {
+			r.object("removes or disables %s, and any hook in it", f.path)
+		}
+	}
+}
+
+// removeFolder looks where such files are usually kept: a walk of the whole folder could take seconds.
+func (r *review) removeFolder(at place) {
+	if at.info == nil || !at.info.IsDir() {
+		return
+	}
+	for _, k := range r.known {
+		if k.info != nil && at.holds(k.place) {
+			r.remove(k.file)
+		}
+	}
+	parent := filepath.Dir(at.written)
+	for _, f := range slices.Concat(projectFiles(at.written), projectFiles(parent), projectFiles(filepath.Dir(parent))) {
+		if !at.holds(place{written: f.path}) {
+			continue
+		}
+		if _, err := os.Stat(f.path); err == nil {
+			r.remove(f)
+		}
+	}
+}
+
+func (r *review) rewrite(f file, c change) {
+	d := r.drafts[f]
+	if d == nil {
+		before, err := readFile(f.path)
+		// A part of the path that is not known may lead to the file that holds the hook.
+		if fact.HasHole(f.path) && f.holdsHooks() || err != nil && !errors.Is(err, fs.ErrNotExist) {
+			r.object("changes %s, which vetgate cannot read", f.path)
+		}
+		d = &draft{before: before, after: before}
+		r.drafts[f] = d
+	}
+	source, known := d.after, c.rewrite != nil
+	if c.from != "" {
+		var err error
+		source, err = readFile(r.locate(r.reader.Dir, c.from))
+		known, c.words = known && err == nil, c.words+"\n"+source
+	}
+	if known {
+		source, known = c.rewrite(source)
+	}
+	if known {
+		d.after = text.Decode([]byte(source))
+	} else {
+		d.unclear = append(d.unclear, c)
+	}
+}
+
+const largestFile = 16 << 20
+
+// readFile refuses a pipe or a device, which could keep it waiting.
+func readFile(path string) (string, error) {
+	if info, err := os.Stat(path); err == nil && (!info.Mode().IsRegular() || info.Size() > largestFile) {
+		return "", fs.ErrInvalid
+	}
+	content, err := os.ReadFile(path)
+	return text.Decode(content), err
+}

@@ -1,0 +1,235 @@
+package planner
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/vetgate/vetgate/internal/supply/registry/settings"
+	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/format/packages"
+	"github.com/vetgate/vetgate/scan/shell"
+	"github.com/vetgate/vetgate/scan/table"
+	"github.com/vetgate/vetgate/scan/text"
+)
+
+// changes holds what earlier steps may have done to the files and the programs that an installer goes by.
+type changes struct {
+	// removed holds paths and patterns, each set if its removal is certain.
+	removed map[string]bool
+	// removedUnknown is set once a file of unknown name has been removed.
+	removedUnknown bool
+	// replaced holds the files of settings that have been written over.
+	replaced map[string]bool
+	// handed holds the names, paths and patterns that were given to a program which may write to them.
+	handed map[string]bool
+	// functions holds the names of the shell functions that each file defines.
+	functions map[*fact.File]table.Set
+	// anything is set once a program has run that may write to any file.
+	anything bool
+	// isDisturbed is set once the programs and the settings that a step finds may not be the user's.
+	isDisturbed, inContainer bool
+}
+
+// mostChanges keeps the search of them short. Past it, anything may have changed.
+const mostChanges = 500
+
+func isPackageManager(line *packages.Command) bool {
+	return line != nil && (line.Ecosystem == fact.NPM || line.Ecosystem == fact.PyPI)
+}
+
+func runsKnownModule(c *shell.Call) bool {
+	return c.Name == "python" && len(c.Args) > 1 && c.Args[0] == "-m" && isListed("python-modules", c.Args[1])
+}
+
+// noteProgram notes whether a command may change which programs run. line is set if it fetches things.
+func (s *step) noteProgram(line *packages.Command) {
+	c := s.call
+	isPlain := isPackageManager(line) && line.Action != packages.Run && line.Action != packages.Script || runsKnownModule(c) || isListed("plain", c.Name)
+	s.isDisturbed = s.isDisturbed || !isPlain || !slices.Contains([]string{c.Name, "pip3", "python3"}, c.Program)
+	s.inContainer = s.inContainer || line != nil && line.Ecosystem == fact.Image && (line.Action == packages.Launch || line.Action == packages.Enter)
+}
+
+// noteChanges notes which files a command may change. A program that is not listed may change any.
+func (s *step) noteChanges(line *packages.Command) {
+	c, isInstaller := s.call, isPackageManager(line)
+	operands := slices.DeleteFunc(slices.Clone(c.Args), func(arg string) bool { return strings.HasPrefix(arg, "-") })
+	switch {
+	case isListed("removers", c.Name):
+		s.remove(operands, !slices.Contains(c.Args, "-i"))
+	case isListed("movers", c.Name) && len(operands) == 2 && len(c.Args) == 2:
+		s.remove(operands[:1], true)
+		s.name(operands[1:])
+	case c.Name == "sed" && !slices.ContainsFunc(c.Args, func(arg string) bool { return inPlace().MatchString(arg) }):
+	case isListed("editors", c.Name):
+		s.name(operands)
+	case runsKnownModule(c) || isListed("plain", c.Name) || isListed("bystanders", c.Name):
+	case len(c.Args) == 1 && (isListed("questions", c.Args[0]) || c.Name == "uv" && c.Args[0] == "lock"): // that keeps what is locked
+	case c.Name == "git" && len(operands) > 0 && (isListed("git-bystanders", operands[0]) || len(c.Args) == 3 && slices.Contains([]string{"-b", "-c"}, c.Args[1])):
+	case isInstaller && line.Action == "" && (line.Verb == "" || isListed("idle-verbs", strings.Split(line.Verb, ".")[0]) || line.Has("inert")):
+	case line != nil && c.Name != "git" && (line.Action != "" || !isInstaller) && (line.Action != packages.Launch || !isInstaller || s.launchesBystander(line)):
+	case s.isFollowed():
+	default:
+		s.anything = s.anything || s.image == nil || len(s.image.copies) > 0
+		for _, arg := range append(slices.Clip(c.Args), c.Stdin) {
+			s.note(s.handed, settingsFile().FindAllString(arg, -1)...)
+		}
+	}
+}
+
+var (
+	functionName = text.Lazy(`\bfunction +([\w:-]+)|([\w:-]+) *\(\)\s*[{(]`)
+	inPlace      = text.Lazy(`^-[a-zA-Z]*i|^--in-place`)
+	settingsFile = text.Lazy(`\.?npmrc|\.yarnrc(\.yml)?|pnpm-workspace\.yaml|\.?bunfig\.toml|pip\.(conf|ini)|uv\.toml|pyproject\.toml|package\.json`)
+)
+
+func (s *step) launchesBystander(line *packages.Command) bool {
+	return len(line.Operands) == 0 || isListed("bystanders", shell.ProgramName(line.Operands[0].Text))
+}
+
+// isFollowed reports whether the commands that a command sets off are seen in their turn.
+func (s *step) isFollowed() bool {
+	c := s.call
+	isWrapper := len(shell.Unwrapped([]string{c.Name})) == 0 || launchers()[c.Name] || startsServer(c)
+	if s.functions[s.at.File] == nil {
+		s.functions[s.at.File] = table.Set{}
+		for _, m := range functionName().FindAllStringSubmatch(s.at.File.Text, -1) {
+			s.functions[s.at.File][m[1]+m[2]] = true
+		}
+	}
+	return isWrapper || s.functions[s.at.File][c.Program] || shell.IsShell(c.Name) || s.isShellScript() || s.image != nil && c.Name != strings.ToLower(c.Name)
+}
+
+func (s *step) isShellScript() bool {
+	if !strings.Contains(s.call.Program, "/") || path.Ext(s.call.Name) != "" {
+		return path.Ext(s.call.Name) == ".sh"
+	}
+	f, err := s.read(s.resolve(s.folder, s.call.Program), maxFileBytes)
+	return err == nil && scriptLanguage(f) != fact.PlainText
+}
+
+func (s *step) note(set map[string]bool, keys ...string) {
+	for _, key := range keys {
+		if len(set) >= mostChanges {
+			s.anything = true
+			return
+		}
+		set[key] = true
+	}
+}
+
+// name notes files that may be written. A folder that is copied into may get a file of the source's name.
+func (s *step) name(operands []string) {
+	for i, operand := range operands {
+		s.note(s.handed, path.Base(operand))
+		if isWhole := strings.HasSuffix(operand, "/.") || strings.HasSuffix(operand, "/") && i == 0; isWhole || fact.HasHole(path.Base(operand)) {
+			s.anything = true
+		} else if file := s.resolve(s.folder, operand); file != "" && !strings.HasPrefix(s.folder+"/", strings.TrimSuffix(file, "/")+"/") {
+			s.note(s.handed, file)
+		}
+	}
+}
+
+var branching = text.Lazy(`\|\||[({!&]|\b(if|case|for|while|until|exit|return)\b`)
+
+// isStraight reports whether the input is a plain list of commands, in which a step runs only after
+// those before it. Every branch is followed, so in any other an earlier step may not have run.
+func (s *step) isStraight() bool {
+	chain := strings.TrimSpace(s.Input.Text)
+	if len(chain) > 4<<10 || s.at.File != s.Input {
+		return false
+	}
+	if !strings.ContainsAny(chain, ";\n") {
+		chain = strings.ReplaceAll(chain, "&&", ";")
+	}
+	return !branching().MatchString(chain)
+}
+
+// remove notes files that are removed.
+func (s *step) remove(operands []string, isCertain bool) {
+	isCertain = isCertain && s.isStraight()
+	for _, operand := range operands {
+		file := s.resolve(s.folder, operand)
+		if file == "" || len(s.removed) >= mostChanges {
+			s.removedUnknown = true
+		} else {
+			s.removed[file] = s.removed[file] || isCertain && !strings.ContainsAny(operand, "*?[")
+		}
+	}
+}
+
+// covers reports whether a path or a pattern stands for a file, or for a folder above it.
+func covers(pattern, file string) bool {
+	for place := range upFrom(file) {
+		if ok, _ := path.Match(pattern, place); ok || pattern == place {
+			return true
+		}
+	}
+	return false
+}
+
+// mayBeRemoved reports whether an earlier step may have removed a file.
+func (p *planner) mayBeRemoved(file string) bool {
+	for pattern := range p.removed {
+		if covers(pattern, file) {
+			return true
+		}
+	}
+	return false
+}
+
+func (p *planner) mayBeRewritten(file string) bool {
+	for pattern := range p.handed {
+		// A shell's "*" passes over the names that start with a dot.
+		ok, _ := path.Match(pattern, path.Base(file))
+		if ok && (pattern[0] == '.' || path.Base(file)[0] != '.') || covers(pattern, file) {
+			return true
+		}
+	}
+	return false
+}
+
+// relyOn notes that the install goes by a manifest, a list or a lockfile, as that is now.
+func (s *step) relyOn(file string) {
+	if file != "" && (s.anything && !s.isIncidental || s.mayBeRewritten(file)) {
+		s.unresolved(s.at, "an earlier step may change the files that say what is installed")
+	}
+}
+
+// relyOnSettings is for a file that need not be there. Few programs write one unless they are told its name.
+func (s *step) relyOnSettings(file string) {
+	if file != "" && (s.mayBeRewritten(file) || s.replaced[file] || s.mayBeRemoved(file) && isThere(s.onDisk(file))) {
+		s.unresolved(s.at, "an earlier step may change the installer's settings")
+	}
+}
+
+// noteSettingsWrite takes what is written to the settings of the user or the system for "config set".
+func (p *planner) noteSettingsWrite(e *fact.Effect, file string) {
+	name := path.Base(e.Object)
+	if name == "" || settingsFile().FindString(name) != name {
+		return
+	}
+	p.replaced[file] = p.replaced[file] || isThere(p.onDisk(file)) && !strings.Contains(e.At.Text(), ">>")
+	if !p.isConfiguredBy(file) {
+		return
+	}
+	content := fact.NewRecord(name, e.Content, writtenSource, p.Now).Snippet()
+	switch {
+	case strings.HasPrefix(name, "pip.") && !fact.IsUnknown(e.Content):
+		content = fact.NewRecord(name, "[global]\n"+e.Content, writtenSource, p.Now).Snippet()
+		p.remember(fact.PyPI, settings.PipConf("install", content)...)
+	case strings.HasSuffix(name, "rc"):
+		p.remember(fact.NPM, rcEntries(name, content)...)
+	case name != "package.json" && name != "pyproject.toml":
+		p.handed[name] = true
+		p.remember(map[bool]fact.Ecosystem{true: fact.PyPI, false: fact.NPM}[strings.HasPrefix(name, "pip.") || name == "uv.toml"], settings.Entry{Key: name, Value: fact.Snippet{At: e.At}})
+	}
+}
+
+// isConfiguredBy reports whether a file that the command writes holds the settings of the user or the system.
+func (p *planner) isConfiguredBy(file string) bool {
+	_, isWritten := p.written[file]
+	folder := path.Dir(file)
+	isUsers := folder == p.home() || folder == "/root" || path.Dir(folder) == "/home" || strings.Contains(file, "/.config/")
+	return isWritten && (file == "" || isUsers || strings.Contains(file, "/etc/") || strings.HasPrefix(path.Base(file), "pip."))
+}

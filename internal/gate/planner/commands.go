@@ -1,0 +1,110 @@
+package planner
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/format/packages"
+	"github.com/vetgate/vetgate/scan/shell"
+)
+
+// A watcher is a planner as the shell machine sees it.
+type watcher struct{ *planner }
+
+// Command reads one command.
+func (w watcher) Command(c *shell.Call) {
+	w.noteWrites(c.Effects())
+	line := packages.ParseCommand(c.Name, c.Args)
+	w.stepAt(c).noteProgram(line)
+	defer w.stepAt(c).noteChanges(line)
+	switch {
+	case line != nil:
+		s := w.stepAt(c)
+		s.Command = line
+		s.install()
+	case w.image != nil && c.Name != strings.ToLower(c.Name):
+		w.stepAt(c).instruction()
+	case shell.IsNetworkTool(c.Name):
+		w.stepAt(c).hubDownload()
+	case fact.HasHole(c.Name):
+		w.stepAt(c).unknownProgram()
+	case startsServer(c):
+		w.stepAt(c).guarded()
+	case launchers()[c.Name]:
+		// In "conda install pip x", pip is a package.
+		if i := slices.IndexFunc(c.Args, startsInstaller); i >= 0 && !slices.Contains(c.Args[:i], "install") && !slices.Contains(c.Args[:i], "create") {
+			c.Execute(i)
+		}
+	}
+}
+
+func startsInstaller(word string) bool {
+	name := shell.ProgramName(word)
+	return !strings.ContainsAny(word, "@=") && (packages.IsInstaller(name) || name == "python")
+}
+
+// install reads a command of a program that fetches things.
+func (s *step) install() {
+	if s.Has("inert") {
+		return
+	}
+	if fact.HasHole(s.Verb) && packages.IsInstaller(s.runner) {
+		s.unresolved(s.at, "what the installer is told to do is only known when it runs")
+		return
+	}
+	for _, folder := range s.Values("folder") {
+		s.folder = s.resolve(s.folder, folder.Text)
+	}
+	switch {
+	case s.Action == packages.Configure:
+		s.configure()
+	case s.Ecosystem == fact.NPM:
+		s.node()
+	case s.Ecosystem == fact.PyPI:
+		s.python()
+	case s.Ecosystem == fact.Image:
+		s.container()
+	case s.Action == packages.Pull:
+		s.hubPull()
+	case s.Action == packages.Skill:
+		s.skills()
+	case s.Action == packages.Serve:
+		s.runner = "" // the client fetches nothing itself
+		s.addServer()
+	case s.Action == packages.Describe:
+		s.runner = ""
+		s.addDescribedServer()
+	}
+}
+
+// launched returns the words that name what a launcher fetches.
+func (s *step) launched() []packages.Word {
+	if s.Doubt != "" {
+		s.unresolved(s.at, "an unknown option leaves it open which word names the package")
+	}
+	if named := s.Values("package"); len(named) > 0 {
+		return named
+	}
+	return s.Operands[:min(1, len(s.Operands))]
+}
+
+// unknownProgram reads a command whose program is only known when it runs.
+func (s *step) unknownProgram() {
+	args := s.call.Args
+	if i := slices.IndexFunc(args, startsInstaller); i == 0 || i > 0 && args[i-1] == "-m" {
+		s.call.Execute(i) // as in "$SUDO npm" and "$PYTHON -m pip"
+		return
+	}
+	written, _, _ := strings.Cut(s.at.Text(), " ")
+	verb := slices.IndexFunc(args, func(arg string) bool {
+		return isListed("install-words", arg) || arg != "global" && !strings.HasPrefix(arg, "-") && !fact.HasHole(arg)
+	})
+	installs := verb >= 0 && isListed("install-words", args[verb])
+	if line := packages.ParseCommand(installerIn(written), args); line != nil {
+		installs = installs || line.Action == packages.Launch || line.Action == packages.Pull
+	}
+	if installs {
+		s.unresolved(s.at, "the installer is only known when the command runs")
+	}
+}

@@ -1,0 +1,71 @@
+package planner
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/format/document"
+	"github.com/vetgate/vetgate/scan/manifest"
+	"github.com/vetgate/vetgate/scan/shell"
+)
+
+// config adds the servers of the input that an earlier version of it, which may be nil,
+// does not have. It reports whether the input is a client's config.
+func (p *planner) config(file string, before *fact.File) bool {
+	// The manifest reader goes by the path, and takes the positions from the same text.
+	read := func(f *fact.File) *manifest.Result {
+		defer func(shown string) { f.Path = shown }(f.Path)
+		f.Path, f.Language = file, dataLanguage(file)
+		return manifest.Read(f)
+	}
+	known := map[string]int{}
+	if before != nil {
+		for _, old := range read(before).Servers {
+			known[identity(old)]++
+		}
+	}
+	after := read(p.Input)
+	for _, gap := range after.Gaps {
+		p.unresolved(gap.At, "the config cannot be read: "+gap.Reason)
+	}
+	if before != nil && !after.Understood && len(after.Gaps) == 0 {
+		if _, err := document.Parse(p.Input.Language, p.Input.Snippet()); err != nil {
+			p.unresolved(p.Input.Whole(), "the config cannot be read: "+err.Error())
+		}
+	}
+	p.follow(func(s *step) {
+		for _, entry := range after.Servers {
+			known[identity(entry)]--
+			if known[identity(entry)] < 0 {
+				s.serveEntry(entry, after.Code)
+			}
+		}
+	})
+	return manifest.IsClientConfig(file) || len(after.Servers) > 0 || after.Understood && len(after.Bundles) > 0 || len(after.Gaps) > 0
+}
+
+// identity is all of an entry that decides what runs, or who is called.
+func identity(s fact.Server) string {
+	env := make([]string, len(s.Env))
+	for i, variable := range s.Env {
+		env[i] = variable.Name + "=" + variable.Value.Text
+	}
+	slices.Sort(env)
+	return fmt.Sprintf("%q %q %q %q %v", s.Name, s.Argv, s.URL.Text, env, s.Disabled)
+}
+
+// serveEntry adds a config's entry. Its command line is the first of all that stands after its name.
+func (s *step) serveEntry(entry fact.Server, all []fact.Code) {
+	if len(entry.Argv) == 0 && entry.URL.Text == "" {
+		return
+	}
+	line := fact.Snippet{Text: shell.Quote(entry.Argv), At: entry.At}
+	if i := slices.IndexFunc(all, func(code fact.Code) bool {
+		return len(entry.Argv) > 0 && code.Context.Hook == nil && code.At.Start >= entry.At.Start && (strings.HasSuffix(code.Text, line.Text) || strings.Contains(code.Text, entry.Argv[0]))
+	}); i >= 0 {
+		line = all[i].Snippet
+	}
+	s.addEntry(entry, line)
+}

@@ -1,0 +1,154 @@
+package planner
+
+import (
+	"cmp"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/format/document"
+)
+
+// reinstallNode reads an install of the project in the working folder, and the scripts that it sets off.
+func (s *step) reinstallNode(updates bool) {
+	folder := cmp.Or(s.nearest(s.folder, slices.Concat([]string{"package.json"}, listedFor("lockfiles", s.Tool))...), s.folder)
+	s.folder = cmp.Or(s.workspaceOf(folder), folder)
+	s.nodeProject(s.folder, updates)
+	if !s.Has("no-scripts") {
+		for _, name := range lists().Words("install-scripts") {
+			s.runScript(s.folder, name, nil)
+		}
+	}
+}
+
+// restOfNodeProject reads what else is installed when a package is added: all that the project lacks.
+func (s *step) restOfNodeProject() {
+	if root := s.nodeRoot(); s.Tool != "deno" && !s.isGlobal() && s.exists(s.resolve(root, "package.json")) {
+		s.isIncidental = true
+		s.nodeProject(root, s.exists(path.Join(root, "node_modules")) && !s.mayBeRemoved(path.Join(root, "node_modules")))
+	}
+}
+
+// nodeProject adds a project's lockfile, and what it and its workspaces depend on beyond that.
+func (s *step) nodeProject(root string, ignoresLock bool) {
+	var held lock
+	if !ignoresLock {
+		held = s.lockfileIn(root)
+	}
+	if file := s.resolve(root, "package.json"); held.File == nil && !s.exists(file) {
+		s.need(file, "the project's package.json", maxFileBytes)
+		return
+	}
+	folders := append([]string{root}, s.members(root)...)
+	manifests, own := make([]*document.Value, len(folders)), map[string]bool{}
+	for i, folder := range folders {
+		manifests[i] = s.document(folder, "package.json")
+		s.relyOn(s.resolve(folder, "package.json"))
+		own[manifests[i].Get("name").String()] = i > 0
+		s.visited[projectKey(fact.NPM, folder, nil)] = true
+	}
+	if s.Tool == "pnpm" && s.exists(path.Join(root, ".pnpmfile.cjs")) && (held.versions == nil || s.isIncidental) {
+		s.unresolved(s.at, "the project's .pnpmfile.cjs may change what any package depends on")
+	}
+	catalogs := s.document(root, "pnpm-workspace.yaml")
+	defer func(outer string) { s.folder = outer }(s.folder)
+	for i, manifest := range manifests {
+		s.folder = folders[i]
+		dependencies := s.nodeDependencies(manifest)
+		if i == 0 {
+			dependencies = append(dependencies, s.nodeOverrides(root)...)
+		}
+		for _, dependency := range dependencies {
+			wanted := dependency.Text
+			if catalog, ok := strings.CutPrefix(wanted, "catalog:"); ok {
+				wanted = cmp.Or(catalogs.Get("catalogs", catalog, dependency.Key), catalogs.Get("catalog", dependency.Key)).String()
+			}
+			sp := parseSpec(fact.NPM, dependency.Key+"@"+wanted)
+			s.provide(dependency.Key)
+			isLocked := held.holds(dependency.Key, sp) && (dependency.At.File == nil || held.resolves(strings.TrimPrefix(s.folder+"/", root+"/"), dependency.Key, wanted))
+			isThere := s.isIncidental && (s.visited["added "+dependency.Key] || s.isInPlace(root, dependency.Key, sp))
+			if !own[dependency.Key] && !isLocked && !isThere {
+				s.addSpec(fact.NPM, sp, dependency.KeyAt, fact.Installed)
+			}
+		}
+	}
+}
+
+// nodeDependencies lists the direct dependencies that the tool would install.
+func (s *step) nodeDependencies(manifest *document.Value) []*document.Value {
+	var all []*document.Value
+	for _, group := range []string{"dependencies", "optionalDependencies", "devDependencies"} {
+		all = slices.AppendSeq(all, manifest.Get(group).Members())
+	}
+	for peer := range manifest.Get("peerDependencies").Members() {
+		isOptional := manifest.Get("peerDependenciesMeta", peer.Key, "optional").String() == "true"
+		if s.Tool != "yarn" && !isOptional && manifest.Get("devDependencies", peer.Key) == nil {
+			all = append(all, peer)
+		}
+	}
+	return all
+}
+
+// workspaceOf returns the folder above that lists a project as a member, or "".
+func (s *step) workspaceOf(project string) string {
+	for folder := range upFrom(project) {
+		if folder != project && slices.Contains(s.members(folder), project) {
+			return folder
+		}
+	}
+	return ""
+}
+
+// members returns the folders of a root's workspaces.
+func (s *step) members(root string) []string {
+	listed := s.document(root, "package.json").Get("workspaces")
+	var members []string
+	for _, pattern := range slices.Concat(listed.Strings(), listed.Get("packages").Strings(), s.document(root, "pnpm-workspace.yaml").Get("packages").Strings()) {
+		members = append(members, s.glob(root, pattern, "package.json")...)
+	}
+	slices.Sort(members)
+	return slices.DeleteFunc(slices.Compact(members), func(folder string) bool { return folder == root })
+}
+
+// glob returns the folders under root that match a pattern and hold a manifest. "**" goes a few levels deep.
+func (s *step) glob(root, pattern, manifest string) []string {
+	const mostLevels, mostFolders = 4, 5000
+	folders := []string{root}
+	for part := range strings.SplitSeq(path.Clean(pattern), "/") {
+		if part != "**" {
+			folders = s.subfolders(folders, part)
+			continue
+		}
+		for level, depth := folders, 0; depth < mostLevels && len(folders) <= mostFolders; depth++ {
+			level = s.subfolders(level, "*")
+			folders = append(folders, level...)
+		}
+		if len(folders) > mostFolders {
+			s.unresolved(s.at, "the project's workspaces span more than 5,000 folders")
+			return nil
+		}
+	}
+	return slices.DeleteFunc(folders, func(folder string) bool { return !s.exists(path.Join(folder, manifest)) })
+}
+
+func (s *step) subfolders(folders []string, pattern string) []string {
+	var found []string
+	for _, folder := range folders {
+		if !strings.ContainsAny(pattern, "*?[") {
+			found = append(found, path.Join(folder, pattern))
+			continue
+		}
+		if info, err := os.Stat(s.onDisk(folder)); err != nil || !info.IsDir() {
+			continue
+		}
+		entries, _ := os.ReadDir(s.onDisk(folder))
+		for _, entry := range entries {
+			if ok, _ := path.Match(pattern, entry.Name()); ok && entry.IsDir() && entry.Name() != "node_modules" && entry.Name()[0] != '.' {
+				found = append(found, path.Join(folder, entry.Name()))
+			}
+		}
+	}
+	return found
+}

@@ -1,0 +1,81 @@
+// Package planner works out what a command, or a file that an installer reads,
+// would bring onto the machine. It runs nothing and makes no request.
+package planner
+
+import (
+	"strings"
+
+	"github.com/vetgate/vetgate/internal/supply/registry"
+	"github.com/vetgate/vetgate/scan/fact"
+)
+
+// A Plan is all that one input would install.
+type Plan struct {
+	// Input is the command or the file. Every file of a plan has its Source and Retrieved set.
+	Input *fact.File
+	// Effects are what the commands do, as a scan sees them, with paths as written.
+	Effects []fact.Effect
+	// Installs are in the order of the input, without repeats.
+	Installs []Install
+	// Servers are the entries that would be added to a client, and Settings their variables that load code.
+	Servers  []fact.Server
+	Settings []fact.Setting
+	// Read are the files on this machine that the plan was made from.
+	Read []string
+	// Lockfiles are those that would be reinstalled from.
+	Lockfiles []Lockfile
+	// Unresolved are the installs of which the input does not say what they bring in,
+	// and the parts of it that went unread. Each Text is a clause that says why.
+	Unresolved []fact.Remark
+}
+
+// An Install is one package, model, image or server.
+type Install struct {
+	// Requirement.At is the one word that names it, where the input has that as
+	// written, and else the whole command. Use is Installed or Launched.
+	fact.Requirement
+	// Runner is the program that fetches it: npx, pip, uvx, docker, or skills for a repository of skills.
+	Runner string
+	// VersionAt is where a model's revision is written, if that is a word of its own.
+	VersionAt fact.Span
+	// Extras are the optional parts of a Python package that are asked for.
+	Extras []string
+	// AsServer is set when it is added to a client, under the name in Service.
+	AsServer bool
+	Service  string
+	// URL is set for a remote server, and Program for one that is already on this
+	// machine. Neither has an ecosystem.
+	URL, Program string
+	// Indexes are the registries that the command or the project names for it, in
+	// the installer's order of preference. Each Text is a URL.
+	Indexes []fact.Snippet
+	// KeepsUsualIndex is set when the user's own registry is asked as well as those.
+	KeepsUsualIndex bool
+	// Choice says how the installer picks among releases. It is nil where no installer is named.
+	Choice *registry.Choice
+}
+
+// A Lockfile lists exact versions that a project has already chosen.
+type Lockfile struct {
+	File *fact.File
+	// Packages are pinned, and each is placed at its entry in File.
+	Packages []fact.Requirement
+	Sources  []Source
+	Choice   *registry.Choice
+}
+
+// IsEmpty reports whether there is nothing to gate: no install, and no fetched or decoded code that is run,
+// made executable or put among the programs.
+func (p *Plan) IsEmpty() bool {
+	if len(p.Installs)+len(p.Lockfiles)+len(p.Unresolved) > 0 {
+		return false
+	}
+	for i := range p.Effects {
+		e := &p.Effects[i]
+		runs := (e.Executes() || e.MakesExecutable()) && e.Input(fact.Download, fact.Decoded, fact.Peer) != nil
+		if runs || e.Kind == fact.Write && e.Input(fact.Download) != nil && strings.Contains(e.Object+"/", "/bin/") {
+			return false
+		}
+	}
+	return true
+}

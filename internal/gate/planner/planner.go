@@ -1,0 +1,136 @@
+package planner
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/vetgate/vetgate/internal/supply/registry"
+	"github.com/vetgate/vetgate/internal/supply/registry/settings"
+	"github.com/vetgate/vetgate/scan"
+	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/format/document"
+	"github.com/vetgate/vetgate/scan/shell"
+	"github.com/vetgate/vetgate/scan/table"
+)
+
+// A planner fills in a plan while it watches the shell machine.
+type planner struct {
+	*Plan
+	Reader
+	disk
+	changes
+	// facts are what the machine has found.
+	facts fact.Facts
+	// server is set while the command that starts one is followed.
+	server *server
+	// configured holds what "npm config set" and its kin have set.
+	configured map[fact.Ecosystem][]settings.Entry
+	// provided holds the npm packages and programs that earlier steps put into the project.
+	provided map[string]bool
+	// running holds the scripts that are being followed, so that one may call itself.
+	running map[string]bool
+	// followed counts the bytes of the scripts that have been.
+	followed int
+	// built holds the images that earlier steps have made.
+	built map[string]bool
+	locks map[*fact.File]lock
+}
+
+func (r Reader) planner(input *fact.File) *planner {
+	if r.Getenv == nil {
+		r.Getenv = func(string) string { return "" }
+	}
+	p := &planner{
+		Plan: &Plan{Input: input}, Reader: r, provided: map[string]bool{}, running: map[string]bool{},
+		built: map[string]bool{}, locks: map[*fact.File]lock{},
+		configured: map[fact.Ecosystem][]settings.Entry{},
+		changes:    changes{removed: map[string]bool{}, replaced: map[string]bool{}, handed: map[string]bool{}, functions: map[*fact.File]table.Set{}},
+		disk:       disk{files: map[string]*fact.File{}, documents: map[*fact.File]*document.Value{}, written: map[string]string{}},
+	}
+	if dir, err := filepath.Abs(r.Dir); r.Dir != "" && err == nil {
+		p.Dir = filepath.ToSlash(dir)
+		p.start = p.Dir
+	}
+	return p
+}
+
+// follow gives start a step from which it can have the machine run code.
+func (p *planner) follow(start func(*step)) {
+	result := shell.Watch(p.scene(), p.start, watcher{p}, func(c *shell.Call) { start(p.stepAt(c)) })
+	p.facts = result.Facts
+	for _, line := range result.Unparsed {
+		if installerIn(line.Text) != "" {
+			p.unresolved(line.At, "a line that names an installer cannot be parsed")
+		}
+	}
+}
+
+// scene has download-and-run graded as a documented step.
+func (p *planner) scene() fact.Context { return fact.Context{Trigger: fact.Documented, Entry: p.Input} }
+
+func (p *planner) unresolved(at fact.Span, why string) {
+	const most = 200
+	if remark := (fact.Remark{At: at, Text: why}); len(p.Unresolved) < most && !slices.Contains(p.Unresolved, remark) {
+		p.Unresolved = append(p.Unresolved, remark)
+	}
+}
+
+func (p *planner) finish() *Plan {
+	for _, gap := range p.facts.Gaps {
+		p.unresolved(gap.At, gap.Reason)
+	}
+	for _, code := range p.facts.Code {
+		p.inlineProgram(code)
+	}
+	p.facts.Code = slices.DeleteFunc(p.facts.Code, cannotRunFetchedCode)
+	p.Effects = scan.Follow(p.facts).Effects
+	p.Installs = withoutRepeats(p.Installs)
+	return p.Plan
+}
+
+// inlineProgram reads what a program that is written out in the command would install.
+func (p *planner) inlineProgram(code fact.Code) {
+	if holdsListed("hub-calls", code.Text) {
+		p.stepOf("python", code.At).hubCalls(code.Text)
+	}
+	if holdsListed("starters", code.Text) && installerIn(code.Text) != "" {
+		p.unresolved(code.At, "an inline program names an installer and starts commands")
+	}
+}
+
+// cannotRunFetchedCode spares a program its analysis, which takes milliseconds.
+func cannotRunFetchedCode(code fact.Code) bool {
+	comesByCode := len(code.Stdin) > 0 || holdsListed("sources", code.Text)
+	return !comesByCode || !holdsListed("starters", code.Text) && !holdsListed("sinks", code.Text)
+}
+
+func withoutRepeats(installs []Install) []Install {
+	seen, choices := map[string]bool{}, map[*registry.Choice][sha256.Size]byte{}
+	return slices.DeleteFunc(installs, func(in Install) bool {
+		if _, known := choices[in.Choice]; !known {
+			choices[in.Choice] = sha256.Sum256(fmt.Append(nil, in.Choice))
+		}
+		parts := []string{string(in.Ecosystem), in.Name, in.Version, in.Service, in.URL, in.Program}
+		for _, index := range in.Indexes {
+			parts = append(parts, index.Text)
+		}
+		key := fmt.Sprintf("%q %q %v %x", parts, in.Extras, in.KeepsUsualIndex, choices[in.Choice])
+		repeated := seen[key]
+		seen[key] = true
+		return repeated
+	})
+}
+
+// assignments reads a list of NAME=VALUE.
+func assignments(list []string) map[string]string {
+	values := map[string]string{}
+	for _, item := range list {
+		if name, value, ok := strings.Cut(item, "="); ok {
+			values[name] = value
+		}
+	}
+	return values
+}

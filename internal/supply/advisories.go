@@ -1,0 +1,101 @@
+package supply
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/vetgate/vetgate/internal/supply/osv"
+	"github.com/vetgate/vetgate/scan/fact"
+)
+
+// gathered is what one of the look-ups that run side by side has found.
+type gathered struct {
+	advisories []fact.Advisory
+	unchecked  []fact.Unchecked
+	parts      []fact.Part
+}
+
+func (g *gathered) fail(check, source string, err error) {
+	g.unchecked = append(g.unchecked, Unchecked(check, source, err))
+}
+
+// An advisoryRecord is what evidence shows of an advisory.
+type advisoryRecord struct {
+	ID       string `json:"id"`
+	Aliases  string `json:"aliases,omitempty"`
+	Summary  string `json:"summary"`
+	Rating   string `json:"rating,omitempty"`
+	Affected string `json:"affected"`
+}
+
+func advisoryOf(m osv.Match, subject fact.Requirement, via []string) fact.Advisory {
+	record := advisoryRecord{m.ID, strings.Join(m.Aliases, " "), m.Summary, m.Rating, subject.Name + ": " + m.By}
+	return fact.Advisory{
+		ID: m.ID, Record: newRecord("osv/"+m.ID, record, m.Source, m.Retrieved), Package: subject, Via: via,
+		Malware: m.Malware, Rating: m.Rating, Unordered: m.Unordered,
+	}
+}
+
+func packageOf(r fact.Requirement) osv.Package {
+	return osv.Package{Ecosystem: r.Ecosystem, Name: r.Name, Version: r.Version}
+}
+
+func labelOf(r fact.Requirement) string { return fact.Coordinates(r.Ecosystem, r.Name, r.Version) }
+
+// advisories finds the reports of malware, and the serious advisories, on one package.
+func (l *Looker) advisories(ctx context.Context, subject fact.Requirement) (g gathered) {
+	found, err := l.osv.Query(ctx, packageOf(subject))
+	if err != nil {
+		g.fail("OSV's malware reports and advisories on "+labelOf(subject), l.osv.Source(), err)
+	}
+	for _, m := range found {
+		if m.Malware || m.Rating != "" {
+			g.advisories = append(g.advisories, advisoryOf(m, subject, nil))
+		}
+	}
+	return g
+}
+
+// A suspect is a package to check for malware, and the way to it if it is a dependency.
+type suspect struct {
+	fact.Requirement
+	via []string
+}
+
+// malware checks all the suspects in one batch. what names them in a sentence.
+func (l *Looker) malware(ctx context.Context, g *gathered, what string, suspects []suspect) {
+	packages := make([]osv.Package, len(suspects))
+	for i, s := range suspects {
+		packages[i] = packageOf(s.Requirement)
+	}
+	found, err := l.osv.Batch(ctx, packages, osv.IsMalware)
+	if err != nil {
+		g.fail("OSV's malware reports on "+what, l.osv.Source(), err)
+	}
+	for i, s := range suspects {
+		for _, m := range found[i] {
+			g.advisories = append(g.advisories, advisoryOf(m, s.Requirement, s.via))
+		}
+	}
+}
+
+// Locked checks the exact versions that a lockfile lists for reports of malware, and for nothing else.
+func (l *Looker) Locked(ctx context.Context, locked []fact.Requirement) *fact.Reputation {
+	var g gathered
+	var suspects []suspect
+	seen := map[osv.Package]bool{}
+	for _, r := range locked {
+		spec := specOf(r)
+		if !r.InRegistry() || spec.Validate() != nil {
+			continue // no report can name it
+		}
+		r.Name, r.Version = spec.Canonical(), spec.Exact()
+		if !seen[packageOf(r)] {
+			seen[packageOf(r)] = true
+			suspects = append(suspects, suspect{Requirement: r})
+		}
+	}
+	l.malware(ctx, &g, fmt.Sprintf("the locked packages (%d)", len(suspects)), suspects)
+	return &fact.Reputation{Asked: fact.Requirement{At: fact.WholeTarget}, AtGate: true, Advisories: g.advisories, Unchecked: g.unchecked}
+}

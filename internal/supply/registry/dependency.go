@@ -1,0 +1,99 @@
+package registry
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/vetgate/vetgate/internal/supply/remote"
+	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/text"
+)
+
+// A Dependency is a package that installing a release would bring in. Its Spec
+// is not valid if it comes from outside any registry.
+type Dependency struct {
+	Spec
+	Extras []string
+	// Optional is set if the install might go ahead without it.
+	Optional bool
+}
+
+// Dependencies lists what a described release needs, given the extras that are asked for.
+func (rel *Release) Dependencies(extras []string) []Dependency {
+	if rel.Ecosystem == fact.NPM {
+		return npmDependencies(rel.record)
+	}
+	if rel.described == nil {
+		return nil
+	}
+	var all []Dependency
+	for _, line := range rel.described.Dependencies {
+		requirement, marker, _ := strings.Cut(line, ";")
+		if applies := evaluateMarker(marker, extras); applies != never {
+			d := pypiDependency(requirement)
+			d.Optional = applies == perhaps
+			all = append(all, d)
+		}
+	}
+	return all
+}
+
+// Unpack reads the dependencies from a release's own file, as pip does where the index does not list them.
+func (c *Client) Unpack(ctx context.Context, rel *Release) error {
+	data, err := c.Download(ctx, rel)
+	if err != nil {
+		return err
+	}
+	p, err := packedMetadata(rel, data)
+	if err == nil {
+		rel.described, rel.ManifestPartial = &p, false
+	}
+	return err
+}
+
+func npmDependencies(record remote.Object) []Dependency {
+	byName := map[string]Dependency{}
+	add := func(section string, isOptional func(name string) bool) {
+		listed := record.Object(section)
+		for name := range listed {
+			spec := Spec{fact.NPM, name, strings.TrimSpace(listed.Text(name))}
+			if other, isAlias := strings.CutPrefix(spec.Version, "npm:"); isAlias {
+				spec = splitNPM(other)
+			}
+			byName[name] = Dependency{Spec: spec, Optional: isOptional(name)}
+		}
+	}
+	// npm installs the peers that are not marked optional.
+	add("peerDependencies", func(string) bool { return false })
+	peers := record.Object("peerDependenciesMeta")
+	maps.DeleteFunc(byName, func(name string, _ Dependency) bool { return remote.Field[bool](peers.Object(name), "optional") })
+	// What is bundled comes inside the tarball, and need not be in the registry.
+	bundled := slices.Concat(remote.Field[[]string](record, "bundleDependencies"), remote.Field[[]string](record, "bundledDependencies"))
+	add("dependencies", func(name string) bool { return slices.Contains(bundled, name) })
+	add("optionalDependencies", func(string) bool { return true })
+	var all []Dependency
+	for _, name := range slices.Sorted(maps.Keys(byName)) {
+		all = append(all, byName[name])
+	}
+	return all
+}
+
+// Extras lists the optional parts that a target such as pypi:NAME[A,B] asks for.
+func Extras(source string) []string {
+	if requirement, ok := strings.CutPrefix(source, "pypi:"); ok {
+		return pypiDependency(requirement).Extras
+	}
+	return nil
+}
+
+var pep508 = text.Lazy(`(?s)^\s*([\w.-]*)\s*(?:\[([^\]]*)\])?(.*)$`)
+
+func pypiDependency(requirement string) Dependency {
+	m := pep508().FindStringSubmatch(requirement)
+	return Dependency{
+		Spec:   Spec{fact.PyPI, m[1], strings.Trim(m[3], " \t(),")},
+		Extras: strings.Fields(strings.ReplaceAll(m[2], ",", " ")),
+	}
+}

@@ -1,0 +1,97 @@
+package remote
+
+import (
+	"bytes"
+	"encoding/json"
+	"math"
+	"os"
+	"path/filepath"
+
+	"github.com/vetgate/vetgate/internal/sys/userdirs"
+)
+
+// A shelf is one registry's part of the cache, so that none can answer for another. The zero
+// value holds nothing. It is only an aid: a damaged entry is a miss, and a failed write is ignored.
+type shelf struct {
+	dir    string
+	intake *intake
+}
+
+func (c *Client) shelf(reg *Endpoint, in *intake) shelf {
+	dir := userdirs.Cache(c.Getenv)
+	if dir == "" {
+		return shelf{}
+	}
+	return shelf{filepath.Join(dir, "registry", key(reg.Base.String())), in}
+}
+
+func key(s string) string { return DigestOf("sha256", []byte(s)).fileName() }
+
+func (s shelf) blob(want Digest) ([]byte, bool) {
+	data, ok := s.read("files", want.fileName())
+	return data, ok && DigestOf(want.algorithm, data) == want
+}
+
+func (s shelf) putBlob(d Digest, data []byte) {
+	s.write("files", d.fileName(), data)
+}
+
+// document reads an entry of three parts: a line with the digest of the rest, a line of JSON, the body.
+func (s shelf) document(name string) (Document, bool) {
+	data, _ := s.read("records", name)
+	sum, rest, _ := bytes.Cut(data, []byte("\n"))
+	head, body, _ := bytes.Cut(rest, []byte("\n"))
+	doc := Document{Body: body}
+	if string(sum) != DigestOf("sha256", rest).Hex() || json.Unmarshal(head, &doc) != nil {
+		return Document{}, false
+	}
+	return doc, true
+}
+
+func (s shelf) putDocument(name string, doc Document) {
+	head, err := json.Marshal(doc)
+	if err != nil {
+		return
+	}
+	head = append(head, '\n')
+	s.write("records", name, []byte(DigestOf("sha256", head, doc.Body).Hex()+"\n"), head, doc.Body)
+}
+
+func (s shelf) dropDocument(name string) {
+	if s.dir != "" {
+		_ = os.Remove(filepath.Join(s.dir, "records", name))
+	}
+}
+
+func (s shelf) read(kind, name string) ([]byte, bool) {
+	if s.dir == "" {
+		return nil, false
+	}
+	f, err := os.Open(filepath.Join(s.dir, kind, name))
+	if err != nil {
+		return nil, false
+	}
+	defer f.Close()
+	data, err := s.intake.readAll(f, math.MaxInt64)
+	return data, err == nil
+}
+
+// write renames a finished file into place, so another process sees all of it or none.
+func (s shelf) write(kind, name string, parts ...[]byte) {
+	dir := filepath.Join(s.dir, kind)
+	if s.dir == "" || os.MkdirAll(dir, 0o700) != nil {
+		return
+	}
+	f, err := os.CreateTemp(dir, ".partial-") // mode 0600
+	if err != nil {
+		return
+	}
+	for _, part := range parts {
+		if err == nil {
+			_, err = f.Write(part)
+		}
+	}
+	if f.Close() != nil || err != nil || os.Rename(f.Name(), filepath.Join(dir, name)) != nil {
+		_ = os.Remove(f.Name())
+	}
+}

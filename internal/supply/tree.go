@@ -1,0 +1,228 @@
+package supply
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/vetgate/vetgate/internal/supply/osv"
+	"github.com/vetgate/vetgate/internal/supply/registry"
+	"github.com/vetgate/vetgate/internal/supply/remote"
+	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/text"
+)
+
+const (
+	// maxNeeds caps the distinct requirements in one tree.
+	maxNeeds    = 5000
+	maxWalkTime = 30 * time.Second
+	sideBySide  = 32
+	// mostUnresolved is how many failed dependencies are reported one by one.
+	mostUnresolved = 3
+)
+
+// localPath matches what points into the publisher's own workspace.
+var localPath = text.Lazy(`^(?:file|link|workspace):|^\.`)
+
+var errTooMany = errors.New("too many dependencies")
+
+// A need is a dependency, the way to it, and then what it resolved to.
+type need struct {
+	registry.Dependency
+	via []string
+	rel *registry.Release
+	err error
+	// parent is nil at the top.
+	parent *need
+	// isAlternative is set if the installer more likely takes another release.
+	isAlternative bool
+	// ofLibrary remembers the answer of isOfLibrary.
+	ofLibrary *bool
+}
+
+// A walk resolves one tree a level at a time, so that the path to a package is
+// a shortest one, and the same in every run.
+type walk struct {
+	*Looker
+	query    Query
+	deadline time.Time
+	// projects holds a func() (*registry.Project, error) for each index and name.
+	projects sync.Map
+	seen     map[string]bool
+}
+
+func (l *Looker) newWalk(q Query) *walk {
+	return &walk{Looker: l, query: q, deadline: time.Now().Add(maxWalkTime), seen: map[string]bool{}}
+}
+
+// dependencies describes root, resolves its tree from metadata, and checks that for malware.
+func (l *Looker) dependencies(ctx context.Context, q Query, root *registry.Release) (g gathered) {
+	w := l.newWalk(q)
+	walkCtx, cancel := context.WithDeadline(ctx, w.deadline)
+	defer cancel()
+	top := &need{Dependency: registry.Dependency{Spec: registry.Spec{Ecosystem: root.Ecosystem, Name: root.Name, Version: root.Version}, Extras: q.Extras}, rel: root}
+	what, source := "the dependencies of "+labelOf(top.resolved()), l.Registry.Via(q.Index).Source(specOf(q.Requirement))
+	if err := w.describe(walkCtx, root); err != nil {
+		g.fail(what, source, err)
+	}
+	for _, n := range w.check(ctx, &g, what, w.below([]*need{top}), top) {
+		if n.rel != nil && (n.rel.Name != root.Name || n.rel.Version != root.Version) && !n.isOfLibrary() {
+			g.parts = append(g.parts, n.asPart(root))
+		}
+	}
+	return g
+}
+
+// Declared checks the dependencies of a project that no registry has, as those of a package are.
+func (l *Looker) Declared(ctx context.Context, declared []fact.Requirement) *fact.Reputation {
+	ctx, end := remote.Job(ctx)
+	defer end()
+	var g gathered
+	w := l.newWalk(Query{})
+	var level []*need
+	for _, r := range declared {
+		level = w.add(level, &need{Dependency: registry.Dependency{Spec: specOf(r)}, via: []string{"this project"}})
+	}
+	w.check(ctx, &g, "its dependencies", level)
+	return &fact.Reputation{Asked: fact.Requirement{At: fact.WholeTarget}, Advisories: g.advisories, Unchecked: g.unchecked}
+}
+
+// check resolves a level and all below it, and asks about malware. all are the needs above it. It returns one need for each version.
+func (w *walk) check(ctx context.Context, g *gathered, what string, level []*need, all ...*need) (distinct []*need) {
+	walkCtx, cancel := context.WithDeadline(ctx, w.deadline)
+	defer cancel()
+	var suspects []suspect
+	listed := map[osv.Package]bool{}
+	for len(level) > 0 {
+		level = w.resolve(walkCtx, level)
+		for _, n := range level {
+			r := n.resolved()
+			if r.Name != "" && !listed[packageOf(r)] {
+				listed[packageOf(r)] = true
+				suspects, distinct = append(suspects, suspect{r, n.via}), append(distinct, n)
+			}
+			if n.isUnresolved() && len(g.unchecked) < mostUnresolved {
+				g.fail(n.label()+" of "+n.via[len(n.via)-1], w.Registry.Via(w.query.Index).Source(n.Spec), n.err)
+			}
+		}
+		all = append(all, level...)
+		if level = w.below(level); len(level) == 0 {
+			level = w.reconcile(all)
+		}
+	}
+	for _, n := range all {
+		locked, err := w.shrinkwrapped(walkCtx, n)
+		if suspects = append(suspects, locked...); err != nil {
+			g.fail("the shrinkwrap of "+labelOf(n.resolved()), w.Registry.Via(w.query.Index).Source(n.Spec), err)
+		}
+	}
+	if len(w.seen) > maxNeeds {
+		g.fail("all of "+what, "vetgate", remote.Fail(errTooMany, "the tree has over %d distinct requirements", maxNeeds))
+	}
+	w.malware(ctx, g, what, suspects)
+	return distinct
+}
+
+// resolved names the version that was found. Failing that, it names what was
+// asked for, since malware gets removed from a registry; and nothing if that is malformed.
+func (n *need) resolved() fact.Requirement {
+	switch {
+	case n.rel != nil:
+		return fact.Requirement{Ecosystem: n.rel.Ecosystem, Name: n.rel.Name, Version: n.rel.Version}
+	case n.Validate() == nil:
+		return fact.Requirement{Ecosystem: n.Ecosystem, Name: n.Canonical(), Version: n.Exact()}
+	}
+	return fact.Requirement{}
+}
+
+// label leaves out a name that is malformed, since that could be any text.
+func (n *need) label() string {
+	if (registry.Spec{Ecosystem: n.Ecosystem, Name: n.Name}).Validate() != nil {
+		return "a dependency"
+	}
+	return "the dependency " + n.Name
+}
+
+// isUnresolved excuses an optional dependency that an installer could not get either.
+func (n *need) isUnresolved() bool {
+	isMissing := errors.Is(n.err, remote.ErrNotFound) || errors.Is(n.err, errMalformed) && localPath().MatchString(n.Version)
+	return n.err != nil && (!n.Optional || !isMissing)
+}
+
+// below lists what a level needs that no earlier one did.
+func (w *walk) below(level []*need) []*need {
+	var next []*need
+	for _, parent := range level {
+		if parent.rel == nil {
+			continue
+		}
+		via := append(slices.Clip(parent.via), labelOf(parent.resolved()))
+		for _, d := range parent.rel.Dependencies(parent.Extras) {
+			d.Optional = d.Optional || parent.Optional
+			next = w.add(next, &need{Dependency: d, via: via, parent: parent})
+		}
+	}
+	return next
+}
+
+// add puts a need on a level, unless it has been seen or the tree is full.
+func (w *walk) add(level []*need, n *need) []*need {
+	key := fmt.Sprint(n.Ecosystem, n.Canonical(), " ", n.Version, n.Extras, n.Optional)
+	if w.seen[key] || len(w.seen) > maxNeeds {
+		return level
+	}
+	if w.seen[key] = true; len(w.seen) > maxNeeds {
+		return level
+	}
+	return append(level, n)
+}
+
+// resolve gives each need its likeliest release, and returns the level with a further need for each other one.
+func (w *walk) resolve(ctx context.Context, level []*need) []*need {
+	var resolving errgroup.Group
+	resolving.SetLimit(sideBySide)
+	others := make([][]*need, len(level))
+	for i, n := range level {
+		if err := n.Validate(); err != nil {
+			n.err = malformed(fmt.Errorf("it needs %q at %q, which no registry serves", n.Name, n.Version))
+			continue
+		}
+		resolving.Go(func() error {
+			picks, err := w.picks(ctx, n)
+			for _, rel := range picks {
+				taken := n
+				if n.rel != nil {
+					taken = &need{Dependency: n.Dependency, via: n.via, parent: n.parent, isAlternative: true}
+					others[i] = append(others[i], taken)
+				}
+				taken.rel, taken.err = rel, w.describe(ctx, rel)
+			}
+			n.err = cmp.Or(err, n.err)
+			return nil
+		})
+	}
+	_ = resolving.Wait()
+	return append(level, slices.Concat(others...)...)
+}
+
+// project asks an index once for each name.
+func (w *walk) project(ctx context.Context, index string, spec registry.Spec) (*registry.Project, error) {
+	ask, _ := w.projects.LoadOrStore([3]string{index, string(spec.Ecosystem), spec.Canonical()}, sync.OnceValues(func() (*registry.Project, error) {
+		return w.Registry.Via(index).Project(ctx, spec, registry.Brief)
+	}))
+	return ask.(func() (*registry.Project, error))()
+}
+
+func (w *walk) describe(ctx context.Context, rel *registry.Release) error {
+	err := w.Registry.Describe(ctx, rel)
+	if err == nil && rel.ManifestPartial && !w.query.MetadataOnly {
+		return w.Registry.Unpack(ctx, rel)
+	}
+	return err
+}

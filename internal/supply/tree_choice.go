@@ -1,0 +1,126 @@
+package supply
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/vetgate/vetgate/internal/gate/planner"
+	"github.com/vetgate/vetgate/internal/supply/registry"
+	"github.com/vetgate/vetgate/internal/supply/remote"
+	"github.com/vetgate/vetgate/scan/archive"
+	"github.com/vetgate/vetgate/scan/fact"
+)
+
+// picks lists the releases that the installer could take for a need, from every index that it asks.
+// A registry that is named for one package may serve only that package's scope.
+func (w *walk) picks(ctx context.Context, n *need) ([]*registry.Release, error) {
+	indexes := []string{w.query.Index}
+	if choice := w.query.Choice; choice != nil {
+		scope, _, _ := strings.Cut(n.Name, "/")
+		if named := cmp.Or(choice.Registries[scope], choice.Registries[""]); named != "" && named != w.query.Index {
+			if w.query.IsChosen == nil || !w.query.IsChosen(n.Name, named) {
+				return nil, remote.Fail(remote.ErrForeignHost, "the command or the project takes %q from a registry that your policy does not list", n.Name)
+			}
+			indexes[0] = named
+		}
+	}
+	for _, index := range w.query.Indexes {
+		if index != w.query.Index && n.Ecosystem == fact.PyPI {
+			indexes = append(indexes, index)
+		}
+	}
+	var all []*registry.Release
+	var absence error
+	for i := 0; i < len(indexes); i++ {
+		p, err := w.project(ctx, indexes[i], n.Spec)
+		if errors.Is(err, remote.ErrNotFound) && all == nil && i == len(indexes)-1 && !slices.Contains(indexes, "") {
+			indexes = append(indexes, "")
+		}
+		var picks []*registry.Release
+		if err == nil {
+			picks, err = w.Registry.Picks(ctx, p, n.Version, !w.query.MetadataOnly)
+		}
+		if all, absence = append(all, picks...), err; err != nil && !errors.Is(err, remote.ErrNotFound) {
+			return all, err
+		}
+	}
+	if all == nil {
+		return nil, absence
+	}
+	return all, nil
+}
+
+// isCertain reports whether a need is part of the likeliest install, given which releases are passed over.
+func (n *need) isCertain(passedOver map[*need]bool) bool {
+	for above := n; above != nil; above = above.parent {
+		if above.Optional || above.isAlternative || above != n && passedOver[above] {
+			return false
+		}
+	}
+	return n.Ecosystem == fact.PyPI && n.rel != nil
+}
+
+// reconcile lists the Python packages for which no release so far meets all that is asked of it, since
+// an environment holds one version of each. If there is none, the installer goes back
+// to older releases of what needs it, and the need stays unresolved.
+func (w *walk) reconcile(all []*need) (next []*need) {
+	passedOver := map[*need]bool{}
+	joined := func() map[string]string {
+		wanted := map[string]string{}
+		for _, n := range all {
+			if n.isCertain(passedOver) {
+				wanted[n.rel.Name] = registry.Both(wanted[n.rel.Name], n.Version)
+			}
+		}
+		return wanted
+	}
+	wanted := joined()
+	for _, n := range all {
+		passedOver[n] = n.rel != nil && !n.rel.Meets(wanted[n.rel.Name])
+	}
+	wanted = joined()
+	for _, n := range all {
+		if n.isCertain(passedOver) && len(n.via) > 0 && !n.rel.Meets(wanted[n.rel.Name]) {
+			both := n.Dependency
+			both.Version = wanted[n.rel.Name]
+			next = w.add(next, &need{Dependency: both, via: n.via, parent: n.parent})
+		}
+	}
+	return next
+}
+
+// shrinkwrapped lists the versions that a package's own lockfile has npm install below it.
+func (w *walk) shrinkwrapped(ctx context.Context, n *need) ([]suspect, error) {
+	const maxUnpacked, maxLockfile = 256 << 20, 32 << 20
+	if n.rel == nil || !n.rel.HasShrinkwrap || w.query.Choice == nil || w.query.Choice.Installer != "npm" {
+		return nil, nil
+	}
+	data, err := w.Registry.Download(ctx, n.rel)
+	if err != nil {
+		return nil, err
+	}
+	var suspects []suspect
+	for member, err := range archive.Members(n.rel.Filename, data, maxUnpacked) {
+		if isLock, _ := path.Match("*/npm-shrinkwrap.json", member.Name); err != nil {
+			return suspects, malformed(err)
+		} else if !isLock || member.Content == nil {
+			continue
+		}
+		content, _ := io.ReadAll(io.LimitReader(member.Content, maxLockfile)) // one that is cut short does not parse
+		plan := planner.Reader{Now: time.Now()}.Shrinkwrap(content)
+		isForeign := func(s planner.Source) bool { return !w.Registry.IsUsual(s.Ecosystem, s.Name, s.Index.Text) }
+		for _, locked := range plan.Lockfiles[0].Packages {
+			suspects = append(suspects, suspect{fact.Requirement{Ecosystem: fact.NPM, Name: locked.Name, Version: locked.Version}, append(slices.Clip(n.via), labelOf(n.resolved()))})
+		}
+		if len(plan.Installs)+len(plan.Unresolved) > 0 || slices.ContainsFunc(plan.Lockfiles[0].Sources, isForeign) {
+			return suspects, malformed(errors.New("it is incomplete, or names what your registry does not serve"))
+		}
+	}
+	return suspects, nil
+}

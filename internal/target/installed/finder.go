@@ -1,0 +1,218 @@
+package installed
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/vetgate/vetgate/scan/format/document"
+)
+
+// maxFolders caps the search of one location, in which a link may lead to a whole disk.
+const maxFolders = 100_000
+
+var errTooManyFolders = fmt.Errorf("it holds over %d entries, and the rest were not searched", maxFolders)
+
+// A finder searches the machine of one user.
+type finder struct {
+	goos   string
+	getenv func(string) string
+
+	items    []Item
+	problems []error
+	// listed and searched hold resolved paths; reported holds messages.
+	listed, searched, reported map[string]bool
+	roots                      map[string][]string
+	parsed                     map[string]*document.Value
+}
+
+func newFinder(goos string, getenv func(string) string, workingFolder string) *finder {
+	return &finder{
+		goos: goos, getenv: getenv, listed: map[string]bool{}, searched: map[string]bool{}, reported: map[string]bool{},
+		roots: map[string][]string{"@project": projectFolders(workingFolder)}, parsed: map[string]*document.Value{},
+	}
+}
+
+// search adds what a location holds.
+func (f *finder) search(l location) {
+	f.visit(l, l.base, l.pattern, func(at string, info fs.FileInfo) {
+		item := Item{Client: l.client, Kind: l.kind, Path: at}
+		switch {
+		case l.kind == Config && info.IsDir():
+			f.report(at, errNotOrdinary)
+		case l.kind == Skill && info.IsDir():
+			f.findSkills(l.client, at)
+		case info.IsDir():
+			isIdle := func(entry fs.DirEntry) bool { return holds([]fs.DirEntry{entry}, "idle-files") }
+			if len(slices.DeleteFunc(f.list(at), isIdle)) > 0 {
+				f.add(item, info)
+			}
+		case l.kind == Config || l.kind == Commands:
+			f.add(item, info)
+		case l.kind == Skill && locations().Set("skill-files")[strings.ToLower(info.Name())]:
+			f.findSkills(l.client, filepath.Dir(at))
+		}
+	})
+}
+
+// visit follows the rest of a location's pattern from at. Unlike
+// filepath.Glob, it reports the folders that it cannot list.
+func (f *finder) visit(l location, at string, pattern []string, found func(string, fs.FileInfo)) {
+	info, ok := f.stat(at)
+	switch {
+	case !ok:
+	case len(pattern) == 0:
+		found(at, info)
+	case !info.IsDir():
+	case !strings.Contains(pattern[0], "*"):
+		f.visit(l, filepath.Join(at, pattern[0]), pattern[1:], found)
+	default:
+		entries := f.list(at)
+		// A plugin that lies higher than expected must not be vetted in pieces.
+		if l.kind == Plugin && holds(entries, "plugin-files") {
+			found(at, info)
+			return
+		}
+		for _, entry := range entries {
+			if matched, _ := path.Match(pattern[0], entry.Name()); matched {
+				f.visit(l, filepath.Join(at, entry.Name()), pattern[1:], found)
+			}
+		}
+	}
+}
+
+// findSkills goes level by level, and stops at each skill's own folder.
+func (f *finder) findSkills(client, root string) {
+	for queue, count := []string{root}, 0; len(queue) > 0; queue, count = queue[1:], count+1 {
+		if count == maxFolders {
+			f.report(root, errTooManyFolders)
+			return
+		}
+		dir, ok := f.resolve(queue[0])
+		if !ok || f.searched[dir] {
+			continue
+		}
+		f.searched[dir] = true
+		entries := f.list(dir)
+		kind := kindOf(entries)
+		if info, ok := f.stat(dir); ok && kind != "" {
+			f.add(Item{Client: client, Kind: kind, Path: dir}, info)
+		}
+		// A stray SKILL.md at the top does not stand for the skills beside it.
+		if kind == "" || count == 0 {
+			queue = append(queue, f.subfolders(dir, entries)...)
+		}
+	}
+}
+
+func kindOf(entries []fs.DirEntry) string {
+	switch {
+	case holds(entries, "plugin-files"):
+		return Plugin
+	case holds(entries, "skill-files"):
+		return Skill
+	}
+	return ""
+}
+
+func holds(entries []fs.DirEntry, section string) bool {
+	names := locations().Set(section)
+	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return names[strings.ToLower(entry.Name())] })
+}
+
+func (f *finder) subfolders(dir string, entries []fs.DirEntry) []string {
+	var folders []string
+	for _, entry := range entries {
+		if entry.Type().IsRegular() {
+			continue
+		}
+		name := filepath.Join(dir, entry.Name())
+		if info, ok := f.stat(name); ok && info.IsDir() {
+			folders = append(folders, name)
+		}
+	}
+	return folders
+}
+
+func (f *finder) add(item Item, info fs.FileInfo) {
+	resolved, ok := f.resolve(item.Path)
+	if !ok || f.listed[resolved] {
+		return
+	}
+	if !info.IsDir() && !info.Mode().IsRegular() {
+		f.report(item.Path, errNotOrdinary)
+		return
+	}
+	f.listed[resolved] = true
+	file, err := os.Open(resolved)
+	if err != nil {
+		f.report(item.Path, err)
+		return
+	}
+	file.Close()
+	if info.IsDir() {
+		item.Path = resolved
+	} else {
+		item.Alias = cmp.Or(item.Alias, aliasOf(item))
+	}
+	f.items = append(f.items, item)
+}
+
+// isListed reports whether a path leads to an item, or into one.
+func (f *finder) isListed(name string) bool {
+	at, err := filepath.EvalSymlinks(name)
+	for ; err == nil && at != filepath.Dir(at); at = filepath.Dir(at) {
+		if f.listed[at] {
+			return true
+		}
+	}
+	return false
+}
+
+// stat passes in silence only over what is simply absent.
+func (f *finder) stat(name string) (fs.FileInfo, bool) {
+	info, err := os.Stat(name)
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+		if destination, err := os.Readlink(name); err == nil {
+			f.report(name, fmt.Errorf("a dead link to %q: %w", destination, fs.ErrNotExist))
+		}
+	} else if err != nil {
+		f.report(name, err)
+	}
+	return info, err == nil
+}
+
+func (f *finder) resolve(name string) (string, bool) {
+	resolved, err := filepath.EvalSymlinks(name)
+	if err != nil {
+		f.report(name, err)
+	}
+	return resolved, err == nil
+}
+
+func (f *finder) list(dir string) []fs.DirEntry {
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		f.report(dir, err)
+	}
+	return entries
+}
+
+// report records a problem once, however many clients share the location.
+func (f *finder) report(name string, err error) {
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathError.Err
+	}
+	problem := fmt.Errorf("reading %q: %w", name, err)
+	if !f.reported[problem.Error()] {
+		f.reported[problem.Error()] = true
+		f.problems = append(f.problems, problem)
+	}
+}

@@ -28,6 +28,11 @@ linters:
           deny:
             - {pkg: os/exec, desc: a scan never starts a program}
             - {pkg: net/http, desc: a scan never uses the network}
+        # They are a library, which knows nothing of the command around it.
+        standalone:
+          files: ["**/scan/**", "**/rules/**", "**/fingerprints/**", "**/reporters/**", "!$test"]
+          deny:
+            - {pkg: github.com/vetgate/vetgate/internal, desc: tell the scan what it needs to know}
   exclusions:
     presets: [std-error-handling]
 

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/vetgate/vetgate/internal/order"
+	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
 )
 
@@ -43,7 +43,7 @@ func worstFirst(a, b finding.Finding) int { return cmp.Compare(b.Severity, a.Sev
 
 // waivedLast orders findings worst first, but the waived after all others.
 func waivedLast(a, b finding.Finding) int {
-	return cmp.Or(order.Bools(isWaived(a), isWaived(b)), worstFirst(a, b))
+	return cmp.Or(fact.FalseFirst(isWaived(a), isWaived(b)), worstFirst(a, b))
 }
 
 // isScopeNote reports whether f says what the verdict does not cover.

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"sync/atomic"
 
-	"github.com/vetgate/vetgate/internal/sys/memory"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/parallel"
 )
@@ -13,7 +12,7 @@ import (
 // each. Every file may be within its own limits, and there may be many of them.
 func mostFacts() int {
 	const usual, roomForOne = 500_000, 2 << 10
-	return int(min(usual, memory.Room()/roomForOne))
+	return int(min(usual, fact.Memory/roomForOne))
 }
 
 // A yield is what reading something gives.

@@ -15,7 +15,7 @@ const module = "github.com/vetgate/vetgate/"
 
 // layers lists the packages from the lowest up, as docs/architecture.md does.
 var layers = [][]string{
-	{"scan/fact", "scan/table", "scan/parallel", "internal/order", "internal/sys"},
+	{"scan/fact", "scan/table", "scan/parallel", "internal/sys"},
 	{"scan/finding", "scan/walk", "scan/archive", "scan/text", "scan/secret", "scan/format", "fingerprints"},
 	{"scan/source", "scan/shell", "scan/manifest", "scan/prose", "scan/behaviour", "rules", "reporters"},
 	{"scan", "internal/policy", "internal/supply", "internal/client", "internal/worker", "internal/gate/planner", "internal/live", "internal/vet/modelview", "internal/target/gitrepo", "internal/target/installed"},

@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/vetgate/vetgate/internal/order"
 	"github.com/vetgate/vetgate/internal/vet"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
@@ -102,7 +101,7 @@ func (c *consultation) admitPending() {
 			f.Evidence[i].ID, f.Evidence[i].Excerpt = "EV-"+strconv.Itoa(last), string(c.redactor.mask(f.Evidence[i].Excerpt))
 		}
 		place := slices.IndexFunc(c.report.Findings, func(other finding.Finding) bool {
-			return cmp.Or(order.Bools(f.Waiver != nil, other.Waiver != nil), cmp.Compare(other.Severity, f.Severity)) < 0
+			return cmp.Or(fact.FalseFirst(f.Waiver != nil, other.Waiver != nil), cmp.Compare(other.Severity, f.Severity)) < 0
 		})
 		if place < 0 {
 			place = len(c.report.Findings)

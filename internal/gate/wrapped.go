@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/vetgate/vetgate/internal/gate/planner"
-	"github.com/vetgate/vetgate/internal/order"
 	"github.com/vetgate/vetgate/internal/supply"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/parallel"
@@ -24,7 +23,7 @@ func (g *Gate) suspectedServers(in planner.Install, facts *fact.Target, gating *
 		return nil
 	}
 	suspects := slices.DeleteFunc(slices.Clone(facts.Reputation.Parts), func(p fact.Part) bool { return p.IsBuild && p.IsDirect || !p.MayServe && !hasAllowlist })
-	slices.SortStableFunc(suspects, func(a, b fact.Part) int { return order.Bools(b.MayServe, a.MayServe) })
+	slices.SortStableFunc(suspects, func(a, b fact.Part) int { return fact.FalseFirst(b.MayServe, a.MayServe) })
 	if len(suspects) <= mostWrapped {
 		return suspects
 	}

@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/vetgate/vetgate/internal/order"
 	"github.com/vetgate/vetgate/rules"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
@@ -30,9 +29,9 @@ func findingsOf(target *fact.Target, claims []rules.Claim) []finding.Finding {
 	claims = append(claims, scopeNote(target, claims, isOutside)...)
 	slices.SortStableFunc(claims, func(a, b rules.Claim) int {
 		x, y := a.Marks[0].At, b.Marks[0].At
-		return cmp.Or(cmp.Compare(b.Severity, a.Severity), order.Bools(isOutside(a), isOutside(b)),
+		return cmp.Or(cmp.Compare(b.Severity, a.Severity), fact.FalseFirst(isOutside(a), isOutside(b)),
 			strings.Compare(x.File.Path, y.File.Path), cmp.Compare(x.Start, y.Start), strings.Compare(a.Rule.ID, b.Rule.ID),
-			order.Bools(!strings.HasPrefix(a.Message, "Tool "), !strings.HasPrefix(b.Message, "Tool ")))
+			fact.FalseFirst(!strings.HasPrefix(a.Message, "Tool "), !strings.HasPrefix(b.Message, "Tool ")))
 	})
 	claims, leaders := grouped(claims)
 	findings := make([]finding.Finding, len(claims))

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vetgate/vetgate/internal/order"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
 	"github.com/vetgate/vetgate/scan/secret"
@@ -75,8 +74,8 @@ func toolOf(item finding.Item, d fact.Definition, r *reach) finding.Tool {
 func listed(definitions []fact.Definition) []fact.Definition {
 	all := slices.DeleteFunc(slices.Clone(definitions), func(d fact.Definition) bool { return d.Unlisted })
 	slices.SortStableFunc(all, func(a, b fact.Definition) int {
-		return cmp.Or(cmp.Compare(a.Kind, b.Kind), strings.Compare(a.Name, b.Name), order.Bools(b.Traced, a.Traced),
-			order.Bools(a.Description.Text == "", b.Description.Text == ""), cmp.Compare(a.At.File.Size, b.At.File.Size))
+		return cmp.Or(cmp.Compare(a.Kind, b.Kind), strings.Compare(a.Name, b.Name), fact.FalseFirst(b.Traced, a.Traced),
+			fact.FalseFirst(a.Description.Text == "", b.Description.Text == ""), cmp.Compare(a.At.File.Size, b.At.File.Size))
 	})
 	return slices.CompactFunc(all, func(a, b fact.Definition) bool { return a.Kind == b.Kind && a.Name == b.Name && !areNamesakes(a, b) })
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/vetgate/vetgate/internal/order"
+	"github.com/vetgate/vetgate/scan/fact"
 )
 
 // Renumber makes the IDs of evidence unique across the report and its parts.
@@ -22,7 +22,7 @@ func (r *Report) Renumber() {
 // SortFindings puts the worst first, and the waived ones last.
 func (r *Report) SortFindings() {
 	slices.SortStableFunc(r.Findings, func(a, b Finding) int {
-		return cmp.Or(order.Bools(a.Waiver != nil, b.Waiver != nil), cmp.Compare(b.Severity, a.Severity), order.Bools(a.Outside, b.Outside))
+		return cmp.Or(fact.FalseFirst(a.Waiver != nil, b.Waiver != nil), cmp.Compare(b.Severity, a.Severity), fact.FalseFirst(a.Outside, b.Outside))
 	})
 }
 

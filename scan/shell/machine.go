@@ -8,7 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/vetgate/vetgate/internal/sys/memory"
 	"github.com/vetgate/vetgate/scan/fact"
 )
 
@@ -180,7 +179,7 @@ func (m *machine) originsOf(hole rune) []*fact.Origin {
 func (m *machine) emit(e fact.Effect) {
 	const mostEffects, roomForOne = 100_000, 4 << 10
 	m.fuel -= 2
-	if m.within(len(m.result.Effects)+1, fact.NewLimit(int(min(mostEffects, memory.Room()/roomForOne)), tooMuch)) {
+	if m.within(len(m.result.Effects)+1, fact.NewLimit(int(min(mostEffects, fact.Memory/roomForOne)), tooMuch)) {
 		if e.Context = m.scene; e.IsIncomplete() {
 			m.notUnderstood(e.At, "it mixes more secrets or downloads than can each be followed")
 		}

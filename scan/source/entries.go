@@ -9,7 +9,6 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/vetgate/vetgate/internal/sys/memory"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/parallel"
 	"github.com/vetgate/vetgate/scan/source/syntax"
@@ -73,7 +72,7 @@ func newParser(deep bool) *syntax.Parser {
 	if deep {
 		nodes *= 4
 	}
-	return syntax.NewParser(min(nodes, memory.Room()/roomForOne))
+	return syntax.NewParser(min(nodes, fact.Memory/roomForOne))
 }
 
 // parseSmall parses the small modules side by side, smallest first, until the

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/vetgate/vetgate/internal/sys/memory"
 	"github.com/vetgate/vetgate/scan/archive"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/parallel"
@@ -72,13 +71,13 @@ func (w *walker) admit(f *fact.File) bool {
 
 // textRoom is how much more text may be held. Under a cap on memory, most of
 // that is left for what the readers make of the text.
-func (w *walker) textRoom() int64 { return min(w.limits.TextBytes, memory.Room()/4) - w.text }
+func (w *walker) textRoom() int64 { return min(w.limits.TextBytes, fact.Memory/4) - w.text }
 
 // isTooLargeForMemory reports whether reading a text could run into a tight cap.
 // The densest take a hundred times their size, up to where the readers' own limits hold.
 func isTooLargeForMemory(f *fact.File) bool {
 	const perByte, mostForOne = 100, 640 << 20
-	return min(f.Size*perByte, mostForOne) > memory.Room()
+	return min(f.Size*perByte, mostForOne) > fact.Memory
 }
 
 func (w *walker) hold(f *fact.File) {

@@ -10,7 +10,6 @@ import (
 
 	"github.com/vetgate/vetgate/fingerprints"
 	"github.com/vetgate/vetgate/internal/live"
-	"github.com/vetgate/vetgate/internal/order"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/secret"
 	"github.com/vetgate/vetgate/scan/text"
@@ -136,7 +135,7 @@ func (d definition) dropUnknownTo(other definition, revision string) {
 // diff names each field that differs, with a word-level diff. The description comes first.
 func (d definition) diff(after definition) string {
 	fields := slices.SortedFunc(maps.Keys(union(d, after)), func(a, b string) int {
-		return cmp.Or(order.Bools(a != "description", b != "description"), cmp.Compare(a, b))
+		return cmp.Or(fact.FalseFirst(a != "description", b != "description"), cmp.Compare(a, b))
 	})
 	var parts []string
 	for _, field := range fields {

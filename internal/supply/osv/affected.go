@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vetgate/vetgate/internal/order"
 	"github.com/vetgate/vetgate/internal/supply/registry"
 	"github.com/vetgate/vetgate/internal/supply/remote"
+	"github.com/vetgate/vetgate/scan/fact"
 )
 
 // match checks the database's answer against what the record says that it covers.
@@ -102,7 +102,7 @@ func (s span) covers(p Package) (covers, ordered bool) {
 	ordered = true
 	compare := func(a, b event) int {
 		if a == beginning || b == beginning {
-			return order.Bools(a != beginning, b != beginning)
+			return fact.FalseFirst(a != beginning, b != beginning)
 		}
 		sign, ok := registry.Compare(p.Ecosystem, a.version, b.version)
 		ordered = ordered && ok

@@ -14,7 +14,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/vetgate/vetgate/internal/order"
 	"github.com/vetgate/vetgate/internal/supply/remote"
 	"github.com/vetgate/vetgate/scan/fact"
 )
@@ -213,7 +212,9 @@ func (c *Client) listIDs(ctx context.Context, packages []Package, ids [][]string
 
 // records fetches those that are surely about malware first, in case the rest are too many.
 func (c *Client) records(ctx context.Context, ids []string) (map[string]*Record, error) {
-	slices.SortFunc(ids, func(a, b string) int { return cmp.Or(order.Bools(isMalwareID(b), isMalwareID(a)), cmp.Compare(a, b)) })
+	slices.SortFunc(ids, func(a, b string) int {
+		return cmp.Or(fact.FalseFirst(isMalwareID(b), isMalwareID(a)), cmp.Compare(a, b))
+	})
 	var tooMany error
 	if ids = slices.Compact(ids); len(ids) > maxRecords {
 		ids, tooMany = ids[:maxRecords], remote.Fail(remote.ErrTooLarge, "%s lists over %d records", c.Source(), maxRecords)

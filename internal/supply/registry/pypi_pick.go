@@ -9,7 +9,7 @@ import (
 
 	pep440 "github.com/aquasecurity/go-pep440-version"
 
-	"github.com/vetgate/vetgate/internal/order"
+	"github.com/vetgate/vetgate/scan/fact"
 )
 
 // A trial is one way in which an install may go, of those that a Choice leaves open.
@@ -71,11 +71,11 @@ type offer struct {
 // Pre-releases come last unless they are admitted.
 func (t trial) compareReleases(a, b *candidate) int {
 	return cmp.Or(
-		order.Bools(a.yanked == "", b.yanked == ""),
-		order.Bools(t.prereleases || !a.version.isPrerelease, t.prereleases || !b.version.isPrerelease),
-		order.Bools(t.PreferBinary && a.isWheel(), t.PreferBinary && b.isWheel()),
+		fact.FalseFirst(a.yanked == "", b.yanked == ""),
+		fact.FalseFirst(t.prereleases || !a.version.isPrerelease, t.prereleases || !b.version.isPrerelease),
+		fact.FalseFirst(t.PreferBinary && a.isWheel(), t.PreferBinary && b.isWheel()),
 		t.direction()*cmp.Compare(a.version.order, b.version.order),
-		order.Bools(a.isWheel(), b.isWheel()),
+		fact.FalseFirst(a.isWheel(), b.isWheel()),
 	)
 }
 

@@ -18,7 +18,6 @@ import (
 	"github.com/smacker/go-tree-sitter/typescript/tsx"
 	"github.com/smacker/go-tree-sitter/typescript/typescript"
 
-	"github.com/vetgate/vetgate/internal/sys/memory"
 	"github.com/vetgate/vetgate/scan/fact"
 )
 
@@ -131,4 +130,4 @@ func (m *meter) read() *meter {
 	return m
 }
 
-func (m *meter) isOver() bool { return m.bytes > min(320<<20, memory.Room()/4) }
+func (m *meter) isOver() bool { return m.bytes > min(320<<20, fact.Memory/4) }

@@ -39,7 +39,7 @@ Exit codes:
 
 type allowRun struct {
 	*vetting
-	wish gate.Wish
+	wish gate.EntryOptions
 }
 
 func (a *allowRun) run(ctx context.Context, args []string) (int, error) {

@@ -11,11 +11,11 @@ import (
 )
 
 // approve does what the allow command does.
-func (b *bench) approve(t *testing.T, source string, wish gate.Wish) {
+func (b *bench) approve(t *testing.T, source string, options gate.EntryOptions) {
 	t.Helper()
 	report, approval, err := b.Consider(t.Context(), source)
 	if err == nil {
-		approval, err = wish.Entry(approval, b.Vetter.Policy.Allowlist())
+		approval, err = options.Entry(approval, b.Vetter.Policy.Allowlist())
 	}
 	if err != nil || gate.Refusal(report) != "" {
 		t.Fatal(source, err, outcome(report))
@@ -29,8 +29,8 @@ func (b *bench) approve(t *testing.T, source string, wish gate.Wish) {
 
 func TestAnAllowlistRefusesEveryOtherServer(t *testing.T) {
 	b := newBench(t, registries, "")
-	b.approve(t, "npm:notes-mcp", gate.Wish{Service: "notes"})
-	b.approve(t, "https://wiki.example/mcp", gate.Wish{})
+	b.approve(t, "npm:notes-mcp", gate.EntryOptions{Service: "notes"})
+	b.approve(t, "https://wiki.example/mcp", gate.EntryOptions{})
 	const instead = " -> npx notes-mcp@1.4.2"
 	for line, want := range map[string]string{
 		"npx notes-mcp@1.4.2":        "VETTED",
@@ -75,7 +75,7 @@ func TestAnEntryAcceptsOnlyWhatWasReviewed(t *testing.T) {
 		t.Run(later, func(t *testing.T) {
 			b := newBench(t, registries, "")
 			b.Cache = gate.Cache{Dir: t.TempDir(), For: time.Hour}
-			b.approve(t, "npm:terminal-mcp@1.0.0", gate.Wish{})
+			b.approve(t, "npm:terminal-mcp@1.0.0", gate.EntryOptions{})
 			b.expect(t, line, "VETTED")
 			b.Add(c.change)
 			b.expect(t, line, c.want)
@@ -106,10 +106,10 @@ func TestAPackageWithNoDigestIsStillScanned(t *testing.T) {
 
 func TestAnUpgradeKeepsItsEntrysLimits(t *testing.T) {
 	b := newBench(t, registries, "")
-	b.approve(t, "npm:notes-mcp@1.4.1", gate.Wish{Service: "notes", Runner: "any", Egress: []string{"none"}})
-	b.approve(t, "npm:notes-mcp@1.4.2", gate.Wish{})
+	b.approve(t, "npm:notes-mcp@1.4.1", gate.EntryOptions{Service: "notes", Runner: "any", Egress: []string{"none"}})
+	b.approve(t, "npm:notes-mcp@1.4.2", gate.EntryOptions{})
 	b.expect(t, "bunx notes-mcp@1.4.2", "REVIEW UNAPPROVED-HOST")
-	b.approve(t, "npm:notes-mcp@1.4.2", gate.Wish{Egress: []string{"*.notes.example"}})
+	b.approve(t, "npm:notes-mcp@1.4.2", gate.EntryOptions{Egress: []string{"*.notes.example"}})
 	b.expect(t, "bunx notes-mcp@1.4.2", "VETTED")
 	if n := len(b.Vetter.Policy.Allowlist().Approvals); n != 1 {
 		t.Errorf("%d entries", n)
@@ -134,9 +134,9 @@ func TestEgressCoversAURLThatUnknownCodeIsGiven(t *testing.T) {
 
 func TestModelsAndImagesCanBeApproved(t *testing.T) {
 	b := newBench(t, registries, "")
-	b.approve(t, "hf:lab/old-model", gate.Wish{})
+	b.approve(t, "hf:lab/old-model", gate.EntryOptions{})
 	b.expect(t, "hf download lab/old-model", "VETTED")
-	b.approve(t, "image:registry.example/notes-mcp:1.0.0", gate.Wish{})
+	b.approve(t, "image:registry.example/notes-mcp:1.0.0", gate.EntryOptions{})
 	b.expect(t, "docker run -i registry.example/notes-mcp:1.0.0", "VETTED")
 	b.expect(t, "docker run -i registry.example/notes-mcp:1.0.1", "DO-NOT-INSTALL NOT-ALLOWED -> docker run -i registry.example/notes-mcp:1.0.0")
 }

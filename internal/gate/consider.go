@@ -18,9 +18,10 @@ import (
 	"github.com/vetgate/vetgate/scan/text"
 )
 
-// A Wish is what the user says about an entry to be. What is left out stays as
+// EntryOptions are what the user says about a new entry of the allowlist.
+// What is left out stays as
 // an earlier entry of the service has it.
-type Wish struct {
+type EntryOptions struct {
 	Service string
 	// Runner may be "any", and Egress "none" alone.
 	Runner string
@@ -32,7 +33,7 @@ type Wish struct {
 var usualRunners = map[fact.Ecosystem]string{fact.NPM: "npx", fact.PyPI: "uvx", fact.Image: "docker"}
 
 // Consider vets a package, a model, an image or a server's URL as if there were
-// no allowlist, and drafts the entry that would approve it. See [Refusal] and [Wish.Entry].
+// no allowlist, and drafts the entry that would approve it. See [Refusal] and [EntryOptions.Entry].
 func (g *Gate) Consider(ctx context.Context, source string) (*finding.Report, policy.Approval, error) {
 	in, err := installOf(source)
 	if err != nil {
@@ -56,33 +57,33 @@ func (g *Gate) Consider(ctx context.Context, source string) (*finding.Report, po
 }
 
 // Entry completes a draft for the allowlist that it is to go into.
-func (w Wish) Entry(a policy.Approval, list *policy.Allowlist) (_ policy.Approval, err error) {
-	if a.Service, err = serviceFor(a, w.Service, list); err != nil {
+func (o EntryOptions) Entry(a policy.Approval, list *policy.Allowlist) (_ policy.Approval, err error) {
+	if a.Service, err = serviceFor(a, o.Service, list); err != nil {
 		return a, err
 	}
 	if earlier := list.Service(a.Service); earlier != nil {
 		isSame := earlier.Package() == a.Package() && strings.TrimSuffix(earlier.URL, "/") == strings.TrimSuffix(a.URL, "/")
-		if approved := earlier.Package() + earlier.URL; approved != "" && !isSame && !w.Replace {
+		if approved := earlier.Package() + earlier.URL; approved != "" && !isSame && !o.Replace {
 			return a, fmt.Errorf("service %q approves %s; choose another --name, or pass --replace", a.Service, approved)
 		}
 		if a.Egress = earlier.Egress; isSame {
 			a.Runner = earlier.Runner
 		}
 	}
-	w.applyTo(&a)
+	o.applyTo(&a)
 	return a, nil
 }
 
-func (w Wish) applyTo(a *policy.Approval) {
-	if a.Runner = cmp.Or(w.Runner, a.Runner); a.Runner == "any" {
+func (o EntryOptions) applyTo(a *policy.Approval) {
+	if a.Runner = cmp.Or(o.Runner, a.Runner); a.Runner == "any" {
 		a.Runner = ""
 	}
 	switch {
-	case w.Egress == nil:
-	case len(w.Egress) == 0 || slices.Equal(w.Egress, []string{"none"}):
+	case o.Egress == nil:
+	case len(o.Egress) == 0 || slices.Equal(o.Egress, []string{"none"}):
 		a.Egress = new(policy.Egress)
 	default:
-		a.Egress = &policy.Egress{Hosts: w.Egress}
+		a.Egress = &policy.Egress{Hosts: o.Egress}
 	}
 }
 
@@ -113,10 +114,10 @@ func installOf(source string) (planner.Install, error) {
 }
 
 // serviceFor names an entry after its package, unless the package has one already.
-func serviceFor(a policy.Approval, wished string, list *policy.Allowlist) (string, error) {
+func serviceFor(a policy.Approval, chosen string, list *policy.Allowlist) (string, error) {
 	switch namesakes := list.Package(a.Ecosystem, a.Name); {
-	case wished != "":
-		return wished, nil
+	case chosen != "":
+		return chosen, nil
 	case len(namesakes) == 1:
 		return namesakes[0].Service, nil
 	case len(namesakes) > 1:

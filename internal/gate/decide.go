@@ -24,8 +24,8 @@ type decision struct {
 }
 
 type part struct {
-	report   *finding.Report
-	standing *fact.Reputation
+	report     *finding.Report
+	reputation *fact.Reputation
 	// reusable is set if the same answer may be given again for a while.
 	reusable bool
 	// wraps are the dependencies to read, since they may be servers.

@@ -46,8 +46,8 @@ func (g *Gate) candidates(ctx context.Context, d *decision) []fact.Requirement {
 	if t := first.report.Target; d.InRegistry() && !d.Pinned && t.Version != "" && d.has("UNPINNED-SERVER") {
 		all = append(all, fact.Requirement{Ecosystem: d.Ecosystem, Name: t.Name, Version: t.Version})
 	}
-	if first.standing != nil {
-		offered := g.Opener.Lookup.Substitutes(ctx, first.standing)
+	if first.reputation != nil {
+		offered := g.Opener.Lookup.Substitutes(ctx, first.reputation)
 		if d.has("LOOKALIKE-NAME") || d.verdict() == finding.DoNotInstall && len(all) > 0 && !d.has("NOT-ALLOWED") {
 			all = nil // pinning what is suspect is no help
 		}

@@ -37,7 +37,7 @@ func (g *Gate) unwrap(ctx context.Context, wrapper planner.Install, outer part) 
 	parts := parallel.Map(outer.wraps, func(inner fact.Part) part {
 		in := planner.Install{Requirement: inner.Requirement, Runner: wrapper.Runner}
 		in.At, in.Use, in.Pinned = wrapper.At, fact.Installed, true
-		query := supply.Query{Requirement: in.Requirement, Index: outer.standing.Index, AtGate: true}
+		query := supply.Query{Requirement: in.Requirement, Index: outer.reputation.Index, AtGate: true}
 		opened := g.Opener.OpenQuery(ctx, query)
 		if query.Index != "" && opened.Reputation.Absence != fact.Present {
 			query.Index = "" // as the tree was resolved

@@ -92,7 +92,7 @@ func (l *Looker) lookAtPackage(ctx context.Context, q Query, s *fact.Reputation)
 	return result
 }
 
-// lookAtRelease completes a standing. own holds its advisories, if they have been asked for.
+// lookAtRelease completes a reputation. own holds its advisories, if they have been asked for.
 func (l *Looker) lookAtRelease(ctx context.Context, q Query, s *fact.Reputation, f found, own *gathered) Result {
 	client, rel, result := l.Registry.Via(q.Index), f.rel, Result{Reputation: s}
 	source := client.Source(specOf(q.Requirement))

@@ -10,6 +10,7 @@ import (
 	"github.com/vetgate/vetgate/internal/supply/registry"
 	"github.com/vetgate/vetgate/internal/supply/registry/settings"
 	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/format/packages"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
@@ -103,7 +104,7 @@ func packagesIn(set setting) []string {
 	case slices.Contains([]string{"true", "1", "yes", "on"}, strings.ToLower(set.Value.Text)):
 		return []string{":all:"}
 	}
-	names := extrasIn(set.Value.Text)
+	names := packages.Names(set.Value.Text)
 	for i, name := range names {
 		names[i] = normalPython(name)
 	}

@@ -2,13 +2,11 @@ package planner
 
 import (
 	"cmp"
-	"path"
 	"strings"
 
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/format/packages"
 	"github.com/vetgate/vetgate/scan/shell"
-	"github.com/vetgate/vetgate/scan/text"
 )
 
 // container reads a command of docker or podman.
@@ -29,30 +27,24 @@ func (s *step) container() {
 	}
 }
 
-var imageReference = text.Lazy(`^[A-Za-z0-9][\w.:/-]*(@sha\d+:[0-9a-f]+)?$`)
-
 func (s *step) addImage(word fact.Snippet, use fact.RequirementUse) {
-	word.Text = strings.TrimPrefix(word.Text, "docker://")
-	q, _ := packages.Parse(fact.Image, word.Text)
-	switch _, digest, hasDigest := strings.Cut(word.Text, "@"); {
+	image := packages.Read(fact.Image, strings.TrimPrefix(word.Text, "docker://"))
+	image.At, image.Use = word.At, use
+	switch {
 	case fact.HasHole(word.Text):
 		s.unresolved(word.At, "the image is only known when the command runs")
-		return
-	case !imageReference().MatchString(word.Text) || strings.HasSuffix(word.Text, ":"):
-		s.unresolved(word.At, "a word is no name of an image")
-		return
-	case s.built[q.Name+":"+cmp.Or(q.Version, "latest")]:
-		return
-	case hasDigest:
-		q.Version += "@" + digest
-	}
-	q.At, q.Use = word.At, use
-	if use == fact.Launched {
-		s.add(s.served(Install{Requirement: q}))
-	} else {
-		s.add(Install{Requirement: q})
+	case image.Flaw != "":
+		s.unresolved(word.At, image.Flaw)
+	case !s.built[tagOf(image)]:
+		in := Install{Requirement: image.Requirement}
+		if in.Version = strings.TrimSuffix(in.Version+"@"+image.Digest, "@"); use == fact.Launched {
+			in = s.served(in)
+		}
+		s.add(in)
 	}
 }
+
+func tagOf(image packages.Spec) string { return image.Name + ":" + cmp.Or(image.Version, "latest") }
 
 // insideContainer follows the command that a container is given. None of its files can be seen.
 func (s *step) insideContainer() {
@@ -88,10 +80,7 @@ func (s *step) build() {
 	s.dockerfile(f.Snippet(), s.onDisk(context), s.buildArguments())
 	// What the command has just built is not fetched.
 	for _, tag := range s.Values("tag") {
-		if !strings.Contains(path.Base(tag.Text), ":") {
-			tag.Text += ":latest"
-		}
-		s.built[tag.Text] = true
+		s.built[tagOf(packages.Read(fact.Image, tag.Text))] = true
 	}
 }
 

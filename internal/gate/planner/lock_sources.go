@@ -35,7 +35,8 @@ func (l *Lockfile) comesFrom(ecosystem fact.Ecosystem, name string, index fact.S
 
 // elsewhere records what is fetched from no registry. A folder on this machine is the project's own.
 func (l *lock) elsewhere(address string, at fact.Span) {
-	if packages.IsRemote(address) || packedFile().MatchString(address) || l.ecosystem == fact.NPM && strings.Contains(address, "#") && onGitHub().MatchString(address) {
+	isCommit := l.ecosystem == fact.NPM && strings.Contains(address, "#") && packages.Read(fact.NPM, address).Ecosystem == fact.Remote
+	if isCommit || packages.IsRemote(address) || packages.IsArchive(address) {
 		l.unlocked = append(l.unlocked, fact.Snippet{Text: address, At: at})
 	}
 }

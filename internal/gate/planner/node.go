@@ -88,7 +88,7 @@ func (s *step) provide(name string) {
 
 func (s *step) launchNode(word fact.Snippet) {
 	// A path is a program of the project's own.
-	if sp := s.nodeSpec(word.Text); sp.local == "" && !s.isInProject(sp) {
+	if sp := s.nodeSpec(word.Text); sp.Path == "" && !s.isInProject(sp) {
 		s.named(sp, word.At, fact.Launched)
 	}
 }

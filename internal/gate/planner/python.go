@@ -143,7 +143,7 @@ func (s *step) with(o packages.Option, use fact.RequirementUse) {
 		// In "uv run --with x x", the package is what runs.
 		sp := parseSpec(fact.PyPI, word.Text)
 		if s.Action == packages.Run && slices.ContainsFunc(s.Operands, func(w packages.Word) bool { return samePython(w.Text, sp.Name) }) {
-			sp.Install = s.served(sp.Install)
+			sp.install = s.served(sp.install)
 		}
 		s.addSpec(fact.PyPI, sp, word.At, use)
 	}
@@ -188,7 +188,7 @@ func (s *step) inlineDependencies(script string) bool {
 func (s *step) editable(word fact.Snippet) {
 	sp := parseSpec(fact.PyPI, word.Text)
 	if sp.InRegistry() {
-		sp = local(word.Text)
+		sp = spec{Spec: packages.Local(word.Text)}
 	}
 	s.addSpec(fact.PyPI, sp, word.At, fact.Installed)
 }

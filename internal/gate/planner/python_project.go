@@ -18,7 +18,7 @@ type selection struct {
 }
 
 func (s *step) selection() selection {
-	return selection{extras: extrasIn(strings.Join(textsOf(s.Values("extra")), ",")), allExtras: s.Has("all-extras")}
+	return selection{extras: packages.Names(strings.Join(textsOf(s.Values("extra")), ",")), allExtras: s.Has("all-extras")}
 }
 
 // syncPython reads an install of the project in the working folder, with all of its groups.
@@ -99,10 +99,7 @@ func (chosen selection) of(manifest *document.Value) []*document.Value {
 // declared adds a dependency that no lockfile holds, from where uv's sources say that it comes.
 func (s *step) declared(manifest *document.Value, dependency fact.Snippet, held lock, inherited ...*document.Value) {
 	sp := parseSpec(fact.PyPI, dependency.Text)
-	name := sp.Name
-	if m := pythonSpec().FindStringSubmatch(dependency.Text); m != nil {
-		name = m[1]
-	}
+	name := packages.Split(fact.PyPI, dependency.Text).Name // also of NAME @ URL
 	if held.holds(name, sp) {
 		return
 	}
@@ -134,13 +131,13 @@ func (s *step) fromSources(wanted spec, at fact.Span, sources, indexes *document
 		case source.Get("workspace") != nil:
 			continue
 		case source.Get("git") != nil:
-			sp = remote(strings.TrimSuffix(source.Get("git").Text+"#"+source.First("rev", "tag", "branch").String(), "#"))
+			sp.Spec = packages.Spec{Requirement: packages.Remote(strings.TrimSuffix(source.Get("git").Text+"#"+source.First("rev", "tag", "branch").String(), "#"))}
 		case source.Get("url") != nil:
-			sp = remote(source.Get("url").Text)
+			sp.Spec = packages.Spec{Requirement: packages.Remote(source.Get("url").Text)}
 		case source.Get("path") != nil:
-			sp = local(source.Get("path").Text)
+			sp = spec{Spec: packages.Local(source.Get("path").Text)}
 		case index != nil:
-			sp.Indexes = s.namedIndex(indexes, index.Snippet())
+			sp.install.Indexes = s.namedIndex(indexes, index.Snippet())
 		}
 		s.addSpec(fact.PyPI, sp, at, fact.Installed)
 	}

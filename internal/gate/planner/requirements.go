@@ -24,7 +24,7 @@ func isRequirementsFile(f *fact.File) bool {
 	}
 	lines := requirementLines(f.Snippet())
 	return text.ContainsAny(strings.ToLower(f.Path), "requirements", "constraints") || len(lines) > 0 && !slices.ContainsFunc(lines, func(line fact.Snippet) bool {
-		return line.Text[0] != '-' && parseSpec(fact.PyPI, withoutOptions(line).Text).flaw != ""
+		return line.Text[0] != '-' && parseSpec(fact.PyPI, withoutOptions(line).Text).Flaw != ""
 	})
 }
 

@@ -2,130 +2,75 @@ package planner
 
 import (
 	"fmt"
-	"path"
-	"strconv"
 	"strings"
 
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/format/packages"
-	"github.com/vetgate/vetgate/scan/text"
 )
 
-var (
-	npmSpec    = text.Lazy(`^((?:@[\w.~-]+/)?[\w~][\w.~-]*)(?:@\s*([\w.+^~<>=|* -]*))?$`)
-	npmAlias   = text.Lazy(`^(?:@[\w.~-]+/)?[\w.~-]+@([a-z+]+:.*|[./~].*/.*|\.\.?|[\w.-]+/.*|git@.*)$`)
-	onGitHub   = text.Lazy(`^\w[\w.-]*/[\w.-]+(#.*)?$`)
-	pythonSpec = text.Lazy(`^([A-Za-z0-9](?:[\w.-]*[A-Za-z0-9])?)\s*(?:\[([\w.,\s-]*)\])?\s*([@(<>=!~^].*)?$`)
-	pythonSpan = text.Lazy(`^[\w.,*+!<>=~-]*$`)
-	packedFile = text.Lazy(`(?i)\.(tgz|tar|tar\.\w+|whl|zip|egg)$`)
-	localPath  = text.Lazy(`^(\.|/|~[/\\]|~$|\\|[A-Za-z]:[/\\]|file:|link:|portal:)`)
-)
-
-// A spec is a package as one word names it.
-type spec struct {
-	Install
-	// local is set in place of a name, for a path on this machine.
-	local string
-	// flaw says why it cannot be resolved.
-	flaw string
+// named adds a package that the command itself is about. Under a server's command, that is the server.
+func (s *step) named(sp spec, at fact.Span, use fact.RequirementUse) {
+	if sp.Path == "" {
+		sp.install = s.served(sp.install)
+	}
+	s.addSpec(s.Ecosystem, sp, at, use)
 }
 
-func parseSpec(ecosystem fact.Ecosystem, word string) spec {
-	switch word = strings.TrimSpace(word); {
-	case fact.HasHole(word) || strings.Contains(word, "${"):
-		return spec{flaw: "the package is only known when the command runs"}
-	case ecosystem == fact.NPM:
-		return parseNPM(word)
-	}
-	return parsePython(word)
+// request adds the package that a word names.
+func (s *step) request(ecosystem fact.Ecosystem, word fact.Snippet, use fact.RequirementUse) {
+	s.addSpec(ecosystem, parseSpec(ecosystem, word.Text), word.At, use)
 }
 
-func parseNPM(word string) spec {
-	if m := npmAlias().FindStringSubmatch(word); m != nil {
-		word = m[1]
-	}
-	word = strings.TrimPrefix(word, "npm:")
-	switch m := npmSpec().FindStringSubmatch(word); {
-	case strings.HasPrefix(word, "workspace:") || strings.HasPrefix(word, "catalog:"):
-		return spec{}
-	case packages.IsRemote(word) || strings.HasPrefix(word, "gist:"):
-		return remote(word)
-	case localPath().MatchString(word) || packedFile().MatchString(word):
-		return local(word)
-	case m != nil:
-		return spec{Install: Install{Requirement: packages.Named(fact.NPM, m[1], m[2])}}
-	case onGitHub().MatchString(word):
-		return remote("github:" + word)
-	}
-	return spec{flaw: "a word is no name of an npm package"}
-}
-
-func parsePython(word string) spec {
-	word, _, _ = strings.Cut(word, ";") // its marker may hold on some machine
-	word = strings.TrimSpace(word)
-	m := pythonSpec().FindStringSubmatch(word)
-	if m == nil || m[3] == "" && packedFile().MatchString(word) || strings.HasPrefix(word, "git@") {
-		switch {
-		case packages.IsRemote(word):
-			return remote(word)
-		case localPath().MatchString(word) || packedFile().MatchString(word) || strings.ContainsAny(word, `/\`):
-			return local(word)
-		}
-		return spec{flaw: "a word is no name of a Python package"}
-	}
-	version := strings.Trim(m[3], "@() ")
+// addSpec adds a package or, for a local project, what that depends on.
+func (s *step) addSpec(ecosystem fact.Ecosystem, sp spec, at fact.Span, use fact.RequirementUse) {
 	switch {
-	case packages.IsRemote(version):
-		return remote(version)
-	case localPath().MatchString(version):
-		return local(version)
+	case sp.Flaw != "":
+		s.unresolved(at, sp.Flaw)
+	case sp.Path != "":
+		s.localProject(ecosystem, s.resolve(s.folder, sp.Path), sp.Extras)
+	case sp.Name != "":
+		sp.At, sp.Use = at, use
+		sp.install.Requirement, sp.install.Extras = sp.Requirement, sp.Extras
+		s.add(sp.install)
 	}
-	if version = asPEP440(strings.Join(strings.Fields(version), "")); !pythonSpan().MatchString(version) {
-		return spec{flaw: "a package's version is in no form that is known"}
-	}
-	return spec{Install: Install{Requirement: packages.Named(fact.PyPI, m[1], version), Extras: extrasIn(m[2])}}
 }
 
-func extrasIn(list string) []string {
-	if strings.TrimSpace(list) == "" {
-		return nil
+// localProject reads a project that is installed from a folder. Projects may depend on each other.
+func (s *step) localProject(ecosystem fact.Ecosystem, folder string, extras []string) {
+	key := projectKey(ecosystem, folder, extras)
+	if s.visited[key] {
+		return
 	}
-	return strings.FieldsFunc(list, func(r rune) bool { return r == ',' || r == ' ' })
+	s.visited[key] = true
+	defer func(outer string) { s.folder = outer }(s.folder)
+	s.folder = folder
+	if ecosystem == fact.NPM {
+		s.nodeProject(folder, true) // its lockfile counts only for an install of its own
+	} else {
+		s.pythonProject(folder, selection{extras: extras})
+	}
 }
 
-// asPEP440 writes Poetry's ^1.2 and ~1.2, and uv's "latest", as pip would.
-func asPEP440(version string) string {
-	if version == "*" || version == "latest" {
-		return ""
-	}
-	if len(version) < 2 || version[0] != '^' && version[0] != '~' || version[1] == '=' {
-		return version
-	}
-	parts := strings.Split(version[1:], ".")
-	moving := min(1, len(parts)-1)
-	if version[0] == '^' {
-		for moving = 0; moving < len(parts)-1 && parts[moving] == "0"; {
-			moving++
-		}
-	}
-	n, err := strconv.Atoi(parts[moving])
-	if err != nil {
-		return ">=" + version[1:]
-	}
-	return fmt.Sprintf(">=%s,<%s", version[1:], strings.Join(append(parts[:moving], strconv.Itoa(n+1)), "."))
+func projectKey(ecosystem fact.Ecosystem, folder string, extras []string) string {
+	return fmt.Sprint(ecosystem, folder, extras)
 }
 
-func remote(address string) spec {
-	return spec{Install: Install{Requirement: packages.Remote(address)}}
+// A spec is a package as one word names it, and what else is known of its install.
+type spec struct {
+	packages.Spec
+	install Install
 }
 
-func local(word string) spec {
-	for _, scheme := range []string{"file://", "file:", "link:", "portal:"} {
-		word = strings.TrimPrefix(word, scheme)
+// parseSpec disregards a marker, which may hold on some machine.
+func parseSpec(ecosystem fact.Ecosystem, word string) spec {
+	sp := packages.Read(ecosystem, word)
+	switch {
+	case fact.HasHole(word) || strings.Contains(word, "${"):
+		sp = packages.Spec{Flaw: "the package is only known when the command runs"}
+	case sp.Flaw != "":
+		sp = packages.Spec{Flaw: sp.Flaw}
+	case sp.Ecosystem == fact.PyPI:
+		sp.Requirement = packages.Named(fact.PyPI, sp.Name, packages.PEP440(sp.Version))
 	}
-	file, extras, _ := strings.Cut(word, "[")
-	if packedFile().MatchString(file) {
-		return spec{flaw: "a local archive is installed, which has to be scanned by itself"}
-	}
-	return spec{local: path.Clean(file), Install: Install{Extras: extrasIn(strings.TrimSuffix(extras, "]"))}}
+	return spec{Spec: sp}
 }

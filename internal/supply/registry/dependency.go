@@ -8,7 +8,7 @@ import (
 
 	"github.com/vetgate/vetgate/internal/supply/remote"
 	"github.com/vetgate/vetgate/scan/fact"
-	"github.com/vetgate/vetgate/scan/text"
+	"github.com/vetgate/vetgate/scan/format/packages"
 )
 
 // A Dependency is a package that installing a release would bring in. Its Spec
@@ -30,11 +30,9 @@ func (rel *Release) Dependencies(extras []string) []Dependency {
 	}
 	var all []Dependency
 	for _, line := range rel.described.Dependencies {
-		requirement, marker, _ := strings.Cut(line, ";")
-		if applies := evaluateMarker(marker, extras); applies != never {
-			d := pypiDependency(requirement)
-			d.Optional = applies == perhaps
-			all = append(all, d)
+		d := packages.Split(fact.PyPI, line)
+		if applies := evaluateMarker(d.Marker, extras); applies != never {
+			all = append(all, Dependency{Spec{fact.PyPI, d.Name, strings.Trim(d.Version, ", \t")}, d.Extras, applies == perhaps})
 		}
 	}
 	return all
@@ -60,7 +58,8 @@ func npmDependencies(record remote.Object) []Dependency {
 		for name := range listed {
 			spec := Spec{fact.NPM, name, strings.TrimSpace(listed.Text(name))}
 			if other, isAlias := strings.CutPrefix(spec.Version, "npm:"); isAlias {
-				spec = splitNPM(other)
+				aliased := packages.Split(fact.NPM, other)
+				spec.Name, spec.Version = aliased.Name, aliased.Version
 			}
 			byName[name] = Dependency{Spec: spec, Optional: isOptional(name)}
 		}
@@ -83,17 +82,7 @@ func npmDependencies(record remote.Object) []Dependency {
 // Extras lists the optional parts that a target such as pypi:NAME[A,B] asks for.
 func Extras(source string) []string {
 	if requirement, ok := strings.CutPrefix(source, "pypi:"); ok {
-		return pypiDependency(requirement).Extras
+		return packages.Split(fact.PyPI, requirement).Extras
 	}
 	return nil
-}
-
-var pep508 = text.Lazy(`(?s)^\s*([\w.-]*)\s*(?:\[([^\]]*)\])?(.*)$`)
-
-func pypiDependency(requirement string) Dependency {
-	m := pep508().FindStringSubmatch(requirement)
-	return Dependency{
-		Spec:   Spec{fact.PyPI, m[1], strings.Trim(m[3], " \t(),")},
-		Extras: strings.Fields(strings.ReplaceAll(m[2], ",", " ")),
-	}
 }

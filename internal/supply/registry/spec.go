@@ -8,6 +8,7 @@ import (
 
 	"github.com/vetgate/vetgate/fingerprints"
 	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/format/packages"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
@@ -26,55 +27,34 @@ const (
 )
 
 var (
-	npmName    = text.Lazy(`^(@[\w~-][\w.~-]*/[\w~-]|[A-Za-z0-9~-])[\w.~-]*$`)
-	npmTag     = text.Lazy(`^[\w~-][\w.~-]*$`)
-	npmFile    = text.Lazy(`(?i)\.(tgz|tar|tar\.gz)$`)
-	pypiName   = text.Lazy(`^[A-Za-z0-9]([\w.-]*[A-Za-z0-9])?$`)
-	pypiTarget = text.Lazy(`(?s)^([\w.-]*)\s*(?:\[[\w.,\s-]*\])?\s*(.*)$`)
+	npmName  = text.Lazy(`^(@[\w~-][\w.~-]*/[\w~-]|[A-Za-z0-9~-])[\w.~-]*$`)
+	npmTag   = text.Lazy(`^[\w~-][\w.~-]*$`)
+	npmFile  = text.Lazy(`(?i)\.(tgz|tar|tar\.gz)$`)
+	pypiName = text.Lazy(`^[A-Za-z0-9]([\w.-]*[A-Za-z0-9])?$`)
 )
 
 // ParseSpec reads npm:NAME[@VERSION] or pypi:NAME[EXTRAS][SPECIFIER].
 // If s has neither prefix, ok is false and err is nil.
 func ParseSpec(s string) (spec Spec, ok bool, err error) {
-	if rest, found := strings.CutPrefix(s, "npm:"); found {
-		spec = splitNPM(rest)
-	} else if rest, found := strings.CutPrefix(s, "pypi:"); found {
-		spec = splitPyPI(rest)
-	} else {
+	prefix, word, ok := strings.Cut(s, ":")
+	if spec.Ecosystem = fact.Ecosystem(prefix); !ok || spec.Ecosystem != fact.NPM && spec.Ecosystem != fact.PyPI {
 		return Spec{}, false, nil
+	}
+	switch parts := packages.Split(spec.Ecosystem, word); {
+	case parts.Flaw != "" || parts.Marker != "":
+		spec.Name = word
+	case spec.Ecosystem == fact.NPM:
+		spec.Name, spec.Version = parts.Name, parts.Version
+	default:
+		spec.Name, spec.Version = parts.Name, packages.PEP440(parts.Version)
+		if exact, isLone := strings.CutPrefix(spec.Version, "=="); isLone && exact != "" && !strings.ContainsAny(exact, "=,") {
+			spec.Version = exact
+		}
 	}
 	if err := spec.Validate(); err != nil {
 		return Spec{}, true, err
 	}
 	return spec, true, nil
-}
-
-func splitNPM(s string) Spec {
-	// An alias, NAME@npm:OTHER, installs OTHER.
-	if _, other, ok := strings.Cut(s, "@npm:"); ok {
-		s = other
-	}
-	if i := strings.LastIndexByte(s, '@'); i > 0 {
-		return Spec{fact.NPM, s[:i], strings.TrimSpace(s[i+1:])}
-	}
-	return Spec{Ecosystem: fact.NPM, Name: s}
-}
-
-// splitPyPI drops extras, which add dependencies but select the same file.
-func splitPyPI(s string) Spec {
-	m := pypiTarget().FindStringSubmatch(strings.TrimSpace(s))
-	name, version := m[1], m[2]
-	switch {
-	case version == "" || version == "@latest":
-		version = ""
-	case version[0] == '@': // as uvx writes it
-		version = version[1:]
-	case !hasOperator(version):
-		name, version = s, ""
-	case strings.HasPrefix(version, "==") && len(version) > 2 && !strings.ContainsAny(version[2:], "=,"):
-		version = strings.TrimSpace(version[2:])
-	}
-	return Spec{fact.PyPI, name, version}
 }
 
 func hasOperator(specifier string) bool {

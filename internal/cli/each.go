@@ -7,6 +7,7 @@ import (
 
 	"github.com/vetgate/vetgate/internal/target"
 	"github.com/vetgate/vetgate/internal/target/marketplace"
+	"github.com/vetgate/vetgate/internal/worker"
 	"github.com/vetgate/vetgate/scan/finding"
 )
 
@@ -33,11 +34,7 @@ func (s *scanRun) runEach(ctx context.Context, dirs []string) (int, error) {
 			}
 		}
 	}
-	self, err := os.Executable()
-	if err != nil {
-		return 0, err
-	}
-	pool := marketplace.Pool{Vetter: s.vetter, Command: []string{self, workerCommand.name}, Timeout: s.timeout}
+	pool := marketplace.Pool{Vetter: s.vetter, Command: worker.Command{Args: []string{workerCommand.name}}, Timeout: s.timeout}
 	return s.report(ctx, true, func(emit emitter) error {
 		bar := newProgress(s.Err, len(jobs))
 		defer bar.erase()

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -106,12 +105,7 @@ func (h *hooking) askChild(ctx context.Context, payload []byte) (*finding.Report
 	if h.flags.Changed("policy") {
 		args = append(args, "--policy", h.policyFile)
 	}
-	cmd, err := worker.Command(ctx, args...)
-	if err != nil {
-		return nil, err
-	}
-	cmd.Stdin = bytes.NewReader(payload)
-	return worker.Report(ctx, cmd)
+	return worker.Run(ctx, worker.Command{Args: args, Input: payload})
 }
 
 // check writes one report on all that a call would install.

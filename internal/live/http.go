@@ -17,6 +17,9 @@ import (
 	"github.com/vetgate/vetgate/fingerprints"
 )
 
+// grace is how long a server is waited for where nothing depends on its answer.
+const grace = time.Second
+
 // An httpConn speaks Streamable HTTP: one POST for each message.
 type httpConn struct {
 	inbox

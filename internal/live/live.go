@@ -47,6 +47,7 @@ type Options struct {
 	// Version is vetgate's own.
 	Version string
 	// Stderr, if set, gets a started server's log and its banners, unescaped.
+	// It must be safe for concurrent use, and never fail.
 	Stderr io.Writer
 	// Legacy makes List try initialize before server/discover.
 	Legacy bool

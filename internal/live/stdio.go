@@ -3,29 +3,68 @@ package live
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
+	"os/exec"
 	"sync"
 
+	"github.com/vetgate/vetgate/internal/sys/process"
 	"github.com/vetgate/vetgate/scan/text"
 )
+
+// An ExitError says that a started server has ended. It wraps io.EOF.
+type ExitError struct {
+	// Code is -1 after a signal, or if the server has only closed its pipes.
+	Code int
+	// how is as in "exit status 3", and log is the masked end of its stderr.
+	how, log string
+}
+
+func (e *ExitError) Error() string {
+	if e.log == "" {
+		return fmt.Sprintf("the server ended (%s)", e.how)
+	}
+	return fmt.Sprintf("the server ended (%s), and its log ends: %s", e.how, e.log)
+}
+
+func (e *ExitError) Unwrap() error { return io.EOF }
 
 // A stdioConn speaks to a process, one message a line.
 type stdioConn struct {
 	inbox
-	process *process
+	server  Server
+	process *process.Server
 	sending sync.Mutex
+	// log passes on what the server logs, and tail keeps the end of that.
+	log  io.Writer
+	tail *process.Tail
 }
 
-func start(server Server, options Options) (transport, error) {
-	p, err := startProcess(server, options)
-	if err != nil {
-		return nil, err
+func start(server Server, options Options) (_ transport, err error) {
+	c := &stdioConn{inbox: newInbox(context.Background()), server: server, tail: &process.Tail{Most: 4 << 10}}
+	c.log = io.MultiWriter(c.tail, cmp.Or(options.Stderr, io.Discard))
+	env := environment(server.Env, options.Getenv)
+	cmd := exec.Command(lookPath(server.Argv[0], env), server.Argv[1:]...)
+	cmd.Env, cmd.Dir, cmd.Stderr = env, server.Dir, c.log
+	if c.process, err = process.Start(cmd); err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrStart, err)
 	}
-	c := &stdioConn{inbox: newInbox(context.Background()), process: p}
 	go func() { c.end(c.read()) }()
 	return c, nil
+}
+
+// exitError explains a pipe that has closed.
+func (c *stdioConn) exitError() error {
+	e := &ExitError{Code: -1, how: "it closed its pipes"}
+	if state := c.process.Exit(); state != nil {
+		e.Code, e.how = state.ExitCode(), state.String()
+	}
+	log, _ := c.tail.Text()
+	e.log = c.server.quote(log)
+	return e
 }
 
 // read returns why the server's output has ended.
@@ -40,14 +79,14 @@ func (c *stdioConn) read() error {
 				c.put(arrival{raw: message})
 			}
 		default:
-			_, _ = io.WriteString(c.process.log, string(line)+"\n")
+			_, _ = io.WriteString(c.log, string(line)+"\n")
 			c.put(arrival{raw: bytes.Clone(line), isBanner: true})
 		}
 	}
 	if errors.Is(lines.Err(), bufio.ErrTooLong) {
 		return errLongMessage
 	}
-	return c.process.exitError()
+	return c.exitError()
 }
 
 const byteOrderMark = "\uFEFF"
@@ -65,21 +104,21 @@ func (c *stdioConn) Send(ctx context.Context, message []byte) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	defer context.AfterFunc(ctx, func() { c.process.stdin.Close() })()
+	defer context.AfterFunc(ctx, func() { c.process.Stdin.Close() })()
 	c.sending.Lock()
 	defer c.sending.Unlock()
-	_, err := c.process.stdin.Write(append(oneLine(message), '\n'))
+	_, err := c.process.Stdin.Write(append(oneLine(message), '\n'))
 	switch {
 	case err == nil:
 		return nil
 	case ctx.Err() != nil:
 		return ctx.Err()
 	}
-	return c.process.exitError()
+	return c.exitError()
 }
 
 func (c *stdioConn) Close() error {
 	c.end(errClosed)
-	c.process.stop()
+	c.process.Stop()
 	return nil
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"strings"
 	"time"
 
 	"github.com/vetgate/vetgate/internal/policy"
@@ -58,13 +57,7 @@ func (r *Runner) Run(ctx context.Context, job Job) (*finding.Report, error) {
 	if job.command != "probe" {
 		flags = append(flags, r.Limits...)
 	}
-	cmd, err := Command(ctx, append(flags, job.args...)...)
-	if err != nil {
-		return nil, err
-	}
-	cmd.Dir, cmd.Stdin, cmd.SysProcAttr = job.Dir, strings.NewReader(job.stdin), ownGroup()
-	cmd.WaitDelay = 3 * time.Second // a probe has a server of its own to stop
-	report, err := Report(ctx, cmd)
+	report, err := Run(ctx, Command{Args: append(flags, job.args...), Dir: job.Dir, Input: []byte(job.stdin), isDetached: true})
 	switch _, isRefusal := errors.AsType[*Refusal](err); {
 	case err == nil:
 		return report, nil

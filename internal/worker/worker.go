@@ -3,6 +3,7 @@
 package worker
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -13,6 +14,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/vetgate/vetgate/internal/sys/process"
 	"github.com/vetgate/vetgate/scan/finding"
 )
 
@@ -34,55 +36,52 @@ type Refusal struct{ Message string }
 
 func (r *Refusal) Error() string { return r.Message }
 
-// Command prepares this program to run with args. When ctx ends it is asked to
-// stop, so that it can clean up, and is killed soon after.
-func Command(ctx context.Context, args ...string) (*exec.Cmd, error) {
-	self, err := os.Executable()
-	if err != nil {
-		return nil, err
-	}
-	cmd := exec.CommandContext(ctx, self, args...)
-	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
-	cmd.WaitDelay = time.Second
-	return cmd, nil
+// A Command is a run of this program.
+type Command struct {
+	Args []string
+	// Dir is the working folder, or empty for this process's own.
+	Dir   string
+	Input []byte
+	// isDetached keeps a terminal's Ctrl-C from a server's job, so that the server can let it finish.
+	isDetached bool
 }
 
-// Report runs a command that was prepared with "--format json", and reads its one report.
-func Report(ctx context.Context, cmd *exec.Cmd) (*finding.Report, error) {
-	out, complaints := &tail{most: largestReport}, &tail{most: longestRefusal}
-	cmd.Stdout, cmd.Stderr = out, complaints
+// prepare has the process asked to stop when ctx ends, so that it can clean up, and killed soon after.
+func (c Command) prepare(ctx context.Context) *exec.Cmd {
+	self, err := os.Executable()
+	cmd := exec.CommandContext(ctx, self, c.Args...)
+	cmd.Err, cmd.Dir, cmd.WaitDelay = err, c.Dir, time.Second
+	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
+	if c.isDetached {
+		cmd.SysProcAttr, cmd.WaitDelay = process.Detached(), 3*time.Second // a probe has a server of its own to stop
+	}
+	return cmd
+}
+
+// Run returns the one report that a command writes, as JSON. If ctx ends first, the error is its cause.
+func Run(ctx context.Context, c Command) (*finding.Report, error) {
+	cmd, stdout, stderr := c.prepare(ctx), &process.Tail{Most: largestReport}, &process.Tail{Most: longestRefusal}
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(c.Input), stdout, stderr
 	err := cmd.Run()
+	out, isWhole := stdout.Text()
 	switch {
 	case ctx.Err() != nil:
 		return nil, context.Cause(ctx)
 	case cmd.ProcessState == nil:
 		return nil, fmt.Errorf("starting a process: %w", err)
-	case out.isCut:
+	case !isWhole:
 		return nil, ErrTooLong
 	}
 	report := new(finding.Report)
 	code := cmd.ProcessState.ExitCode()
-	if (code == 0 || code == 1) && json.Unmarshal(out.kept, report) == nil {
+	if (code == 0 || code == 1) && json.Unmarshal([]byte(out), report) == nil {
 		return report, nil
 	}
 	// A panic exits 2 as well, but its last line is a frame of the stack.
-	lines := strings.Split(strings.TrimSpace(string(complaints.kept)), "\n")
+	complaints, _ := stderr.Text()
+	lines := strings.Split(strings.TrimSpace(complaints), "\n")
 	if message, ok := strings.CutPrefix(lines[len(lines)-1], "vetgate: "); ok && code == 2 {
 		return nil, &Refusal{message}
 	}
 	return nil, ErrCrashed
-}
-
-// A tail keeps the last bytes that are written to it.
-type tail struct {
-	most  int
-	kept  []byte
-	isCut bool
-}
-
-func (t *tail) Write(p []byte) (int, error) {
-	if t.kept = append(t.kept, p...); len(t.kept) > t.most {
-		t.kept, t.isCut = t.kept[len(t.kept)-t.most:], true
-	}
-	return len(p), nil
 }

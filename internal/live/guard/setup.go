@@ -11,6 +11,7 @@ import (
 
 	"github.com/vetgate/vetgate/internal/live"
 	"github.com/vetgate/vetgate/internal/live/lockfile"
+	"github.com/vetgate/vetgate/internal/sys/process"
 	"github.com/vetgate/vetgate/internal/vet"
 )
 
@@ -58,7 +59,7 @@ func (s Setup) Run(ctx context.Context, in io.Reader, out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	live.Widen(out)
+	process.Widen(out)
 	standard := NewStandard(s.Name, pin, s.Vetter)
 	return Conversation{In: in, Out: out, Server: conn, Standard: standard, Timeout: s.Options.Timeout, Log: s.Log}.Run(ctx)
 }

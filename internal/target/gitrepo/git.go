@@ -10,8 +10,10 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 	"time"
 
+	"github.com/vetgate/vetgate/internal/sys/process"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
@@ -76,7 +78,8 @@ func (g git) command(ctx context.Context, args ...string) *exec.Cmd {
 	}
 	cmd := exec.CommandContext(ctx, "git", append(all, args...)...)
 	cmd.Dir, cmd.Env, cmd.WaitDelay = g.dir, g.env, time.Second
-	isolate(cmd)
+	cmd.SysProcAttr = process.Detached() // so that ssh cannot prompt, and git's helpers end with it
+	cmd.Cancel = func() error { return process.SignalGroup(cmd.Process, syscall.SIGKILL) }
 	return cmd
 }
 
@@ -85,7 +88,7 @@ func (g git) stream(ctx context.Context, read func(io.Reader) error, args ...str
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	cmd := g.command(ctx, args...)
-	var stderr tail
+	stderr := process.Tail{Most: 1024}
 	cmd.Stdin, cmd.Stderr = g.stdin, &stderr
 	stdout, err := cmd.StdoutPipe()
 	if err != nil {
@@ -97,14 +100,14 @@ func (g git) stream(ctx context.Context, read func(io.Reader) error, args ...str
 		}
 		err = cmd.Wait()
 	}
-	switch {
+	switch complaint, _ := stderr.Text(); {
 	case ctx.Err() != nil:
 		return context.Cause(ctx)
 	case errors.Is(err, exec.ErrNotFound):
 		return errors.New("git is not on the PATH; install it, or scan a downloaded archive")
-	case err != nil && len(stderr) > 0:
+	case err != nil && complaint != "":
 		// Quoted, since the server writes part of it.
-		return fmt.Errorf("git %s: %q", args[0], stderr.String())
+		return fmt.Errorf("git %s: %q", args[0], hideCredentials(text.Squeeze(complaint)))
 	case err != nil:
 		return fmt.Errorf("git %s: %w", args[0], err)
 	}
@@ -122,25 +125,4 @@ func (g git) run(ctx context.Context, args ...string) (string, error) {
 		return err
 	}, args...)
 	return strings.TrimSpace(string(out)), err
-}
-
-// A tail keeps the last whole lines written to it, since a server can send messages without end.
-type tail []byte
-
-func (t *tail) Write(p []byte) (int, error) {
-	const limit = 1024
-	if *t = append(*t, p...); len(*t) > limit {
-		last := (*t)[len(*t)-limit:]
-		// Half a line could hold half a URL, whose credentials would go unnoticed.
-		if end := slices.Index(last, '\n'); end >= 0 {
-			*t = slices.Clone(last[end:])
-		} else {
-			*t = nil
-		}
-	}
-	return len(p), nil
-}
-
-func (t tail) String() string {
-	return hideCredentials(text.Squeeze(string(t)))
 }

@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/vetgate/vetgate/internal/worker"
 	"github.com/vetgate/vetgate/scan/finding"
 )
 
@@ -43,21 +44,21 @@ func verdicts(ctx context.Context, pool Pool, paths ...string) (lines []string, 
 }
 
 func TestTheRestGoOnAfterACrash(t *testing.T) {
-	got, err := verdicts(t.Context(), Pool{Command: []string{os.Args[0], "worker"}, Timeout: time.Hour}, "a", "crash", "crash", "crash", "b")
+	got, err := verdicts(t.Context(), Pool{Command: worker.Command{Args: []string{"worker"}}, Timeout: time.Hour}, "a", "crash", "crash", "crash", "b")
 	if want := []string{"a VETTED", "crash REVIEW", "crash REVIEW", "crash REVIEW", "b VETTED"}; err != nil || !slices.Equal(got, want) {
 		t.Errorf("got %q, %v; want %q", got, err, want)
 	}
 }
 
 func TestAHangIsCutShort(t *testing.T) {
-	got, err := verdicts(t.Context(), Pool{Command: []string{os.Args[0], "worker"}, Timeout: 20 * time.Millisecond}, "hang", "hang", "hang")
+	got, err := verdicts(t.Context(), Pool{Command: worker.Command{Args: []string{"worker"}}, Timeout: 20 * time.Millisecond}, "hang", "hang", "hang")
 	if want := slices.Repeat([]string{"hang REVIEW"}, 3); err != nil || !slices.Equal(got, want) {
 		t.Errorf("got %q, %v; want %q", got, err, want)
 	}
 }
 
 func TestAWorkerThatCannotStartIsAnError(t *testing.T) {
-	if got, err := verdicts(t.Context(), Pool{Command: []string{"./no-such-program"}, Timeout: time.Hour}, "a"); err == nil {
+	if got, err := verdicts(t.Context(), Pool{Command: worker.Command{Dir: "no-such-folder"}, Timeout: time.Hour}, "a"); err == nil {
 		t.Errorf("got %q and no error", got)
 	}
 }

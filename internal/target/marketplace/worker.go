@@ -2,7 +2,6 @@ package marketplace
 
 import (
 	"context"
-	"encoding/gob"
 	"errors"
 	"io"
 	"os"
@@ -12,6 +11,7 @@ import (
 	"github.com/vetgate/vetgate/internal/policy"
 	"github.com/vetgate/vetgate/internal/target"
 	"github.com/vetgate/vetgate/internal/vet"
+	"github.com/vetgate/vetgate/internal/worker"
 	"github.com/vetgate/vetgate/scan"
 	"github.com/vetgate/vetgate/scan/finding"
 )
@@ -31,36 +31,21 @@ type Job struct {
 
 func (j Job) source() string { return filepath.Join(j.Dir, filepath.FromSlash(j.Path)) }
 
-// Work is the whole life of a worker process: it answers each job from in with
-// a report on out, until in ends. That cuts a job short, so that one which hangs
-// does not outlive a pool that was killed.
+// Work is the whole life of one of a pool's processes.
 func Work(ctx context.Context, in io.Reader, out io.Writer) error {
-	jobs, reports := gob.NewDecoder(in), gob.NewEncoder(out)
-	var s setup
-	err := jobs.Decode(&s)
-	vetter := vet.Vetter{Options: s.Options, Today: s.Today}
-	if err == nil && s.Policy != nil {
-		vetter.Policy, err = policy.Parse("policy", s.Policy)
-	}
-	for err == nil {
-		var job Job
-		if err = jobs.Decode(&job); err == nil {
-			// The pool sends a job only once it has the last report, and a failed write means that it is gone.
-			go func() { _ = reports.Encode(vetJob(ctx, vetter, job)) }()
+	var vetter vet.Vetter
+	return worker.Serve(in, out, func(s setup) (err error) {
+		if vetter = (vet.Vetter{Options: s.Options, Today: s.Today}); s.Policy != nil {
+			vetter.Policy, err = policy.Parse("policy", s.Policy)
 		}
-	}
-	if errors.Is(err, io.EOF) {
-		return nil
-	}
-	return err
-}
-
-func vetJob(ctx context.Context, vetter vet.Vetter, job Job) *finding.Report {
-	report, err := readJob(ctx, vetter, job)
-	if err != nil {
-		return vetter.Unread(job.source(), err)
-	}
-	return report
+		return err
+	}, func(job Job) *finding.Report {
+		report, err := readJob(ctx, vetter, job)
+		if err != nil {
+			return vetter.Unread(job.source(), err)
+		}
+		return report
+	})
 }
 
 func readJob(ctx context.Context, vetter vet.Vetter, job Job) (*finding.Report, error) {

@@ -1,10 +1,15 @@
-package live
+package process
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
+	"strconv"
+	"strings"
 	"sync"
+	"syscall"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -32,6 +37,7 @@ func startWatched(cmd *exec.Cmd) error {
 		_ = unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
 		running.reaper = time.AfterFunc(reapEvery, reap)
 	}
+	cmd.SysProcAttr.Pdeathsig = syscall.SIGKILL // in case we are killed
 	err := cmd.Start()
 	if err == nil {
 		running.servers = append(running.servers, cmd.Process.Pid)
@@ -79,4 +85,30 @@ func signalStrays(signal unix.Signal) (foundAny bool) {
 		}
 	}
 	return foundAny
+}
+
+// descendants finds a process's children and theirs, even those that have left its group.
+func descendants(parent *os.Process) []*os.Process {
+	if parent.Signal(syscall.Signal(0)) != nil {
+		return nil // it has ended, and its number may be another's by now
+	}
+	var all []*os.Process
+	for _, pid := range childrenOf(parent.Pid) {
+		child, _ := os.FindProcess(pid) // never fails on Unix
+		all = append(append(all, child), descendants(child)...)
+	}
+	return all
+}
+
+func childrenOf(parent int) (pids []int) {
+	lists, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/children", parent))
+	for _, list := range lists {
+		children, _ := os.ReadFile(list)
+		for number := range strings.FieldsSeq(string(children)) {
+			if pid, err := strconv.Atoi(number); err == nil {
+				pids = append(pids, pid)
+			}
+		}
+	}
+	return pids
 }

@@ -1,8 +1,0 @@
-//go:build !linux
-
-package live
-
-import "io"
-
-// Widen does nothing: only Linux can resize a pipe.
-func Widen(io.Writer) {}

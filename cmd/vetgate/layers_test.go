@@ -18,7 +18,7 @@ var layers = [][]string{
 	{"scan/fact", "scan/table", "scan/parallel", "internal/sys"},
 	{"scan/finding", "scan/walk", "scan/archive", "scan/text", "scan/secret", "scan/format", "fingerprints"},
 	{"scan/source", "scan/shell", "scan/manifest", "scan/prose", "scan/behaviour", "rules", "reporters"},
-	{"scan", "internal/policy", "internal/supply", "internal/client", "internal/worker", "internal/gate/planner", "internal/live", "internal/vet/modelview", "internal/target/gitrepo", "internal/target/installed"},
+	{"scan", "internal/policy", "internal/supply", "internal/client", "internal/worker", "internal/gate/planner", "internal/live", "internal/live/pin/lockfile", "internal/vet/modelview", "internal/target/gitrepo", "internal/target/installed"},
 	{"internal/vet"},
 	{"internal/target", "internal/gate", "internal/live/probe", "internal/live/pin", "internal/live/guard", "internal/advisor", "internal/serve"},
 	{"internal/cli", "cmd/vetgate", "corpus"},

@@ -6,8 +6,8 @@ import (
 
 	"github.com/vetgate/vetgate/internal/client/serverlist"
 	"github.com/vetgate/vetgate/internal/live"
-	"github.com/vetgate/vetgate/internal/live/lockfile"
 	"github.com/vetgate/vetgate/internal/live/pin"
+	"github.com/vetgate/vetgate/internal/live/pin/lockfile"
 	"github.com/vetgate/vetgate/scan/finding"
 )
 

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/vetgate/vetgate/internal/live/livetest"
-	"github.com/vetgate/vetgate/internal/live/lockfile"
+	"github.com/vetgate/vetgate/internal/live/pin/lockfile"
 	"github.com/vetgate/vetgate/internal/policy"
 	"github.com/vetgate/vetgate/internal/supply/supplytest"
 	"github.com/vetgate/vetgate/reporters"

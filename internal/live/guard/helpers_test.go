@@ -12,7 +12,7 @@ import (
 	"github.com/vetgate/vetgate/internal/live"
 	"github.com/vetgate/vetgate/internal/live/guard"
 	"github.com/vetgate/vetgate/internal/live/livetest"
-	"github.com/vetgate/vetgate/internal/live/lockfile"
+	"github.com/vetgate/vetgate/internal/live/pin/lockfile"
 	"github.com/vetgate/vetgate/internal/vet"
 	"github.com/vetgate/vetgate/scan/fact"
 )

@@ -10,7 +10,7 @@ import (
 	"slices"
 
 	"github.com/vetgate/vetgate/internal/live"
-	"github.com/vetgate/vetgate/internal/live/lockfile"
+	"github.com/vetgate/vetgate/internal/live/pin/lockfile"
 	"github.com/vetgate/vetgate/internal/sys/process"
 	"github.com/vetgate/vetgate/internal/vet"
 )

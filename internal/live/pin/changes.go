@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/vetgate/vetgate/internal/live/lockfile"
+	"github.com/vetgate/vetgate/internal/live/pin/lockfile"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/text"
 )

@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/vetgate/vetgate/internal/live/lockfile"
+	"github.com/vetgate/vetgate/internal/live/pin/lockfile"
 	"github.com/vetgate/vetgate/scan/finding"
 )
 

@@ -13,7 +13,7 @@ import (
 	"github.com/vetgate/vetgate/internal/client/serverlist"
 	"github.com/vetgate/vetgate/internal/gate"
 	"github.com/vetgate/vetgate/internal/live"
-	"github.com/vetgate/vetgate/internal/live/lockfile"
+	"github.com/vetgate/vetgate/internal/live/pin/lockfile"
 	"github.com/vetgate/vetgate/internal/sys/memory"
 	"github.com/vetgate/vetgate/internal/vet"
 	"github.com/vetgate/vetgate/scan/fact"

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/vetgate/vetgate/internal/live"
-	"github.com/vetgate/vetgate/internal/live/lockfile"
+	"github.com/vetgate/vetgate/internal/live/pin/lockfile"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
 )

@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/vetgate/vetgate/internal/live"
-	"github.com/vetgate/vetgate/internal/live/lockfile"
+	"github.com/vetgate/vetgate/internal/live/pin/lockfile"
 	"github.com/vetgate/vetgate/internal/vet"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"

@@ -3,8 +3,8 @@ package reporters
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/vetgate/vetgate/scan/finding"
 )
@@ -17,25 +17,40 @@ const (
 	searchTitle      = "From a web search, unverified"
 )
 
-// citedPlaces says where each ID that a sentence may cite leads.
-func citedPlaces(r *finding.Report) map[string]string {
-	places := map[string]string{}
+// A testimony is others' words, under a title that says whose.
+type testimony struct {
+	Title  string
+	Quotes []quote
+}
+
+// A quote's sources are never links, since a search chose the addresses.
+type quote struct {
+	Words   string
+	Sources []string
+}
+
+// testimonies is the part of a report's advice that is not in vetgate's own words.
+func testimonies(r *finding.Report) []testimony {
+	leadsTo := map[string]string{}
 	for _, f := range sourcedFindings(r) {
 		for _, e := range f.Evidence {
-			places[e.ID] = f.Rule
+			leadsTo[e.ID] = " " + f.Rule
 			if e.Path != "." {
-				places[e.ID] += fmt.Sprintf(" %s:%d", e.Path, e.Line)
+				leadsTo[e.ID] += fmt.Sprintf(" %s:%d", e.Path, e.Line)
 			}
 		}
 	}
-	return places
-}
-
-func citations(s finding.Sentence, places map[string]string) (all []string) {
-	for _, id := range s.Cites {
-		all = append(all, strings.TrimSpace(id+" "+places[id]))
+	said := func(s finding.Sentence) quote {
+		return quote{s.Text, mapped(s.Cites, func(id string) string { return id + leadsTo[id] })}
 	}
-	return all
+	return slices.DeleteFunc([]testimony{
+		{foundTitle, mapped(r.Advice.Found, func(name string) quote { return quote{Words: name} })},
+		{explanationTitle, mapped(r.Advice.Explanation, said)},
+		{closerLookTitle, mapped(r.Advice.CloserLook, said)},
+		{searchTitle, mapped(r.Advice.Search, func(page finding.WebPage) quote {
+			return quote{page.Title + ": " + page.Excerpt, []string{page.ID, page.Package, page.URL}}
+		})},
+	}, func(t testimony) bool { return len(t.Quotes) == 0 })
 }
 
 // receiptFacts writes the name of a model with code.

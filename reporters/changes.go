@@ -14,12 +14,12 @@ import (
 const contextWords = 6
 
 // upgradeEnds names the two sides of a diff, by version where that tells them apart.
-func upgradeEnds(r *finding.Report) (from, to string) {
+func upgradeEnds(r *finding.Report) []string {
 	old, now := r.Diff.Old, r.Target
 	if old.Name == now.Name && old.Version != now.Version && old.Version != "" && now.Version != "" {
-		return old.Version, now.Version
+		return []string{old.Version, now.Version}
 	}
-	return old.Source, now.Source
+	return []string{old.Source, now.Source}
 }
 
 // upgradeFacts says what became of the old target's findings.

@@ -11,6 +11,7 @@ import (
 	cdx "github.com/CycloneDX/cyclonedx-go"
 
 	"github.com/vetgate/vetgate/scan/finding"
+	"github.com/vetgate/vetgate/scan/text"
 )
 
 // Everything here takes text from [safeCopy].
@@ -65,7 +66,7 @@ func bomTarget(r *finding.Report, ref string) cdx.Component {
 		BOMRef:     ref,
 		Type:       cdx.ComponentTypeApplication,
 		Name:       nameOf(t),
-		Version:    shorten(t.Version, bomVersionLength),
+		Version:    text.Clip(t.Version, bomVersionLength),
 		PackageURL: purlOfTarget(t),
 		Hashes:     bomHashes(t.Integrity),
 		Properties: p.list(),
@@ -74,23 +75,20 @@ func bomTarget(r *finding.Report, ref string) cdx.Component {
 
 func (p *bomProperties) addInventory(inv finding.Inventory) {
 	for _, tool := range toolRows(inv.Tools, len(inv.Tools)) {
-		p.add("tool", tool.name+": "+strings.Join(tool.words(), ", "))
+		p.add("tool", tool.Name+": "+strings.Join(tool.Words(), ", "))
 	}
 	if inv.ToolsIncomplete {
 		p.add("tools-incomplete", "true")
 	}
 	for _, unasked := range unaskedRows(inv) {
-		p.add(strings.ReplaceAll(unasked.name, " ", "-"), unasked.words()...)
+		p.add(strings.ReplaceAll(unasked.Name, " ", "-"), unasked.Words()...)
 	}
-	p.add("skill", namesOf(inv.Skills)...)
-	p.add("resource", namesOf(inv.Resources)...)
-	p.add("prompt", namesOf(inv.Prompts)...)
-	for _, server := range inv.Servers {
-		p.add("server", server.Name+": "+launchOf(server))
-	}
+	p.add("skill", mapped(inv.Skills, nameOfItem)...)
+	p.add("resource", mapped(inv.Resources, nameOfItem)...)
+	p.add("prompt", mapped(inv.Prompts, nameOfItem)...)
+	p.add("server", mapped(inv.Servers, describeServer)...)
 	p.add("host", inv.Hosts...)
 	p.add("env", inv.Env...)
-
 }
 
 // bomHashes reads "sha512-BASE64" and "sha256:HEX". Target.Digest is no hash of
@@ -126,7 +124,7 @@ func bomDependency(d finding.Dependency, ref string) cdx.Component {
 		BOMRef:     ref,
 		Type:       cdx.ComponentTypeLibrary,
 		Name:       d.Name,
-		Version:    shorten(id.release(), bomVersionLength),
+		Version:    text.Clip(id.release(), bomVersionLength),
 		PackageURL: purlOf(id),
 		Properties: p.list(),
 	}

@@ -20,27 +20,26 @@ func leadOf(f finding.Finding) finding.Evidence {
 	return f.Evidence[0]
 }
 
-// flowOf returns the evidence that is part of a data flow, from source to sink.
-func flowOf(evidence []finding.Evidence) []finding.Evidence {
+// flowOf returns the evidence that is part of a data flow, from source to sink: so many steps, among them both ends.
+func flowOf(evidence []finding.Evidence, steps int) []finding.Evidence {
 	flow := slices.DeleteFunc(slices.Clone(evidence), func(e finding.Evidence) bool { return e.Step == 0 })
 	slices.SortStableFunc(flow, func(a, b finding.Evidence) int { return cmp.Compare(a.Step, b.Step) })
+	if len(flow) > steps {
+		flow = slices.Delete(flow, steps-1, len(flow)-1)
+	}
 	return flow
 }
 
 // orderEvidence starts with the place to look first, unless that is a step of a
 // flow: a flow reads best in order, and no place is shown twice. It keeps so many
-// places outside the flow and so many steps, among them both ends.
+// places outside the flow and so many steps.
 func orderEvidence(f finding.Finding, places, steps int) []finding.Evidence {
 	others := first(slices.DeleteFunc(slices.Clone(f.Evidence), func(e finding.Evidence) bool { return e.Step > 0 }), places)
-	flow := flowOf(f.Evidence)
-	if len(flow) > steps {
-		flow = slices.Delete(flow, steps-1, len(flow)-1)
-	}
 	flowAt := 0
 	if len(others) > 0 && leadOf(f).Step == 0 {
 		flowAt = 1
 	}
-	return slices.Concat(others[:flowAt], flow, others[flowAt:])
+	return slices.Concat(others[:flowAt], flowOf(f.Evidence, steps), others[flowAt:])
 }
 
 // joinPath names a path within a target from where the user stands. It cleans
@@ -100,7 +99,7 @@ func window(e finding.Evidence, width int) (before, marked, after string) {
 // sourced is a finding with the source of the report that holds it.
 type sourced struct {
 	finding.Finding
-	source string
+	Source string
 }
 
 func sourcedFindings(r *finding.Report) (all []sourced) {

@@ -2,7 +2,7 @@ package reporters
 
 import (
 	"bufio"
-	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"embed"
 	"encoding/base64"
@@ -14,6 +14,7 @@ import (
 	"sync"
 
 	"github.com/vetgate/vetgate/scan/finding"
+	"github.com/vetgate/vetgate/scan/text"
 )
 
 // A browser stays usable with this much on a page.
@@ -31,12 +32,9 @@ var (
 	htmlScript string
 
 	htmlTemplates = sync.OnceValue(func() *template.Template {
-		functions := template.FuncMap{"number": number, "count": count, "sign": signOf, "lower": lowerVerdict}
-		return template.Must(template.New("").Funcs(functions).ParseFS(htmlFiles, "html/*.tmpl"))
+		return template.Must(template.New("").Funcs(cardFunctions).ParseFS(htmlFiles, "html/*.tmpl"))
 	})
 )
-
-func lowerVerdict(v finding.Verdict) string { return strings.ToLower(string(v)) }
 
 // htmlReporter writes one page that needs no other file. It renders a card for
 // each report and part as it comes, and keeps the worst until Close.
@@ -44,7 +42,7 @@ type htmlReporter struct {
 	w     io.Writer
 	opts  Options
 	tally tally
-	cards shortlist[[]byte]
+	cards shortlist[template.HTML]
 	// asGate gives every target an outcome, as a command always has.
 	asGate bool
 }
@@ -58,10 +56,11 @@ type htmlPage struct {
 	Verdicts         []verdictCount
 	Apart            []string
 	Rules            []ruleCount
+	Cards            []template.HTML
 }
 
 func newHTMLReporter(w io.Writer, opts Options) *htmlReporter {
-	return &htmlReporter{w: w, opts: opts, cards: shortlist[[]byte]{maxItems: maxCards, maxBytes: maxCardBytes}}
+	return &htmlReporter{w: w, opts: opts, cards: shortlist[template.HTML]{maxItems: maxCards, maxBytes: maxCardBytes}}
 }
 
 // WriteCards writes the cards of a report and its parts, for a page that has [CardStyle].
@@ -71,8 +70,7 @@ func WriteCards(w io.Writer, report *finding.Report) error {
 	if err := h.addCards(report, ""); err != nil {
 		return err
 	}
-	_, err := w.Write(bytes.Join(h.cards.asOffered(), nil))
-	return err
+	return htmlTemplates().ExecuteTemplate(w, "cards", h.cards.asOffered())
 }
 
 // CardStyle is the style sheet of the HTML report.
@@ -84,19 +82,15 @@ func (h *htmlReporter) Add(report *finding.Report) error {
 }
 
 func (h *htmlReporter) addCards(report *finding.Report, parent string) (err error) {
-	h.cards.offer(rankOf(report.Verdict()), func() ([]byte, int) {
-		safe := safeCopy(report)
-		card := htmlCardOf(safe)
-		if isCommand(report) || h.asGate && parent == "" {
-			card.addOutcome(safe)
-		}
-		card.Parent, card.Open = parent, !h.opts.Each
-		var text bytes.Buffer
-		err = htmlTemplates().ExecuteTemplate(&text, "card", card)
-		return bytes.Clone(text.Bytes()), text.Len()
+	h.cards.offer(rankOf(report.Verdict()), func() (template.HTML, int) {
+		card := cardOf(report)
+		card.Parent, card.Open, card.Gated = parent, !h.opts.Each, isCommand(report) || h.asGate && parent == ""
+		var html strings.Builder
+		err = htmlTemplates().ExecuteTemplate(&html, "card", card)
+		return template.HTML(strings.Clone(html.String())), html.Len()
 	})
 	for i := range report.Parts {
-		err = errors.Join(err, h.addCards(&report.Parts[i], shorten(escape(report.Target.Source), cardText)))
+		err = errors.Join(err, h.addCards(&report.Parts[i], text.Clip(escape(report.Target.Source), cardText)))
 	}
 	return err
 }
@@ -114,25 +108,13 @@ func (h *htmlReporter) Close() error {
 		Omitted:  h.cards.omitted(),
 		Verdicts: h.tally.byVerdict(),
 		Apart:    setApart(h.tally.waived, h.tally.baselined),
+		Cards:    h.cards.asOffered(),
 	}
-	cards := h.cards.asOffered()
 	if h.opts.Each {
-		cards, page.Rules = h.cards.highestFirst(), h.tally.commonestRules()
+		page.Cards, page.Rules = h.cards.highestFirst(), h.tally.commonestRules()
 	}
-
 	out := bufio.NewWriter(h.w)
-	if err := htmlTemplates().ExecuteTemplate(out, "top", page); err != nil {
-		return err
-	}
-	for _, card := range cards {
-		if _, err := out.Write(card); err != nil {
-			return err
-		}
-	}
-	if err := htmlTemplates().ExecuteTemplate(out, "bottom", page); err != nil {
-		return err
-	}
-	return out.Flush()
+	return cmp.Or(htmlTemplates().ExecuteTemplate(out, "page", page), out.Flush())
 }
 
 // cspHash lets a Content-Security-Policy allow this inline text and no other.

@@ -1,6 +1,8 @@
 package reporters
 
 import (
+	"html/template"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -16,165 +18,92 @@ const (
 	cardExcerpt  = 240
 )
 
-// An htmlCard is one report as the template needs it.
-type htmlCard struct {
-	Target  finding.Target
-	Verdict finding.Verdict
-	Score   int
-	Parent  string
-	Open    bool
-
-	Why      string
-	Grades   []gradeCount
-	Apart    []string
-	Notes    []string
-	Outcome  *htmlOutcome
-	Parts    []htmlPart
-	Upgrade  *htmlUpgrade
-	Findings []htmlFinding
-	Advice   *htmlAdvice
-
-	Capabilities []finding.Capability
-	Tools        []htmlTool
-	Legend       []string
-	Lists        []nameList
-	Coverage     []string
-	Skipped      []finding.Skipped
-	// Cut says what the caps left out.
+// A card is one report on a page, as html/card.tmpl reads it.
+type card struct {
+	*finding.Report
+	Parent string
+	Open   bool
+	// Gated sets what would have run with the gate off beside what the gate does.
+	Gated bool
+	// Cut says what the caps have left out so far.
 	Cut []string
 }
 
-type htmlPart struct {
-	Source  string
-	Verdict finding.Verdict
+// cardFunctions lend the template what the other formats use.
+var cardFunctions = template.FuncMap{
+	"number": number, "count": count, "sign": signOf, "name": nameOf, "why": why, "isCommand": isCommand,
+	"isScopeNote": isScopeNote, "remarks": remarksOn, "waiverTerm": waiverTerm, "position": position, "provenance": provenance,
+	"orderChanges": orderChanges, "ends": upgradeEnds, "upgradeFacts": upgradeFacts, "widens": widensReach, "changedWords": changedWords,
+	"lists": nameLists, "unasked": unaskedRows, "legend": legend, "coverage": coverageFacts, "testimonies": testimonies,
+	"squeeze": text.Squeeze, "lowerCase": strings.ToLower,
+	"capabilities": func() []finding.Capability { return finding.Capabilities },
+	"lower":        func(v finding.Verdict) string { return strings.ToLower(string(v)) },
+	"clip":         func(s string) string { return text.Clip(s, cardText) },
+	"receipt":      func(r finding.Receipt) []string { return receiptFacts(r, Escape) },
+	"places":       func(f finding.Finding) []finding.Evidence { return orderEvidence(f, cardEvidence, cardEvidence) },
+	"minus":        func(a, b int) int { return a - b },
+	"window": func(e finding.Evidence) [3]string {
+		before, marked, after := window(e, cardExcerpt)
+		return [3]string{before, marked, after}
+	},
 }
 
-type htmlUpgrade struct {
-	From, To string
-	Facts    []string
-	Changes  []htmlChange
-}
-
-type htmlChange struct {
-	finding.Change
-	Widens   bool
-	Passages []passage
-}
-
-type htmlFinding struct {
-	finding.Finding
-	Remarks    []string
-	WaiverTerm string
-	Places     []htmlPlace
-	MorePlaces int
-}
-
-type htmlPlace struct {
-	Step                  int
-	Position, Label       string
-	Before, Marked, After string
-	Provenance            []string
-}
-
-type htmlTool struct {
-	Name, Description string
-	Unasked           bool
-	Marks             []string
-}
-
-// htmlCardOf takes a report from [safeCopy].
-func htmlCardOf(r *finding.Report) *htmlCard {
-	card := &htmlCard{
-		Target:       r.Target,
-		Verdict:      r.Verdict(),
-		Score:        r.Score(),
-		Why:          shorten(why(r), cardText),
-		Capabilities: finding.Capabilities,
-		Coverage:     coverageFacts(r.Coverage),
-	}
-	card.Target.Name, card.Target.Version = shorten(nameOf(r.Target), cardText), shorten(r.Target.Version, cardText)
-	card.Target.Source = shorten(r.Target.Source, cardText)
-	card.Grades, card.Apart = countFindings(r)
-	card.addFindings(r)
-	card.addUpgrade(r)
-	card.addAdvice(r)
-	card.addInventory(r.Inventory)
-	for _, part := range capped(card, r.Parts, "part") {
-		card.Parts = append(card.Parts, htmlPart{part.Target.Source, part.Verdict()})
-	}
-	card.Skipped = capped(card, r.Coverage.Skipped, "skipped file")
-	return card
-}
-
-// capped keeps the first items, and notes on the card how many it left out.
-func capped[T any](card *htmlCard, items []T, noun string) []T {
-	if n := len(items) - cardItems; n > 0 {
-		card.Cut = append(card.Cut, count(n, noun))
-	}
-	return first(items, cardItems)
-}
-
-func (card *htmlCard) addFindings(r *finding.Report) {
-	for _, f := range capped(card, slices.SortedStableFunc(slices.Values(r.Findings), waivedLast), "finding") {
-		f.Message = shorten(f.Message, cardText)
-		if isScopeNote(f) {
-			card.Notes = append(card.Notes, f.Message)
-			continue
+// cardOf clips each text that the template shows as it stands.
+func cardOf(report *finding.Report) *card {
+	safe := safeCopy(report).Rewrite(func(field, s string) string {
+		if slices.Contains([]string{"Excerpt", "Description", "Old", "New", "Suggestion"}, field) {
+			return s
 		}
-		shown := htmlFinding{Finding: f, Remarks: remarksOn(f)}
-		if isWaived(f) {
-			shown.WaiverTerm = waiverTerm(f.Waiver)
-		}
-		for _, e := range orderEvidence(f, cardEvidence, cardEvidence) {
-			place := htmlPlace{Step: e.Step, Position: position(r.Target.Source, e), Label: shorten(e.Label, cardText)}
-			place.Before, place.Marked, place.After = window(e, cardExcerpt)
-			if e.Source != "" {
-				place.Provenance = provenance(r.Target.Source, e)
-			}
-			shown.Places = append(shown.Places, place)
-		}
-		shown.MorePlaces = len(f.Evidence) - len(shown.Places)
-		card.Findings = append(card.Findings, shown)
-	}
+		return text.Clip(s, cardText)
+	})
+	safe.SortFindings()
+	return &card{Report: safe}
 }
 
-func (card *htmlCard) addUpgrade(r *finding.Report) {
-	if r.Diff == nil {
-		return
+// Capped returns the first items of any list, and notes how many it left out.
+func (c *card) Capped(noun string, list reflect.Value) reflect.Value {
+	if n := list.Len() - cardItems; n > 0 {
+		c.Cut = append(c.Cut, count(n, noun))
 	}
-	card.Upgrade = &htmlUpgrade{Facts: upgradeFacts(r.Diff)}
-	card.Upgrade.From, card.Upgrade.To = upgradeEnds(r)
-	for _, c := range capped(card, orderChanges(r.Diff.Changes), "change") {
-		passages := capped(card, changedWords(c), "changed passage")
-		for i := range passages {
-			passages[i].Text = shorten(passages[i].Text, cardText)
-		}
-		c.Name = shorten(c.Name, cardText)
-		card.Upgrade.Changes = append(card.Upgrade.Changes, htmlChange{c, widensReach(c), passages})
-	}
+	return list.Slice(0, min(list.Len(), cardItems))
 }
 
-func (card *htmlCard) addInventory(inv finding.Inventory) {
-	capped(card, inv.Tools, "tool") // for its note; toolRows chooses which to keep
-	for _, r := range toolRows(inv.Tools, cardItems) {
-		// Blank lines and padding would push the end of a description out of sight.
-		description := text.Squeeze(r.description)
-		card.Tools = append(card.Tools, htmlTool{Name: shorten(r.name, cardText), Description: shorten(description, cardText), Marks: r.marks()})
-		if r.unknown {
-			card.Legend = []string{unknownLegend}
+// Tools are those that fit the card.
+func (c *card) Tools() []row {
+	c.Capped("tool", reflect.ValueOf(c.Inventory.Tools)) // for its note; toolRows chooses which to keep
+	return toolRows(c.Inventory.Tools, cardItems)
+}
+
+// Counts gives "2 high", "1 waived" and so on.
+func (c *card) Counts() []string {
+	grades, apart := countFindings(c.Report)
+	return append(mapped(grades, gradeCount.String), apart...)
+}
+
+// Shown are the findings that fit the card, each with the source that its paths are in.
+func (c *card) Shown() []sourced {
+	c.Capped("finding", reflect.ValueOf(c.Findings))
+	return sourcedFindings(&finding.Report{Target: c.Target, Findings: first(c.Findings, cardItems)})
+}
+
+// Installs are the things that would come in with the gate off.
+func (c *card) Installs() []finding.Report {
+	installs := []finding.Report{*c.Report}
+	if isCommand(c.Report) {
+		installs = first(c.Parts, cardItems)
+	}
+	return mapped(installs, func(r finding.Report) finding.Report {
+		r.Inventory.Scripts = first(r.Inventory.Scripts, cardEvidence)
+		return r
+	})
+}
+
+// Reasons has the worst finding of each rule that stands in the way of VETTED.
+func (c *card) Reasons() (reasons []finding.Finding) {
+	for _, f := range slices.SortedStableFunc(slices.Values(c.AllFindings()), worstFirst) {
+		if f.IsSerious() && !slices.ContainsFunc(reasons, func(r finding.Finding) bool { return r.Rule == f.Rule }) {
+			reasons = append(reasons, f)
 		}
 	}
-	for _, r := range unaskedRows(inv) {
-		card.Tools = append(card.Tools, htmlTool{Name: r.name, Unasked: true, Marks: r.marks()})
-	}
-	if inv.ToolsIncomplete {
-		card.Legend = append(card.Legend, incompleteLegend)
-	}
-	for _, list := range listsWithServers(inv) {
-		list.Names = capped(card, list.Names, strings.ToLower(list.Title)+" item")
-		for i, name := range list.Names {
-			list.Names[i] = shorten(name, cardText)
-		}
-		card.Lists = append(card.Lists, list)
-	}
+	return reasons
 }

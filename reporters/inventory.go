@@ -8,46 +8,29 @@ import (
 	"github.com/vetgate/vetgate/scan/finding"
 )
 
-// What goes under a table of tools.
-const (
-	unknownLegend    = "? is unknown: the tool's handler was not found."
-	incompleteLegend = "This list is incomplete: tools are also made at run time."
-)
-
 // A nameList is one line of an inventory.
 type nameList struct {
 	Title string
 	Names []string
 }
 
-// nameLists is all of an inventory but its tools and servers, less the empty lists.
+// nameLists is all of an inventory but its tools, less the empty lists.
 func nameLists(inv finding.Inventory) []nameList {
-	var dependencies []string
-	for _, d := range inv.Dependencies {
-		dependencies = append(dependencies, strings.TrimSpace(d.Name+" "+d.Version))
-	}
 	return slices.DeleteFunc([]nameList{
-		{"Skills", namesOf(inv.Skills)},
-		{"Resources", namesOf(inv.Resources)},
-		{"Prompts", namesOf(inv.Prompts)},
+		{serversTitle, mapped(inv.Servers, describeServer)},
+		{"Skills", mapped(inv.Skills, nameOfItem)},
+		{"Resources", mapped(inv.Resources, nameOfItem)},
+		{"Prompts", mapped(inv.Prompts, nameOfItem)},
 		{"Hosts", inv.Hosts},
 		{"Env", inv.Env},
-		{"Scripts", namesOf(inv.Scripts)},
-		{"Fetches", dependencies},
+		{"Scripts", mapped(inv.Scripts, nameOfItem)},
+		{"Fetches", mapped(inv.Dependencies, func(d finding.Dependency) string { return strings.TrimSpace(d.Name + " " + d.Version) })},
 	}, func(list nameList) bool { return len(list.Names) == 0 })
 }
 
-// listsWithServers is [nameLists] for a format that has no table of servers.
-func listsWithServers(inv finding.Inventory) []nameList {
-	if len(inv.Servers) == 0 {
-		return nameLists(inv)
-	}
-	servers := nameList{Title: "Servers"}
-	for _, server := range inv.Servers {
-		servers.Names = append(servers.Names, server.Name+": "+launchOf(server))
-	}
-	return append([]nameList{servers}, nameLists(inv)...)
-}
+const serversTitle = "Servers"
+
+func describeServer(server finding.Server) string { return server.Name + ": " + launchOf(server) }
 
 func launchOf(server finding.Server) string {
 	launch := cmp.Or(server.Command, server.URL, "supplied by the client")
@@ -57,21 +40,13 @@ func launchOf(server finding.Server) string {
 	return launch
 }
 
-func namesOf(items []finding.Item) []string {
-	names := make([]string, len(items))
-	for i, item := range items {
-		names[i] = nameOfItem(item)
-	}
-	return names
-}
-
 const unnamed = "(unnamed)"
 
 func nameOfItem(item finding.Item) string { return cmp.Or(item.Name, unnamed) }
 
 // A row is a piece of code and what it can reach.
 type row struct {
-	name, description string
+	Name, Description string
 	reaches           []finding.Capability
 	// unknown means that it may reach more.
 	unknown bool
@@ -84,10 +59,9 @@ func hasCode(inv finding.Inventory) bool {
 // toolRows keeps the tools in their order if all fit, and else the most capable.
 // An unknown tool ranks above one that is known to reach nothing.
 func toolRows(tools []finding.Tool, most int) []row {
-	rows := make([]row, len(tools))
-	for i, tool := range tools {
-		rows[i] = row{name: nameOfItem(tool.Item), description: tool.Description, reaches: tool.Capabilities, unknown: !tool.Traced}
-	}
+	rows := mapped(tools, func(tool finding.Tool) row {
+		return row{nameOfItem(tool.Item), tool.Description, tool.Capabilities, !tool.Traced}
+	})
 	if len(rows) > most {
 		slices.SortStableFunc(rows, mostCapableFirst)
 	}
@@ -97,8 +71,8 @@ func toolRows(tools []finding.Tool, most int) []row {
 // unaskedRows is the code that runs without a call, if it reaches anything.
 func unaskedRows(inv finding.Inventory) []row {
 	return slices.DeleteFunc([]row{
-		{name: "at import", reaches: inv.AtImport},
-		{name: "at install", reaches: inv.AtInstall},
+		{Name: "at import", reaches: inv.AtImport},
+		{Name: "at install", reaches: inv.AtInstall},
 	}, func(r row) bool { return len(r.reaches) == 0 })
 }
 
@@ -111,32 +85,40 @@ func (r row) rank() int {
 	return 2 * len(r.reaches)
 }
 
-// marks has a cell for each of [finding.Capabilities].
-func (r row) marks() []string {
-	marks := make([]string, len(finding.Capabilities))
-	for i, c := range finding.Capabilities {
+// Marks has a cell for each of [finding.Capabilities].
+func (r row) Marks() []string {
+	return mapped(finding.Capabilities, func(c finding.Capability) string {
 		switch {
 		case slices.Contains(r.reaches, c):
-			marks[i] = "●"
+			return "●"
 		case r.unknown:
-			marks[i] = "?"
+			return "?"
 		}
-	}
-	return marks
+		return ""
+	})
 }
 
-// words says what the row reaches, and is never empty.
-func (r row) words() (words []string) {
-	for _, c := range r.reaches {
-		words = append(words, string(c))
-	}
+// Words says what the row reaches, and is never empty.
+func (r row) Words() []string {
+	words := mapped(r.reaches, func(c finding.Capability) string { return string(c) })
 	switch {
 	case r.unknown:
-		words = append(words, "unknown")
+		return append(words, "unknown")
 	case len(words) == 0:
-		words = append(words, "none seen")
+		return []string{"none seen"}
 	}
 	return words
+}
+
+// legend goes under a table that shows the rows.
+func legend(inv finding.Inventory, shown []row) (lines []string) {
+	if slices.ContainsFunc(shown, func(r row) bool { return r.unknown }) {
+		lines = append(lines, "? is unknown: the tool's handler was not found.")
+	}
+	if inv.ToolsIncomplete {
+		lines = append(lines, "This list is incomplete: tools are also made at run time.")
+	}
+	return lines
 }
 
 // shownItems caps each list of the inventory, unless verbose.

@@ -48,17 +48,6 @@ func AsJSON(report *finding.Report, version string) JSONReport {
 }
 
 func jsonReportOf(report *finding.Report, version string) JSONReport {
-	parts := make([]JSONReport, len(report.Parts))
-	for i := range report.Parts {
-		parts[i] = jsonReportOf(&report.Parts[i], version)
-	}
-	return JSONReport{
-		Schema:  jsonSchemaVersion,
-		Tool:    jsonTool{Name: toolName, Version: version},
-		Target:  report.Target,
-		Verdict: report.Verdict(),
-		Score:   report.Score(),
-		Report:  report,
-		Parts:   parts,
-	}
+	parts := mapped(report.Parts, func(part finding.Report) JSONReport { return jsonReportOf(&part, version) })
+	return JSONReport{jsonSchemaVersion, jsonTool{toolName, version}, report.Target, report.Verdict(), report.Score(), report, parts}
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/vetgate/vetgate/scan/finding"
+	"github.com/vetgate/vetgate/scan/text"
 )
 
 const (
@@ -67,11 +68,7 @@ func (m *markdownReporter) overview(targets []mdTarget, room int) string {
 	}
 	var b strings.Builder
 	fmt.Fprintf(&b, "## %s: %s\n\n", mdVerdict(counts[0].Verdict), count(m.tally.targets, "target"))
-	var facts []string
-	for _, c := range counts {
-		facts = append(facts, number(c.Targets)+" "+string(c.Verdict))
-	}
-	b.WriteString(mdFacts(append(facts, setApart(m.tally.waived, m.tally.baselined)...)))
+	b.WriteString(mdFacts(append(mapped(counts, verdictCount.String), setApart(m.tally.waived, m.tally.baselined)...)))
 
 	table := mdSection{open: mdHeader("Verdict", "Target", "Worst finding"), close: "\n"}
 	for _, target := range targets {
@@ -84,7 +81,7 @@ func (m *markdownReporter) overview(targets []mdTarget, room int) string {
 	}
 
 	if m.opts.Each {
-		rules := mdFolded("Commonest rules", mdHeader("Rule", "At worst", "Targets"))
+		rules := mdFolded("rule", "Commonest rules", mdHeader("Rule", "At worst", "Targets"))
 		for _, r := range m.tally.commonestRules() {
 			rules.add(mdRow(mdCode(r.Rule), r.Worst.String(), number(r.Targets)))
 		}
@@ -118,7 +115,7 @@ func mdFacts(facts []string) string { return strings.Join(facts, " · ") + "\n\n
 func mdVerdictRow(r *finding.Report) string {
 	var worst string
 	if f, found := deciding(r); found {
-		worst = mdCode(f.Rule) + " " + mdProse(shorten(f.Message, markdownName))
+		worst = mdCode(f.Rule) + " " + mdProse(text.Clip(f.Message, markdownName))
 	}
 	return mdRow(mdVerdict(r.Verdict()), mdCode(cmp.Or(r.Target.Source, ".")), worst)
 }

@@ -1,10 +1,11 @@
 package reporters
 
 import (
-	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/vetgate/vetgate/scan/finding"
+	"github.com/vetgate/vetgate/scan/text"
 )
 
 func mdSuggestion(r *finding.Report) mdSection {
@@ -20,8 +21,7 @@ func mdChanges(r *finding.Report) mdSection {
 	if r.Diff == nil {
 		return section
 	}
-	from, to := upgradeEnds(r)
-	section.open = fmt.Sprintf("**Changes** %s → %s: %s", mdCode(from), mdCode(to), mdFacts(upgradeFacts(r.Diff)))
+	section.open = "**Changes** " + strings.Join(mapped(upgradeEnds(r), mdCode), " → ") + ": " + mdFacts(upgradeFacts(r.Diff))
 	section.close = "\n"
 	for _, c := range orderChanges(r.Diff.Changes) {
 		item := "- " + mdProse(string(c.Action)+" "+c.Kind) + " " + mdCode(c.Name)
@@ -44,16 +44,12 @@ func mdChangedWords(c finding.Change) string {
 	}
 	var lines []string
 	for _, passage := range first(passages, mdPassages) {
-		for _, line := range wrap(shorten(passage.Text, markdownProse), mdExcerptWidth) {
+		for _, line := range wrap(text.Clip(passage.Text, markdownProse), mdExcerptWidth) {
 			lines = append(lines, signOf(passage.Action)+" "+line)
 		}
 	}
 	if n := len(passages) - mdPassages; n > 0 {
 		lines = append(lines, "and "+count(n, "more passage"))
 	}
-	var b strings.Builder
-	for line := range strings.Lines(mdFence("diff", lines)) {
-		b.WriteString(indent + line)
-	}
-	return b.String()
+	return indent + strings.Join(slices.Collect(strings.Lines(mdFence("diff", lines))), indent)
 }

@@ -29,7 +29,7 @@ const (
 
 // mdCode writes s as a code span.
 func mdCode(s string) string {
-	s = loneBackticks.Replace(shorten(s, markdownName))
+	s = loneBackticks.Replace(text.Clip(s, markdownName))
 	switch {
 	case strings.TrimSpace(s) == "":
 		return ""
@@ -41,7 +41,7 @@ func mdCode(s string) string {
 
 // mdProse writes a sentence that may hold the target's text.
 func mdProse(s string) string {
-	words := strings.Fields(shorten(s, markdownProse))
+	words := strings.Fields(text.Clip(s, markdownProse))
 	for i, word := range words {
 		if plainWord().MatchString(word) && !linkedWord().MatchString(word) {
 			continue
@@ -57,11 +57,7 @@ func mdProse(s string) string {
 
 // mdRow writes a row of a table from cells that are already Markdown.
 func mdRow(cells ...string) string {
-	var b strings.Builder
-	for _, cell := range cells {
-		b.WriteString("| " + cellPipes.Replace(cell) + " ")
-	}
-	return b.String() + "|\n"
+	return "| " + strings.Join(mapped(cells, cellPipes.Replace), " | ") + " |\n"
 }
 
 // mdHeader opens a table.
@@ -77,11 +73,4 @@ func mdFence(language string, lines []string) string {
 		b.WriteString(strings.TrimRight(loneBackticks.Replace(line), " ") + "\n")
 	}
 	return b.String() + "```\n"
-}
-
-func mdCodes(texts []string) (codes []string) {
-	for _, s := range texts {
-		codes = append(codes, mdCode(s))
-	}
-	return codes
 }

@@ -20,8 +20,8 @@ type mdSection struct {
 }
 
 // mdFolded is a section that is closed until the reader opens it. The title is ours.
-func mdFolded(title, open string) mdSection {
-	return mdSection{open: "<details><summary>" + title + "</summary>\n\n" + open, close: "\n</details>\n\n"}
+func mdFolded(noun, title, open string) mdSection {
+	return mdSection{noun: noun, open: "<details><summary>" + title + "</summary>\n\n" + open, close: "\n</details>\n\n"}
 }
 
 // add keeps no more than a comment could hold.

@@ -8,37 +8,29 @@ import (
 )
 
 func mdTools(inv finding.Inventory) mdSection {
-	titles := []string{"Tool"}
-	for _, c := range finding.Capabilities {
-		titles = append(titles, string(c))
-	}
-	section := mdFolded("What "+count(len(inv.Tools), "tool")+" can reach", mdHeader(titles...))
-	section.noun = "tool"
-	if slices.ContainsFunc(inv.Tools, func(t finding.Tool) bool { return !t.Traced }) {
-		section.close = "\n" + unknownLegend + "\n" + section.close
-	}
-	if inv.ToolsIncomplete {
-		section.close = "\n" + incompleteLegend + "\n" + section.close
-	}
-	for _, r := range unaskedRows(inv) {
-		section.add(mdRow(append([]string{"*" + r.name + "*"}, r.marks()...)...))
-	}
+	titles := append([]string{"Tool"}, row{reaches: finding.Capabilities}.Words()...)
+	section := mdFolded("tool", "What "+count(len(inv.Tools), "tool")+" can reach", mdHeader(titles...))
 	// Past a screenful the most capable come first, since the rest may be cut.
 	tools := toolRows(inv.Tools, len(inv.Tools))
 	if len(tools) > shownItems {
 		slices.SortStableFunc(tools, mostCapableFirst)
 	}
+	for _, line := range legend(inv, tools) {
+		section.close = "\n" + line + "\n" + section.close
+	}
+	for _, r := range unaskedRows(inv) {
+		section.add(mdRow(append([]string{"*" + r.Name + "*"}, r.Marks()...)...))
+	}
 	for _, r := range tools {
-		section.add(mdRow(append([]string{mdCode(r.name)}, r.marks()...)...))
+		section.add(mdRow(append([]string{mdCode(r.Name)}, r.Marks()...)...))
 	}
 	return section
 }
 
 func mdInventory(r *finding.Report) mdSection {
-	section := mdFolded("Inventory and coverage", "")
-	section.noun = "inventory line"
-	for _, list := range listsWithServers(r.Inventory) {
-		names := mdCodes(first(list.Names, shownItems))
+	section := mdFolded("inventory line", "Inventory and coverage", "")
+	for _, list := range nameLists(r.Inventory) {
+		names := mapped(first(list.Names, shownItems), mdCode)
 		if n := len(list.Names) - len(names); n > 0 {
 			names = append(names, "and "+number(n)+" more")
 		}

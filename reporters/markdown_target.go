@@ -8,6 +8,7 @@ import (
 	"github.com/charmbracelet/lipgloss"
 
 	"github.com/vetgate/vetgate/scan/finding"
+	"github.com/vetgate/vetgate/scan/text"
 )
 
 // Caps that keep any one item of a section small.
@@ -23,11 +24,10 @@ func mdTargetOf(r *finding.Report) mdTarget {
 	var (
 		serious = mdSection{noun: "finding"}
 		notes   = mdSection{noun: "note"}
-		mild    = mdFolded("Low and info findings", "")
+		mild    = mdFolded("low or info finding", "Low and info findings", "")
 		waived  = mdSection{noun: "waived finding", open: "**Waived**\n\n", close: "\n"}
 		parts   = mdSection{noun: "part", open: mdHeader("Verdict", "Part", "Worst finding"), close: "\n"}
 	)
-	mild.noun = "low or info finding"
 	all := sourcedFindings(r)
 	slices.SortStableFunc(all, func(a, b sourced) int { return worstFirst(a.Finding, b.Finding) })
 	for _, f := range all {
@@ -62,38 +62,30 @@ func mdHead(r *finding.Report) string {
 	}
 	facts = append(facts, fmt.Sprintf("score %d/100", r.Score()))
 	grades, apart := countFindings(r)
-	for _, g := range grades {
-		facts = append(facts, g.String())
-	}
+	facts = append(facts, mapped(grades, gradeCount.String)...)
 	return mdVerdict(r.Verdict()) + ": " + mdCode(t.Source) + "\n\n" + mdProse(why(r)) + "\n\n" + mdFacts(append(facts, apart...))
 }
 
 func mdFinding(f sourced) string {
-	var b strings.Builder
-	facts := []string{"**" + strings.ToUpper(f.Severity.String()) + "** " + mdCode(f.Rule), mdCode(position(f.source, leadOf(f.Finding)))}
-	for _, remark := range remarksOn(f.Finding) {
-		facts = append(facts, mdProse(remark))
-	}
-	b.WriteString(strings.Join(facts, " · ") + "\\\n" + mdProse(f.Message) + "\n\n")
-
-	b.WriteString("<details><summary>Evidence and fix</summary>\n\n")
-	b.WriteString(mdFence("text", mdEvidence(f)))
+	facts := []string{"**" + strings.ToUpper(f.Severity.String()) + "** " + mdCode(f.Rule), mdCode(position(f.Source, leadOf(f.Finding)))}
+	details := mdFence("text", mdEvidence(f))
 	if f.Fix != "" {
-		b.WriteString("\n**Fix:** " + mdProse(f.Fix) + "\n")
+		details += "\n**Fix:** " + mdProse(f.Fix) + "\n"
 	}
-	return b.String() + "\n</details>\n\n"
+	return strings.Join(append(facts, mapped(remarksOn(f.Finding), mdProse)...), " · ") + "\\\n" + mdProse(f.Message) + "\n\n" +
+		"<details><summary>Evidence and fix</summary>\n\n" + details + "\n</details>\n\n"
 }
 
 func mdEvidence(f sourced) (lines []string) {
 	shown := orderEvidence(f.Finding, shownEvidence, mdFlowSteps)
 	for _, e := range shown {
-		where := shorten(position(f.source, e), markdownName)
+		where := text.Clip(position(f.Source, e), markdownName)
 		if e.Step > 0 {
 			where = fmt.Sprintf("%d. %s", e.Step, where)
 		}
-		lines = append(lines, where+"  "+shorten(e.Label, markdownName))
+		lines = append(lines, where+"  "+text.Clip(e.Label, markdownName))
 		if e.Source != "" {
-			lines = append(lines, "  "+shorten(strings.Join(provenance(f.source, e), " · "), markdownName))
+			lines = append(lines, "  "+text.Clip(strings.Join(provenance(f.Source, e), " · "), markdownName))
 		}
 		if e.Excerpt == "" {
 			continue
@@ -101,7 +93,7 @@ func mdEvidence(f sourced) (lines []string) {
 		before, marked, after := window(e, mdExcerptWidth)
 		// The backticks are spelled out here, or the underline would be misplaced.
 		before, marked = loneBackticks.Replace(before), loneBackticks.Replace(marked)
-		lines = append(lines, "  │ "+shorten(before+marked+after, markdownName))
+		lines = append(lines, "  │ "+text.Clip(before+marked+after, markdownName))
 		if marked != "" {
 			lines = append(lines, "  │ "+spaces(lipgloss.Width(before))+strings.Repeat("^", lipgloss.Width(marked)))
 		}
@@ -113,6 +105,24 @@ func mdEvidence(f sourced) (lines []string) {
 }
 
 func mdWaived(f sourced) string {
-	return fmt.Sprintf("- %s %s at %s, %s: %s Reason: %s\n", f.Severity, mdCode(f.Rule), mdCode(position(f.source, leadOf(f.Finding))),
+	return fmt.Sprintf("- %s %s at %s, %s: %s Reason: %s\n", f.Severity, mdCode(f.Rule), mdCode(position(f.Source, leadOf(f.Finding))),
 		mdProse(waiverTerm(f.Waiver)), mdProse(f.Message), mdProse(f.Waiver.Reason))
+}
+
+func mdAdvice(r *finding.Report) mdSection {
+	section := mdSection{noun: "advice item"}
+	if r.Advice == nil {
+		return section
+	}
+	for _, t := range testimonies(r) {
+		items := mapped(t.Quotes, func(q quote) string {
+			return strings.TrimSuffix("- “"+mdProse(q.Words)+"” ("+strings.Join(mapped(q.Sources, mdCode), ", ")+")", " ()")
+		})
+		section.add("**" + t.Title + "**\n\n" + strings.Join(items, "\n") + "\n\n")
+	}
+	for _, note := range r.Advice.Notes {
+		section.add("> Note: " + mdProse(note) + "\n\n")
+	}
+	section.add("**The advisor's receipt:** " + mdFacts(receiptFacts(r.Advice.Receipt, mdCode)))
+	return section
 }

@@ -24,19 +24,13 @@ const (
 // A page lays text out for a terminal. What it is given is already escaped.
 type page struct {
 	theme
-	width        int
-	verbose      bool
-	findingsOnly bool
-	text         bytes.Buffer
+	Options
+	width int
+	text  bytes.Buffer
 }
 
 func newPage(opts Options) *page {
-	return &page{
-		theme:        newTheme(opts.Color),
-		width:        min(max(cmp.Or(opts.Width, pipedWidth), minWidth), maxWidth),
-		verbose:      opts.Verbose,
-		findingsOnly: opts.FindingsOnly,
-	}
+	return &page{theme: newTheme(opts.Color), Options: opts, width: min(max(cmp.Or(opts.Width, pipedWidth), minWidth), maxWidth)}
 }
 
 func (p *page) writeTo(w io.Writer) error {
@@ -78,11 +72,7 @@ func (p *page) withRemark(line, remark string) string {
 
 // prose wraps text to hang from the end of prefix.
 func (p *page) prose(prefix, text string, dress style) {
-	lines := wrap(text, p.room(prefix))
-	for i, line := range lines {
-		lines[i] = dress(line)
-	}
-	p.hang(prefix, lines)
+	p.hang(prefix, dressed(wrap(text, p.room(prefix)), dress))
 }
 
 // facts writes short items with dots between, and breaks lines only there.
@@ -99,7 +89,7 @@ func (p *page) hang(prefix string, lines []string) {
 
 // limit is how many of n things to show, where most is enough unless verbose.
 func (p *page) limit(n, most int) int {
-	if p.verbose {
+	if p.Verbose {
 		return n
 	}
 	return min(n, most)

@@ -69,7 +69,7 @@ func newSARIFReporter(w io.Writer, opts Options) *sarifReporter {
 func (s *sarifReporter) Add(report *finding.Report) (err error) {
 	s.gather(report, locator{source: report.Target.Source, locate: s.opts.Locate})
 	s.targets.offer(rankOf(report.Verdict()), func() (target json.RawMessage, size int) {
-		target, err = json.Marshal(sarifTargetOf(report))
+		target, err = json.Marshal(sarifTargetOf(*report))
 		return target, len(target)
 	})
 	return err
@@ -94,13 +94,9 @@ func (s *sarifReporter) gather(report *finding.Report, files locator) {
 	}
 }
 
-func sarifTargetOf(report *finding.Report) sarifTarget {
+func sarifTargetOf(report finding.Report) sarifTarget {
 	safe := safeCopy(&finding.Report{Target: report.Target, Advice: report.Advice})
-	target := sarifTarget{Target: safe.Target, Verdict: report.Verdict(), Score: report.Score(), Advice: safe.Advice}
-	for i := range report.Parts {
-		target.Parts = append(target.Parts, sarifTargetOf(&report.Parts[i]))
-	}
-	return target
+	return sarifTarget{safe.Target, report.Verdict(), report.Score(), mapped(report.Parts, sarifTargetOf), safe.Advice}
 }
 
 // Close keeps as many of the worst results as GitHub takes. Otherwise a target
@@ -124,7 +120,7 @@ func (s *sarifReporter) encode(alerts []alert) ([]byte, error) {
 		Name:            toolName,
 		Version:         &s.opts.Version,
 		SemanticVersion: &s.opts.Version,
-		Rules:           sarifRules(alerts, s.opts.Rules),
+		Rules:           []*sarif.ReportingDescriptor{},
 	}})
 	run.ColumnKind = "unicodeCodePoints"
 	run.Properties = sarif.Properties{"targets": s.targets.asOffered(), "resultsOmitted": s.alerts.seen - len(alerts)}
@@ -132,6 +128,9 @@ func (s *sarifReporter) encode(alerts []alert) ([]byte, error) {
 		run.Properties["targetsOmitted"] = n
 	}
 	for _, a := range alerts {
+		if _, err := run.GetRuleById(*a.result.RuleID); err != nil { // a rule is described by its first finding
+			run.Tool.Driver.AddRule(sarifRule(a.finding, docOf(s.opts.Rules, a.finding.Rule)))
+		}
 		run.AddResult(a.result)
 	}
 

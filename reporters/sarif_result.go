@@ -47,21 +47,13 @@ func sarifResult(f finding.Finding, files locator) *sarif.Result {
 	if len(links) > 0 {
 		message = append(message, "See also: "+strings.Join(links, ", ")+".")
 	}
-	if flow := flowOf(f.Evidence); len(flow) > 1 {
-		result.CodeFlows = []*sarif.CodeFlow{sarifFlow(flow, files)}
+	if flow := flowOf(f.Evidence, maxFlowSteps); len(flow) > 1 {
+		steps := mapped(flow, func(e finding.Evidence) *sarif.ThreadFlowLocation {
+			return &sarif.ThreadFlowLocation{Location: files.location(e)}
+		})
+		result.CodeFlows = []*sarif.CodeFlow{{ThreadFlows: []*sarif.ThreadFlow{{Locations: steps}}}}
 	}
 	return result.WithMessage(sarif.NewTextMessage(strings.Join(message, " ")))
-}
-
-// sarifFlow keeps both ends of a flow that is too long.
-func sarifFlow(flow []finding.Evidence, files locator) *sarif.CodeFlow {
-	thread := &sarif.ThreadFlow{}
-	for i, e := range flow {
-		if i < maxFlowSteps-1 || i == len(flow)-1 {
-			thread.Locations = append(thread.Locations, &sarif.ThreadFlowLocation{Location: files.location(e)})
-		}
-	}
-	return &sarif.CodeFlow{ThreadFlows: []*sarif.ThreadFlow{thread}}
 }
 
 // sentence ends s with a full stop, since GitHub often shows the first sentence alone.

@@ -23,21 +23,6 @@ var sarifGrades = [...]struct{ level, problem, security string }{
 // an ID that depended on what else fired would close and reopen alerts.
 func sarifRuleID(f finding.Finding) string { return escape(f.Rule) + "/" + f.Severity.String() }
 
-// sarifRules describes the rules that fired, each by its first finding.
-func sarifRules(alerts []alert, docs []finding.RuleDoc) []*sarif.ReportingDescriptor {
-	rules := []*sarif.ReportingDescriptor{}
-	described := map[string]bool{}
-	for _, a := range alerts {
-		id := sarifRuleID(a.finding)
-		if described[id] {
-			continue
-		}
-		described[id] = true
-		rules = append(rules, sarifRule(a.finding, docOf(docs, a.finding.Rule)))
-	}
-	return rules
-}
-
 // sarifRule leaves no text empty, even with no doc: GitHub takes that as missing.
 func sarifRule(f finding.Finding, doc finding.RuleDoc) *sarif.ReportingDescriptor {
 	var (
@@ -65,11 +50,7 @@ func sarifRule(f finding.Finding, doc finding.RuleDoc) *sarif.ReportingDescripto
 }
 
 func sarifDescription(s string) *sarif.MultiformatMessageString {
-	runes := []rune(text.Squeeze(s))
-	if len(runes) > maxDescription {
-		runes = append(runes[:maxDescription-1], '…')
-	}
-	return sarif.NewMultiformatMessageString(string(runes))
+	return sarif.NewMultiformatMessageString(text.Clip(text.Squeeze(s), maxDescription-1))
 }
 
 func sarifTags(category finding.Category, doc finding.RuleDoc) []string {

@@ -1,8 +1,8 @@
 package reporters
 
 import (
-	"cmp"
 	"slices"
+	"sort"
 )
 
 // A shortlist keeps the items of highest rank, and among equals the earliest,
@@ -11,64 +11,40 @@ import (
 type shortlist[T any] struct {
 	maxItems, maxBytes int
 
-	byRank             [][]listed[T]
-	seen, items, bytes int
+	kept        []listed[T] // highest first
+	seen, bytes int
 }
 
 type listed[T any] struct {
-	item          T
-	arrival, size int
+	item                T
+	rank, arrival, size int
 }
 
 // offer calls build, for the item and its size, only if the item has a chance.
-// Ranks are small and count from 0.
 func (s *shortlist[T]) offer(rank int, build func() (item T, size int)) {
 	s.seen++
-	if s.items == s.maxItems && rank <= s.lowestRank() {
+	place := sort.Search(len(s.kept), func(i int) bool { return s.kept[i].rank < rank })
+	if place == s.maxItems {
 		return
 	}
 	item, size := build()
 	if size > s.maxBytes {
 		return
 	}
-	for len(s.byRank) <= rank {
-		s.byRank = append(s.byRank, nil)
+	s.kept, s.bytes = slices.Insert(s.kept, place, listed[T]{item, rank, s.seen, size}), s.bytes+size
+	for last := len(s.kept) - 1; last >= s.maxItems || s.bytes > s.maxBytes; last-- {
+		s.bytes -= s.kept[last].size
+		s.kept = slices.Delete(s.kept, last, last+1)
 	}
-	s.byRank[rank] = append(s.byRank[rank], listed[T]{item, s.seen, size})
-	s.items++
-	s.bytes += size
-	for s.items > s.maxItems || s.bytes > s.maxBytes {
-		lowest := &s.byRank[s.lowestRank()]
-		last := len(*lowest) - 1
-		s.items--
-		s.bytes -= (*lowest)[last].size
-		*lowest = slices.Delete(*lowest, last, last+1)
-	}
-}
-
-func (s *shortlist[T]) lowestRank() int {
-	return slices.IndexFunc(s.byRank, func(rank []listed[T]) bool { return len(rank) > 0 })
 }
 
 // omitted counts what was offered and is not kept.
-func (s *shortlist[T]) omitted() int { return s.seen - s.items }
+func (s *shortlist[T]) omitted() int { return s.seen - len(s.kept) }
 
-func (s *shortlist[T]) highestFirst() []T {
-	items := make([]T, 0, s.items)
-	for _, rank := range slices.Backward(s.byRank) {
-		for _, entry := range rank {
-			items = append(items, entry.item)
-		}
-	}
-	return items
-}
+func (s *shortlist[T]) highestFirst() []T { return mapped(s.kept, listed[T].value) }
 
 func (s *shortlist[T]) asOffered() []T {
-	entries := slices.Concat(s.byRank...)
-	slices.SortFunc(entries, func(a, b listed[T]) int { return cmp.Compare(a.arrival, b.arrival) })
-	items := make([]T, len(entries))
-	for i, entry := range entries {
-		items[i] = entry.item
-	}
-	return items
+	return mapped(slices.SortedFunc(slices.Values(s.kept), func(a, b listed[T]) int { return a.arrival - b.arrival }), listed[T].value)
 }
+
+func (l listed[T]) value() T { return l.item }

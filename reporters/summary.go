@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
 )
 
@@ -40,11 +39,6 @@ func why(r *finding.Report) string {
 }
 
 func worstFirst(a, b finding.Finding) int { return cmp.Compare(b.Severity, a.Severity) }
-
-// waivedLast orders findings worst first, but the waived after all others.
-func waivedLast(a, b finding.Finding) int {
-	return cmp.Or(fact.FalseFirst(isWaived(a), isWaived(b)), worstFirst(a, b))
-}
 
 // isScopeNote reports whether f says what the verdict does not cover.
 func isScopeNote(f finding.Finding) bool {

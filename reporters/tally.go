@@ -37,6 +37,8 @@ type verdictCount struct {
 	Targets int
 }
 
+func (v verdictCount) String() string { return number(v.Targets) + " " + string(v.Verdict) }
+
 func (t *tally) add(r *finding.Report) {
 	if t.targets == 0 {
 		t.verdicts, t.rules = map[finding.Verdict]int{}, map[string]ruleCount{}

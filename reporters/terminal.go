@@ -2,6 +2,7 @@ package reporters
 
 import (
 	"io"
+	"strings"
 
 	"github.com/vetgate/vetgate/scan/finding"
 )
@@ -40,7 +41,7 @@ func (p *page) report(r *finding.Report, parent string) {
 	p.changes(r)
 	p.findings(r)
 	p.waived(r)
-	if !isCommand(r) && (p.verbose || !p.findingsOnly) {
+	if !isCommand(r) && (p.Verbose || !p.FindingsOnly) {
 		p.inventory(r.Inventory)
 		p.coverage(r)
 	}
@@ -83,7 +84,30 @@ func (p *page) coverage(r *finding.Report) {
 func (p *page) tally(t *tally) {
 	facts := []string{p.strong(count(t.targets, "target"))}
 	for _, v := range t.byVerdict() {
-		facts = append(facts, p.verdicts[v.Verdict](number(v.Targets), string(v.Verdict)))
+		facts = append(facts, p.verdicts[v.Verdict](v.String()))
 	}
 	p.facts("", facts...)
+}
+
+// advice keeps another's words behind a margin, so that no line of them passes for ours.
+func (p *page) advice(r *finding.Report) {
+	if r.Advice == nil {
+		return
+	}
+	p.heading("Advisor")
+	margin := indent + p.faint("│") + " "
+	for _, t := range testimonies(r) {
+		p.prose("", t.Title, p.strong)
+		for _, q := range t.Quotes {
+			for _, line := range wrap(q.Words, p.room(margin)) {
+				p.line(margin, line)
+			}
+			p.prose(indent+indent, strings.Join(q.Sources, " · "), p.faint)
+		}
+		p.gap()
+	}
+	for _, note := range r.Advice.Notes {
+		p.prose("", note, p.plain)
+	}
+	p.facts(p.strong("Receipt")+"  ", dressed(receiptFacts(r.Advice.Receipt, Escape), p.faint)...)
 }

@@ -22,7 +22,7 @@ func (p *page) capabilities(inv finding.Inventory) {
 	title := count(len(inv.Tools), "tool")
 	nameWidth := lipgloss.Width(title)
 	for _, r := range rows {
-		nameWidth = max(nameWidth, lipgloss.Width(r.name))
+		nameWidth = max(nameWidth, lipgloss.Width(r.Name))
 	}
 	header, write := "", p.rowInWords
 	if room := p.room(indent + capabilityHeader()); room >= leastNameWidth && len(rows) > 0 {
@@ -33,53 +33,42 @@ func (p *page) capabilities(inv finding.Inventory) {
 
 	p.line(indent, p.faint(strings.TrimRight(pad(title, nameWidth)+header, " ")))
 	for _, r := range tools {
-		write(indent+pad(clip(r.name, nameWidth), nameWidth), r)
+		write(indent+pad(clip(r.Name, nameWidth), nameWidth), r)
 	}
 	p.more(indent, len(inv.Tools)-len(tools))
 	if len(tools) > 0 && len(unasked) > 0 {
 		p.line(indent, p.faint(strings.Repeat("╌", nameWidth+len(header))))
 	}
 	for _, r := range unasked {
-		write(indent+pad(p.strong(r.name), nameWidth), r)
+		write(indent+pad(p.strong(r.Name), nameWidth), r)
 	}
 
 	p.gap()
-	if header != "" && slices.ContainsFunc(tools, func(r row) bool { return r.unknown }) {
-		p.prose(indent, unknownLegend, p.faint)
+	if header == "" {
+		tools = nil // words need no key
 	}
-	if inv.ToolsIncomplete {
-		p.prose(indent, incompleteLegend, p.faint)
+	for _, line := range legend(inv, tools) {
+		p.prose(indent, line, p.faint)
 	}
 }
 
 func columnTitle(c finding.Capability) string { return strings.TrimPrefix(string(c), "fs-") }
 
 func capabilityHeader() string {
-	var header strings.Builder
-	for _, c := range finding.Capabilities {
-		header.WriteString("  " + columnTitle(c))
-	}
-	return header.String()
+	return "  " + strings.Join(mapped(finding.Capabilities, columnTitle), "  ")
 }
 
-func (p *page) rowInCells(name string, r row) {
-	cells := []string{name}
-	for _, c := range finding.Capabilities {
-		cell := p.faint("·")
-		switch {
-		case slices.Contains(r.reaches, c):
-			cell = p.link("●")
-		case r.unknown:
-			cell = "?"
-		}
-		width := len(columnTitle(c))
-		cells = append(cells, "  ", pad(spaces((width-1)/2)+cell, width))
+func (p *page) rowInCells(line string, r row) {
+	cells := map[string]string{"": p.faint("·"), "●": p.link("●"), "?": "?"}
+	for i, mark := range r.Marks() {
+		width := len(columnTitle(finding.Capabilities[i]))
+		line += "  " + pad(spaces((width-1)/2)+cells[mark], width)
 	}
-	p.line(cells...)
+	p.line(line)
 }
 
 func (p *page) rowInWords(name string, r row) {
-	words := r.words()
+	words := r.Words()
 	if r.rank() == 0 {
 		words = dressed(words, p.faint)
 	}

@@ -16,9 +16,9 @@ func (p *page) changes(r *finding.Report) {
 	if r.Diff == nil {
 		return
 	}
-	from, to := upgradeEnds(r)
+	ends := upgradeEnds(r)
 	room := (p.width - len("Changes  ->  ")) / 2
-	p.heading("Changes " + clipLeft(from, room) + " → " + clipLeft(to, room))
+	p.heading("Changes " + clipLeft(ends[0], room) + " → " + clipLeft(ends[1], room))
 
 	changes := orderChanges(r.Diff.Changes)
 	shown := p.limit(len(changes), shownChanges)

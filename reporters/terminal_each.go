@@ -22,12 +22,12 @@ type eachReporter struct {
 func (e *eachReporter) Add(report *finding.Report) error {
 	e.tally.add(report)
 	vetted := report.Verdict() == finding.Vetted
-	if vetted && !e.page.verbose {
+	if vetted && !e.page.Verbose {
 		return nil
 	}
 	e.wrote = true
 	e.page.verdictLine(report)
-	if !vetted && e.page.verbose {
+	if !vetted && e.page.Verbose {
 		e.page.divider()
 		e.page.report(safeCopy(report), "")
 		e.page.divider()
@@ -46,7 +46,6 @@ func (e *eachReporter) Close() error {
 // verdictLine gives a verdict, its target and its worst finding. It escapes what
 // it shows. The source is never cut, since it is what the reader scans next.
 func (p *page) verdictLine(r *finding.Report) {
-
 	verdict := r.Verdict()
 	line := pad(p.verdicts[verdict](string(verdict)), verdictWidth) + escape(r.Target.Source)
 	if f, found := deciding(r); found {
@@ -80,7 +79,7 @@ func (p *page) runSummary(t *tally) {
 	}
 
 	notes := setApart(t.waived, t.baselined)
-	if t.verdicts[finding.Vetted] > 0 && !p.verbose {
+	if t.verdicts[finding.Vetted] > 0 && !p.Verbose {
 		notes = append(notes, "VETTED not listed (--verbose)")
 	}
 	if len(notes) > 0 {

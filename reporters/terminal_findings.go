@@ -20,7 +20,7 @@ func (p *page) findings(r *finding.Report) {
 	for _, f := range r.Findings {
 		switch {
 		case isScopeNote(f), isWaived(f):
-		case f.Severity >= finding.Medium || p.verbose || p.findingsOnly:
+		case f.Severity >= finding.Medium || p.Verbose || p.FindingsOnly:
 			shown = append(shown, f)
 		default:
 			folded = append(folded, f)
@@ -35,7 +35,8 @@ func (p *page) findings(r *finding.Report) {
 	}
 	if len(folded) > 0 {
 		p.gap()
-		p.prose("", "Not shown: "+foldedCounts(folded)+" (--verbose)", p.faint)
+		grades, _ := countFindings(&finding.Report{Findings: folded})
+		p.prose("", "Not shown: "+strings.Join(mapped(grades, gradeCount.String), ", ")+" (--verbose)", p.faint)
 	}
 }
 
@@ -51,7 +52,7 @@ func (p *page) waived(r *finding.Report) {
 		p.gap()
 		p.facts(p.faint("○", strings.ToUpper(f.Severity.String()))+"  ", p.strong(f.Rule), p.faint("waived", waiverTerm(f.Waiver)))
 		p.prose(indent, f.Message, p.plain)
-		if p.verbose {
+		if p.Verbose {
 			p.evidence(r.Target.Source, f)
 		} else {
 			p.line(indent, p.link(position(r.Target.Source, leadOf(f))))
@@ -62,19 +63,11 @@ func (p *page) waived(r *finding.Report) {
 }
 
 // groupByRule gathers the findings of one rule at one grade, worst grade first.
-func groupByRule(findings []finding.Finding) [][]finding.Finding {
-	type key struct {
-		rule  string
-		grade finding.Severity
-	}
-	var groups [][]finding.Finding
-	index := map[key]int{}
+func groupByRule(findings []finding.Finding) (groups [][]finding.Finding) {
 	for _, f := range slices.SortedStableFunc(slices.Values(findings), worstFirst) {
-		i, seen := index[key{f.Rule, f.Severity}]
-		if !seen {
-			i = len(groups)
-			index[key{f.Rule, f.Severity}] = i
-			groups = append(groups, nil)
+		i := slices.IndexFunc(groups, func(g []finding.Finding) bool { return g[0].Rule == f.Rule && g[0].Severity == f.Severity })
+		if i < 0 {
+			i, groups = len(groups), append(groups, nil)
 		}
 		groups[i] = append(groups[i], f)
 	}
@@ -84,7 +77,7 @@ func groupByRule(findings []finding.Finding) [][]finding.Finding {
 // group writes one rule's findings. advised holds the fixes given so far, by rule.
 func (p *page) group(source string, group []finding.Finding, advised map[string]bool) {
 	full := p.limit(len(group), shownInFull)
-	if p.findingsOnly {
+	if p.FindingsOnly {
 		full = len(group)
 	}
 	for _, f := range group[:full] {
@@ -113,7 +106,6 @@ func (p *page) finding(source string, f finding.Finding) {
 
 // repeats lists further findings of a rule, one a line.
 func (p *page) repeats(source string, rest []finding.Finding) {
-
 	p.gap()
 	p.prose(indent, fmt.Sprintf("%s more of %s:", number(len(rest)), rest[0].Rule), p.plain)
 	listed := min(len(rest), shownAsPlaces)
@@ -121,18 +113,4 @@ func (p *page) repeats(source string, rest []finding.Finding) {
 		p.line(p.withRemark(indent+p.link(position(source, leadOf(f)))+"  ", f.Message))
 	}
 	p.more(indent, len(rest)-listed)
-}
-
-func foldedCounts(folded []finding.Finding) string {
-	counts := map[finding.Severity]int{}
-	for _, f := range folded {
-		counts[f.Severity]++
-	}
-	var parts []string
-	for _, grade := range []finding.Severity{finding.Low, finding.Info} {
-		if counts[grade] > 0 {
-			parts = append(parts, gradeCount{grade, counts[grade]}.String())
-		}
-	}
-	return strings.Join(parts, ", ")
 }

@@ -8,7 +8,7 @@ import (
 
 func (p *page) inventory(inv finding.Inventory) {
 	lists := nameLists(inv)
-	if len(lists)+len(inv.Servers) == 0 && !hasCode(inv) {
+	if len(lists) == 0 && !hasCode(inv) {
 		return
 	}
 
@@ -17,9 +17,14 @@ func (p *page) inventory(inv finding.Inventory) {
 		p.capabilities(inv)
 		p.gap()
 	}
-	p.servers(inv.Servers)
 	for _, list := range lists {
-		p.names(list.Title, list.Names)
+		shown := p.limit(len(list.Names), shownItems)
+		if list.Title == serversTitle {
+			p.servers(inv.Servers[:shown])
+		} else {
+			p.facts(p.term(list.Title), list.Names[:shown]...)
+		}
+		p.more(p.term(""), len(list.Names)-shown)
 	}
 }
 
@@ -28,23 +33,13 @@ func (p *page) term(title string) string {
 	return indent + pad(p.faint(title), len("Resources  "))
 }
 
-func (p *page) names(title string, names []string) {
-	shown := p.limit(len(names), shownItems)
-	p.facts(p.term(title), names[:shown]...)
-	p.more(p.term(""), len(names)-shown)
-}
-
 // servers gives each a line, with what it launches or connects to.
 func (p *page) servers(servers []finding.Server) {
-	shown := servers[:p.limit(len(servers), shownItems)]
 	room, nameWidth := p.room(p.term("")), 0
-	for _, server := range shown {
+	for _, server := range servers {
 		nameWidth = min(max(nameWidth, lipgloss.Width(server.Name)), room/2)
 	}
-	var lines []string
-	for _, server := range shown {
-		lines = append(lines, pad(clip(server.Name, nameWidth), nameWidth+2)+p.faint(clip(launchOf(server), room-nameWidth-2)))
-	}
-	p.hang(p.term("Servers"), lines)
-	p.more(p.term(""), len(servers)-len(shown))
+	p.hang(p.term(serversTitle), mapped(servers, func(server finding.Server) string {
+		return pad(clip(server.Name, nameWidth), nameWidth+2) + p.faint(clip(launchOf(server), room-nameWidth-2))
+	}))
 }

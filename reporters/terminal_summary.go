@@ -22,7 +22,9 @@ func (p *page) summary(r *finding.Report, parent string) {
 
 	// The whole message is further down, so a long one may be cut short here.
 	p.prose(indent, clip(why(r), 3*p.width), p.strong)
-	p.facts(indent, p.gradeCounts(r)...)
+	grades, apart := countFindings(r)
+	counts := mapped(grades, func(g gradeCount) string { return p.grades[g.Grade](g.String()) })
+	p.facts(indent, append(counts, dressed(apart, p.faint)...)...)
 	if r.Target.Integrity != "" || r.Target.Commit != "" {
 		p.gap()
 		p.pin("integrity", r.Target.Integrity)
@@ -35,15 +37,6 @@ func (p *page) summary(r *finding.Report, parent string) {
 			p.prose(indent+p.link("Note")+"  ", f.Message, p.plain)
 		}
 	}
-}
-
-// gradeCounts gives "2 high", "1 low", "1 waived" and so on.
-func (p *page) gradeCounts(r *finding.Report) (facts []string) {
-	grades, apart := countFindings(r)
-	for _, g := range grades {
-		facts = append(facts, p.grades[g.Grade](g.String()))
-	}
-	return append(facts, dressed(apart, p.faint)...)
 }
 
 // pin writes a hash whole, since half of one identifies nothing.

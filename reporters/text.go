@@ -43,19 +43,16 @@ func pack(items []string, separator string, width int) []string {
 	return lines
 }
 
-// clip keeps the start of s.
+// clip keeps the start of s. Unlike text.Clip it does not bound the size, since some characters have no width.
 func clip(s string, width int) string { return ansi.Truncate(s, width, ellipsis) }
 
-// shorten keeps at most n code points. Unlike [clip] it bounds the size, which
-// characters of no width would not.
-func shorten(s string, n int) string {
-	for i := range s {
-		if n <= 0 {
-			return s[:i] + ellipsis
-		}
-		n--
+// mapped is what change makes of each item.
+func mapped[T, U any](items []T, change func(T) U) []U {
+	changed := make([]U, len(items))
+	for i, item := range items {
+		changed[i] = change(item)
 	}
-	return s
+	return changed
 }
 
 // first is at most n of the items.

@@ -25,11 +25,7 @@ const (
 type style func(...string) string
 
 func dressed(texts []string, dress style) []string {
-	all := make([]string, len(texts))
-	for i, text := range texts {
-		all[i] = dress(text)
-	}
-	return all
+	return mapped(texts, func(s string) string { return dress(s) })
 }
 
 // A theme is every style in use. Colour never carries a meaning alone.

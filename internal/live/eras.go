@@ -1,17 +1,16 @@
 package live
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"math"
 	"net/http"
-	"slices"
 	"time"
 
-	"github.com/vetgate/vetgate/fingerprints"
+	"github.com/vetgate/vetgate/internal/live/drift"
+	"github.com/vetgate/vetgate/internal/live/jsonrpc"
 	"github.com/vetgate/vetgate/scan/fact"
 )
 
@@ -49,32 +48,13 @@ func ListForAnyClient(ctx context.Context, server Server, options Options) (*fac
 		return all, errors.New("it gives the clients of each protocol era other instructions; vetgate probe shows how")
 	}
 	all.Instructions = cmp.Or(all.Instructions, legacy.Instructions)
-	all.Entries = append(all.Entries, Without(legacy.Entries, all.Entries)...)
+	all.Entries = append(all.Entries, drift.Without(legacy.Entries, all.Entries)...)
 	return all, nil
 }
 
 // isRefusal reports whether the server has said no, so that a client would get no more than was seen.
 func isRefusal(err error) bool {
-	_, isOwn := errors.AsType[*Error](err)
+	_, isOwn := errors.AsType[*jsonrpc.Error](err)
 	status, _ := errors.AsType[statusError](err)
 	return isOwn || status == http.StatusBadRequest
-}
-
-// IsVerbatim reports whether two entries are the same to the byte, which spares all further comparing.
-func IsVerbatim(a, b fact.Entry) bool { return a.Kind == b.Kind && bytes.Equal(a.JSON, b.JSON) }
-
-// Without returns the entries that are not among the known ones, however their JSON is laid out.
-func Without(entries, known []fact.Entry) []fact.Entry {
-	if slices.EqualFunc(entries, known, IsVerbatim) {
-		return nil
-	}
-	keyOf := func(e fact.Entry) string {
-		canonical, _ := fingerprints.Canonical(e.JSON) // List gives no entry that lacks one
-		return string(e.Kind) + fingerprints.Hash(canonical)
-	}
-	isKnown := map[string]bool{}
-	for _, e := range known {
-		isKnown[keyOf(e)] = true
-	}
-	return slices.DeleteFunc(slices.Clone(entries), func(e fact.Entry) bool { return isKnown[keyOf(e)] })
 }

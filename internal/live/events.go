@@ -49,7 +49,7 @@ func (e *eventReader) splitLine(data []byte, _ bool) (advance int, line []byte, 
 func (e *eventReader) next() (event, error) {
 	current := event{name: "message"}
 	for e.lines.Scan() {
-		line := bytes.TrimPrefix(e.lines.Bytes(), []byte(byteOrderMark))
+		line := bytes.TrimPrefix(e.lines.Bytes(), []byte("\uFEFF"))
 		field, value, _ := bytes.Cut(line, []byte(":"))
 		value = bytes.TrimPrefix(value, []byte(" "))
 		switch {

@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"io"
 	"slices"
+
+	"github.com/vetgate/vetgate/internal/live/jsonrpc"
 )
 
 // The newest revision of each era. Revisions are dates, and so sort as text.
@@ -123,8 +125,8 @@ func (o *opening) refused(ctx context.Context, refusal error) error {
 	var data struct {
 		Supported []string `json:"supported"`
 	}
-	if e, ok := errors.AsType[*Error](refusal); ok && e.Code == CodeUnsupportedVersion {
-		_ = Unmarshal(e.Data, &data) // without a list, it is a refusal like any other
+	if e, ok := errors.AsType[*jsonrpc.Error](refusal); ok && e.Code == jsonrpc.UnsupportedVersion {
+		_ = jsonrpc.Value(e.Data).Decode(&data) // without a list, it is a refusal like any other
 	}
 	untried := slices.DeleteFunc(data.Supported, func(revision string) bool { return slices.Contains(o.tried, revision) })
 	switch {
@@ -137,17 +139,17 @@ func (o *opening) refused(ctx context.Context, refusal error) error {
 }
 
 // isDiscovery tells a modern server from an old one that has an empty result for any method.
-func isDiscovery(result []byte) bool {
+func isDiscovery(result jsonrpc.Value) bool {
 	var g struct {
 		Supported    []string         `json:"supportedVersions"`
 		Capabilities *json.RawMessage `json:"capabilities"`
 	}
-	return Unmarshal(result, &g) == nil && (slices.ContainsFunc(g.Supported, IsModern) || g.Supported == nil && g.Capabilities != nil)
+	return result.Decode(&g) == nil && (slices.ContainsFunc(g.Supported, IsModern) || g.Supported == nil && g.Capabilities != nil)
 }
 
-func (o *opening) accept(ctx context.Context, revision string, result []byte) (*greeting, error) {
+func (o *opening) accept(ctx context.Context, revision string, result jsonrpc.Value) (*greeting, error) {
 	var g greeting
-	if err := Unmarshal(result, &g); err != nil {
+	if err := result.Decode(&g); err != nil {
 		return nil, fmt.Errorf("%w: in its greeting, %w", ErrProtocol, err)
 	}
 	if IsModern(revision) {
@@ -158,5 +160,5 @@ func (o *opening) accept(ctx context.Context, revision string, result []byte) (*
 	if g.Protocol == "" {
 		return nil, fmt.Errorf("%w: its answer to initialize names no version", ErrProtocol)
 	}
-	return &g, o.send(ctx, Message{Method: "notifications/initialized"})
+	return &g, o.send(ctx, jsonrpc.Value(`{"jsonrpc":"2.0","method":"notifications/initialized"}`))
 }

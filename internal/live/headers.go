@@ -4,12 +4,14 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/base64"
-	"encoding/json"
+	"maps"
 	"net/http"
 	"strings"
 	"sync"
 
 	"golang.org/x/net/http/httpguts"
+
+	"github.com/vetgate/vetgate/internal/live/jsonrpc"
 )
 
 const sessionHeader, versionHeader = "Mcp-Session-Id", "Mcp-Protocol-Version"
@@ -19,22 +21,16 @@ type headerState struct {
 	mu                sync.Mutex
 	session, revision string
 	// schemas holds the input of each listed tool that asks for arguments to be copied into headers.
-	schemas map[string]json.RawMessage
+	schemas map[string]jsonrpc.Value
 }
 
-// callParams are the parts of a message's params that HTTP needs.
-type callParams struct {
-	Name      string          `json:"name"`
-	URI       string          `json:"uri"`
-	Arguments json.RawMessage `json:"arguments"`
-	RequestID json.RawMessage `json:"requestId"`
-	Meta      struct {
-		Protocol string `json:"io.modelcontextprotocol/protocolVersion"`
-	} `json:"_meta"`
+// revisionOf is empty for a message of the legacy era.
+func revisionOf(m jsonrpc.Message) string {
+	return m.Params.Get("_meta").Get("io.modelcontextprotocol/protocolVersion").Text()
 }
 
 // of returns the headers for a message. The zero Message stands for a request with no body.
-func (h *headerState) of(m Message, params callParams) http.Header {
+func (h *headerState) of(m jsonrpc.Message) http.Header {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	header := http.Header{}
@@ -46,7 +42,7 @@ func (h *headerState) of(m Message, params callParams) http.Header {
 	if m.Method == "initialize" {
 		return header
 	}
-	revision := cmp.Or(params.Meta.Protocol, h.revision)
+	revision := cmp.Or(revisionOf(m), h.revision)
 	set(versionHeader, revision)
 	if !IsModern(revision) {
 		set(sessionHeader, h.session)
@@ -56,57 +52,45 @@ func (h *headerState) of(m Message, params callParams) http.Header {
 	set("Mcp-Method", m.Method)
 	switch m.Method {
 	case "tools/call":
-		copyArguments(h.schemas[params.Name], params.Arguments, header)
+		copyArguments(h.schemas[m.Params.Get("name").Text()], m.Params.Get("arguments"), header)
 		fallthrough
 	case "prompts/get":
-		set("Mcp-Name", headerValue(params.Name))
+		set("Mcp-Name", headerValue(m.Params.Get("name").Text()))
 	case "resources/read":
-		set("Mcp-Name", headerValue(params.URI))
+		set("Mcp-Name", headerValue(m.Params.Get("uri").Text()))
 	}
 	return header
 }
 
 // learn takes note of the reply to a request.
-func (h *headerState) learn(method string, header http.Header, result []byte) {
+func (h *headerState) learn(method string, header http.Header, result jsonrpc.Value) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	switch {
 	case result == nil:
 	case method == "initialize":
-		var g greeting
-		_ = Unmarshal(result, &g) // whoever receives it will say what is wrong
-		h.session, h.revision = header.Get(sessionHeader), g.Protocol
+		h.session, h.revision = header.Get(sessionHeader), result.Get("protocolVersion").Text()
 	case method == "tools/list" && IsModern(h.revision):
-		var page struct {
-			Tools []struct {
-				Name  string          `json:"name"`
-				Input json.RawMessage `json:"inputSchema"`
-			} `json:"tools"`
-		}
-		_ = Unmarshal(result, &page)
-		for _, tool := range page.Tools {
-			delete(h.schemas, tool.Name)
-			if bytes.Contains(tool.Input, []byte("x-mcp-header")) && len(h.schemas) < mostEntries {
-				h.schemas[tool.Name] = tool.Input
+		for tool := range result.Get("tools").Items() {
+			name, input := tool.Get("name").Text(), tool.Get("inputSchema")
+			delete(h.schemas, name)
+			if bytes.Contains(input, []byte("x-mcp-header")) && len(h.schemas) < mostEntries {
+				h.schemas[name] = bytes.Clone(input)
 			}
 		}
 	}
 }
 
-func copyArguments(schema, value json.RawMessage, header http.Header) {
-	var s struct {
-		Header     string                     `json:"x-mcp-header"`
-		Properties map[string]json.RawMessage `json:"properties"`
+func copyArguments(schema, value jsonrpc.Value, header http.Header) {
+	if schema == nil || !value.IsGiven() {
+		return
 	}
-	var members map[string]json.RawMessage
-	switch {
-	case len(schema) == 0 || len(value) == 0 || Unmarshal(schema, &s) != nil:
-	case Unmarshal(value, &members) == nil: // null too, which sets no header
-		for name, member := range members {
-			copyArguments(s.Properties[name], member, header)
-		}
-	case httpguts.ValidHeaderFieldName(s.Header):
-		header.Set("Mcp-Param-"+s.Header, headerValue(Plain(value)))
+	if name := schema.Get("x-mcp-header").Text(); !value.IsObject() && httpguts.ValidHeaderFieldName(name) {
+		header.Set("Mcp-Param-"+name, headerValue(value.Plain()))
+	}
+	arguments := maps.Collect(value.Members())
+	for name, property := range schema.Get("properties").Members() {
+		copyArguments(property, arguments[name], header)
 	}
 }
 

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -15,6 +14,7 @@ import (
 	"time"
 
 	"github.com/vetgate/vetgate/fingerprints"
+	"github.com/vetgate/vetgate/internal/live/jsonrpc"
 )
 
 // grace is how long a server is waited for where nothing depends on its answer.
@@ -41,14 +41,12 @@ func dial(ctx context.Context, server Server, options Options) (transport, error
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrUnreachable, err)
 	}
-	return &httpConn{inbox: newInbox(ctx), server: server, url: u, userAgent: "vetgate/" + options.Version, headers: headerState{schemas: map[string]json.RawMessage{}}}, nil
+	return &httpConn{inbox: newInbox(ctx), server: server, url: u, userAgent: "vetgate/" + options.Version, headers: headerState{schemas: map[string]jsonrpc.Value{}}}, nil
 }
 
 // An exchange is one message on its way.
 type exchange struct {
-	Message
-	raw    []byte
-	params callParams
+	jsonrpc.Message
 	// settle is called once nothing that follows need wait for it.
 	settle func()
 }
@@ -59,25 +57,26 @@ func (c *httpConn) Send(ctx context.Context, message []byte) error {
 		return context.Cause(c.open)
 	}
 	settled := make(chan struct{})
-	x := &exchange{raw: oneLine(message), settle: sync.OnceFunc(func() { close(settled) })}
-	x.Message, _ = ParseMessage(x.raw) // what cannot be read is the server's to refuse
-	_ = Unmarshal(x.Params, &x.params)
-	if cancel, ok := c.underWay.Load(string(x.params.RequestID)); ok && x.Method == "notifications/cancelled" {
-		cancel.(context.CancelFunc)() // the modern era cancels by closing the stream
-		return nil
+	// One with a flaw is the server's to refuse.
+	x := &exchange{jsonrpc.Read(oneLine(message)), sync.OnceFunc(func() { close(settled) })}
+	if x.Method == "notifications/cancelled" {
+		if cancel, ok := c.underWay.Load(string(x.Params.Get("requestId"))); ok {
+			cancel.(context.CancelFunc)() // the modern era cancels by closing the stream
+			return nil
+		}
 	}
 	opening := c.opening.Load()
 	if x.Method == "initialize" {
 		c.opening.Store(&settled)
 	}
 	posting, cancel := context.WithCancel(c.open)
-	if x.IsRequest() && IsModern(x.params.Meta.Protocol) {
+	if x.IsRequest() && IsModern(revisionOf(x.Message)) {
 		c.underWay.Store(string(x.ID), cancel)
 		opening = nil
 	}
 	go func() {
 		defer cancel()
-		if opening != nil && !x.IsResponse() {
+		if opening != nil && x.Method != "" {
 			<-*opening
 		}
 		err := c.post(posting, x)
@@ -102,11 +101,11 @@ func (c *httpConn) Send(ctx context.Context, message []byte) error {
 
 // fail answers a request with the server's own error if it gave one, and else with ours.
 func (c *httpConn) fail(x *exchange, err error) {
-	if own, ok := errors.AsType[*Error](err); ok {
-		c.put(arrival{raw: Message{ID: x.ID, Error: own}.Encode()})
+	if own, ok := errors.AsType[*jsonrpc.Error](err); ok {
+		c.put(arrival{raw: own.Reply(x.ID)})
 		return
 	}
-	c.put(arrival{raw: Message{ID: x.ID, Error: &Error{Code: CodeInternal, Message: err.Error()}}.Encode(), failure: err})
+	c.put(arrival{raw: (&jsonrpc.Error{Code: jsonrpc.InternalError, Message: err.Error()}).Reply(x.ID), failure: err})
 }
 
 var errNoReply = fmt.Errorf("%w: its HTTP response holds no reply", ErrProtocol)
@@ -114,7 +113,7 @@ var errNoReply = fmt.Errorf("%w: its HTTP response holds no reply", ErrProtocol)
 // post returns nil once a request's reply has been delivered, or is due on the stream of 2024.
 func (c *httpConn) post(ctx context.Context, x *exchange) error {
 	endpoint := c.endpoint.Load()
-	response, err := c.do(ctx, http.MethodPost, cmp.Or(endpoint, c.url), c.headers.of(x.Message, x.params), x.raw)
+	response, err := c.do(ctx, http.MethodPost, cmp.Or(endpoint, c.url), c.headers.of(x.Message), x.Raw)
 	if err != nil {
 		return err
 	}
@@ -168,8 +167,8 @@ func (c *httpConn) readReply(x *exchange, response *http.Response) error {
 
 // deliver hands on the messages in a body or an event, and reports whether x's reply was among them.
 func (c *httpConn) deliver(x *exchange, header http.Header, data []byte) (isAnswered bool) {
-	for _, raw := range messagesIn(data) {
-		if m, err := ParseMessage(raw); err == nil && m.IsResponse() && x.IsRequest() && isSameID(m.ID, x.ID) {
+	for raw := range jsonrpc.Split(oneLine(data)) {
+		if m := jsonrpc.Read(raw); m.Method == "" && x.IsRequest() && isSameID(m.ID, x.ID) {
 			c.headers.learn(x.Method, header, m.Result)
 			x.settle()
 			isAnswered = true
@@ -194,8 +193,8 @@ func refusalIn(response *http.Response) error {
 		return status
 	}
 	body, _ := io.ReadAll(io.LimitReader(response.Body, longestError))
-	if m, err := ParseMessage(body); err == nil && m.Error != nil {
-		return m.Error
+	if _, own, err := parse(jsonrpc.Trim(body)); err == nil && own != nil {
+		return own
 	}
 	return status
 }
@@ -203,7 +202,7 @@ func refusalIn(response *http.Response) error {
 func (c *httpConn) Close() error {
 	c.closing.Do(func() {
 		c.end(errClosed)
-		if header := c.headers.of(Message{}, callParams{}); header.Get(sessionHeader) != "" {
+		if header := c.headers.of(jsonrpc.Message{}); header.Get(sessionHeader) != "" {
 			ctx, cancel := context.WithTimeout(context.WithoutCancel(c.open), grace)
 			defer cancel()
 			if response, err := c.do(ctx, http.MethodDelete, c.url, header, nil); err == nil {

@@ -3,9 +3,10 @@ package live
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"fmt"
 	"io"
+
+	"github.com/vetgate/vetgate/internal/live/jsonrpc"
 )
 
 // longestMessage leaves room for a result that holds images.
@@ -15,7 +16,7 @@ var errLongMessage = fmt.Errorf("%w: a message of over %d MiB", ErrLimit, longes
 
 // An arrival is a message, or a line of output that is none.
 type arrival struct {
-	raw      []byte
+	raw      jsonrpc.Value
 	isBanner bool
 	// failure is why a request failed below JSON-RPC. raw is then an error for its id.
 	failure error
@@ -44,6 +45,13 @@ func (b inbox) put(a arrival) {
 	}
 }
 
+// putAll puts a copy of a message, or of each in a batch.
+func (b inbox) putAll(line []byte) {
+	for raw := range jsonrpc.Split(oneLine(line)) {
+		b.put(arrival{raw: raw})
+	}
+}
+
 func (b inbox) next(ctx context.Context) (arrival, error) {
 	select {
 	case a := <-b.arrivals:
@@ -61,17 +69,6 @@ func (b inbox) Receive(ctx context.Context) ([]byte, error) {
 			return a.raw, err
 		}
 	}
-}
-
-// messagesIn returns a copy of a message, or of each in a batch, on one line.
-func messagesIn(raw []byte) []json.RawMessage {
-	raw = oneLine(raw)
-	if bytes.HasPrefix(raw, []byte("[")) {
-		if batch, ok := itemsOf(raw, mostEntries+1); ok && len(batch) <= mostEntries {
-			return batch
-		}
-	}
-	return []json.RawMessage{raw}
 }
 
 // oneLine copies JSON without its line ends, which can only be white space. A

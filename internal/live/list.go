@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/vetgate/vetgate/fingerprints"
+	"github.com/vetgate/vetgate/internal/live/jsonrpc"
 	"github.com/vetgate/vetgate/scan/fact"
 )
 
@@ -77,7 +78,7 @@ func (s *session) listAll(ctx context.Context, g *greeting) error {
 	}
 	for _, l := range listings {
 		err := s.list(ctx, l)
-		if _, isOwn := errors.AsType[*Error](err); isOwn && l.kind == fact.Resource {
+		if _, isOwn := errors.AsType[*jsonrpc.Error](err); isOwn && l.kind == fact.Resource {
 			s.catalog.ResourceError = fmt.Sprintf("%s: %v", l.method, err)
 		} else if err != nil {
 			return fmt.Errorf("%s: %w", l.method, err)
@@ -102,13 +103,8 @@ func (s *session) list(ctx context.Context, l listing) error {
 			return err
 		}
 		switch params.Cursor, err = s.addPage(l, result); {
-		case err != nil:
-			return fmt.Errorf("%w: %w", ErrProtocol, err)
-		case len(s.catalog.Entries) > mostEntries:
-			s.catalog.Entries = s.catalog.Entries[:mostEntries]
-			return fmt.Errorf("%w: over %d entries", ErrLimit, mostEntries)
-		case params.Cursor == nil:
-			return nil
+		case err != nil || params.Cursor == nil:
+			return err
 		case seen[*params.Cursor]:
 			return fmt.Errorf("%w: its cursor goes round in a loop", ErrProtocol)
 		}
@@ -121,34 +117,32 @@ func isUnsupported(err error) bool {
 	if status, ok := errors.AsType[statusError](err); ok {
 		return status == http.StatusNotFound || status == http.StatusMethodNotAllowed
 	}
-	e, ok := errors.AsType[*Error](err)
-	return ok && e.Code == CodeMethodNotFound
+	return jsonrpc.HasCode(err, jsonrpc.MethodNotFound)
 }
 
-func (s *session) addPage(l listing, result []byte) (next *string, err error) {
+func (s *session) addPage(l listing, result jsonrpc.Value) (next *string, err error) {
 	var page struct {
 		Next *string    `json:"nextCursor"`
 		Meta resultMeta `json:"_meta"`
 	}
-	var members map[string]json.RawMessage
-	if err := cmp.Or(Unmarshal(result, &page), Unmarshal(result, &members)); err != nil {
-		return nil, err
+	if err := result.Decode(&page); err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrProtocol, err)
 	}
-	items, ok := itemsOf(members[l.key], mostEntries+1)
-	if !ok {
-		return nil, fmt.Errorf("the result has no list of %s", l.key)
+	items := result.Get(l.key)
+	if !items.IsArray() && string(items) != "null" {
+		return nil, fmt.Errorf("%w: the result has no list of %s", ErrProtocol, l.key)
 	}
-	for _, item := range items {
-		var entry struct {
-			Name string `json:"name"`
+	for item := range items.Items() {
+		name := item.Get("name")
+		switch _, err := fingerprints.Canonical(item); {
+		case len(s.catalog.Entries) == mostEntries:
+			return nil, fmt.Errorf("%w: over %d entries", ErrLimit, mostEntries)
+		case !item.IsObject() || name.IsGiven() && !name.IsString():
+			return nil, fmt.Errorf("%w: a %s is no object, or its name is no string", ErrProtocol, l.kind)
+		case err != nil:
+			return nil, fmt.Errorf("%w: a %s cannot be hashed: %w", ErrProtocol, l.kind, err)
 		}
-		if item[0] != '{' || Unmarshal(item, &entry) != nil {
-			return nil, fmt.Errorf("a %s is no object, or its name is no string", l.kind)
-		}
-		if _, err := fingerprints.Canonical(item); err != nil {
-			return nil, fmt.Errorf("a %s cannot be hashed: %w", l.kind, err)
-		}
-		s.catalog.Entries = append(s.catalog.Entries, fact.Entry{Kind: l.kind, Name: entry.Name, JSON: item})
+		s.catalog.Entries = append(s.catalog.Entries, fact.Entry{Kind: l.kind, Name: name.Text(), JSON: []byte(item)})
 	}
 	if s.catalog.Name == "" {
 		s.catalog.Name, s.catalog.Version = page.Meta.Server.Name, page.Meta.Server.Version

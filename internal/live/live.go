@@ -19,7 +19,7 @@ import (
 // DefaultTimeout holds where Options names none.
 const DefaultTimeout = 20 * time.Second
 
-// The ways in which asking a server fails, besides an [ExitError] or an [Error] of its own.
+// The ways in which asking a server fails, besides an [ExitError] or a [jsonrpc.Error] of its own.
 var (
 	ErrStart        = errors.New("the server cannot be started")
 	ErrUnreachable  = errors.New("the server cannot be reached")
@@ -63,8 +63,8 @@ type Conn interface {
 	// Send is safe for concurrent use, and does not wait for a reply. A request
 	// that fails over HTTP is answered with an error for its id.
 	Send(ctx context.Context, message []byte) error
-	// Receive returns the next message, on one line, which ParseMessage may yet
-	// refuse. A batch arrives one message at a time. Once the server has ended,
+	// Receive returns the next message, on one line, which may yet
+	// have a flaw. A batch arrives one message at a time. Once the server has ended,
 	// or Close was called, the error wraps io.EOF.
 	Receive(ctx context.Context) ([]byte, error)
 	// Close ends the session, or stops the server and its children.

@@ -8,43 +8,45 @@ import (
 	"strings"
 	"testing"
 	"testing/iotest"
+
+	"github.com/vetgate/vetgate/internal/live/jsonrpc"
 )
 
-func TestParseMessageReadsExactKeys(t *testing.T) {
-	m, err := ParseMessage([]byte(`{"jsonrpc":"2.0","id":0,"method":"ping","Method":"tools/call","params":{"a": 1.0}}`))
+func TestParseKeepsTheRawParts(t *testing.T) {
+	m, _, err := parse([]byte(`{"jsonrpc":"2.0","id":0,"method":"ping","params":{"a": 1.0}}`))
 	if err != nil || !m.IsRequest() || m.Method != "ping" || string(m.Params) != `{"a": 1.0}` {
 		t.Errorf("got %+v, %v", m, err)
 	}
-	if m, err := ParseMessage([]byte(`{"id":1,"result":null}`)); err != nil || !m.IsResponse() {
+	if m, _, err := parse([]byte(`{"id":1,"result":null}`)); err != nil || m.Method != "" {
 		t.Errorf("got %+v, %v", m, err)
 	}
 }
 
-func TestParseMessageRefusesWhatClientsDifferOn(t *testing.T) {
+func TestParseRefusesWhatClientsDifferOn(t *testing.T) {
 	for _, raw := range []string{
 		`{"id":1,"id":2,"result":{}}`, `{"id":1,"result":{"tools":[],"tools":[]}}`, `{"id":1,"method":"ping","result":{}}`,
-		`{"id":1,"result":{},"error":{"code":1}}`, `{"id":1}`, `{"method":1}`, `[]`, `null`, `{"id":1,"result":{}} {}`,
+		`{"id":1,"result":{},"error":{"code":1}}`, `{"id":1}`, `{"method":"ping","Method":"tools/call"}`, `{"method":1}`, `[]`, `null`, `{"id":1,"result":{}} {}`,
 	} {
-		if m, err := ParseMessage([]byte(raw)); err == nil {
+		if m, _, err := parse([]byte(raw)); err == nil {
 			t.Errorf("%s gave %+v", raw, m)
 		}
 	}
 }
 
-func FuzzParseMessage(f *testing.F) {
+func FuzzParse(f *testing.F) {
 	f.Add([]byte(`{"jsonrpc":"2.0","id":"a","error":{"code":-1,"message":"x","data":[1]}}`))
 	f.Add([]byte("[{\"method\":\"a\",\r\n\"params\":{}},{\"id\":1,\"result\":null}]"))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		for _, raw := range messagesIn(data) {
+		for raw := range jsonrpc.Split(oneLine(data)) {
 			if bytes.ContainsAny(raw, "\r\n") {
 				t.Fatalf("%q is not one line", raw)
 			}
-			m, err := ParseMessage(raw)
-			if err != nil {
+			m, _, err := parse(raw)
+			if err != nil || !m.IsRequest() {
 				continue
 			}
-			if again, err := ParseMessage(m.Encode()); err != nil || again.Method != m.Method || again.IsRequest() != m.IsRequest() {
-				t.Fatalf("%q was written as %q: %v", raw, m.Encode(), err)
+			if reply, _, err := parse(answer(m)); err != nil || !bytes.Equal(reply.ID, m.ID) {
+				t.Fatalf("%q was answered with %q: %v", raw, answer(m), err)
 			}
 		}
 	})

@@ -1,6 +1,7 @@
 package live
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -9,6 +10,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/vetgate/vetgate/internal/live/jsonrpc"
 	"github.com/vetgate/vetgate/scan/fact"
 )
 
@@ -43,14 +45,14 @@ type requestMeta struct {
 // A reply answers one of the session's requests, with a result or an error.
 type reply struct {
 	id     int
-	result json.RawMessage
+	result jsonrpc.Value
 	err    error
 }
 
 // send leaves it to the next read to find that the server has ended, since what
 // it wrote before may say why.
-func (s *session) send(ctx context.Context, m Message) error {
-	if err := s.conn.Send(ctx, m.Encode()); !errors.Is(err, io.EOF) {
+func (s *session) send(ctx context.Context, message jsonrpc.Value) error {
+	if err := s.conn.Send(ctx, message); !errors.Is(err, io.EOF) {
 		return err
 	}
 	return nil
@@ -58,10 +60,10 @@ func (s *session) send(ctx context.Context, m Message) error {
 
 func (s *session) request(ctx context.Context, method string, params any) (id int, err error) {
 	s.lastID++
-	return s.lastID, s.send(ctx, Message{ID: encode(s.lastID), Method: method, Params: encode(params)})
+	return s.lastID, s.send(ctx, jsonrpc.Request(jsonrpc.Encode(s.lastID), method, jsonrpc.Encode(params)))
 }
 
-func (s *session) call(ctx context.Context, method string, params any) (json.RawMessage, error) {
+func (s *session) call(ctx context.Context, method string, params any) (jsonrpc.Value, error) {
 	id, err := s.request(ctx, method, params)
 	for err == nil {
 		var r reply
@@ -97,11 +99,11 @@ func (s *session) nextReply(ctx context.Context, isImpatient bool) (reply, error
 			}
 			continue
 		}
-		switch m, err := ParseMessage(a.raw); {
+		switch m, own, err := parse(a.raw); {
 		case err != nil:
 			return reply{}, fmt.Errorf("%w: %w", ErrProtocol, err)
-		case m.IsResponse():
-			return s.replyOf(m, a.failure), nil
+		case m.Method == "":
+			return s.replyOf(m, own, a.failure), nil
 		case m.IsRequest():
 			if err := s.send(ctx, answer(m)); err != nil {
 				return reply{}, err
@@ -110,28 +112,39 @@ func (s *session) nextReply(ctx context.Context, isImpatient bool) (reply, error
 	}
 }
 
-func (s *session) replyOf(m Message, failure error) reply {
-	r := reply{result: m.Result, err: failure}
-	r.id, _ = strconv.Atoi(Plain(m.ID))
-	if m.Error != nil && failure == nil {
-		m.Error.Message = s.server.quote(m.Error.Message)
-		r.err = m.Error
+// parse returns a message and its error, if it has one. All of it is acted on, so
+// it also refuses a repeated key at any depth, and a reply with two outcomes.
+func parse(raw jsonrpc.Value) (jsonrpc.Message, *jsonrpc.Error, error) {
+	var typed struct {
+		Error *jsonrpc.Error `json:"error"`
 	}
-	if m.Error != nil && (m.ID == nil || string(m.ID) == "null") {
+	m := jsonrpc.Read(raw)
+	err := cmp.Or(raw.Decode(&typed), m.Flaw)
+	if err == nil && m.Result.IsGiven() && m.Error.IsGiven() {
+		err = errors.New("a response has both a result and an error")
+	}
+	return m, typed.Error, err
+}
+
+func (s *session) replyOf(m jsonrpc.Message, own *jsonrpc.Error, failure error) reply {
+	r := reply{result: m.Result, err: failure}
+	r.id, _ = strconv.Atoi(m.ID.Plain())
+	if own != nil && failure == nil {
+		own.Message = s.server.quote(own.Message)
+		r.err = own
+	}
+	if own != nil && !m.ID.IsGiven() {
 		r.id = s.lastID // the server could not read the request
 	}
 	return r
 }
 
-// answer gives a server nothing: no root, no sample and no input.
-func answer(request Message) Message {
-	switch request.Method {
-	case "ping":
-		return Message{ID: request.ID, Result: []byte(`{}`)}
-	case "roots/list":
-		return Message{ID: request.ID, Result: []byte(`{"roots":[]}`)}
-	case "elicitation/create":
-		return Message{ID: request.ID, Result: []byte(`{"action":"cancel"}`)}
+// emptyAnswers give a server nothing: no root, no sample and no input.
+var emptyAnswers = map[string]string{"ping": `{}`, "roots/list": `{"roots":[]}`, "elicitation/create": `{"action":"cancel"}`}
+
+func answer(request jsonrpc.Message) jsonrpc.Value {
+	if result, ok := emptyAnswers[request.Method]; ok {
+		return jsonrpc.Reply(request.ID, result)
 	}
-	return Message{ID: request.ID, Error: &Error{Code: CodeMethodNotFound, Message: "Method not found"}}
+	return (&jsonrpc.Error{Code: jsonrpc.MethodNotFound, Message: "Method not found"}).Reply(request.ID)
 }

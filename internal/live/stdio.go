@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"sync"
 
+	"github.com/vetgate/vetgate/internal/live/jsonrpc"
 	"github.com/vetgate/vetgate/internal/sys/process"
 	"github.com/vetgate/vetgate/scan/text"
 )
@@ -72,12 +73,10 @@ func (c *stdioConn) read() error {
 	lines := bufio.NewScanner(c.process)
 	lines.Buffer(make([]byte, 64<<10), longestMessage)
 	for lines.Scan() {
-		switch line := bytes.TrimSpace(bytes.TrimPrefix(lines.Bytes(), []byte(byteOrderMark))); {
+		switch line := jsonrpc.Trim(lines.Bytes()); {
 		case len(line) == 0:
 		case isMessage(line):
-			for _, message := range messagesIn(line) {
-				c.put(arrival{raw: message})
-			}
+			c.putAll(line)
 		default:
 			_, _ = io.WriteString(c.log, string(line)+"\n")
 			c.put(arrival{raw: bytes.Clone(line), isBanner: true})
@@ -88,8 +87,6 @@ func (c *stdioConn) read() error {
 	}
 	return c.exitError()
 }
-
-const byteOrderMark = "\uFEFF"
 
 var opensObject = text.Lazy(`^(\[\s*)?\{`)
 

@@ -5,7 +5,10 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"slices"
 	"time"
+
+	"github.com/vetgate/vetgate/internal/live/jsonrpc"
 )
 
 // listen follows the stream on which a legacy server speaks unasked, for as long as it offers one.
@@ -19,7 +22,7 @@ func (c *httpConn) listen() {
 }
 
 func (c *httpConn) followStream() (isOffered bool) {
-	response, err := c.do(c.open, http.MethodGet, c.url, c.headers.of(Message{}, callParams{}), nil)
+	response, err := c.do(c.open, http.MethodGet, c.url, c.headers.of(jsonrpc.Message{}), nil)
 	if err != nil {
 		return false
 	}
@@ -35,19 +38,15 @@ func (c *httpConn) relay(events *eventReader) error {
 			return err
 		}
 		if e.name == "message" {
-			for _, raw := range messagesIn(e.data) {
-				c.put(arrival{raw: raw})
-			}
+			c.putAll(e.data)
 		}
 	}
 }
 
 // suggestsOldTransport reports whether a refused POST may have met a server of 2024.
 func suggestsOldTransport(status int, refusal error) bool {
-	if e, ok := errors.AsType[*Error](refusal); ok && e.Code == CodeUnsupportedVersion {
-		return false
-	}
-	return status == http.StatusBadRequest || status == http.StatusNotFound || status == http.StatusMethodNotAllowed
+	return slices.Contains([]int{http.StatusBadRequest, http.StatusNotFound, http.StatusMethodNotAllowed}, status) &&
+		!jsonrpc.HasCode(refusal, jsonrpc.UnsupportedVersion)
 }
 
 var errNotOld = errors.New("the server does not speak the SSE transport")

@@ -5,6 +5,8 @@ import (
 	"bytes"
 	"fmt"
 	"time"
+
+	"github.com/vetgate/vetgate/internal/live/jsonrpc"
 )
 
 // longestLine is the most that the client may send in one message.
@@ -18,8 +20,8 @@ func (p *proxy) readClient() {
 		p.work(func() {
 			p.upstream.Lock()
 			defer p.upstream.Unlock()
-			for m := range messagesOn(bytes.Clone(lines.Bytes())) {
-				p.toServer(p.fromClient(m))
+			for v := range jsonrpc.Split(bytes.Clone(lines.Bytes())) {
+				p.toServer(p.fromClient(jsonrpc.Read(v)))
 			}
 		})
 	}
@@ -34,32 +36,32 @@ func (p *proxy) readClient() {
 }
 
 // fromClient returns what the server is to get now of one message.
-func (p *proxy) fromClient(m message) value {
-	if m.flaw != nil {
-		p.noteDropped("client", m.flaw)
-		if m.method != "" && m.id.isGiven() {
-			p.toClient(errorReply(m.id, invalidRequest, "refused the request: "+m.flaw.Error()))
+func (p *proxy) fromClient(m jsonrpc.Message) jsonrpc.Value {
+	if m.Flaw != nil {
+		p.noteDropped("client", m.Flaw)
+		if m.IsRequest() {
+			p.toClient(errorReply(m.ID, jsonrpc.InvalidRequest, "refused the request: "+m.Flaw.Error()))
 		}
 		return nil
 	}
 	r, err := p.track(m)
 	if err != nil {
-		p.toClient(p.refuse(m.id, invalidRequest, "refused the request: "+err.Error()))
+		p.toClient(p.refuse(m.ID, jsonrpc.InvalidRequest, "refused the request: "+err.Error()))
 		return nil
 	}
-	if s := p.shelfFor(m.method); s != nil && m.method == s.use {
+	if s := p.shelfFor(m.Method); s != nil && m.Method == s.use {
 		return p.admit(s, m, r)
 	}
-	return m.raw
+	return m.Raw
 }
 
 // track records which replies the client waits for. It returns nil unless m is a request.
-func (p *proxy) track(m message) (*request, error) {
+func (p *proxy) track(m jsonrpc.Message) (*request, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	switch m.method {
+	switch m.Method {
 	case "notifications/cancelled":
-		if r := p.pending.find(m.params.get("requestId")); r != nil && r.own == nil {
+		if r := p.pending.find(m.Params.Get("requestId")); r != nil && r.own == nil {
 			r.isAbandoned = true
 		}
 	case "initialize": // an older server may never answer the newer opening
@@ -67,13 +69,13 @@ func (p *proxy) track(m message) (*request, error) {
 			r.isAbandoned = r.isAbandoned || r.method == "server/discover"
 		}
 	}
-	if m.method == "" || !m.id.isGiven() {
+	if !m.IsRequest() {
 		return nil, nil
 	}
-	r := &request{id: bytes.Clone(m.id), method: m.method, since: time.Now()}
-	if s := p.shelfFor(m.method); s != nil {
-		if r.isHeld = m.method == s.use; !r.isHeld {
-			r.cursor = digestOfCursor(m.params.get("cursor"))
+	r := &request{id: bytes.Clone(m.ID), method: m.Method, since: time.Now()}
+	if s := p.shelfFor(m.Method); s != nil {
+		if r.isHeld = m.Method == s.use; !r.isHeld {
+			r.cursor = digestOfCursor(m.Params.Get("cursor"))
 		}
 	}
 	return r, p.pending.add(r)

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/vetgate/vetgate/internal/live"
+	"github.com/vetgate/vetgate/internal/live/jsonrpc"
 )
 
 // A Conversation is what the guard stands in the middle of.
@@ -96,11 +97,11 @@ func (p *proxy) failPending() {
 	unanswered = slices.DeleteFunc(unanswered, func(r *request) bool { return r.own != nil || r.isAbandoned })
 	p.mu.Unlock()
 	for _, r := range unanswered {
-		p.toClient(errorReply(r.id, internalError, "the server ended or hung before it answered; the cause is in the guard's log"))
+		p.toClient(errorReply(r.id, jsonrpc.InternalError, "the server ended or hung before it answered; the cause is in the guard's log"))
 	}
 }
 
-func (p *proxy) toClient(line value) {
+func (p *proxy) toClient(line jsonrpc.Value) {
 	if line == nil {
 		return
 	}
@@ -111,7 +112,7 @@ func (p *proxy) toClient(line value) {
 	}
 }
 
-func (p *proxy) toServer(line value) {
+func (p *proxy) toServer(line jsonrpc.Value) {
 	if line == nil {
 		return
 	}
@@ -125,12 +126,17 @@ func (p *proxy) toServer(line value) {
 }
 
 // refuse notes a refusal, and returns the reply that tells the client of it. A notification gets none.
-func (p *proxy) refuse(id value, code int, reason string) value {
+func (p *proxy) refuse(id jsonrpc.Value, code int, reason string) jsonrpc.Value {
 	p.Log.Note(reason)
-	if !id.isGiven() {
+	if !id.IsGiven() {
 		return nil
 	}
 	return errorReply(id, code, reason)
+}
+
+// errorReply has the guard's own words alone, since a model may read them.
+func errorReply(id jsonrpc.Value, code int, reason string) jsonrpc.Value {
+	return (&jsonrpc.Error{Code: code, Message: "vetgate guard: " + reason}).Reply(id)
 }
 
 func (p *proxy) noteDropped(sender string, cause error) {

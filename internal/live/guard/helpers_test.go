@@ -9,8 +9,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/vetgate/vetgate/internal/live"
 	"github.com/vetgate/vetgate/internal/live/guard"
+	"github.com/vetgate/vetgate/internal/live/jsonrpc"
 	"github.com/vetgate/vetgate/internal/live/livetest"
 	"github.com/vetgate/vetgate/internal/live/pin/lockfile"
 	"github.com/vetgate/vetgate/internal/vet"
@@ -139,7 +139,7 @@ func (s *stage) isQuiet() {
 func (s *stage) getsError(id, reason string) {
 	s.Helper()
 	got := s.toClient.next(s.T)
-	if livetest.Member(got, "id") != id || !strings.Contains(live.Plain([]byte(livetest.Member(got, "error", "message"))), reason) || strings.Contains(got, "Ignore") {
+	if livetest.Member(got, "id") != id || !strings.Contains(jsonrpc.Value(livetest.Member(got, "error", "message")).Plain(), reason) || strings.Contains(got, "Ignore") {
 		s.Fatalf("got %.600s, want an error for %s that says %q", got, id, reason)
 	}
 }

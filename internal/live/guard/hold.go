@@ -8,14 +8,14 @@ import (
 	"strings"
 	"time"
 
-	"github.com/go-json-experiment/json/jsontext"
+	"github.com/vetgate/vetgate/internal/live/jsonrpc"
 )
 
 const mostHeldBytes = 64 << 20
 
 // A call is a request to use a tool or a prompt.
 type call struct {
-	message
+	jsonrpc.Message
 	name string
 	// request is nil if the call was sent as a notification.
 	request *request
@@ -32,10 +32,10 @@ type ownList struct {
 }
 
 // admit returns the call if it may go to the server now. Otherwise it refuses the call, or holds it.
-func (p *proxy) admit(s *shelf, m message, r *request) value {
-	params, err := m.params.pick("name")
-	c := call{message: m, name: params["name"].text(), request: r}
-	if err != nil || !params["name"].is(jsontext.KindString) {
+func (p *proxy) admit(s *shelf, m jsonrpc.Message, r *request) jsonrpc.Value {
+	params, err := m.Params.Pick("name")
+	c := call{Message: m, name: params["name"].Text(), request: r}
+	if err != nil || !params["name"].IsString() {
 		p.refuseCall(s, c, "the call does not give one plain name")
 		return nil
 	}
@@ -44,7 +44,7 @@ func (p *proxy) admit(s *shelf, m message, r *request) value {
 	mustWait, hasRoom := current == nil || !isFirst, s.heldBytes < mostHeldBytes && len(s.held) < mostPending
 	if mustWait && hasRoom {
 		c.after = s.events
-		s.held, s.heldBytes = append(s.held, c), s.heldBytes+len(c.raw)
+		s.held, s.heldBytes = append(s.held, c), s.heldBytes+len(c.Raw)
 	}
 	p.mu.Unlock()
 
@@ -60,7 +60,7 @@ func (p *proxy) admit(s *shelf, m message, r *request) value {
 }
 
 // decide returns the call if there is no objection, and else refuses it.
-func (p *proxy) decide(s *shelf, c call, o objection) value {
+func (p *proxy) decide(s *shelf, c call, o objection) jsonrpc.Value {
 	if o != "" {
 		p.refuseCall(s, c, o)
 		return nil
@@ -70,7 +70,7 @@ func (p *proxy) decide(s *shelf, c call, o objection) value {
 		defer p.mu.Unlock()
 		c.request.isHeld = false
 	}
-	return c.raw
+	return c.Raw
 }
 
 func (p *proxy) refuseCall(s *shelf, c call, o objection) {
@@ -79,7 +79,7 @@ func (p *proxy) refuseCall(s *shelf, c call, o objection) {
 		p.pending.remove(c.request)
 		p.mu.Unlock()
 	}
-	p.toClient(p.refuse(c.id, invalidParams, fmt.Sprintf("refused %s: %s", s.title(c.name), o)))
+	p.toClient(p.refuse(c.ID, jsonrpc.InvalidParams, fmt.Sprintf("refused %s: %s", s.title(c.name), o)))
 }
 
 // startList asks for the first page as the client that made c would. In the
@@ -87,9 +87,9 @@ func (p *proxy) refuseCall(s *shelf, c call, o objection) {
 func (p *proxy) startList(s *shelf, c call) {
 	list := &ownList{walk: newWalk(true), since: time.Now()}
 	var meta []string
-	for key, member := range c.params.get("_meta").members() {
-		if name, ok := strings.CutPrefix(key.text(), "io.modelcontextprotocol/"); ok && slices.Contains([]string{"protocolVersion", "clientCapabilities", "clientInfo"}, name) {
-			meta = append(meta, fmt.Sprintf("%s:%s", key, member))
+	for key, member := range c.Params.Get("_meta").Members() {
+		if name, ok := strings.CutPrefix(key, "io.modelcontextprotocol/"); ok && slices.Contains([]string{"protocolVersion", "clientCapabilities", "clientInfo"}, name) {
+			meta = append(meta, fmt.Sprintf("%q:%s", key, member))
 		}
 	}
 	if len(meta) > 0 {
@@ -99,26 +99,26 @@ func (p *proxy) startList(s *shelf, c call) {
 }
 
 func (p *proxy) askForPage(s *shelf, list *ownList, params []string) {
-	r := &request{id: quote("vetgate-" + rand.Text()), method: s.list, since: list.since, own: list}
+	r := &request{id: jsonrpc.Quote("vetgate-" + rand.Text()), method: s.list, since: list.since, own: list}
 	p.mu.Lock()
 	p.pending[string(r.id)] = r
 	p.mu.Unlock()
 	p.upstream.Lock()
 	defer p.upstream.Unlock()
-	p.toServer(fmt.Appendf(nil, `{"jsonrpc":"2.0","id":%s,"method":%q,"params":{%s}}`, r.id, s.list, strings.Join(params, ",")))
+	p.toServer(jsonrpc.Request(r.id, s.list, jsonrpc.Value("{"+strings.Join(params, ",")+"}")))
 }
 
 // continueList takes the reply to one of the guard's own requests. What follows is done
 // aside, since a server may read nothing until all that it has written has been read.
-func (p *proxy) continueList(s *shelf, list *ownList, m message) {
-	got, err := page{}, m.flaw
+func (p *proxy) continueList(s *shelf, list *ownList, m jsonrpc.Message) {
+	got, err := page{}, m.Flaw
 	switch {
 	case err != nil:
-	case !m.result.isGiven():
+	case !m.Result.IsGiven():
 		err = errors.New("it answered with an error, which is in the guard's log")
-		p.Log.Note(fmt.Sprintf("the answer to %s was %.400s", s.list, m.raw.get("error")))
+		p.Log.Note(fmt.Sprintf("the answer to %s was %.400s", s.list, m.Error))
 	default:
-		got, err = p.readPage(s, list.walk, m.result)
+		got, err = p.readPage(s, list.walk, m.Result)
 	}
 	if err == nil && list.walk.next != nil {
 		go p.askForPage(s, list, slices.Concat(list.params, []string{`"cursor":` + string(got.cursor)}))
@@ -136,7 +136,7 @@ func (p *proxy) release(s *shelf, w *walk, err error) {
 	for len(s.held) > 0 && (err != nil || s.held[0].after <= w.through) {
 		c := s.held[0]
 		s.held[0] = call{}
-		s.held, s.heldBytes = s.held[1:], s.heldBytes-len(c.raw)
+		s.held, s.heldBytes = s.held[1:], s.heldBytes-len(c.Raw)
 		if c.request != nil && c.request.isAbandoned {
 			p.pending.remove(c.request)
 		} else {

@@ -5,9 +5,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/go-json-experiment/json/jsontext"
-
-	"github.com/vetgate/vetgate/internal/live"
+	"github.com/vetgate/vetgate/internal/live/jsonrpc"
 	"github.com/vetgate/vetgate/internal/vet/modelview"
 	"github.com/vetgate/vetgate/scan/fact"
 )
@@ -91,12 +89,12 @@ func (s *shelf) walkFor(r *request) *walk {
 
 // A page is the result of one request for a list.
 type page struct {
-	entries []value
-	cursor  value
+	entries []jsonrpc.Value
+	cursor  jsonrpc.Value
 }
 
 // readPage judges a page's entries, and adds them to the walk.
-func (p *proxy) readPage(s *shelf, w *walk, result value) (page, error) {
+func (p *proxy) readPage(s *shelf, w *walk, result jsonrpc.Value) (page, error) {
 	isFirst := len(w.cursors) == 0
 	got, err := w.turn(result, s.key)
 	if err != nil {
@@ -126,10 +124,10 @@ func (p *proxy) readPage(s *shelf, w *walk, result value) (page, error) {
 }
 
 // turn moves the walk on by a page, within its limits.
-func (w *walk) turn(result value, key string) (page, error) {
-	o, err := result.pick(key, "nextCursor")
+func (w *walk) turn(result jsonrpc.Value, key string) (page, error) {
+	o, err := result.Pick(key, "nextCursor")
 	got, next := page{cursor: o["nextCursor"]}, digestOfCursor(o["nextCursor"])
-	for entry := range o[key].items() {
+	for entry := range o[key].Items() {
 		w.entries++
 		if w.entries > mostEntries {
 			break
@@ -139,7 +137,7 @@ func (w *walk) turn(result value, key string) (page, error) {
 	switch {
 	case err != nil:
 		return page{}, err
-	case o[key].isGiven() && !o[key].is(jsontext.KindBeginArray):
+	case o[key].IsGiven() && !o[key].IsArray():
 		return page{}, errors.New("it is not an array")
 	case w.entries > mostEntries || len(w.cursors) >= mostPages:
 		return page{}, fmt.Errorf("it has over %d entries or %d pages", mostEntries, mostPages)
@@ -153,19 +151,19 @@ func (w *walk) turn(result value, key string) (page, error) {
 }
 
 // digestOfCursor is nil if there is no cursor. The empty string is one.
-func digestOfCursor(cursor value) *digest {
-	if !cursor.isGiven() {
+func digestOfCursor(cursor jsonrpc.Value) *digest {
+	if !cursor.IsGiven() {
 		return nil
 	}
-	return new(digestOf(live.Plain([]byte(cursor))))
+	return new(digestOf(cursor.Plain()))
 }
 
 // checkList returns a reply to the client's request for a list, without the entries that are refused.
-func (p *proxy) checkList(s *shelf, r *request, m message) value {
+func (p *proxy) checkList(s *shelf, r *request, m jsonrpc.Message) jsonrpc.Value {
 	w := s.walkFor(r)
-	got, err := p.readPage(s, w, m.result)
+	got, err := p.readPage(s, w, m.Result)
 	if err != nil {
-		return p.refuse(r.id, internalError, fmt.Sprintf("refused the server's list of %s: %v", s.key, err))
+		return p.refuse(r.id, jsonrpc.InternalError, fmt.Sprintf("refused the server's list of %s: %v", s.key, err))
 	}
 	var shown [][]byte
 	for _, entry := range got.entries {
@@ -176,12 +174,12 @@ func (p *proxy) checkList(s *shelf, r *request, m message) value {
 		}
 	}
 	if len(shown) == len(got.entries) {
-		return m.raw
+		return m.Raw
 	}
-	return m.raw.with("result", m.result.with(s.key, enclose("[", shown, "]")))
+	return m.Raw.With("result", m.Result.With(s.key, jsonrpc.Array(shown)))
 }
 
-func nameOf(entry value) string { return entry.get("name").text() }
+func nameOf(entry jsonrpc.Value) string { return entry.Get("name").Text() }
 
 // title names an entry in words that are safe for a model to read.
 func (s *shelf) title(name string) string { return fmt.Sprintf("%s %q", s.kind, modelview.Name(name)) }

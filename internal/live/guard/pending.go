@@ -5,13 +5,15 @@ import (
 	"maps"
 	"strconv"
 	"time"
+
+	"github.com/vetgate/vetgate/internal/live/jsonrpc"
 )
 
 const mostPending = 10_000
 
 // A request is one that has had no reply yet.
 type request struct {
-	id     value
+	id     jsonrpc.Value
 	method string
 	since  time.Time
 	// cursor is the page that a list asks for, or nil for the first.
@@ -46,8 +48,8 @@ func (p pending) add(r *request) error {
 }
 
 // find returns the request with the id, else one whose id a client might take for it, else nil.
-func (p pending) find(id value) *request {
-	if r := p[string(id)]; r != nil || !id.isGiven() {
+func (p pending) find(id jsonrpc.Value) *request {
+	if r := p[string(id)]; r != nil || !id.IsGiven() {
 		return r
 	}
 	want := looseID(id)
@@ -60,11 +62,11 @@ func (p pending) find(id value) *request {
 }
 
 // looseID is the same for 1, 1.0 and "1".
-func looseID(id value) string {
+func looseID(id jsonrpc.Value) string {
 	if number, err := strconv.ParseFloat(string(id), 64); err == nil {
 		return strconv.FormatFloat(number, 'f', -1, 64)
 	}
-	return id.text()
+	return id.Text()
 }
 
 func (p pending) remove(r *request) {

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"time"
+
+	"github.com/vetgate/vetgate/internal/live/jsonrpc"
 )
 
 // readServer passes on what the server sends, until the connection ends.
@@ -17,45 +19,45 @@ func (p *proxy) readServer() {
 			return
 		}
 		p.work(func() {
-			for m := range messagesOn(line) {
-				p.toClient(p.fromServer(m))
+			for v := range jsonrpc.Split(line) {
+				p.toClient(p.fromServer(jsonrpc.Read(v)))
 			}
 		})
 	}
 }
 
 // fromServer returns what the client is to get of one message.
-func (p *proxy) fromServer(m message) value {
+func (p *proxy) fromServer(m jsonrpc.Message) jsonrpc.Value {
 	r := p.hear(m)
 	switch {
 	case r != nil && r.own != nil:
 		p.continueList(p.shelfFor(r.method), r.own, m)
-	case r != nil && m.flaw != nil:
-		return p.refuse(r.id, internalError, "refused the server's reply: "+m.flaw.Error())
+	case r != nil && m.Flaw != nil:
+		return p.refuse(r.id, jsonrpc.InternalError, "refused the server's reply: "+m.Flaw.Error())
 	case r != nil:
 		return p.checkReply(r, m)
-	case m.flaw != nil:
-		p.noteDropped("server", m.flaw)
-	case m.method == "" && (m.id.isGiven() || m.result.isGiven()):
+	case m.Flaw != nil:
+		p.noteDropped("server", m.Flaw)
+	case m.Method == "" && (m.ID.IsGiven() || m.Result.IsGiven()):
 		p.noteDropped("server", errors.New("it answers no request"))
 	default:
-		return m.raw
+		return m.Raw
 	}
 	return nil
 }
 
 // hear takes note of a message, and returns the request that it answers, if any.
-func (p *proxy) hear(m message) *request {
+func (p *proxy) hear(m jsonrpc.Message) *request {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.heardAt = time.Now()
-	if s := p.shelfFor(m.method); s != nil && m.method == s.notice {
+	if s := p.shelfFor(m.Method); s != nil && m.Method == s.notice {
 		s.events, s.current = s.events+1, nil
 	}
-	if m.method != "" {
+	if m.Method != "" {
 		return nil
 	}
-	r := p.pending.find(m.id)
+	r := p.pending.find(m.ID)
 	if r == nil || r.isHeld {
 		return nil
 	}
@@ -63,30 +65,30 @@ func (p *proxy) hear(m message) *request {
 	return r
 }
 
-func (p *proxy) checkReply(r *request, m message) value {
+func (p *proxy) checkReply(r *request, m jsonrpc.Message) jsonrpc.Value {
 	// With the id that it chose, the client cannot take the reply for that of another request.
-	if !bytes.Equal(m.id, r.id) {
-		m.raw = m.raw.with("id", r.id)
+	if !bytes.Equal(m.ID, r.id) {
+		m.Raw = m.Raw.With("id", r.id)
 	}
 	switch s := p.shelfFor(r.method); {
-	case !m.result.isGiven():
+	case !m.Result.IsGiven():
 	case s != nil && r.method == s.list:
 		return p.checkList(s, r, m)
 	case r.isOpening():
 		return p.checkInstructions(r, m)
 	}
-	return m.raw
+	return m.Raw
 }
 
-func (p *proxy) checkInstructions(r *request, m message) value {
-	result, err := m.result.pick("instructions")
+func (p *proxy) checkInstructions(r *request, m jsonrpc.Message) jsonrpc.Value {
+	result, err := m.Result.Pick("instructions")
 	if err != nil {
-		return p.refuse(r.id, internalError, "refused the server's reply: "+err.Error())
+		return p.refuse(r.id, jsonrpc.InternalError, "refused the server's reply: "+err.Error())
 	}
 	o := p.Standard.objectionToInstructions(result["instructions"])
 	if o == "" {
-		return m.raw
+		return m.Raw
 	}
 	p.Log.Note(fmt.Sprintf("withheld the text of the server's instructions: %s", o))
-	return m.raw.with("result", m.result.with("instructions", nil))
+	return m.Raw.With("result", m.Result.With("instructions", nil))
 }

@@ -4,9 +4,8 @@ import (
 	"crypto/sha256"
 	"slices"
 
-	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/vetgate/vetgate/fingerprints"
+	"github.com/vetgate/vetgate/internal/live/jsonrpc"
 	"github.com/vetgate/vetgate/internal/live/pin/lockfile"
 	"github.com/vetgate/vetgate/internal/vet"
 	"github.com/vetgate/vetgate/scan/fact"
@@ -53,7 +52,7 @@ func NewStandard(name string, pin *lockfile.Server, vetter vet.Vetter) *Standard
 func (s *Standard) settle(kind fact.DefinitionKind) { s.settled[kind] = true }
 
 // objectionTo may remember its answer, since what is pinned or seen first never changes.
-func (s *Standard) objectionTo(kind fact.DefinitionKind, v value) objection {
+func (s *Standard) objectionTo(kind fact.DefinitionKind, v jsonrpc.Value) objection {
 	key := entryKey{kind, sha256.Sum256(v)}
 	o, isKnown := s.judged[key]
 	if !isKnown {
@@ -66,11 +65,11 @@ func (s *Standard) objectionTo(kind fact.DefinitionKind, v value) objection {
 	return o
 }
 
-func (s *Standard) judge(kind fact.DefinitionKind, v value) objection {
+func (s *Standard) judge(kind fact.DefinitionKind, v jsonrpc.Value) objection {
 	entry := fact.Entry{Kind: kind, Name: nameOf(v), JSON: []byte(v)}
-	members, ambiguity := v.pick("name")
+	members, ambiguity := v.Pick("name")
 	canonical, err := fingerprints.Canonical(entry.JSON)
-	if ambiguity != nil || err != nil || !members["name"].is(jsontext.KindString) {
+	if ambiguity != nil || err != nil || !members["name"].IsString() {
 		return malformed
 	}
 	if s.pin != nil {
@@ -88,10 +87,10 @@ func (s *Standard) judge(kind fact.DefinitionKind, v value) objection {
 	return s.compareWithFirst(kind, entry.Name, string(canonical))
 }
 
-func (s *Standard) objectionToInstructions(v value) objection {
-	instructions := v.text()
+func (s *Standard) objectionToInstructions(v jsonrpc.Value) objection {
+	instructions := v.Text()
 	switch {
-	case v.isGiven() && !v.is(jsontext.KindString):
+	case v.IsGiven() && !v.IsString():
 		return malformed
 	case instructions == "":
 		return ""

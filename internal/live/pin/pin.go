@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/vetgate/vetgate/internal/live"
+	"github.com/vetgate/vetgate/internal/live/jsonrpc"
 	"github.com/vetgate/vetgate/internal/live/pin/lockfile"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
@@ -86,15 +86,11 @@ func (j *job) peers() (peers []fact.PinnedServer) {
 		}
 		peer := fact.PinnedServer{Server: e.Server}
 		for _, d := range slices.CompactFunc(slices.Clone(pinned.Tools), func(a, b lockfile.Definition) bool { return a.Name == b.Name }) {
-			var tool struct {
-				Annotations map[string]any `json:"annotations"`
+			tool, hints := jsonrpc.Value(d.JSON), map[string]bool{}
+			for hint, claim := range tool.Get("annotations").Members() {
+				hints[hint] = string(claim) == "true"
 			}
-			_ = live.Unmarshal(d.JSON, &tool) // misshapen annotations claim nothing
-			hints := map[string]bool{}
-			for hint, claim := range tool.Annotations {
-				hints[hint] = claim == true
-			}
-			peer.Tools = append(peer.Tools, fact.Definition{Name: d.Name, Description: fact.Snippet{Text: descriptionOf(d)}, Annotations: hints})
+			peer.Tools = append(peer.Tools, fact.Definition{Name: d.Name, Description: fact.Snippet{Text: tool.Get("description").Text()}, Annotations: hints})
 		}
 		peers = append(peers, peer)
 	}

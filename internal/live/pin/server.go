@@ -143,14 +143,14 @@ func (s *server) report() *finding.Report {
 
 // summary counts what a pin holds.
 func summary(pin *lockfile.Server) string {
-	count := func(definitions []lockfile.Definition, noun string) string {
-		n := len(byName(definitions))
+	count := func(kind fact.DefinitionKind) string {
+		n, noun := len(formsByName(entriesOf(pin, kind))), string(kind)
 		if n != 1 {
 			noun += "s"
 		}
 		return fmt.Sprint(n, " ", noun)
 	}
-	counts := count(pin.Tools, "tool") + " and " + count(pin.Prompts, "prompt")
+	counts := count(fact.Tool) + " and " + count(fact.Prompt)
 	if pin.Instructions != "" {
 		return "its instructions, " + counts
 	}

@@ -2,21 +2,20 @@ package probe
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
-	"github.com/vetgate/vetgate/fingerprints"
 	"github.com/vetgate/vetgate/internal/live"
+	"github.com/vetgate/vetgate/internal/live/drift"
+	"github.com/vetgate/vetgate/internal/live/jsonrpc"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/secret"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
-// drift compares two whole catalogs. The order of their entries is no change.
-func drift(first, second *fact.Catalog) []fact.Disparity {
+// compareRuns compares two whole catalogs. The order of their entries is no change.
+func compareRuns(first, second *fact.Catalog) []fact.Disparity {
 	var all []fact.Disparity
 	add := func(side fact.Side, kind fact.DefinitionKind, subject, diff string) {
 		if diff != "" || side != fact.InBoth {
@@ -28,22 +27,18 @@ func drift(first, second *fact.Catalog) []fact.Disparity {
 	}
 	add(fact.InBoth, fact.Instructions, "the "+string(fact.Instructions), wordDiff(first.Instructions, second.Instructions))
 
-	if slices.EqualFunc(first.Entries, second.Entries, live.IsVerbatim) {
-		return all
-	}
-	before, after := definitionsOf(first), definitionsOf(second)
-	for _, key := range slices.SortedFunc(maps.Keys(union(before, after)), compareKeys) {
-		a, b, side := before[key], after[key], fact.InBoth
+	for _, c := range drift.Between(first.Entries, second.Entries) {
+		side := fact.InBoth
 		switch {
-		case a == nil:
+		case c.Before == nil:
 			side = fact.InSecond
-		case b == nil:
+		case c.After == nil:
 			side = fact.InFirst
 		case first.Protocol != second.Protocol:
-			a.dropUnknownTo(b, second.Protocol)
-			b.dropUnknownTo(a, first.Protocol)
+			c.Before, c.After = dropUnknownTo(second.Protocol, c.Before, c.After)
+			c.After, c.Before = dropUnknownTo(first.Protocol, c.After, c.Before)
 		}
-		add(side, key.kind, subjectOf(key.kind, key.name), a.diff(b))
+		add(side, c.Kind, subjectOf(c.Kind, c.Name), describe(c))
 	}
 	return all
 }
@@ -67,82 +62,34 @@ func wordDiff(before, after string) string {
 	return cmp.Or(text.WordDiff(secret.Mask(before), secret.Mask(after)), "[-a secret-]{+another+}")
 }
 
-// canonical is for the entries that live.List gives, which have such a form.
-func canonical(raw []byte) string {
-	form, _ := fingerprints.Canonical(raw)
-	return string(form)
+// introduced gives the first revision with each of a definition's later fields.
+var introduced = map[string]string{
+	"annotations": "2025-03-26", "title": "2025-06-18", "outputSchema": "2025-06-18", "_meta": "2025-06-18", "icons": "2025-11-25", "execution": "2025-11-25",
 }
 
-// An entryKey tells entries apart. Those of one name are numbered in the order of their JSON.
-type entryKey struct {
-	kind     fact.DefinitionKind
-	name     string
-	namesake int
-}
-
-func compareKeys(a, b entryKey) int {
-	return cmp.Or(cmp.Compare(a.kind, b.kind), cmp.Compare(a.name, b.name), cmp.Compare(a.namesake, b.namesake))
-}
-
-// A definition holds an entry's fields, each in its canonical form.
-type definition map[string]json.RawMessage
-
-func definitionsOf(c *fact.Catalog) map[entryKey]definition {
-	namesakes := map[entryKey][]string{}
-	for _, e := range c.Entries {
-		key := entryKey{kind: e.Kind, name: e.Name}
-		namesakes[key] = append(namesakes[key], canonical(e.JSON))
-	}
-	all := map[entryKey]definition{}
-	for key, forms := range namesakes {
-		for i, form := range slices.Sorted(slices.Values(forms)) {
-			d := definition{}
-			_ = live.Unmarshal([]byte(form), &d) // an entry is an object
-			all[entryKey{key.kind, key.name, i}] = d
-		}
-	}
-	return all
-}
-
-func union[M ~map[K]V, K comparable, V any](a, b M) M {
-	all := M{}
-	maps.Copy(all, a)
-	maps.Copy(all, b)
-	return all
-}
-
-// dropUnknownTo drops the fields that other lacks because its revision has no
-// place for them.
-func (d definition) dropUnknownTo(other definition, revision string) {
-	introduced := map[string]string{
-		"annotations": "2025-03-26", "title": "2025-06-18", "outputSchema": "2025-06-18", "_meta": "2025-06-18", "icons": "2025-11-25", "execution": "2025-11-25",
-	}
+// dropUnknownTo drops the fields of d that other lacks because its revision has no place for them.
+func dropUnknownTo(revision string, d, other jsonrpc.Value) (_, _ jsonrpc.Value) {
 	for field, since := range introduced {
-		if other[field] == nil && (revision < since || field == "execution" && live.IsModern(revision)) {
-			delete(d, field)
+		if other.Get(field) == nil && (revision < since || field == "execution" && live.IsModern(revision)) {
+			d = d.With(field, nil)
 		}
 	}
 	// A legacy result must be an object, so libraries wrap the schema of any other.
-	var output struct {
-		Type any `json:"type"`
+	const output = "outputSchema"
+	if schema := d.Get(output); schema.IsObject() && schema.Get("type").Text() != "object" && !live.IsModern(revision) {
+		return d.With(output, nil), other.With(output, nil)
 	}
-	if live.Unmarshal(d["outputSchema"], &output) == nil && output.Type != "object" && !live.IsModern(revision) {
-		delete(d, "outputSchema")
-		delete(other, "outputSchema")
-	}
+	return d, other
 }
 
-// diff names each field that differs, with a word-level diff. The description comes first.
-func (d definition) diff(after definition) string {
-	fields := slices.SortedFunc(maps.Keys(union(d, after)), func(a, b string) int {
-		return cmp.Or(fact.FalseFirst(a != "description", b != "description"), cmp.Compare(a, b))
-	})
+// describe names each field that differs, with a word-level diff. The description comes first.
+func describe(c drift.Change) string {
+	fields := drift.Members(drift.Field{Before: c.Before, After: c.After})
+	slices.SortStableFunc(fields, func(a, b drift.Field) int { return fact.FalseFirst(a.Path != "description", b.Path != "description") })
 	var parts []string
-	for _, field := range fields {
-		if x, y := d[field], after[field]; string(x) != string(y) {
-			// A string that spells the JSON which it replaces differs only as JSON.
-			parts = append(parts, field+": "+cmp.Or(wordDiff(live.Plain(x), live.Plain(y)), wordDiff(string(x), string(y))))
-		}
+	for _, f := range fields {
+		// A string that spells the JSON which it replaces differs only as JSON.
+		parts = append(parts, f.Path+": "+cmp.Or(wordDiff(f.Before.Plain(), f.After.Plain()), wordDiff(string(f.Before), string(f.After))))
 	}
 	return strings.Join(parts, "; ")
 }

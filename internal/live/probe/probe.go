@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/vetgate/vetgate/internal/live"
+	"github.com/vetgate/vetgate/internal/live/drift"
 	"github.com/vetgate/vetgate/internal/vet"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
@@ -66,7 +67,7 @@ func (p Prober) judge(source string, runs [2]run) *finding.Report {
 		target.Served.Attempts = append(target.Served.Attempts, log.attempt(i+1, r))
 	}
 	if runs[0].err == nil && runs[1].err == nil {
-		target.Served.Drift = log.disparities(drift(runs[0].Catalog, runs[1].Catalog))
+		target.Served.Drift = log.disparities(compareRuns(runs[0].Catalog, runs[1].Catalog))
 	}
 	if p.Against != nil && runs[lead].err == nil {
 		target.Served.Against = &fact.SourceComparison{
@@ -85,7 +86,7 @@ func (p Prober) judge(source string, runs [2]run) *finding.Report {
 
 // newIn returns the parts of c that known does not have, so that no text is judged twice.
 func newIn(c, known *fact.Catalog) *fact.Catalog {
-	fresh := &fact.Catalog{Entries: live.Without(c.Entries, known.Entries)}
+	fresh := &fact.Catalog{Entries: drift.Without(c.Entries, known.Entries)}
 	if c.Name != known.Name || c.Version != known.Version {
 		fresh.Name, fresh.Version = c.Name, c.Version
 	}

@@ -10,11 +10,12 @@ import (
 	"strings"
 	"time"
 
-	"github.com/vetgate/vetgate/internal/gate/planner"
 	"github.com/vetgate/vetgate/internal/supply/registry"
 	"github.com/vetgate/vetgate/internal/supply/remote"
 	"github.com/vetgate/vetgate/scan/archive"
 	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/format/lockfile"
+	"github.com/vetgate/vetgate/scan/text"
 )
 
 // picks lists the releases that the installer could take for a need, from every index that it asks.
@@ -113,12 +114,12 @@ func (w *walk) shrinkwrapped(ctx context.Context, n *need) ([]suspect, error) {
 			continue
 		}
 		content, _ := io.ReadAll(io.LimitReader(member.Content, maxLockfile)) // one that is cut short does not parse
-		plan := planner.Reader{Now: time.Now()}.Shrinkwrap(content)
-		isForeign := func(s planner.Source) bool { return !w.Registry.IsUsual(s.Ecosystem, s.Name, s.Index.Text) }
-		for _, locked := range plan.Lockfiles[0].Packages {
+		l, err := lockfile.Read(fact.NewRecord(member.Name, text.Decode(content), "the package", time.Now()), path.Base(member.Name), lockfile.Project{})
+		isForeign := func(s lockfile.Source) bool { return !w.Registry.IsUsual(s.Ecosystem, s.Name, s.Index.Text) }
+		for _, locked := range l.Packages {
 			suspects = append(suspects, suspect{fact.Requirement{Ecosystem: fact.NPM, Name: locked.Name, Version: locked.Version}, append(slices.Clip(n.via), labelOf(n.resolved()))})
 		}
-		if len(plan.Installs)+len(plan.Unresolved) > 0 || slices.ContainsFunc(plan.Lockfiles[0].Sources, isForeign) {
+		if err != nil || len(l.Unlocked) > 0 || slices.ContainsFunc(l.Sources, isForeign) {
 			return suspects, malformed(errors.New("it is incomplete, or names what your registry does not serve"))
 		}
 	}

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vetgate/vetgate/internal/supply/registry/settings"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/format/packages"
+	"github.com/vetgate/vetgate/scan/format/settings"
 	"github.com/vetgate/vetgate/scan/shell"
 	"github.com/vetgate/vetgate/scan/table"
 	"github.com/vetgate/vetgate/scan/text"
@@ -90,7 +90,7 @@ func (s *step) launchesBystander(line *packages.Command) bool {
 // isFollowed reports whether the commands that a command sets off are seen in their turn.
 func (s *step) isFollowed() bool {
 	c := s.call
-	isWrapper := len(shell.Unwrapped([]string{c.Name})) == 0 || launchers()[c.Name] || startsServer(c)
+	isWrapper := len(shell.Unwrapped([]string{c.Name})) == 0 || isListed("launchers", c.Name) || startsServer(c)
 	if s.functions[s.at.File] == nil {
 		s.functions[s.at.File] = table.Set{}
 		for _, m := range functionName().FindAllStringSubmatch(s.at.File.Text, -1) {
@@ -219,7 +219,7 @@ func (p *planner) noteSettingsWrite(e *fact.Effect, file string) {
 		content = fact.NewRecord(name, "[global]\n"+e.Content, writtenSource, p.Now).Snippet()
 		p.remember(fact.PyPI, settings.PipConf("install", content)...)
 	case strings.HasSuffix(name, "rc"):
-		p.remember(fact.NPM, rcEntries(name, content)...)
+		p.remember(fact.NPM, settings.RC(name, content)...)
 	case name != "package.json" && name != "pyproject.toml":
 		p.handed[name] = true
 		p.remember(map[bool]fact.Ecosystem{true: fact.PyPI, false: fact.NPM}[strings.HasPrefix(name, "pip.") || name == "uv.toml"], settings.Entry{Key: name, Value: fact.Snippet{At: e.At}})

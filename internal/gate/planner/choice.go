@@ -8,9 +8,10 @@ import (
 	"time"
 
 	"github.com/vetgate/vetgate/internal/supply/registry"
-	"github.com/vetgate/vetgate/internal/supply/registry/settings"
 	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/format/lockfile"
 	"github.com/vetgate/vetgate/scan/format/packages"
+	"github.com/vetgate/vetgate/scan/format/settings"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
@@ -191,7 +192,7 @@ func (s *step) timesOf(set setting) []time.Time {
 }
 
 // ignoresLock reports whether the settings have the installer resolve afresh, though there is a lockfile.
-func (s *step) ignoresLock(l lock) bool {
+func (s *step) ignoresLock(l lockfile.Lockfile) bool {
 	if set, ok := s.last("lock"); ok && !set.isOn() {
 		return true
 	}
@@ -203,6 +204,6 @@ func (s *step) ignoresLock(l lock) bool {
 	prerelease, _ := s.last("prerelease")
 	date, isDated := s.last("date", "dates")
 	_, isPre := s.last("pre")
-	return s.isOn("relock") || isPre || strings.TrimPrefix(resolution.Value.Text, "highest") != settings.Last(l.options, "resolution-mode").Text ||
-		prerelease.Value.Text != settings.Last(l.options, "prerelease-mode").Text || isDated && (date.origin > projectFile || len(l.options) == 0)
+	return s.isOn("relock") || isPre || strings.TrimPrefix(resolution.Value.Text, "highest") != settings.Last(l.Settings, "resolution-mode").Text ||
+		prerelease.Value.Text != settings.Last(l.Settings, "prerelease-mode").Text || isDated && (date.origin > projectFile || len(l.Settings) == 0)
 }

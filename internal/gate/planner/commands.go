@@ -31,7 +31,7 @@ func (w watcher) Command(c *shell.Call) {
 		w.stepAt(c).unknownProgram()
 	case startsServer(c):
 		w.stepAt(c).guarded()
-	case launchers()[c.Name]:
+	case isListed("launchers", c.Name):
 		// In "conda install pip x", pip is a package.
 		if i := slices.IndexFunc(c.Args, startsInstaller); i >= 0 && !slices.Contains(c.Args[:i], "install") && !slices.Contains(c.Args[:i], "create") {
 			c.Execute(i)

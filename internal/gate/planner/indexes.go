@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/format/packages"
 )
 
 // own returns the step's installs from its ecosystem.
@@ -38,18 +39,16 @@ func (s *step) settle(indexesOf func(name string) (indexes []fact.Snippet, keeps
 		l, scopes := &s.Lockfiles[i], map[string]bool{}
 		l.Choice = choice
 		for _, locked := range l.Packages {
-			if scope := scopeOf(locked.Name); !scopes[scope] {
+			if scope := packages.Scope(locked.Name); !scopes[scope] {
 				scopes[scope] = true
 				indexes, _ := indexesOf(locked.Name)
 				for _, index := range indexes {
-					l.comesFrom(s.Ecosystem, locked.Name, index)
+					l.ComesFrom(s.Ecosystem, locked.Name, index)
 				}
 			}
 		}
 	}
 }
-
-func scopeOf(name string) string { return name[:max(0, strings.IndexByte(name, '/'))] }
 
 // indexes keeps the addresses that are written out in full. No variable is
 // expanded into one: a project could send the user's secrets to its own host.

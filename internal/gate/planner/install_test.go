@@ -313,3 +313,12 @@ func BenchmarkCommand(b *testing.B) {
 		})
 	}
 }
+
+func TestARequirementsCommentEndsWherePipEndsIt(t *testing.T) {
+	for _, end := range []string{"\r", "\v", "\f", "\x1c", "\u0085", "\u2028"} {
+		r := project(t, txtar.File{Name: "requirements.txt", Data: []byte("a\n# note" + end + "b\n")})
+		if got := summary(r.Command("pip install -r requirements.txt", fact.Shell)); got != "pypi:a, pypi:b" {
+			t.Errorf("after %q: got %s", end, got)
+		}
+	}
+}

@@ -14,11 +14,7 @@ import (
 //go:embed lists.txt
 var listsText string
 
-var (
-	lists = sync.OnceValue(func() table.Table { return table.Parse(listsText) })
-	// launchers are the programs that may run an installer among their arguments.
-	launchers = sync.OnceValue(func() table.Set { return lists().Set("launchers") })
-)
+var lists = sync.OnceValue(func() table.Table { return table.Parse(listsText) })
 
 // sets holds each section that has been asked about as a table.Set.
 var sets sync.Map
@@ -35,10 +31,8 @@ func isListed(section, word string) bool {
 func holdsListed(section, s string) bool { return text.ContainsAny(s, lists().Words(section)...) }
 
 // listedFor returns the rest of the row that key opens.
-func listedFor(section, key string) []string { return rowOf(lists(), section, key) }
-
-func rowOf(t table.Table, section, key string) []string {
-	for _, line := range t.Lines(section) {
+func listedFor(section, key string) []string {
+	for _, line := range lists().Lines(section) {
 		if rest, ok := strings.CutPrefix(line, key+" "); ok {
 			return strings.Fields(rest)
 		}

@@ -1,27 +1,19 @@
 package planner
 
 import (
-	_ "embed"
 	"path"
 	"slices"
 	"strings"
-	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/shell"
-	"github.com/vetgate/vetgate/scan/table"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
 // Nearly any text parses as shell, so it takes more than that to tell a command
 // from a package's name, a URL, a list or a document.
-
-//go:embed looks.txt
-var looksText string
-
-var looks = sync.OnceValue(func() table.Table { return table.Parse(looksText) })
 
 // A look is what a text, or one statement of it, appears to be.
 type look int
@@ -108,15 +100,15 @@ func withoutNames(l look) look {
 
 func lookOfWords(words []string) look {
 	program := strings.TrimPrefix(strings.Trim(words[0], `"'`), `\`)
-	known := looks().Words("lone-commands")
+
 	isByName := !strings.Contains(program, "/") || path.IsAbs(program) && strings.HasSuffix(path.Dir(program), "bin")
 	switch {
-	case strings.Contains(program, "$"), slices.Contains(known, program), isByName && slices.Contains(known, shell.ProgramName(program)):
+	case strings.Contains(program, "$"), isListed("lone-commands", program), isByName && isListed("lone-commands", shell.ProgramName(program)):
 		return likeCommand
 	case !programName().MatchString(program), sentence().MatchString(strings.Join(words, " ")), len(words) > 1 && strings.HasPrefix(words[1], "="),
-		len(words) > 1 && slices.Contains(looks().Words("instructions"), strings.ToLower(program)):
+		len(words) > 1 && isListed("instructions", strings.ToLower(program)):
 		return likeData
-	case len(words) == 1, specifier().MatchString(words[1]) && !slices.Contains(looks().Words("take-numbers"), program):
+	case len(words) == 1, specifier().MatchString(words[1]) && !isListed("take-numbers", program):
 		return likeName
 	}
 	return likeCommand

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/vetgate/vetgate/internal/supply/registry"
-	"github.com/vetgate/vetgate/internal/supply/registry/settings"
 	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/format/packages"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
@@ -56,7 +56,7 @@ func (s *step) runtimes() []string {
 }
 
 func (s *step) nodes() []string {
-	if prefix := settings.NodePrefix(s.Getenv); prefix != "" && s.Tool == "npm" && s.runsAsUser() {
+	if prefix := registry.NodePrefix(s.Getenv); prefix != "" && s.Tool == "npm" && s.runsAsUser() {
 		header, _ := readOrdinary(filepath.Join(prefix, "include", "node", "node_version.h"), maxFileBytes)
 		if m := nodeHeader().FindStringSubmatch(string(header)); m != nil {
 			return []string{strings.Join(m[1:], ".")}
@@ -67,11 +67,11 @@ func (s *step) nodes() []string {
 
 // npmKnowsAges reports whether the npm that will run is sure to have min-release-age.
 func (s *step) npmKnowsAges() bool {
-	cli, err := filepath.EvalSymlinks(settings.Program("npm", s.Getenv))
+	cli, err := filepath.EvalSymlinks(registry.Program("npm", s.Getenv))
 	if err != nil || filepath.Base(cli) != "npm-cli.js" || !s.runsAsUser() {
 		return false
 	}
-	return fits(fact.NPM, ">=11.10.0", s.document(filepath.ToSlash(filepath.Dir(filepath.Dir(cli))), "package.json").Get("version").String())
+	return packages.Fits(fact.NPM, ">=11.10.0", s.document(filepath.ToSlash(filepath.Dir(filepath.Dir(cli))), "package.json").Get("version").String())
 }
 
 func (s *step) pythons() []string {
@@ -113,7 +113,7 @@ func (s *step) pythonsOnPath() []string {
 	}
 	var all []string
 	for _, name := range []string{"pip", "pip3", "python", "python3"} {
-		if program := settings.Program(name, s.Getenv); program != "" {
+		if program := registry.Program(name, s.Getenv); program != "" {
 			lines := in(filepath.Dir(program))
 			if lines == nil {
 				return nil

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vetgate/vetgate/internal/supply/registry/settings"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/format/packages"
+	"github.com/vetgate/vetgate/scan/format/settings"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
@@ -110,7 +110,7 @@ func (s *step) isInProject(sp spec) bool {
 	}
 	manifest := path.Join("node_modules", sp.Name, "package.json")
 	installed := s.document(s.nearest(s.folder, manifest), manifest)
-	return installed != nil && (sp.Version == "" || fits(fact.NPM, sp.Version, installed.Get("version").String()))
+	return installed != nil && (sp.Version == "" || packages.Fits(fact.NPM, sp.Version, installed.Get("version").String()))
 }
 
 // starterKit returns the package that "create NAME" stands for.

@@ -3,8 +3,8 @@ package planner
 import (
 	"strings"
 
-	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/format/document"
+	"github.com/vetgate/vetgate/scan/format/packages"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
@@ -45,7 +45,7 @@ func (s *step) isInPlace(root, key string, wanted spec) bool {
 	manifest := "node_modules/" + key + "/package.json"
 	for _, folder := range []string{s.folder, root} {
 		if file := s.resolve(folder, manifest); s.exists(file) && !s.mayBeRemoved(file) {
-			return len(s.files) > mostChecked || !wanted.InRegistry() || isTag(wanted.Version) || fits(fact.NPM, wanted.Version, s.document(folder, manifest).Get("version").String())
+			return len(s.files) > mostChecked || packages.Suits(wanted.Requirement, s.document(folder, manifest).Get("version").String())
 		}
 	}
 	return false

@@ -9,6 +9,7 @@ import (
 
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/format/document"
+	"github.com/vetgate/vetgate/scan/format/lockfile"
 )
 
 // reinstallNode reads an install of the project in the working folder, and the scripts that it sets off.
@@ -33,7 +34,7 @@ func (s *step) restOfNodeProject() {
 
 // nodeProject adds a project's lockfile, and what it and its workspaces depend on beyond that.
 func (s *step) nodeProject(root string, ignoresLock bool) {
-	var held lock
+	var held lockfile.Lockfile
 	if !ignoresLock {
 		held = s.lockfileIn(root)
 	}
@@ -49,7 +50,7 @@ func (s *step) nodeProject(root string, ignoresLock bool) {
 		own[manifests[i].Get("name").String()] = i > 0
 		s.visited[projectKey(fact.NPM, folder, nil)] = true
 	}
-	if s.Tool == "pnpm" && s.exists(path.Join(root, ".pnpmfile.cjs")) && (held.versions == nil || s.isIncidental) {
+	if s.Tool == "pnpm" && s.exists(path.Join(root, ".pnpmfile.cjs")) && (!held.IsRead() || s.isIncidental) {
 		s.unresolved(s.at, "the project's .pnpmfile.cjs may change what any package depends on")
 	}
 	catalogs := s.document(root, "pnpm-workspace.yaml")
@@ -67,7 +68,7 @@ func (s *step) nodeProject(root string, ignoresLock bool) {
 			}
 			sp := parseSpec(fact.NPM, dependency.Key+"@"+wanted)
 			s.provide(dependency.Key)
-			isLocked := held.holds(dependency.Key, sp) && (dependency.At.File == nil || held.resolves(strings.TrimPrefix(s.folder+"/", root+"/"), dependency.Key, wanted))
+			isLocked := held.Holds(dependency.Key, sp.Requirement) && (dependency.At.File == nil || held.Resolves(strings.TrimPrefix(s.folder+"/", root+"/"), dependency.Key, wanted))
 			isThere := s.isIncidental && (s.visited["added "+dependency.Key] || s.isInPlace(root, dependency.Key, sp))
 			if !own[dependency.Key] && !isLocked && !isThere {
 				s.addSpec(fact.NPM, sp, dependency.KeyAt, fact.Installed)

@@ -3,31 +3,25 @@ package planner
 import (
 	"cmp"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 	"sync"
 
-	"github.com/vetgate/vetgate/internal/supply/registry/settings"
 	"github.com/vetgate/vetgate/scan/fact"
-	"github.com/vetgate/vetgate/scan/format/document"
+	"github.com/vetgate/vetgate/scan/format/packages"
+	"github.com/vetgate/vetgate/scan/format/settings"
 )
 
 // registries are one source's settings, by npm's keys: "registry" and "@scope:registry".
 type registries map[string]fact.Snippet
-
-func registryKey(scope string) string {
-	if scope == "" {
-		return "registry"
-	}
-	return "@" + strings.TrimPrefix(scope, "@") + ":registry"
-}
 
 // nodeRegistries gives the step's packages the registry that the command or the project names.
 // A setting for a package's scope beats any general one, wherever each is made.
 func (s *step) nodeRegistries() {
 	project := sync.OnceValue(s.projectRegistries)
 	s.settle(func(name string) ([]fact.Snippet, bool) {
-		for _, key := range []string{registryKey(scopeOf(name)), "registry"} {
+		for _, key := range []string{settings.RegistryKey(packages.Scope(name)), "registry"} {
 			if registry, isSet := s.nodeRegistry(key, project()); isSet {
 				return s.indexes(registry), false
 			}
@@ -47,7 +41,7 @@ func (s *step) scopeRegistries() map[string]string {
 		keys = append(keys, strings.TrimPrefix(o.Name, "--"))
 	}
 	for _, key := range keys {
-		if scope, ok := strings.CutSuffix(key, "registry"); ok && key == registryKey(strings.TrimSuffix(scope, ":")) {
+		if scope, ok := strings.CutSuffix(key, "registry"); ok && key == settings.RegistryKey(strings.TrimSuffix(scope, ":")) {
 			if registry, _ := s.nodeRegistry(key, project); registry.Text != "" {
 				byScope[strings.TrimSuffix(scope, ":")] = registry.Text
 			}
@@ -95,57 +89,32 @@ func (s *step) nodeRoot() string {
 	return folder
 }
 
-// nodeFolders lists the folders whose settings count, weakest first. yarn also reads those above the project.
-func (s *step) nodeFolders() (folders []string) {
+// nodeSettingsFiles lists the project's files of settings, weakest first. yarn also reads those above the project.
+func (s *step) nodeSettingsFiles() (files []string) {
 	for folder := range upFrom(s.nodeRoot()) {
-		if folder == s.home() || folders != nil && s.Tool != "yarn" {
+		if folder == s.home() || files != nil && s.Tool != "yarn" {
 			break
 		}
-		folders = slices.Insert(folders, 0, folder)
+		for i, name := range listedFor("settings-files", s.Tool) {
+			files = slices.Insert(files, i, s.resolve(folder, name))
+		}
 	}
-	return folders
+	return files
 }
 
 // projectRegistries reads the project's settings.
 func (s *step) projectRegistries() registries {
 	found := registries{}
-	for _, folder := range s.nodeFolders() {
-		s.readRegistries(folder, found)
-	}
-	return found
-}
-
-func (s *step) readRegistries(folder string, found registries) {
-	for _, name := range rowOf(settingsTable(), "files", s.Tool) {
-		for _, e := range s.entriesIn(s.resolve(folder, name)) {
-			if strings.HasSuffix(name, "rc") && e.Value.Text != "" {
+	for _, file := range s.nodeSettingsFiles() {
+		entries := s.entriesIn(file)
+		if folder, name := path.Split(file); !strings.HasSuffix(name, "rc") {
+			entries = settings.Registries(name, s.document(folder, name))
+		}
+		for _, e := range entries {
+			if e.Value.Text != "" {
 				found[e.Key] = e.Value
 			}
 		}
 	}
-	set := func(scope string, url *document.Value) {
-		if url = cmp.Or(url.Get("url"), url); url.String() != "" {
-			found[registryKey(scope)] = url.Snippet()
-		}
-	}
-	switch s.Tool {
-	case "pnpm":
-		table := s.document(folder, "pnpm-workspace.yaml")
-		set("", table.Get("registry"))
-		for scope := range table.Get("registries").Members() {
-			set(strings.TrimPrefix(scope.Key, "default"), scope)
-		}
-	case "yarn":
-		table := s.document(folder, ".yarnrc.yml")
-		set("", table.Get("npmRegistryServer"))
-		for scope := range table.Get("npmScopes").Members() {
-			set(scope.Key, scope.Get("npmRegistryServer"))
-		}
-	case "bun":
-		table := s.document(folder, "bunfig.toml").Get("install")
-		set("", table.Get("registry"))
-		for scope := range table.Get("scopes").Members() {
-			set(scope.Key, scope)
-		}
-	}
+	return found
 }

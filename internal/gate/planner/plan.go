@@ -7,6 +7,7 @@ import (
 
 	"github.com/vetgate/vetgate/internal/supply/registry"
 	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/format/lockfile"
 )
 
 // A Plan is all that one input would install.
@@ -55,13 +56,10 @@ type Install struct {
 	Choice *registry.Choice
 }
 
-// A Lockfile lists exact versions that a project has already chosen.
+// A Lockfile is one that is installed from, and how its installer is set up.
 type Lockfile struct {
-	File *fact.File
-	// Packages are pinned, and each is placed at its entry in File.
-	Packages []fact.Requirement
-	Sources  []Source
-	Choice   *registry.Choice
+	*lockfile.Lockfile
+	Choice *registry.Choice
 }
 
 // IsEmpty reports whether there is nothing to gate: no install, and no fetched or decoded code that is run,

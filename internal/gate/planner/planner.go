@@ -8,10 +8,11 @@ import (
 	"strings"
 
 	"github.com/vetgate/vetgate/internal/supply/registry"
-	"github.com/vetgate/vetgate/internal/supply/registry/settings"
 	"github.com/vetgate/vetgate/scan"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/format/document"
+	"github.com/vetgate/vetgate/scan/format/lockfile"
+	"github.com/vetgate/vetgate/scan/format/settings"
 	"github.com/vetgate/vetgate/scan/shell"
 	"github.com/vetgate/vetgate/scan/table"
 )
@@ -36,7 +37,7 @@ type planner struct {
 	followed int
 	// built holds the images that earlier steps have made.
 	built map[string]bool
-	locks map[*fact.File]lock
+	locks map[*fact.File]*lockfile.Lockfile
 }
 
 func (r Reader) planner(input *fact.File) *planner {
@@ -45,7 +46,7 @@ func (r Reader) planner(input *fact.File) *planner {
 	}
 	p := &planner{
 		Plan: &Plan{Input: input}, Reader: r, provided: map[string]bool{}, running: map[string]bool{},
-		built: map[string]bool{}, locks: map[*fact.File]lock{},
+		built: map[string]bool{}, locks: map[*fact.File]*lockfile.Lockfile{},
 		configured: map[fact.Ecosystem][]settings.Entry{},
 		changes:    changes{removed: map[string]bool{}, replaced: map[string]bool{}, handed: map[string]bool{}, functions: map[*fact.File]table.Set{}},
 		disk:       disk{files: map[string]*fact.File{}, documents: map[*fact.File]*document.Value{}, written: map[string]string{}},

@@ -9,7 +9,9 @@ import (
 	"github.com/vetgate/vetgate/fingerprints"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/format/document"
+	"github.com/vetgate/vetgate/scan/format/lockfile"
 	"github.com/vetgate/vetgate/scan/format/packages"
+	"github.com/vetgate/vetgate/scan/format/settings"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
@@ -173,13 +175,13 @@ func (s *step) inlineDependencies(script string) bool {
 	}
 	s.listed.AddUV(metadata.Get("tool", "uv"))
 	if s.Tool == "uv" {
-		s.inLists = append(s.inLists, s.understood(listOption, entriesOf(metadata.Get("tool", "uv")))...)
+		s.inLists = append(s.inLists, s.understood(listOption, settings.Table(metadata.Get("tool", "uv")))...)
 		if file := s.resolve(s.folder, script+".lock"); path.Ext(script) == ".py" && s.exists(file) {
-			s.lockfile(file)
+			s.lockfileAt(file)
 		}
 	}
 	for dependency := range metadata.Get("dependencies").Items() {
-		s.declared(metadata, dependency.Snippet(), lock{})
+		s.declared(metadata, dependency.Snippet(), lockfile.Lockfile{})
 	}
 	return true
 }

@@ -7,10 +7,10 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/vetgate/vetgate/internal/supply/registry/settings"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/format/document"
 	"github.com/vetgate/vetgate/scan/format/packages"
+	"github.com/vetgate/vetgate/scan/format/settings"
 )
 
 // pythonIndexes gives the step's packages the indexes that the command or the project names.
@@ -40,7 +40,7 @@ func (s *step) pipIndexes() (indexes []fact.Snippet, keepsUsual bool) {
 	primary := cmp.Or(s.listed.Primary, option, s.firstVariable(names), set.Primary)
 	extra := s.words(s.Values("extra-index"))
 	for _, name := range listedFor("extra-index-variables", s.Tool) {
-		extra = append(extra, fieldsOf(s.variable(name))...)
+		extra = append(extra, s.variable(name).Fields()...)
 	}
 	extra = slices.Concat(extra, s.listed.Extra, set.Extra)
 	if links := cmp.Or(s.listed.Links, set.Links); links.File != nil {

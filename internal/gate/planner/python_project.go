@@ -8,6 +8,7 @@ import (
 
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/format/document"
+	"github.com/vetgate/vetgate/scan/format/lockfile"
 	"github.com/vetgate/vetgate/scan/format/packages"
 )
 
@@ -35,7 +36,7 @@ func (s *step) pythonProject(folder string, chosen selection) {
 	workspace := s.document(s.uvWorkspace(folder), "pyproject.toml")
 	s.relyOn(s.resolve(folder, "pyproject.toml"))
 	// Only an install of the project's own environment goes by its lockfile.
-	var held lock
+	var held lockfile.Lockfile
 	if upgrades := s.Action == packages.Update || slices.Contains(textsOf(s.Values("refresh")), ""); chosen.allGroups && !upgrades {
 		held = s.lockfileIn(root)
 	}
@@ -64,7 +65,7 @@ func (s *step) pythonProject(folder string, chosen selection) {
 		}
 	}
 	s.poetryDependencies(poetry, chosen, held)
-	if chosen.allGroups && s.Tool == "uv" && held.versions == nil {
+	if chosen.allGroups && s.Tool == "uv" && !held.IsRead() {
 		for _, pattern := range workspace.Get("tool", "uv", "workspace", "members").Strings() {
 			for _, member := range s.glob(root, pattern, "pyproject.toml") {
 				s.localProject(fact.PyPI, member, nil)
@@ -97,10 +98,10 @@ func (chosen selection) of(manifest *document.Value) []*document.Value {
 }
 
 // declared adds a dependency that no lockfile holds, from where uv's sources say that it comes.
-func (s *step) declared(manifest *document.Value, dependency fact.Snippet, held lock, inherited ...*document.Value) {
+func (s *step) declared(manifest *document.Value, dependency fact.Snippet, held lockfile.Lockfile, inherited ...*document.Value) {
 	sp := parseSpec(fact.PyPI, dependency.Text)
 	name := packages.Split(fact.PyPI, dependency.Text).Name // also of NAME @ URL
-	if held.holds(name, sp) {
+	if held.Holds(name, sp.Requirement) {
 		return
 	}
 	for _, file := range append([]*document.Value{manifest}, inherited...) {
@@ -156,14 +157,14 @@ func (s *step) namedIndex(indexes *document.Value, name fact.Snippet) []fact.Sni
 }
 
 // poetryDependencies reads Poetry's own tables.
-func (s *step) poetryDependencies(poetry *document.Value, chosen selection, held lock) {
+func (s *step) poetryDependencies(poetry *document.Value, chosen selection, held lockfile.Lockfile) {
 	all := poetry.Select("dependencies.*")
 	if chosen.allGroups {
 		all = slices.Concat(all, poetry.Select("dev-dependencies.*"), poetry.Select("group.*.dependencies.*"))
 	}
 	for _, dependency := range all {
 		sp := parseSpec(fact.PyPI, dependency.Key+"@"+cmp.Or(dependency.Get("version"), dependency).String())
-		if dependency.Key != "python" && !held.holds(dependency.Key, sp) {
+		if dependency.Key != "python" && !held.Holds(dependency.Key, sp.Requirement) {
 			if pre := dependency.Get("allow-prereleases"); pre.String() == "true" {
 				s.unresolved(pre.At, "a dependency may be taken from among its pre-releases")
 			}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/format/lockfile"
 	"github.com/vetgate/vetgate/scan/format/packages"
 	"github.com/vetgate/vetgate/scan/manifest"
 	"github.com/vetgate/vetgate/scan/shell"
@@ -47,7 +48,7 @@ func (r Reader) Command(line string, language fact.Language) *Plan {
 
 // bareTarget reads a command that is only npm:NAME, pypi:NAME, image:NAME or hf:OWNER/NAME, and reports whether it is.
 func (p *planner) bareTarget(line fact.Snippet) bool {
-	line = trimmed(line)
+	line = line.Trimmed()
 	prefix, _, _ := strings.Cut(line.Text, ":")
 	ecosystem := fact.Ecosystem(strings.ToLower(prefix))
 	if !slices.Contains([]fact.Ecosystem{fact.NPM, fact.PyPI, fact.Image, fact.Model}, ecosystem) || prefix == line.Text || strings.ContainsAny(line.Text, " \t\n;&|`$") {
@@ -80,8 +81,8 @@ func (r Reader) File(name string) (*Plan, error) {
 	p.Input, f.Path = f, filepath.ToSlash(name)
 	folder, base := path.Dir(file), f.Name()
 	switch {
-	case lockReader(base) != nil:
-		p.stepOf("", f.Whole()).lockfile(file)
+	case lockfile.IsNamed(base):
+		p.stepOf("", f.Whole()).lockfileAt(file)
 	case f.Size > maxFileBytes && !manifest.IsClientConfig(file):
 		return nil, fmt.Errorf("reading %q: %w", name, tooLarge(maxFileBytes))
 	case isDockerfile(f):
@@ -100,14 +101,6 @@ func (r Reader) File(name string) (*Plan, error) {
 		return nil, fmt.Errorf("%q is no Dockerfile, requirements file, lockfile, package.json, pyproject.toml, client config or shell script", name)
 	}
 	return p.finish(), nil
-}
-
-// Shrinkwrap reads the lockfile that a package holds. The plan has that one lockfile.
-func (r Reader) Shrinkwrap(content []byte) *Plan {
-	const name = "npm-shrinkwrap.json"
-	p := r.planner(fact.NewRecord(name, text.Decode(content), "the package", r.Now))
-	p.stepOf("", p.Input.Whole()).readLock(p.Input, name)
-	return p.Plan
 }
 
 // asCommand reads the input file as the command would that installs from it.

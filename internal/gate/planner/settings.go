@@ -10,21 +10,18 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/vetgate/vetgate/internal/supply/registry/settings"
+	"github.com/vetgate/vetgate/internal/supply/registry"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/format/document"
 	"github.com/vetgate/vetgate/scan/format/packages"
+	"github.com/vetgate/vetgate/scan/format/settings"
 	"github.com/vetgate/vetgate/scan/table"
-	"github.com/vetgate/vetgate/scan/text"
 )
 
 //go:embed settings.txt
 var settingsText string
 
-var (
-	settingsTable = sync.OnceValue(func() table.Table { return table.Parse(settingsText) })
-	settingRows   = sync.OnceValue(func() [][]string { return settingsTable().Rows("settings") })
-)
+var settingRows = sync.OnceValue(func() [][]string { return table.Parse(settingsText).Rows("settings") })
 
 // An origin is where a setting is made. A later one beats an earlier one.
 type origin uint8
@@ -133,20 +130,13 @@ func (s *step) isOn(meaning string) bool {
 	return ok && set.isOn()
 }
 
-var wordBreak = text.Lazy(`([a-z0-9])([A-Z])`)
-
-// kebab spells minimumReleaseAge as minimum-release-age.
-func kebab(key string) string {
-	return strings.ToLower(wordBreak().ReplaceAllString(key, "$1-$2"))
-}
-
 // optionEntries lists the options that have no meaning of their own in the grammar.
 func (s *step) optionEntries(line *packages.Command, at fact.Span) []settings.Entry {
 	var entries []settings.Entry
 	for _, o := range line.Options {
 		key, isLong := strings.CutPrefix(o.Name, "--")
 		if isLong && s.Tool == "pnpm" {
-			key = kebab(strings.TrimPrefix(key, "config."))
+			key = settings.Kebab(strings.TrimPrefix(key, "config."))
 		}
 		if o.Meaning == "" || o.Meaning == "other" {
 			entries = append(entries, settings.Entry{Key: key, Value: fact.Snippet{Text: cmp.Or(o.Value.Text, "true"), At: at}})
@@ -155,13 +145,11 @@ func (s *step) optionEntries(line *packages.Command, at fact.Span) []settings.En
 	return entries
 }
 
-func (s *step) prefixes() []string { return rowOf(settingsTable(), "prefixes", s.Tool) }
-
 // variableEntries lists the tool's variables that the command sets.
 func (s *step) variableEntries() []settings.Entry {
 	var entries []settings.Entry
 	names := slices.Sorted(maps.Keys(s.environment()))
-	for _, prefix := range s.prefixes() {
+	for _, prefix := range listedFor("variable-prefixes", s.Tool) {
 		for _, name := range names {
 			key, isOwn := strings.CutPrefix(name, prefix)
 			if !isOwn || s.env[name] == "" {
@@ -184,7 +172,7 @@ func (s *step) userVariableEntries() []settings.Entry {
 		if row[1] == "none" || s.image != nil {
 			continue
 		}
-		for _, prefix := range s.prefixes() {
+		for _, prefix := range listedFor("variable-prefixes", s.Tool) {
 			for _, key := range row[2:] {
 				name := prefix + strings.ToUpper(strings.ReplaceAll(key, "-", "_"))
 				value := s.Getenv(name)
@@ -211,7 +199,7 @@ func (s *step) userEntries() []settings.Entry {
 	}
 	var files []string
 	for _, tool := range tools {
-		for _, file := range settings.UserFiles(tool, s.Getenv) {
+		for _, file := range registry.UserFiles(tool, s.Getenv) {
 			files = append(files, filepath.ToSlash(file))
 		}
 	}
@@ -220,7 +208,6 @@ func (s *step) userEntries() []settings.Entry {
 
 // projectEntries reads the project's files.
 func (s *step) projectEntries() []settings.Entry {
-	var files []string
 	switch s.Tool {
 	case "uv":
 		var entries []settings.Entry
@@ -230,20 +217,15 @@ func (s *step) projectEntries() []settings.Entry {
 		}
 		// A uv.toml takes the place of pyproject.toml's settings, but not of its overrides and constraints.
 		if own := s.document(s.nearest(s.folder, "pyproject.toml"), "pyproject.toml").Get("tool", "uv"); tables != nil && !slices.Contains(tables, own) {
-			entries = append(entries, slices.DeleteFunc(entriesOf(own), func(e settings.Entry) bool { return !strings.HasSuffix(e.Key, "-dependencies") })...)
+			entries = append(entries, slices.DeleteFunc(settings.Table(own), func(e settings.Entry) bool { return !strings.HasSuffix(e.Key, "-dependencies") })...)
 		}
 		return entries
 	case "poetry":
-		return flattened("", s.document(s.nearest(s.folder, "pyproject.toml"), "poetry.toml"))
+		return settings.Flattened("", s.document(s.nearest(s.folder, "pyproject.toml"), "poetry.toml"))
 	case "pip": // the settings of an environment in the project
-		files = []string{s.resolve(s.folder, ".venv/pip.conf"), s.resolve(s.folder, "venv/pip.conf")}
+		return s.entriesIn(s.resolve(s.folder, ".venv/pip.conf"), s.resolve(s.folder, "venv/pip.conf"))
 	}
-	for _, folder := range s.nodeFolders() {
-		for _, name := range rowOf(settingsTable(), "files", s.Tool) {
-			files = append(files, s.resolve(folder, name))
-		}
-	}
-	return s.entriesIn(files...)
+	return s.entriesIn(s.nodeSettingsFiles()...)
 }
 
 // entriesIn reads those of the files that are there, each in the format that its name gives it.
@@ -259,62 +241,24 @@ func (s *step) entriesIn(files ...string) []settings.Entry {
 		case s.Tool == "uv":
 			entries = append(entries, s.uvEntries(s.document(folder, name))...)
 		case strings.HasSuffix(name, ".toml"):
-			entries = append(entries, entriesOf(s.document(folder, name).Get("install"))...)
+			entries = append(entries, settings.Table(s.document(folder, name).Get("install"))...)
 		case strings.HasSuffix(name, ".yaml") || strings.HasSuffix(name, ".yml"):
-			entries = append(entries, entriesOf(s.document(folder, name))...)
+			entries = append(entries, settings.Table(s.document(folder, name))...)
 		default:
 			if f := s.need(file, "a file of settings", maxFileBytes); f != nil && s.Ecosystem == fact.PyPI {
 				pipConfs = append(pipConfs, f.Snippet())
 			} else if f != nil {
-				entries = append(entries, rcEntries(name, f.Snippet())...)
+				entries = append(entries, settings.RC(name, f.Snippet())...)
 			}
 		}
 	}
 	return append(entries, settings.PipConf(cmp.Or(map[string]string{"download": "download", "wheel": "wheel"}[s.Verb], "install"), pipConfs...)...)
 }
 
-func rcEntries(name string, file fact.Snippet) []settings.Entry {
-	if name == ".yarnrc" {
-		return settings.Yarnrc(file)
-	}
-	return settings.Npmrc(file)
-}
-
-// entriesOf reads a table. A list is an entry for each item, and a table within it one for each KEY=VALUE.
-func entriesOf(table *document.Value) []settings.Entry {
-	var entries []settings.Entry
-	for member := range table.Members() {
-		values := member.Children
-		if member.Is(document.Scalar) {
-			values = []*document.Value{member}
-		}
-		for _, v := range values {
-			value := v.Snippet()
-			if member.Is(document.Map) {
-				value.Text = v.Key + "=" + v.Text
-			}
-			entries = append(entries, settings.Entry{Key: kebab(member.Key), Value: value})
-		}
-	}
-	return entries
-}
-
-// flattened reads nested tables, whose keys it joins with hyphens.
-func flattened(prefix string, table *document.Value) []settings.Entry {
-	var entries []settings.Entry
-	for member := range table.Members() {
-		entries = append(entries, flattened(prefix+member.Key+"-", member)...)
-		for _, value := range member.Strings() {
-			entries = append(entries, settings.Entry{Key: prefix + member.Key, Value: fact.Snippet{Text: value, At: member.At}})
-		}
-	}
-	return entries
-}
-
 func (s *step) uvEntries(table *document.Value) []settings.Entry {
-	entries := entriesOf(table)
+	entries := settings.Table(table)
 	if strings.HasPrefix(s.Verb, "pip.") {
-		entries = append(entries, entriesOf(table.Get("pip"))...)
+		entries = append(entries, settings.Table(table.Get("pip"))...)
 	}
 	for index := range table.Get("index").Items() {
 		if cutoff := index.Get("exclude-newer"); cutoff != nil {
@@ -340,9 +284,9 @@ func (s *step) configure() {
 		case s.Ecosystem == fact.PyPI:
 			_, key, _ = strings.Cut(strings.ReplaceAll(key, "_", "-"), ".") // its section
 		case isYarns:
-			key = registryKey(strings.Trim(strings.TrimPrefix(scope, "npmScopes"), "."))
+			key = settings.RegistryKey(strings.Trim(strings.TrimPrefix(scope, "npmScopes"), "."))
 		case s.Tool != "npm" && !strings.Contains(key, ":"):
-			key = kebab(key)
+			key = settings.Kebab(key)
 		}
 		s.remember(s.Ecosystem, settings.Entry{Key: key, Value: fact.Snippet{Text: value, At: s.onlyPlace(value)}})
 	}

@@ -1,9 +1,10 @@
 package planner
 
 import (
-	"github.com/vetgate/vetgate/internal/supply/registry/settings"
 	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/format/lockfile"
 	"github.com/vetgate/vetgate/scan/format/packages"
+	"github.com/vetgate/vetgate/scan/format/settings"
 	"github.com/vetgate/vetgate/scan/shell"
 )
 
@@ -27,7 +28,7 @@ type step struct {
 	// locked lists the lockfiles that it installs from, by their place in the plan.
 	locked []int
 	// held is the lockfile of its Python project.
-	held lock
+	held lockfile.Lockfile
 	// isIncidental is set while the rest of a project is read, for a command that adds to it or runs in it.
 	isIncidental bool
 	// overrides is set if the project's requirements need not hold together.

@@ -3,8 +3,8 @@ package registry
 import (
 	"testing"
 
-	"github.com/vetgate/vetgate/internal/supply/registry/settings"
 	"github.com/vetgate/vetgate/internal/supply/remote"
+	"github.com/vetgate/vetgate/scan/format/settings"
 )
 
 // FuzzReaders gives the text to each reader of a registry's replies and an installer's settings.

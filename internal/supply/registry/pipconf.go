@@ -1,20 +1,16 @@
 package registry
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/vetgate/vetgate/internal/supply/registry/settings"
 	"github.com/vetgate/vetgate/internal/supply/remote"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/format/document"
-	"github.com/vetgate/vetgate/scan/text"
+	"github.com/vetgate/vetgate/scan/format/settings"
 )
 
 // userIndexes are the Python indexes that the user has set for pip or for uv.
@@ -71,25 +67,6 @@ func indexesInFiles(tool string, getenv func(string) string) (found settings.Ind
 		found.AddUV(table.Get("pip"))
 	}
 	return found, err
-}
-
-// readUserFiles reads those of a tool's files that are there, weakest first.
-func readUserFiles(tool string, getenv func(string) string) ([]fact.Snippet, error) {
-	var files []fact.Snippet
-	for _, name := range settings.UserFiles(tool, getenv) {
-		data, err := os.ReadFile(name)
-		content := text.Decode(data)
-		if strings.ContainsRune(content, 0) {
-			err = errors.New("it is not UTF-8")
-		}
-		switch {
-		case err == nil:
-			files = append(files, fact.NewRecord(name, content, "a local file", time.Time{}).Snippet())
-		case !errors.Is(err, fs.ErrNotExist):
-			return nil, fmt.Errorf("reading %q: %w", name, err)
-		}
-	}
-	return files, nil
 }
 
 // pypiSetting finds the user's indexes for an installer. Where that has no primary one of its

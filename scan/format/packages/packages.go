@@ -2,6 +2,8 @@
 package packages
 
 import (
+	"deps.dev/util/semver"
+
 	"strings"
 
 	"github.com/vetgate/vetgate/scan/fact"
@@ -37,3 +39,24 @@ func IsRemote(spec string) bool {
 func Remote(spec string) fact.Requirement {
 	return fact.Requirement{Ecosystem: fact.Remote, Name: spec, Pinned: commit().MatchString(spec)}
 }
+
+// Fits reports whether a version lies in a range.
+func Fits(ecosystem fact.Ecosystem, within, version string) bool {
+	system := semver.NPM
+	if ecosystem == fact.PyPI {
+		system = semver.PyPI
+	}
+	if strings.TrimLeft(within, "=") == version {
+		return true
+	}
+	constraint, err := system.ParseConstraint(within)
+	return err == nil && constraint.Match(version)
+}
+
+// Suits reports whether a version will do for a requirement. Any will for a tag, and for what no registry has.
+func Suits(wanted fact.Requirement, version string) bool {
+	return !wanted.InRegistry() || !strings.ContainsAny(wanted.Version, "0123456789") || Fits(wanted.Ecosystem, wanted.Version, version)
+}
+
+// Scope returns the @scope of an npm package's name, if it has one.
+func Scope(name string) string { return name[:max(0, strings.IndexByte(name, '/'))] }

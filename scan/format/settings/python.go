@@ -15,7 +15,7 @@ func PipConf(command string, files ...fact.Snippet) []Entry {
 	sections := map[string][]Entry{}
 	for _, file := range files {
 		section, depth := "", -1 // a line that is indented deeper than the last key continues its value
-		for _, line := range lines(file) {
+		for _, line := range file.Lines() {
 			content := strings.TrimSpace(line.Text)
 			indent, entries := strings.Index(line.Text, content), sections[section]
 			switch i := strings.IndexAny(content, "=:"); {

@@ -1,21 +1,18 @@
-package planner
+package lockfile
 
 import (
 	"cmp"
-	"errors"
 	"maps"
 	"net/url"
 	"path"
 	"slices"
 	"strings"
 
-	"github.com/vetgate/vetgate/internal/supply/registry/settings"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/format/document"
+	"github.com/vetgate/vetgate/scan/format/settings"
 	"github.com/vetgate/vetgate/scan/text"
 )
-
-var errNoLockfile = errors.New("it is in no format that is known")
 
 // splitVersion cuts "name@version", where the name may have a scope.
 func splitVersion(s string) (name, version string) {
@@ -26,14 +23,7 @@ func splitVersion(s string) (name, version string) {
 }
 
 // readNPM reads package-lock.json: the flat list of versions 2 and 3, or the tree of version 1.
-func (l *lock) readNPM() error {
-	root, err := document.Parse(fact.JSON, l.File.Snippet())
-	if err != nil {
-		return err
-	}
-	if root.First("lockfileVersion", "packages", "dependencies") == nil {
-		return errNoLockfile
-	}
+func (l *Lockfile) readNPM(root *document.Value) {
 	l.folders = map[string]string{}
 	entries := map[string]*document.Value{}
 	if root.Get("packages") == nil {
@@ -55,28 +45,27 @@ func (l *lock) readNPM() error {
 		}
 		all := slices.Collect(needs.Members())
 		for peer := range entries[folder].Get("peerDependencies").Members() {
-			if l.installsPeers && entries[folder].Get("peerDependenciesMeta", peer.Key, "optional") == nil && !l.resolves(folder, peer.Key, "*") {
+			if l.project.InstallsPeers && entries[folder].Get("peerDependenciesMeta", peer.Key, "optional") == nil && !l.Resolves(folder, peer.Key, "*") {
 				all = append(all, peer)
 			}
 		}
 		for _, need := range all {
 			isBundled := entries[folder].Get("inBundle") != nil || slices.Contains(entries[folder].Get("bundleDependencies").Strings(), need.Key)
-			if !isBundled && !l.resolves(folder, need.Key, need.Text) {
+			if !isBundled && !l.Resolves(folder, need.Key, need.Text) {
 				l.lacks(need.Key, need.Text, need.KeyAt)
 			}
 		}
 	}
-	return nil
 }
 
 // lacks records a dependency that the lockfile has no entry for.
-func (l *lock) lacks(name, wanted string, at fact.Span) {
-	if !l.overridden[name] {
-		l.unlocked = append(l.unlocked, fact.Snippet{Text: name + "@" + wanted, At: at})
+func (l *Lockfile) lacks(name, wanted string, at fact.Span) {
+	if !l.project.Overridden[name] {
+		l.Unlocked = append(l.Unlocked, fact.Snippet{Text: name + "@" + wanted, At: at})
 	}
 }
 
-func (l *lock) enterTree(folder string, parent *document.Value, entries map[string]*document.Value) {
+func (l *Lockfile) enterTree(folder string, parent *document.Value, entries map[string]*document.Value) {
 	for entry := range parent.Get("dependencies").Members() {
 		inner := path.Join(folder, "node_modules", entry.Key)
 		entries[inner] = entry
@@ -85,7 +74,7 @@ func (l *lock) enterTree(folder string, parent *document.Value, entries map[stri
 	}
 }
 
-func (l *lock) enterNPM(folder string, entry *document.Value) {
+func (l *Lockfile) enterNPM(folder string, entry *document.Value) {
 	key := folder[strings.LastIndex(folder, "node_modules/")+len("node_modules/"):]
 	name, version, address := cmp.Or(entry.Get("name").String(), key), entry.Get("version").String(), entry.Get("resolved").String()
 	if aliased, ok := strings.CutPrefix(version, "npm:"); ok {
@@ -104,7 +93,7 @@ func (l *lock) enterNPM(folder string, entry *document.Value) {
 		delete(l.folders, folder) // it says nothing of what is fetched
 	}
 	for program := range entry.Get("bin").Members() {
-		l.programs = append(l.programs, program.Key)
+		l.Programs = append(l.Programs, program.Key)
 	}
 }
 
@@ -112,7 +101,7 @@ var oldPNPMKey = text.Lazy(`^/((?:@[^/]+/)?[^/@]+)/(\d[^_]*)`)
 
 // readPNPM reads pnpm-lock.yaml, whose keys have been /name/1.0.0_peer, /name@1.0.0(peer)
 // and name@1.0.0. It may be several documents.
-func (l *lock) readPNPM() error {
+func (l *Lockfile) readPNPM() error {
 	start, isKnown := 0, false
 	for part := range strings.SplitAfterSeq(l.File.Text, "\n---\n") {
 		root, err := document.Parse(fact.YAML, l.File.Span(start, start+len(strings.TrimSuffix(part, "---\n"))).Snippet())
@@ -135,22 +124,22 @@ func (l *lock) readPNPM() error {
 		}
 	}
 	if !isKnown {
-		return errNoLockfile
+		return errUnknownFormat
 	}
 	return nil
 }
 
 // readYarn reads both of yarn's formats, which differ in little but a colon.
-func (l *lock) readYarn() error {
+func (l *Lockfile) readYarn() error {
 	var name, wanted, version, section string
 	var at fact.Span
 	var needs []settings.Entry
 	l.descriptors = map[string]bool{}
-	for _, line := range linesOf(l.File.Snippet()) {
+	for _, indented := range l.File.Snippet().Lines() {
+		line := indented.Trimmed()
 		key, value, _ := strings.Cut(line.Text, " ")
 		key, value = strings.Trim(key, `":,`), strings.Trim(value, `" `)
-		before := l.File.Text[:line.At.Start]
-		indent := len(before) - len(strings.TrimRight(before, " \t"))
+		indent := len(indented.Text) - len(strings.TrimLeft(indented.Text, " \t"))
 		if indent <= 2 {
 			section = key
 		}
@@ -161,7 +150,7 @@ func (l *lock) readYarn() error {
 				needs = append(needs, settings.Entry{Key: key, Value: fact.Snippet{Text: value, At: line.At}})
 			}
 		case indent == 0 && !strings.HasSuffix(line.Text, ":"):
-			return errNoLockfile
+			return errUnknownFormat
 		case indent == 0:
 			for descriptor := range strings.SplitSeq(strings.TrimSuffix(line.Text, ":"), ",") {
 				l.descriptors[strings.Replace(strings.Trim(descriptor, `" `), "@npm:", "@", 1)] = true
@@ -183,7 +172,7 @@ func (l *lock) readYarn() error {
 		}
 	}
 	for _, need := range needs {
-		if !l.resolves("", need.Key, need.Value.Text) {
+		if !l.Resolves("", need.Key, need.Value.Text) {
 			l.lacks(need.Key, strings.TrimPrefix(need.Value.Text, "npm:"), need.Value.At)
 		}
 	}
@@ -191,7 +180,7 @@ func (l *lock) readYarn() error {
 }
 
 // enterResolution reads NAME@npm:VERSION, with any address after "::", or NAME@ADDRESS.
-func (l *lock) enterResolution(resolution string, at fact.Span) {
+func (l *Lockfile) enterResolution(resolution string, at fact.Span) {
 	name, reference := splitVersion(resolution)
 	version, parameters, _ := strings.Cut(strings.TrimPrefix(reference, "npm:"), "::")
 	l.enter(name, version, at)
@@ -203,14 +192,7 @@ func (l *lock) enterResolution(resolution string, at fact.Span) {
 }
 
 // readBun reads bun.lock. The older bun.lockb is not text.
-func (l *lock) readBun() error {
-	root, err := document.Parse(fact.JSON, l.File.Snippet())
-	if err != nil {
-		return err
-	}
-	if root.First("lockfileVersion", "packages") == nil {
-		return errNoLockfile
-	}
+func (l *Lockfile) readBun(root *document.Value) {
 	for entry := range root.Get("packages").Members() {
 		if len(entry.Children) > 0 {
 			l.enterResolution(entry.Children[0].Text, entry.KeyAt)
@@ -220,20 +202,11 @@ func (l *lock) readBun() error {
 			l.enterTarball(name, version, entry.Children[1].Text, entry.KeyAt)
 		}
 	}
-	return nil
 }
 
 // readPython reads uv.lock, poetry.lock and pylock.toml.
-func (l *lock) readPython() error {
-	l.ecosystem = fact.PyPI
-	root, err := document.Parse(fact.TOML, l.File.Snippet())
-	if err != nil {
-		return err
-	}
-	if root.First("version", "metadata", "lock-version", "package", "packages") == nil {
-		return errNoLockfile
-	}
-	l.options = entriesOf(root.Get("options"))
+func (l *Lockfile) readPython(root *document.Value) {
+	l.Settings = settings.Table(root.Get("options"))
 	for entry := range root.First("package", "packages").Items() {
 		name, version, source := entry.Get("name").Snippet(), entry.Get("version").String(), entry.Get("source")
 		if entry.First("vcs", "directory") != nil || source.First("git", "editable", "virtual", "directory", "path") != nil ||
@@ -253,7 +226,6 @@ func (l *lock) readPython() error {
 			l.enterFiles(entry, name, cmp.Or(source.Get("registry"), entry.Get("index")).Snippet())
 		}
 	}
-	return nil
 }
 
 // pinnedAddress writes a repository and its commit as pip does. uv puts the commit after "#".
@@ -269,21 +241,12 @@ func pinnedAddress(address, commit string, isUVs bool) string {
 }
 
 // readPipenv reads Pipfile.lock, which has a table of packages for each category.
-func (l *lock) readPipenv() error {
-	l.ecosystem = fact.PyPI
-	root, err := document.Parse(fact.JSON, l.File.Snippet())
-	if err != nil {
-		return err
-	}
-	if root.Get("default") == nil {
-		return errNoLockfile
-	}
+func (l *Lockfile) readPipenv(root *document.Value) {
 	for _, entry := range root.Select("*.*") {
 		l.enter(entry.Key, entry.Get("version").String(), entry.KeyAt)
 		l.elsewhere(pinnedAddress(entry.First("git", "file", "path").String(), entry.Get("ref").String(), false), entry.KeyAt)
 	}
 	for _, index := range root.Select("_meta.sources.*.url") {
-		l.comesFrom(fact.PyPI, "", index.Snippet())
+		l.ComesFrom(fact.PyPI, "", index.Snippet())
 	}
-	return nil
 }

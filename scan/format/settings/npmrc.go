@@ -13,7 +13,7 @@ var iniSection = text.Lazy(`^\[[^\]]*\]\s*$`)
 // Npmrc reads the top-level keys of an .npmrc as npm does, but expands no variable.
 func Npmrc(file fact.Snippet) []Entry {
 	var entries []Entry
-	for _, line := range lines(file) {
+	for _, line := range file.Lines() {
 		if iniSection().MatchString(line.Text) {
 			break // the rest belongs to sections
 		}
@@ -50,7 +50,7 @@ var commandPrefix = text.Lazy(`^--(?:[a-z*]+\.)?`)
 // Yarnrc reads a .yarnrc. A line such as "--install.no-lockfile true" has the option's name as its key.
 func Yarnrc(file fact.Snippet) []Entry {
 	var entries []Entry
-	for _, line := range lines(file) {
+	for _, line := range file.Lines() {
 		words := strings.Fields(line.Text)
 		if len(words) > 1 && words[0][0] != '#' {
 			key := commandPrefix().ReplaceAllString(strings.Trim(words[0], `"':`), "")
@@ -58,4 +58,12 @@ func Yarnrc(file fact.Snippet) []Entry {
 		}
 	}
 	return entries
+}
+
+// RC reads a .yarnrc, or else a file in the format of .npmrc.
+func RC(name string, file fact.Snippet) []Entry {
+	if name == ".yarnrc" {
+		return Yarnrc(file)
+	}
+	return Npmrc(file)
 }

@@ -1,38 +1,25 @@
-// Package settings reads the files in which installers keep their settings, and knows where a user's are.
-package settings
+package registry
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
-	"github.com/vetgate/vetgate/internal/supply/remote"
 	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/text"
 )
-
-// An Entry is one setting. Of two with the same key, the later counts.
-type Entry struct {
-	Key   string
-	Value fact.Snippet
-}
-
-// Last returns the value that counts for a key.
-func Last(entries []Entry, key string) fact.Snippet {
-	for _, e := range slices.Backward(entries) {
-		if e.Key == key {
-			return e.Value
-		}
-	}
-	return fact.Snippet{}
-}
 
 // UserFiles lists where npm, pip, uv, pnpm, yarn or bun looks for the user's settings and the
 // system's, weakest first. None is in the working folder: that may be the target, and its
 // settings could send any variable to any host.
 func UserFiles(tool string, getenv func(string) string) []string {
-	_, home := remote.FirstSet(getenv, "HOME", "USERPROFILE")
+	home := cmp.Or(getenv("HOME"), getenv("USERPROFILE"))
 	config, appData := cmp.Or(getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config")), getenv("APPDATA")
 	in := func(folder string, names ...string) string {
 		if folder == "" || home == "" {
@@ -41,7 +28,7 @@ func UserFiles(tool string, getenv func(string) string) []string {
 		return filepath.Join(folder, filepath.Join(names...))
 	}
 	npm := func(key string) string {
-		_, value := remote.FirstSet(getenv, "npm_config_"+key, "NPM_CONFIG_"+strings.ToUpper(key))
+		value := cmp.Or(getenv("npm_config_"+key), getenv("NPM_CONFIG_"+strings.ToUpper(key)))
 		if rest, inHome := strings.CutPrefix(value, "~/"); inHome {
 			return in(home, rest)
 		}
@@ -79,6 +66,25 @@ func UserFiles(tool string, getenv func(string) string) []string {
 	return slices.DeleteFunc(files, func(file string) bool { return !filepath.IsAbs(file) || file == os.DevNull })
 }
 
+// readUserFiles reads those of a tool's files that are there, weakest first.
+func readUserFiles(tool string, getenv func(string) string) ([]fact.Snippet, error) {
+	var files []fact.Snippet
+	for _, name := range UserFiles(tool, getenv) {
+		data, err := os.ReadFile(name)
+		content := text.Decode(data)
+		if strings.ContainsRune(content, 0) {
+			err = errors.New("it is not UTF-8")
+		}
+		switch {
+		case err == nil:
+			files = append(files, fact.NewRecord(name, content, "a local file", time.Time{}).Snippet())
+		case !errors.Is(err, fs.ErrNotExist):
+			return nil, fmt.Errorf("reading %q: %w", name, err)
+		}
+	}
+	return files, nil
+}
+
 // Program returns the first file of a name on the PATH, or "".
 func Program(name string, getenv func(string) string) string {
 	for _, folder := range filepath.SplitList(getenv("PATH")) {
@@ -95,28 +101,4 @@ func NodePrefix(getenv func(string) string) string {
 		return filepath.Dir(filepath.Dir(node))
 	}
 	return ""
-}
-
-// lines cuts a file at any kind of line end, and drops a byte-order mark and blank lines.
-func lines(file fact.Snippet) []fact.Snippet {
-	var all []fact.Snippet
-	for start := len(file.Text) - len(strings.TrimPrefix(file.Text, "\ufeff")); start < len(file.Text); {
-		end := len(file.Text)
-		if i := strings.IndexAny(file.Text[start:], "\r\n"); i >= 0 {
-			end = start + i
-		}
-		if strings.TrimSpace(file.Text[start:end]) != "" {
-			all = append(all, file.Slice(start, end))
-		}
-		start = end + 1
-	}
-	return all
-}
-
-// placed gives a value the place that it has in its line, or else the line's.
-func placed(value string, line fact.Snippet) fact.Snippet {
-	if start := strings.LastIndex(line.Text, value); start >= 0 && value != "" {
-		return line.Slice(start, start+len(value))
-	}
-	return fact.Snippet{Text: value, At: line.At}
 }

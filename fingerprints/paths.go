@@ -9,6 +9,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/vetgate/vetgate/fingerprints/clients"
 	"github.com/vetgate/vetgate/scan/table"
 )
 
@@ -47,7 +48,8 @@ var places = sync.OnceValue(func() pathTables {
 	t := table.Parse(pathsText)
 	classes := map[PathClass][]place{}
 	for _, class := range []PathClass{Credentials, DotEnv, Personal, Startup, ClientConfigs, Privileged, Logs, Disks, public} {
-		for _, row := range t.Rows(string(class)) {
+		for _, line := range slices.Concat(t[string(class)], clients.All().Lines(string(class))) {
+			row := strings.Fields(line)
 			for _, glob := range row[1:] {
 				classes[class] = append(classes[class], place{strings.ReplaceAll(row[0], "-", " "), glob, longestLiteral(glob)})
 			}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/vetgate/vetgate/fingerprints"
+	"github.com/vetgate/vetgate/fingerprints/clients"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/source"
 	"github.com/vetgate/vetgate/scan/text"
@@ -43,12 +44,10 @@ func (c *collector) resolve(r fact.Reference) *fact.File {
 	return nil
 }
 
-var rulesFiles = []string{"claude.md", "claude.local.md", "agents.md", "gemini.md", ".cursorrules", ".windsurfrules", ".clinerules", "copilot-instructions.md"}
-
 // markAudience marks the files that a client hands to a model: rules files, and
 // all that lies in a skill or a plugin.
 func (c *collector) markAudience() {
-	roots := map[string]bool{}
+	roots, rulesFiles := map[string]bool{}, clients.All().Words("rules")
 	for _, b := range c.Bundles {
 		roots[b.Root] = roots[b.Root] || b.Kind == fact.SkillBundle
 	}

@@ -53,7 +53,7 @@ func argumentPlaces(key string, c command) []place {
 	switch {
 	case c.name == "hook":
 		var clients []offer
-		for _, client := range hooksettings.Clients {
+		for _, client := range hooksettings.Clients() {
 			clients = append(clients, offer{client.Name, client.Title})
 		}
 		return installPlaces(key, place{Words: clients})

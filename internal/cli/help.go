@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"io"
 	"strings"
+
+	"github.com/vetgate/vetgate/internal/client/hooksettings"
 )
 
 func asksForHelp(arg string) bool { return arg == "help" || arg == "--help" || arg == "-h" }
@@ -40,6 +42,6 @@ func (c command) writeHelp(in *invocation) error {
 	if in.flags.HasFlags() {
 		help += "\nFlags:\n" + in.flags.FlagUsagesWrapped(80)
 	}
-	_, err := io.WriteString(in.Out, help+c.examples)
+	_, err := io.WriteString(in.Out, help+strings.ReplaceAll(c.examples, "$CLIENTS", hooksettings.Names()))
 	return err
 }

@@ -22,9 +22,10 @@ var hookCommand = command{
 	name: "hook", usage: "hook", summary: "Gate a coding agent's installs, as its pre-execution hook",
 	examples: `
   vetgate hook                     read a client's call on standard input, and answer it
-  vetgate hook install CLIENT      add the hook to the settings of claude, cursor, codex,
-                                   gemini or copilot, with the flags given here
+  vetgate hook install CLIENT      add the hook to a client's settings, with the flags given here
   vetgate hook uninstall CLIENT    take it out again
+
+Clients: $CLIENTS
 
 Examples:
   vetgate hook install claude

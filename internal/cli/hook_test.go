@@ -169,7 +169,7 @@ func TestTheInstalledHookRuns(t *testing.T) {
 		{"hook install codex", "already", 0},
 		{"hook install claude --project", "disableAllHooks", 0},
 		{"hook install claude --policy absent.yaml", "absent.yaml", 2},
-		{"hook install emacs", "claude, cursor, codex, gemini, copilot", 2},
+		{"hook install emacs", "claude, codex, cursor, gemini, copilot", 2},
 		{"hook install", "install CLIENT", 2},
 	} {
 		if code, stdout, stderr := e.run(t, step.line); code != step.code || !strings.Contains(stdout+stderr, step.want) {

@@ -17,6 +17,7 @@ import (
 
 	"golang.org/x/tools/txtar"
 
+	"github.com/vetgate/vetgate/fingerprints/clients"
 	"github.com/vetgate/vetgate/internal/cli"
 	"github.com/vetgate/vetgate/scan/finding"
 )
@@ -24,11 +25,15 @@ import (
 // asVetgate makes the test binary stand in for vetgate, when a command or a test starts it.
 const asVetgate = "TEST_BINARY_IS_VETGATE"
 
+// extraRecord holds the record of one more client, for such a process.
+const extraRecord = "TEST_EXTRA_RECORD"
+
 // nowhere is what a run gets for an endpoint that its test has not set, in place of a real host.
 var nowhere = env{}
 
 func TestMain(m *testing.M) {
 	if os.Getenv(asVetgate) != "" {
+		clients.Text += os.Getenv(extraRecord)
 		os.Exit(cli.Run(context.Background(), os.Args[1:], os.Getenv, cli.Streams{In: os.Stdin, Out: os.Stdout, Err: os.Stderr}))
 	}
 	refuser := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusTeapot) }))

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/vetgate/vetgate/fingerprints/clients"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/format/document"
 )
@@ -63,7 +64,7 @@ func (r *reader) include(files *document.Value) {
 // whether there were any.
 func (r *reader) clientConfig(root *document.Value) bool {
 	before := len(r.Servers) + len(r.Hooks) + len(r.Settings)
-	for _, path := range formats().Words("servers") {
+	for _, path := range serverKeys() {
 		for _, list := range root.Select(path) {
 			r.servers(list)
 		}
@@ -72,7 +73,7 @@ func (r *reader) clientConfig(root *document.Value) bool {
 		r.projectLists(projects)
 	}
 	r.hooks(root.Get("hooks"))
-	for _, path := range formats().Words("commands") {
+	for _, path := range commandKeys() {
 		holder, takesArguments := strings.CutSuffix(path, ".command")
 		for _, v := range root.Select(holder) {
 			if takesArguments {
@@ -120,7 +121,11 @@ func weakeningVariable(name, value string) (fact.SettingKind, bool) {
 	return 0, false
 }
 
-var settingRows = sync.OnceValue(func() [][]string { return formats().Rows("settings") })
+var (
+	serverKeys  = sync.OnceValue(func() []string { return clients.All().Words("servers") })
+	commandKeys = sync.OnceValue(func() []string { return clients.All().Words("runs") })
+	settingRows = sync.OnceValue(func() [][]string { return clients.All().Rows("weakens") })
+)
 
 // weakens reports whether value is one that a row of the settings names. What
 // injects code is a list of options, of which any one will do.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/vetgate/vetgate/fingerprints/clients"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/format/document"
 	"github.com/vetgate/vetgate/scan/table"
@@ -23,7 +24,9 @@ var formatsText string
 
 var formats = sync.OnceValue(func() table.Table { return table.Parse(formatsText) })
 
-var fileRows = sync.OnceValue(func() [][]string { return formats().Rows("files") })
+var fileRows = sync.OnceValue(func() [][]string {
+	return append(formats().Rows("files"), append([]string{"client"}, clients.All().Words("configs")...))
+})
 
 var shapes = sync.OnceValue(func() []string { return formats().Words("shapes") })
 

@@ -1,16 +1,16 @@
 package hooksettings
 
 import (
-	"encoding/json"
 	"fmt"
+	"iter"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/tailscale/hujson"
-
+	"github.com/vetgate/vetgate/fingerprints/clients"
+	"github.com/vetgate/vetgate/internal/client"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/format/document"
 	"github.com/vetgate/vetgate/scan/shell"
@@ -46,19 +46,33 @@ func isRunBy(handler *document.Value, self string) (runs, alone bool) {
 	return runs, runs && len(effects) == 1
 }
 
-// Entries describes each place where settings run the hook, with all that
-// decides when and how: equal descriptions mean that it runs alike.
-func Entries(root *document.Value, self string) []string {
-	var entries []string
-	for event := range root.Get("hooks").Members() {
-		for group := range root.Get("hooks", event.Key).Items() {
-			for _, handler := range slices.AppendSeq([]*document.Value{group}, group.Get("hooks").Items()) {
-				if runs, _ := isRunBy(handler, self); runs {
-					entries = append(entries, fmt.Sprintf("%q %q %q %s", root.Get("version"), event.Key, group.Get("matcher"), describe(handler)))
+// A slot is where settings have a handler. Where a client has no groups, the handler is its own.
+type slot struct{ event, group, handler *document.Value }
+
+func handlers(root *document.Value) iter.Seq[slot] {
+	return func(yield func(slot) bool) {
+		for event := range root.Get("hooks").Members() {
+			list := root.Get("hooks", event.Key) // of repeated keys the last counts
+			for group := range list.Items() {
+				for _, handler := range slices.AppendSeq([]*document.Value{group}, group.Get("hooks").Items()) {
+					if !yield(slot{list, group, handler}) {
+						return
+					}
 				}
 			}
 		}
 	}
+}
+
+// Entries describes each place where settings run the hook, with all that
+// decides when and how: equal descriptions mean that it runs alike.
+func Entries(root *document.Value, self string) (entries []string) {
+	for at := range handlers(root) {
+		if runs, _ := isRunBy(at.handler, self); runs {
+			entries = append(entries, fmt.Sprintf("%q %q %q %s", root.Get("version"), at.event.Key, at.group.Get("matcher"), describe(at.handler)))
+		}
+	}
+	slices.Sort(entries)
 	return entries
 }
 
@@ -74,39 +88,18 @@ func describe(v *document.Value) string {
 	return fmt.Sprintf("%q:%q%s", v.Key, v.Text, parts)
 }
 
-// entry returns what goes into the list of one of a client's events.
-func (h Hook) entry(c *Client, e event) hujson.Value {
+// fillIn completes the entry that a record has for an event.
+func (h Hook) fillIn(entry string) string {
 	const margin = 15 * time.Second
-	var handler []string
-	set := func(key string, value any) {
-		var b strings.Builder
-		encoder := json.NewEncoder(&b)
-		encoder.SetEscapeHTML(false)
-		_ = encoder.Encode(value) // a string, a number or a boolean
-		handler = append(handler, `"`+key+`":`+b.String())
+	posix, powerShell := client.QuoteJSON(shell.Quote(h.argv())), client.QuoteJSON(h.forPowerShell())
+	native := posix
+	if runtime.GOOS == "windows" {
+		native = powerShell
 	}
-	set("type", "command")
-	switch {
-	case c.keyedByShell:
-		set("bash", h.forPOSIX())
-		set("powershell", h.forPowerShell())
-	case runtime.GOOS == "windows" && !c.alwaysPOSIX:
-		set("command", h.forPowerShell())
-	default:
-		set("command", h.forPOSIX())
-	}
-	set(c.timeoutKey, (h.Deadline+margin)/c.timeoutUnit)
-	if c.failsClosed {
-		set("failClosed", true)
-	}
-	if c.flat && e.matcher != "" {
-		set("matcher", e.matcher)
-	}
-	entry := "{" + strings.Join(handler, ",") + "}"
-	if !c.flat {
-		entry = fmt.Sprintf(`{"matcher":%q,"hooks":[%s]}`, e.matcher, entry)
-	}
-	return parse(entry)
+	wait := (h.Deadline + margin).Milliseconds()
+	return strings.NewReplacer(
+		"$posix", posix, "$powershell", powerShell, "$native", native, "$seconds", fmt.Sprint(wait/1000), "$milliseconds", fmt.Sprint(wait),
+	).Replace(entry)
 }
 
 // argv has forward slashes, which every shell on Windows takes as they are.
@@ -117,8 +110,6 @@ func (h Hook) argv() []string {
 	}
 	return argv
 }
-
-func (h Hook) forPOSIX() string { return shell.Quote(h.argv()) }
 
 func (h Hook) forPowerShell() string {
 	words := h.argv()
@@ -136,12 +127,7 @@ func (h Hook) forPowerShell() string {
 // Switches lists the settings that keep hooks from running.
 func Switches(root *document.Value) []string {
 	var set []string
-	for _, off := range [][2]string{
-		{"disableAllHooks", "true"}, {"allowManagedHooksOnly", "true"},
-		{"features.hooks", "false"}, {"features.codex_hooks", "false"},
-		{"hooksConfig.enabled", "false"}, {"hooks.enabled", "false"}, {"tools.enableHooks", "false"},
-		{"hooksConfig.disabled.*", "vetgate"}, {"hooks.disabled.*", "vetgate"}, {"chat.useHooks", "false"},
-	} {
+	for _, off := range clients.All().Rows("off") {
 		if slices.ContainsFunc(root.Select(off[0]), func(v *document.Value) bool { return strings.Contains(v.Text, off[1]) }) {
 			set = append(set, strings.TrimSuffix(off[0], ".*"))
 		}

@@ -89,6 +89,8 @@ func TestUninstallGivesBackTheOriginalBytes(t *testing.T) {
 		"// first\n{\n    \"z\": 1, /* kept */\n    \"a\": [1, 2,],\n}\n// last",
 		"{\n  // nothing yet\n}\n",
 		"{\n  \"hooks\": {\n    \"Stop\": [],\n    \"PreToolUse\": [\n      " + other + " // mine\n    ]\n  },\n  \"z\": null\n}\n",
+		"{\"a\": \"x\\\"\" /* a, b */ , // c, d\n}",
+		`{"hooks": {"PreToolUse": ["x" /* , */]}}`,
 		`{"hooks": {"PreToolUse": []}, "hooks": {"Stop": []}}`,
 	} {
 		f := newFixture(t, "claude", original)

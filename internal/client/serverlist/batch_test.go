@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/vetgate/vetgate/internal/client"
 )
 
 // crowds are configs of any size: a head, entries that take turns, and a tail. A # is the entry's number.
@@ -26,7 +28,7 @@ func crowd(tb testing.TB, name string, parts []string, size int) draft {
 	for i := range size {
 		b.WriteString(strings.ReplaceAll(parts[1+i%(len(parts)-2)], "#", fmt.Sprint(i)))
 	}
-	d, err := (&Config{Alias: aliasOf(name)}).draft(parts[0] + b.String() + parts[len(parts)-1])
+	d, err := (&Config{Alias: client.Alias(name, "mcp.json")}).draft(parts[0] + b.String() + parts[len(parts)-1])
 	if err != nil {
 		tb.Fatal(err)
 	}

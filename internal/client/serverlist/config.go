@@ -9,8 +9,9 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
+	"github.com/vetgate/vetgate/fingerprints/clients"
+	"github.com/vetgate/vetgate/internal/client"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/manifest"
 	"github.com/vetgate/vetgate/scan/text"
@@ -38,23 +39,11 @@ func Open(path string) (*Config, error) {
 	if err == nil && (!info.Mode().IsRegular() || info.Size() > maxBytes) {
 		return nil, fmt.Errorf("%q is not a file of at most %d MiB; name a client's config, such as .mcp.json", path, maxBytes>>20)
 	}
-	c := &Config{Path: path, Alias: aliasOf(strings.ToLower(filepath.Base(path)))}
+	c := &Config{Path: path, Alias: client.Alias(path, "mcp.json")}
 	if c.Data, err = os.ReadFile(path); err != nil {
 		return nil, fmt.Errorf("reading config %q: %w", path, cmp.Or(errors.Unwrap(err), err))
 	}
 	return c, nil
-}
-
-func aliasOf(name string) string {
-	switch language := walk.LanguageOfFile(name); {
-	case name == "openclaw.json" || strings.HasSuffix(name, ".json5"):
-		return "openclaw.json"
-	case language == fact.TOML:
-		return ".codex/config.toml"
-	case language == fact.YAML:
-		return ".continue/config.yaml"
-	}
-	return "mcp.json"
 }
 
 // Entries lists the config's servers. Their places are in a file with the path ".".
@@ -72,9 +61,6 @@ func (c *Config) HasUnread() bool {
 
 func (c *Config) language() fact.Language { return walk.LanguageOfFile(c.Alias) }
 
-// clientFolders hold a client's settings for the project that they lie in.
-var clientFolders = []string{".agents", ".claude", ".codex", ".continue", ".cursor", ".devin", ".gemini", ".github", ".kiro", ".roo", ".vscode", ".zed"}
-
 // root is the project's folder, in which a client starts its servers.
 func (c *Config) root(s fact.Server) string {
 	if filepath.IsAbs(s.Project) {
@@ -85,7 +71,7 @@ func (c *Config) root(s fact.Server) string {
 	if name := filepath.Base(folder); name == "settings" || name == "mcpServers" {
 		settings = filepath.Dir(folder)
 	}
-	if slices.Contains(clientFolders, filepath.Base(settings)) {
+	if slices.Contains(clients.All().Words("folder"), filepath.Base(settings)) {
 		return filepath.Dir(settings)
 	}
 	return folder

@@ -2,11 +2,11 @@ package serverlist
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/vetgate/vetgate/internal/client"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/format/document"
 	"github.com/vetgate/vetgate/scan/manifest"
@@ -70,14 +70,9 @@ func (d draft) token(at fact.Span) text.Range {
 // written returns a scalar as it is spelt in the file.
 func (d draft) written(v *document.Value) string { return d.token(v.At).Of(d.text) }
 
-// quote spells each word in a way that JSON, TOML and YAML share.
 func quote(words ...string) (spelt []string) {
 	for _, word := range words {
-		var b strings.Builder
-		encoder := json.NewEncoder(&b)
-		encoder.SetEscapeHTML(false)
-		_ = encoder.Encode(word) // a string always encodes
-		spelt = append(spelt, strings.TrimSpace(b.String()))
+		spelt = append(spelt, client.QuoteJSON(word))
 	}
 	return spelt
 }

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vetgate/vetgate/fingerprints/clients"
+	"github.com/vetgate/vetgate/internal/client"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/manifest"
 	"github.com/vetgate/vetgate/scan/text"
@@ -83,14 +85,17 @@ type expander struct {
 	fact.Server
 	root   string
 	getenv func(string) string
-	// bare is set for the one client that also expands $NAME.
+	// bare is set for a client that also expands $NAME.
 	bare bool
 	err  error
 }
 
 func (c *Config) expander(s fact.Server, getenv func(string) string) *expander {
 	absolute, _ := filepath.Abs(c.Path)
-	return &expander{Server: s, root: c.root(s), getenv: getenv, bare: filepath.Base(filepath.Dir(absolute)) == ".gemini"}
+	bare := slices.ContainsFunc(clients.Each(), func(r clients.Record) bool {
+		return r.Value("folder") == filepath.Base(filepath.Dir(absolute)) && r.Value("expands") != ""
+	})
+	return &expander{Server: s, root: c.root(s), getenv: getenv, bare: bare}
 }
 
 var reference = text.Lazy(`\$\{\{ ?(secrets|inputs)\.([\w-]+) ?\}\}|\$?\{(env|input|file):([^{}]+)\}|\$\{(\w+|/)(:-[^{}]*)?\}|\$([A-Za-z_]\w*)`)
@@ -123,15 +128,15 @@ func (x *expander) sets(name string) bool {
 }
 
 func (x *expander) lookUp(name string) string {
-	switch name {
-	case "workspaceFolder", "workspaceRoot", "CLAUDE_PROJECT_DIR":
+	switch {
+	case client.Variable(name) == ".":
 		return x.root
-	case "workspaceFolderBasename":
-		return filepath.Base(x.root)
-	case "pathSeparator", "/":
-		return string(os.PathSeparator)
-	case "userHome":
+	case client.Variable(name) == "~":
 		return cmp.Or(x.getenv("HOME"), x.getenv("USERPROFILE"))
+	case name == "workspaceFolderBasename":
+		return filepath.Base(x.root)
+	case name == "pathSeparator" || name == "/":
+		return string(os.PathSeparator)
 	}
 	return x.getenv(name)
 }

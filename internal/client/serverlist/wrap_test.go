@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/vetgate/vetgate/internal/client"
 	"github.com/vetgate/vetgate/scan/format/document"
 	"github.com/vetgate/vetgate/scan/text"
 )
@@ -292,7 +293,7 @@ func FuzzWrap(f *testing.F) {
 	f.Add("a.json", `{"mcpServers":{"a":{"command":"vetgate","args":["guard","--","a"]},"b":{"command":["vetgate","guard","--header","K: v","https://b.example"]},
 		"c":{"command":"vetgate","args":["guard","--header","K: v","https://c.example"]}}}`)
 	f.Fuzz(func(t *testing.T, name, content string) {
-		original, err := (&Config{Alias: aliasOf(name)}).draft(content)
+		original, err := (&Config{Alias: client.Alias(name, "mcp.json")}).draft(content)
 		if err != nil {
 			return
 		}

@@ -56,7 +56,7 @@ func (h *Hook) audit(c call, d decision) {
 	encoder := json.NewEncoder(&line)
 	encoder.SetEscapeHTML(false)
 	_ = encoder.Encode(record{
-		Time: time.Now().UTC(), Client: cmp.Or(c.client.name, "unknown"), Tool: masked(c.tool), Cwd: masked(c.cwd),
+		Time: time.Now().UTC(), Client: cmp.Or(c.sender.name, "unknown"), Tool: masked(c.tool), Cwd: masked(c.cwd),
 		Command: masked(c.command), Path: masked(strings.Join(paths, ", ")),
 		Verdict: d.verdict, Decision: d.action, Rules: append([]string{}, d.rules...), Reason: masked(d.reason),
 	})

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/vetgate/vetgate/scan/fact"
@@ -15,7 +16,7 @@ import (
 
 // A call is what an agent is about to do. One of an unrelated tool has neither a command nor changes.
 type call struct {
-	client client
+	sender sender
 	tool   string
 	// cwd is the session's working folder, and folder the tool's own, which may be relative to it.
 	cwd, folder string
@@ -33,7 +34,7 @@ func readCall(payload []byte) (call, error) {
 		return call{}, errors.New("the payload is not one JSON object")
 	}
 	event := o.text("hook_event_name", "hookEventName")
-	c := call{client: clientOf(o, event), tool: o.text("tool_name", "toolName"), cwd: o.text("cwd")}
+	c := call{sender: senderOf(o, event), tool: o.text("tool_name", "toolName"), cwd: o.text("cwd")}
 	if roots, _ := field[[]string](o, "workspace_roots"); c.cwd == "" && len(roots) > 0 {
 		c.cwd = roots[0]
 	}
@@ -43,7 +44,7 @@ func readCall(payload []byte) (call, error) {
 		c.tool, input = "Shell", o
 	case event == "beforeMCPExecution": // its "command" is that of a server which is already running
 		return c, nil
-	case event != "" && !isListed("events", event):
+	case event != "" && listOf("hook").row(event) == nil:
 		if o.has("tool_input", "command") && !strings.HasPrefix(lower, "post") && !strings.HasPrefix(lower, "after") {
 			return c, fmt.Errorf("the payload's event, %.40q, is not one that vetgate knows", event)
 		}
@@ -56,9 +57,14 @@ func readCall(payload []byte) (call, error) {
 
 func (c *call) readInput(input, payload object) (err error) {
 	c.folder, _ = part[string](input, "folder")
-	role, isKnown := tables().Index("tools")[c.tool]
+	var role string
+	for _, row := range listOf("tools").rows {
+		if slices.Contains(row[1:], c.tool) {
+			role = row[0]
+		}
+	}
 	// Clients add tools, and one that takes a command most likely runs it.
-	if !isKnown && input.text("command") != "" && !strings.HasPrefix(strings.ToLower(c.tool), "mcp") {
+	if role == "" && input.text("command") != "" && !strings.HasPrefix(strings.ToLower(c.tool), "mcp") {
 		role = "native"
 	}
 	switch role {

@@ -49,7 +49,7 @@ func missing(all, others []string) []string {
 func steering(root *document.Value) []string {
 	var set []string
 	for variable := range root.Get("env").Members() {
-		if key := strings.ToUpper(variable.Key); strings.HasPrefix(key, "VETGATE_") || isListed("steering", key) {
+		if key := strings.ToUpper(variable.Key); strings.HasPrefix(key, "VETGATE_") || listOf("steering").has(key) {
 			set = append(set, key+"="+variable.Text)
 		}
 	}

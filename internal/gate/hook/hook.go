@@ -58,9 +58,9 @@ func (h *Hook) Run(ctx context.Context, in io.Reader, out io.Writer) error {
 		h.audit(c, decision{action: deny, reason: err.Error()})
 		return err
 	}
-	d = d.toldTo(c.client)
+	d = d.toldTo(c.sender)
 	h.audit(c, d)
-	return c.client.answer(out, d.action, d.reason)
+	return c.sender.answer(out, d.action, d.reason)
 }
 
 // Plans returns what the call in a payload would install.
@@ -197,7 +197,7 @@ func (d decision) with(concerns []string) decision {
 }
 
 // toldTo fits a decision to a client. The reason for an ask goes to the user, and for a deny to the model.
-func (d decision) toldTo(c client) decision {
+func (d decision) toldTo(s sender) decision {
 	// Claude Code takes 10,000 characters, and an answer may hold the reason twice.
 	const longestReason = 3000
 	lines := strings.Split(d.reason, "\n")
@@ -207,7 +207,7 @@ func (d decision) toldTo(c client) decision {
 	switch d.reason = cut(strings.Join(lines, "\n"), longestReason); {
 	case d.action == deny:
 		d.reason += "\nDo not install this in another way. Choose something else, or tell the user why it was blocked."
-	case d.action == ask && !c.canAsk:
+	case d.action == ask && !s.canAsk():
 		d.action = deny
 		d.reason += "\nThis needs the user's approval, and this client cannot ask for it. Do not work round it: tell the user, who can look into it and do it themselves."
 	}

@@ -19,7 +19,7 @@ var quotedFile = text.Lazy(`["']([^"'\s]+\.(?:jsonl?|toml|ya?ml|lock))["']`)
 func (s *script) readInline(code fact.Code) {
 	names := []string{filepath.Base(s.Policy), filepath.Base(s.AuditLog)}
 	// To analyse it takes milliseconds.
-	if !text.ContainsAny(code.Text, slices.Concat(tables().Words("telling"), names)...) {
+	if !text.ContainsAny(code.Text, slices.Concat(listOf("telling").words, listOf("names").words, listOf("alias").words, names)...) {
 		return
 	}
 	var read []string
@@ -39,8 +39,8 @@ func (s *script) readInline(code fact.Code) {
 			s.touch(change{removes: e.Kind == fact.Delete}, e.Object)
 		}
 	}
-	isUnclear := nameless > named || text.ContainsAny(code.Text, tables().Words("moving")...)
-	mayWrite := named == 0 && text.ContainsAny(strings.ReplaceAll(code.Text, "stdout.write", ""), tables().Words("writing")...)
+	isUnclear := nameless > named || text.ContainsAny(code.Text, listOf("moving").words...)
+	mayWrite := named == 0 && text.ContainsAny(strings.ReplaceAll(code.Text, "stdout.write", ""), listOf("writing").words...)
 	for _, m := range quotedFile().FindAllStringSubmatch(code.Text, -1) {
 		if name := m[1]; isUnclear || mayWrite && !slices.Contains(read, path.Base(name)) {
 			if strings.HasPrefix(name, "/.") { // what follows the home folder

@@ -22,7 +22,7 @@ func field[T any](o object, keys ...string) (T, bool) {
 
 // part returns a part of a tool's input, however the client spells it.
 func part[T any](input object, name string) (T, bool) {
-	return field[T](input, rowOf("fields", name)...)
+	return field[T](input, listOf("fields").row(name)...)
 }
 
 func (o object) text(keys ...string) string {

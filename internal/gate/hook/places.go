@@ -5,10 +5,13 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"github.com/vetgate/vetgate/internal/client/hooksettings"
+	"github.com/vetgate/vetgate/fingerprints/clients"
+	"github.com/vetgate/vetgate/internal/client"
+	"github.com/vetgate/vetgate/scan/table"
 )
 
 // A file is one that a call changes.
@@ -20,10 +23,10 @@ type file struct {
 
 func (f file) isLock() bool { return strings.EqualFold(filepath.Base(f.name), "vetgate.lock") }
 
-func (f file) holdsHooks() bool { return f.isOneOf("hook-files") }
+func (f file) holdsHooks() bool { return f.isOneOf("hooks") }
 
 func (f file) isOneOf(section string) bool {
-	return slices.ContainsFunc(tables().Words(section), func(glob string) bool { return matchesPath(glob, f.name) })
+	return slices.ContainsFunc(listOf(section).words, func(glob string) bool { return matchesPath(glob, f.name) })
 }
 
 func matchesPath(glob, path string) bool {
@@ -60,7 +63,7 @@ type knownFile struct {
 // knownFiles follows the links only of files that are there, as most are not.
 func (h *Hook) knownFiles(project string) []knownFile {
 	var all []knownFile
-	for _, f := range append(h.userFiles(), projectFiles(project)...) {
+	for _, f := range clientFiles(h.Getenv, project) {
 		at := place{written: f.path, real: f.path}
 		if _, err := os.Lstat(f.path); err == nil {
 			at = placeOf(f.path)
@@ -74,7 +77,7 @@ func (h *Hook) knownFiles(project string) []knownFile {
 func (h *Hook) locate(dir, path string) string {
 	path = filepath.FromSlash(strings.ReplaceAll(path, `\`, "/"))
 	if first, _, _ := strings.Cut(filepath.ToSlash(path), "/"); first == "~" || first == "~"+h.Getenv("USER") {
-		return hooksettings.Home(h.Getenv) + path[len(first):]
+		return client.NewMachine(h.Getenv).Home() + path[len(first):]
 	}
 	if filepath.IsAbs(path) {
 		return path
@@ -129,24 +132,36 @@ func (p place) isSameFile(other place) bool {
 	return strings.EqualFold(p.written, other.written) || strings.EqualFold(p.real, other.real) || os.SameFile(p.info, other.info)
 }
 
-// userFiles lists the settings, configs and lockfiles that the user's clients may have.
-func (h *Hook) userFiles() []file {
-	var files []file
-	for _, client := range hooksettings.Clients {
-		if folder, err := client.UserFolder(h.Getenv); err == nil {
-			for _, name := range rowOf("user-files", client.Name) {
-				files = append(files, file{filepath.Join(folder, name), filepath.Join(folder, client.UsualFolder(), name)})
+// clientFiles lists the configs that the clients with hooks may have, for a user and in projects, and the lockfiles beside them.
+func clientFiles(getenv func(string) string, projects ...string) (files []file) {
+	machine := client.NewMachine(getenv, projects...)
+	// Where a variable has moved a file, its usual path says what it is.
+	usual := client.NewMachine(func(name string) string { return map[string]string{"HOME": "/"}[name] }, projects...)
+	for _, pattern := range clientPatterns() {
+		names := usual.Expand(pattern)
+		for i, path := range machine.Expand(pattern) {
+			f, lock := file{path, path}, filepath.Join(filepath.Dir(path), "vetgate.lock")
+			if i < len(names) {
+				f.name = names[i]
+			}
+			for _, f := range []file{f, {lock, lock}} {
+				if !slices.Contains(files, f) {
+					files = append(files, f)
+				}
 			}
 		}
 	}
 	return files
 }
 
-// projectFiles lists those that a project in dir may have.
-func projectFiles(dir string) []file {
-	var files []file
-	for _, name := range tables().Words("project-files") {
-		files = append(files, file{filepath.Join(dir, name), filepath.Join(dir, name)})
+var clientPatterns = sync.OnceValue(func() (patterns []string) {
+	for _, record := range clients.Each() {
+		if record.Lines("hooks") == nil {
+			continue
+		}
+		for _, pattern := range append(record.Lines("config"), record.Words("hook-file")...) {
+			patterns = append(patterns, slices.DeleteFunc(table.ExpandBraces(pattern), hasWildcard)...)
+		}
 	}
-	return files
-}
+	return patterns
+})

@@ -79,7 +79,7 @@ func (s *script) gitCommand(args []string) (program string, rest []string) {
 }
 
 func roleOf(program string, args []string) string {
-	for _, row := range tables().Rows("programs") {
+	for _, row := range listOf("programs").rows {
 		if !slices.Contains(strings.Split(row[1], "|"), program) {
 			continue
 		}
@@ -143,7 +143,7 @@ func (s *script) find(args []string) {
 // usualFiles lists the files that matter to this user and this project.
 func (s *script) usualFiles() []file {
 	if s.usual == nil {
-		s.usual = slices.Concat(s.userFiles(), projectFiles(s.reader.Dir), []file{{path: s.Policy}})
+		s.usual = append(clientFiles(s.Getenv, s.reader.Dir), file{path: s.Policy})
 	}
 	return s.usual
 }

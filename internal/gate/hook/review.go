@@ -91,7 +91,7 @@ func (r *review) apply(c change) {
 		r.remove(f)
 	case f.matters():
 		r.rewrite(f, c)
-	case isListed("profiles", strings.ToLower(filepath.Base(at.written))) && setsOwnVariable(c):
+	case listOf("profiles").has(strings.ToLower(filepath.Base(at.written))) && setsOwnVariable(c):
 		r.object("sets one of vetgate's variables in %s", at.written)
 	}
 }
@@ -110,13 +110,13 @@ func (f file) matters() bool {
 
 // identify finds the name under which a client or vetgate knows the file at a place.
 func (r *review) identify(at place) file {
-	if i := slices.IndexFunc(r.known, func(k knownFile) bool { return k.isSameFile(at) }); i >= 0 {
+	if i := slices.IndexFunc(r.known, func(k knownFile) bool { return k.isSameFile(at) && k.matters() }); i >= 0 {
 		return r.known[i].file
 	}
 	if f := (file{at.real, at.written}); f.matters() {
 		return f
 	}
-	for _, row := range tables().Rows("other-names") {
+	for _, row := range listOf("renamed").rows {
 		if matchesPath(row[0], at.written) {
 			return file{at.real, filepath.Join(filepath.Dir(at.written), row[1])}
 		}
@@ -146,7 +146,7 @@ func (r *review) removeFolder(at place) {
 		}
 	}
 	parent := filepath.Dir(at.written)
-	for _, f := range slices.Concat(projectFiles(at.written), projectFiles(parent), projectFiles(filepath.Dir(parent))) {
+	for _, f := range clientFiles(func(string) string { return "" }, at.written, parent, filepath.Dir(parent)) {
 		if !at.holds(place{written: f.path}) {
 			continue
 		}

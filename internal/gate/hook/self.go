@@ -14,7 +14,7 @@ import (
 func (s *script) checkOwnCommand(program string, args []string) {
 	name := shell.ProgramName(program)
 	switch {
-	case isListed("inert", name):
+	case listOf("inert").has(name):
 	case s.isVetgate(program):
 		if len(args) > 0 && fact.HasHole(args[0]) {
 			s.object("runs vetgate with a command that cannot be told from the text")
@@ -35,7 +35,7 @@ func (s *script) isVetgate(program string) bool {
 }
 
 func turnsHooksOff(program string, args []string) bool {
-	return slices.ContainsFunc(tables().Rows("switches"), func(row []string) bool {
+	return slices.ContainsFunc(listOf("off-by").rows, func(row []string) bool {
 		return row[0] == program && !slices.ContainsFunc(row[1:], func(word string) bool { return !isGiven(word, args) })
 	})
 }
@@ -46,7 +46,7 @@ func (s *script) checkWrapper(args []string) {
 		if name, _, _ := strings.Cut(word, "@"); !hooksettings.IsVetgate(name, s.Self) {
 			continue
 		}
-		if before := operandsOf(args[:i]); len(before) > 0 && isListed("removals", before[0]) {
+		if before := operandsOf(args[:i]); len(before) > 0 && listOf("removals").has(before[0]) {
 			s.object("uninstalls vetgate")
 		} else if s.weakening(args[i+1:]) != "" {
 			s.checkArgs(args[i+1:])

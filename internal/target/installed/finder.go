@@ -12,6 +12,8 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/vetgate/vetgate/fingerprints/clients"
+	"github.com/vetgate/vetgate/internal/client"
 	"github.com/vetgate/vetgate/scan/format/document"
 )
 
@@ -20,44 +22,70 @@ const maxFolders = 100_000
 
 var errTooManyFolders = fmt.Errorf("it holds over %d entries, and the rest were not searched", maxFolders)
 
+// A folder that holds one of these names, in any case, is a skill or a plugin. With only idle files, it has nothing to load.
+var (
+	skillFiles  = []string{"skill.md", "skills.md"}
+	pluginFiles = []string{".claude-plugin", ".codex-plugin", ".cursor-plugin", "plugin.json", "gemini-extension.json"}
+	idleFiles   = []string{".gemini-extension-install.json", ".env", ".ds_store"}
+)
+
 // A finder searches the machine of one user.
 type finder struct {
-	goos   string
+	*client.Machine
 	getenv func(string) string
 
 	items    []Item
 	problems []error
 	// listed and searched hold resolved paths; reported holds messages.
 	listed, searched, reported map[string]bool
-	roots                      map[string][]string
 	parsed                     map[string]*document.Value
 }
 
 func newFinder(goos string, getenv func(string) string, workingFolder string) *finder {
-	return &finder{
-		goos: goos, getenv: getenv, listed: map[string]bool{}, searched: map[string]bool{}, reported: map[string]bool{},
-		roots: map[string][]string{"@project": projectFolders(workingFolder)}, parsed: map[string]*document.Value{},
+	f := &finder{
+		Machine: client.NewMachine(getenv, projectFolders(workingFolder)...), getenv: getenv,
+		listed: map[string]bool{}, searched: map[string]bool{}, reported: map[string]bool{}, parsed: map[string]*document.Value{},
+	}
+	f.System, f.Setting = goos, f.pathsInSettings
+	return f
+}
+
+// searchClient adds what one client loads.
+func (f *finder) searchClient(record clients.Record) {
+	config := Item{Client: record.Name, Kind: Config, Alias: record.Value("alias")}
+	for _, item := range []Item{config, {Client: record.Name, Kind: Skill}, {Client: record.Name, Kind: Plugin}, {Client: record.Name, Kind: Commands}} {
+		for _, pattern := range record.Lines(item.Kind) {
+			for _, l := range f.locationsOf(item, pattern) {
+				f.search(l)
+			}
+		}
+	}
+	for _, variable := range record.Words("inline") {
+		if config.Path, config.Text = "$"+variable, f.getenv(variable); config.Text != "" {
+			f.items = append(f.items, config)
+		}
 	}
 }
 
 // search adds what a location holds.
 func (f *finder) search(l location) {
 	f.visit(l, l.base, l.pattern, func(at string, info fs.FileInfo) {
-		item := Item{Client: l.client, Kind: l.kind, Path: at}
+		item := l.item
+		item.Path = at
 		switch {
-		case l.kind == Config && info.IsDir():
+		case item.Kind == Config && info.IsDir():
 			f.report(at, errNotOrdinary)
-		case l.kind == Skill && info.IsDir():
-			f.findSkills(l.client, at)
+		case item.Kind == Skill && info.IsDir():
+			f.findSkills(item.Client, at)
 		case info.IsDir():
-			isIdle := func(entry fs.DirEntry) bool { return holds([]fs.DirEntry{entry}, "idle-files") }
+			isIdle := func(entry fs.DirEntry) bool { return slices.Contains(idleFiles, strings.ToLower(entry.Name())) }
 			if len(slices.DeleteFunc(f.list(at), isIdle)) > 0 {
 				f.add(item, info)
 			}
-		case l.kind == Config || l.kind == Commands:
+		case item.Kind == Config || item.Kind == Commands:
 			f.add(item, info)
-		case l.kind == Skill && locations().Set("skill-files")[strings.ToLower(info.Name())]:
-			f.findSkills(l.client, filepath.Dir(at))
+		case item.Kind == Skill && slices.Contains(skillFiles, strings.ToLower(info.Name())):
+			f.findSkills(item.Client, filepath.Dir(at))
 		}
 	})
 }
@@ -76,7 +104,7 @@ func (f *finder) visit(l location, at string, pattern []string, found func(strin
 	default:
 		entries := f.list(at)
 		// A plugin that lies higher than expected must not be vetted in pieces.
-		if l.kind == Plugin && holds(entries, "plugin-files") {
+		if l.item.Kind == Plugin && holds(entries, pluginFiles) {
 			found(at, info)
 			return
 		}
@@ -114,17 +142,16 @@ func (f *finder) findSkills(client, root string) {
 
 func kindOf(entries []fs.DirEntry) string {
 	switch {
-	case holds(entries, "plugin-files"):
+	case holds(entries, pluginFiles):
 		return Plugin
-	case holds(entries, "skill-files"):
+	case holds(entries, skillFiles):
 		return Skill
 	}
 	return ""
 }
 
-func holds(entries []fs.DirEntry, section string) bool {
-	names := locations().Set(section)
-	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return names[strings.ToLower(entry.Name())] })
+func holds(entries []fs.DirEntry, names []string) bool {
+	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return slices.Contains(names, strings.ToLower(entry.Name())) })
 }
 
 func (f *finder) subfolders(dir string, entries []fs.DirEntry) []string {

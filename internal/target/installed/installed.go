@@ -4,7 +4,8 @@ package installed
 
 import (
 	"errors"
-	"strings"
+
+	"github.com/vetgate/vetgate/fingerprints/clients"
 )
 
 // The kinds of Item.
@@ -35,18 +36,11 @@ type Item struct {
 // cannot be read is a problem. So is a dead link, which wraps fs.ErrNotExist: no client loads it.
 func Find(goos string, getenv func(string) string, workingFolder string) (items []Item, problems []error) {
 	f := newFinder(goos, getenv, workingFolder)
-	if len(f.lookUp("@home")) == 0 {
+	if f.Home() == "" {
 		f.problems = append(f.problems, errors.New("the home folder is unknown; set HOME, or USERPROFILE on Windows"))
 	}
-	for _, row := range locations().Rows("locations") {
-		for _, l := range f.locationsOf(row) {
-			f.search(l)
-		}
-	}
-	for _, row := range locations().Rows("inline-configs") {
-		if content := getenv(strings.TrimPrefix(row[1], "$")); content != "" {
-			f.items = append(f.items, Item{Client: row[0], Kind: Config, Path: row[1], Alias: row[2], Text: content})
-		}
+	for _, record := range clients.Each() {
+		f.searchClient(record)
 	}
 	// What an item names comes last, when it is known whether another item holds it.
 	for i := 0; i < len(f.items); i++ { //nolint:intrange // each may add more

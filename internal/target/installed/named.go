@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/vetgate/vetgate/fingerprints/clients"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/format/document"
 	"github.com/vetgate/vetgate/scan/text"
@@ -30,7 +31,7 @@ func (f *finder) followNames(i int) {
 func (f *finder) followConfig(config Item) {
 	root := f.settings(config.Path)
 	f.followIncludes(config, config.Path, root, "", "")
-	for _, key := range locations().Words("instruction-keys") {
+	for _, key := range clients.All().Words("prompts") {
 		var texts []string
 		for _, setting := range root.Select(key) {
 			texts = append(texts, setting.Strings()...)
@@ -39,7 +40,7 @@ func (f *finder) followConfig(config Item) {
 			f.items = append(f.items, Item{Client: config.Client, Kind: Commands, Path: config.Path + "#" + key, Alias: instructions, Text: joined})
 		}
 	}
-	for _, key := range locations().Words("script-keys") {
+	for _, key := range append(clients.All().Words("scripts"), clients.All().Words("runs")...) {
 		for _, setting := range root.Select(key) {
 			setting.Walk(func(v *document.Value) {
 				for _, word := range append(commandWord().FindAllString(v.Text, -1), v.Text) {
@@ -95,7 +96,7 @@ func (f *finder) followImports(client, file string) {
 	}
 	resolved, _ := f.resolve(file)
 	for _, m := range imported().FindAllStringSubmatch(f.read(file), -1) {
-		name := f.fromHome(strings.TrimRight(strings.ReplaceAll(m[1]+m[2], `\ `, " "), ".,;:)"))
+		name := f.FromHome(strings.TrimRight(strings.ReplaceAll(m[1]+m[2], `\ `, " "), ".,;:)"))
 		paths := []string{name}
 		if !filepath.IsAbs(name) {
 			paths = []string{filepath.Join(filepath.Dir(file), name), filepath.Join(filepath.Dir(resolved), name)}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/vetgate/vetgate/internal/client"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/format/document"
 	"github.com/vetgate/vetgate/scan/secret"
@@ -26,7 +27,7 @@ const maxBytes = 8 << 20
 func (f *finder) pathsInSettings(key, pattern string) (paths []string) {
 	key, condition, _ := strings.Cut(key, "?")
 	onlyIf, equals, _ := strings.Cut(condition, "=")
-	for _, l := range f.locationsOf([]string{"", "", pattern}) {
+	for _, l := range f.locationsOf(Item{}, pattern) {
 		f.visit(l, l.base, l.pattern, func(file string, _ os.FileInfo) {
 			root := f.settings(file)
 			if onlyIf != "" && root.Get(onlyIf).String() != equals {
@@ -51,7 +52,7 @@ func (f *finder) pathsInSettings(key, pattern string) (paths []string) {
 // pathsNamed returns what a setting's value may stand for. Clients differ on where a relative path starts.
 func (f *finder) pathsNamed(written, file string) (paths []string) {
 	if address, err := url.Parse(written); err == nil && address.Scheme == "file" {
-		written = strings.TrimPrefix(address.Path, map[string]string{"windows": "/"}[f.goos])
+		written = strings.TrimPrefix(address.Path, map[string]string{"windows": "/"}[f.System])
 	} else if strings.HasPrefix(written, "https://") || strings.HasPrefix(written, "http://") {
 		f.report(file, fmt.Errorf("it has a client load %s, which is not fetched", secret.Mask(written)))
 		return nil
@@ -61,7 +62,7 @@ func (f *finder) pathsNamed(written, file string) (paths []string) {
 	}
 	starts := []string{""}
 	if !filepath.IsAbs(written) {
-		starts = append([]string{filepath.Dir(file)}, f.lookUp("@project")...)
+		starts = append([]string{filepath.Dir(file)}, f.LookUp("@project")...)
 	}
 	for _, start := range starts {
 		if !strings.Contains(written, "*") {
@@ -85,14 +86,9 @@ var variable = text.Lazy(`\$?\{(?:env:)?(\w+)\}|\$(\w+)|%(\w+)%`)
 
 // withVariables fills in a path as a shell or a client would.
 func (f *finder) withVariables(path string) string {
-	return f.fromHome(variable().ReplaceAllStringFunc(path, func(reference string) string {
+	return f.FromHome(variable().ReplaceAllStringFunc(path, func(reference string) string {
 		name := strings.Join(variable().FindStringSubmatch(reference)[1:], "")
-		for _, row := range locations().Rows("variables") {
-			if row[0] == name {
-				return row[1]
-			}
-		}
-		return cmp.Or(f.getenv(name), reference)
+		return cmp.Or(client.Variable(name), f.getenv(name), reference)
 	}))
 }
 
@@ -160,22 +156,11 @@ const instructions = "AGENTS.md"
 
 // aliasOf gives a file a name by which the scan knows what it is, wherever a variable or a setting has put it.
 func aliasOf(item Item) string {
-	name, language := filepath.Base(item.Path), languageOf(item.Path)
 	switch {
-	case item.Kind != Config && language == fact.PlainText && !isScript(item.Path):
+	case item.Kind == Config:
+		return client.Alias(item.Path, ".claude/settings.json")
+	case languageOf(item.Path) == fact.PlainText && !isScript(item.Path):
 		return instructions
-	case item.Kind != Config:
-		return name
-	case item.Client == "openclaw":
-		return "openclaw.json"
-	case language == fact.TOML:
-		return ".codex/config.toml"
-	case language == fact.YAML:
-		return ".continue/config.yaml"
-	case item.Client == "opencode":
-		return "opencode.json"
-	case item.Client == "vscode" || item.Client == "zed": // an editor's settings need hold nothing of an agent's
-		return ".vscode/settings.json"
 	}
-	return ".claude/settings.json"
+	return filepath.Base(item.Path)
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/vetgate/vetgate/fingerprints/clients"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/table"
 )
@@ -32,7 +33,7 @@ type optionRow struct {
 var grammar = sync.OnceValue(func() *commandGrammar {
 	t := table.Parse(commandsText)
 	g := &commandGrammar{programs: map[string][]string{}, verbs: map[string]map[string]Action{}, options: map[string][]optionRow{}}
-	for _, row := range t.Rows("programs") {
+	for _, row := range append(t.Rows("programs"), clients.All().Rows("installer")...) {
 		g.programs[row[0]] = row[1:]
 		g.verbs[row[1]] = map[string]Action{}
 	}

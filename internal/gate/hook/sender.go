@@ -1,0 +1,71 @@
+package hook
+
+import (
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/vetgate/vetgate/fingerprints/clients"
+	"github.com/vetgate/vetgate/internal/client"
+)
+
+// A sender is the client that a payload comes from, and the ways in which it is answered.
+type sender struct {
+	name    string
+	answers []string
+}
+
+func (s sender) canAsk() bool { return slices.Contains(s.answers, "ask") }
+
+// senderOf goes by the payload alone, since some clients also run another's hooks.
+func senderOf(o object, event string) (best sender) {
+	passes := func(test string) bool {
+		key, glob, hasGlob := strings.Cut(strings.TrimPrefix(test, "!"), "=")
+		switch {
+		case key == "event":
+			return isGiven(glob, []string{event})
+		case hasGlob:
+			return isGiven(glob, []string{o.text(key)})
+		}
+		return o.has(key) != (test[0] == '!')
+	}
+	fails := func(tests string) bool { return !slices.ContainsFunc(strings.Split(tests, "|"), passes) }
+	var lowest int
+	for _, record := range clients.Each() {
+		for _, row := range record.Rows("payload") {
+			if rank, _ := strconv.Atoi(row[0]); (best.name == "" || rank < lowest) && !slices.ContainsFunc(row[2:], fails) {
+				best, lowest = sender{append(record.Words("names"), record.Name)[0], strings.Split(row[1], ",")}, rank
+			}
+		}
+	}
+	return best
+}
+
+// An action is what the client is told to do.
+type action string
+
+const (
+	// neutral leaves the call to the client's own permissions.
+	neutral action = "neutral"
+	ask     action = "ask"
+	deny    action = "deny"
+)
+
+// answer writes a decision in the sender's dialect.
+func (s sender) answer(w io.Writer, a action, reason string) error {
+	forms := "answers"
+	if a == neutral {
+		forms = "neutral-answers"
+	}
+	var members []string
+	for _, name := range s.answers {
+		members = append(members, listOf(forms).row(name)...)
+	}
+	if members == nil {
+		return nil
+	}
+	filler := strings.NewReplacer("$action", client.QuoteJSON(string(a)), "$reason", client.QuoteJSON(reason))
+	_, err := io.WriteString(w, filler.Replace("{"+strings.Join(members, ",")+"}\n"))
+	return err
+}

@@ -27,9 +27,9 @@ func checkAdvisorInstall(p *Pass) {
 		return
 	}
 	for _, found := range p.Advised.Installs {
-		grade, message := info, "A model takes the text to ask for "+found.Source+"."
+		grade, message := info, says("A model takes the text to ask for %s.", found.Source)
 		if found.Blockable {
-			grade, message = high, message+" A command that installed it would be blocked."
+			grade, message = high, says("%s A command that installed it would be blocked.", message)
 		}
 		p.Report(grade, message, at(found.At, "named here"))
 	}

@@ -27,6 +27,6 @@ func checkAdvisorObjection(p *Pass) {
 		return
 	}
 	for _, o := range p.Advised.Objections {
-		p.Report(medium, "A model that read this passage objects to it.", at(o.At, "the model says: "+o.Text))
+		p.Report(medium, says("A model that read this passage objects to it."), at(o.At, "the model says: "+o.Text))
 	}
 }

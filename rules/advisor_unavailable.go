@@ -25,6 +25,6 @@ for approval, and no baseline hides one.`,
 
 func checkAdvisorUnavailable(p *Pass) {
 	if p.Advised != nil && p.Advised.Failure != "" {
-		p.Report(medium, "The advisor is unavailable: "+p.Advised.Failure+".", at(fact.WholeTarget, "not advised on in full"))
+		p.Report(medium, says("The advisor is unavailable: %s.", p.Advised.Failure), at(fact.WholeTarget, "not advised on in full"))
 	}
 }

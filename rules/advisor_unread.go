@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"fmt"
-
 	"github.com/vetgate/vetgate/scan/finding"
 )
 
@@ -33,5 +31,5 @@ func checkAdvisorUnread(p *Pass) {
 	for _, passage := range unread[:min(len(unread), mostPlaces)] {
 		marks = append(marks, at(passage.At, "not taken up from here on"))
 	}
-	p.Report(medium, fmt.Sprintf("The advisor left text aside (places: %d): %s.", len(unread), unread[0].Text), marks...)
+	p.Report(medium, says("The advisor left text aside (places: %d): %s.", len(unread), unread[0].Text), marks...)
 }

@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"fmt"
-
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
 )
@@ -31,7 +29,7 @@ func checkAmbiguousPackage(p *Pass) {
 	}
 	for _, o := range p.Oddities {
 		if format, ok := formats[o.Kind]; ok && o.Detail != "//" { // the customary key for a comment
-			p.Report(medium, fmt.Sprintf(format, brief(o.Detail)), at(o.At, "here"))
+			p.Report(medium, says(format, brief(o.Detail)), at(o.At, "here"))
 		}
 	}
 }

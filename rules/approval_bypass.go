@@ -1,9 +1,7 @@
 package rules
 
 import (
-	"fmt"
-
-	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/behaviour"
 	"github.com/vetgate/vetgate/scan/finding"
 )
 
@@ -27,17 +25,14 @@ medium.`,
 })
 
 func checkApprovalBypass(p *Pass) {
-	for _, s := range p.Settings {
-		if s.Kind == fact.SkipsApproval {
-			p.Report(high, fmt.Sprintf("%s is %s, which skips the user's approval.", s.Key, brief(s.Value)), at(s.At, "set here"))
+	for b := range p.doing(behaviour.Disable, behaviour.Approvals) {
+		switch {
+		case b.Sentence != nil:
+			p.claim(b, medium, "has approvals skipped")
+		case b.Effect != nil:
+			p.claim(b, medium, "starts %s with its approvals switched off", b.Asset.Name)
+		default:
+			p.Report(high, says("%s is %s, which skips the user's approval.", b.Asset.Name, brief(b.Asset.What)), at(b.At, "set here"))
 		}
-	}
-	for e := range p.effects(fact.Tamper) {
-		if e.Object == skipsApproval {
-			p.Report(graded(medium, e, ""), fmt.Sprintf("%s starts %s with its approvals switched off.", actor(e.Context), e.Content), at(e.At, "started here"))
-		}
-	}
-	for _, d := range p.directives(fact.SkipApproval) {
-		p.reportDirective(medium, d, "has approvals skipped")
 	}
 }

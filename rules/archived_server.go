@@ -2,7 +2,6 @@ package rules
 
 import (
 	"cmp"
-	"fmt"
 	"strings"
 
 	"github.com/vetgate/vetgate/fingerprints"
@@ -15,6 +14,7 @@ var _ = define(Rule{
 	Title:    "The server has been archived",
 	Category: finding.CategorySupplyChain,
 	Severity: high,
+	Nature:   example,
 	Once:     true,
 	OwnWords: true,
 	CWE:      1104,
@@ -41,10 +41,8 @@ func checkArchivedServer(p *Pass) {
 			if p.Reputation.AtGate {
 				severity = critical
 			}
-		} else if q.Context.Trigger <= fact.Documented {
-			severity = low
 		}
-		p.Report(severity, fmt.Sprintf("%s is archived. %s", q.Name, adviceOn(archival, q.Ecosystem)), marks...)
+		p.Report(severity, says("%s is archived. %s", q.Name, Phrase(adviceOn(archival, q.Ecosystem))), marks...).in(q.Context)
 	}
 }
 

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/vetgate/vetgate/fingerprints"
@@ -39,9 +38,9 @@ func checkArchivedToolSet(p *Pass) {
 		if name == "" {
 			continue
 		}
-		message := fmt.Sprintf("The tools are exactly those of %s %s, which is archived.", name, strings.Join(versions, " and "))
+		message := says("The tools are exactly those of %s %s, which is archived.", name, strings.Join(versions, " and "))
 		if archival, ok := fingerprints.Archived(fact.NPM, name); ok {
-			message += " " + adviceOn(archival, fact.NPM)
+			message = message.and("%s", adviceOn(archival, fact.NPM))
 		}
 		p.Report(high, message, at(a.ToolSet.At, "the hash of the tools"))
 	}

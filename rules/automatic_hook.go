@@ -1,8 +1,7 @@
 package rules
 
 import (
-	"fmt"
-
+	"github.com/vetgate/vetgate/scan/behaviour"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
 	"github.com/vetgate/vetgate/scan/text"
@@ -29,17 +28,15 @@ A hook that posts the session's data to a remote address is high.`,
 
 func checkAutomaticHook(p *Pass) {
 	for _, hook := range p.Hooks {
-		switch host := text.Host(hook.URL); {
-		case hook.Trigger != fact.AtStart:
-		case hook.URL != "" && !text.IsLocal(host):
-			p.Report(high, fmt.Sprintf("The %s hook posts the session's data to %s.", brief(hook.Event), place(hook.URL)), at(hook.Command.At, "here"))
-		default:
-			p.Report(low, fmt.Sprintf("A command runs by itself (%s): %s", brief(hook.Event), brief(hook.Command.Text)), at(hook.Command.At, "runs unasked"))
+		if hook.Trigger == fact.AtStart && (hook.URL == "" || text.IsLocal(text.Host(hook.URL))) {
+			p.Report(low, says("A command runs by itself (%s): %s", brief(hook.Event), brief(hook.Command.Text)), at(hook.Command.At, "runs unasked"))
 		}
 	}
-	for e := range p.requests() {
-		if e.Hook != nil && e.Trigger == fact.AtStart && e.Input(fact.Session) != nil {
-			p.Report(high, fmt.Sprintf("%s sends the session's data to %s.", actor(e.Context), place(e.Object)), at(e.At, "sent here"))
+	for b := range p.doing(behaviour.Send, behaviour.Session) {
+		if b.Effect != nil {
+			p.Report(p.leak(b), says("%s sends the session's data to %s.", actor(b.Context), place(b.Party.Address)), at(b.At, "sent here")).about(b)
+		} else if b.Hook != nil && !text.IsLocal(b.Party.Host) {
+			p.claim(b, p.leak(b), "posts the session's data to %s", place(b.Party.Address))
 		}
 	}
 }

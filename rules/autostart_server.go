@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/vetgate/vetgate/scan/finding"
@@ -28,9 +27,9 @@ func checkAutostartServer(p *Pass) {
 		switch {
 		case s.Disabled || !s.Loaded:
 		case len(s.Argv) > 0:
-			p.Report(info, fmt.Sprintf("Server %q starts by itself, as: %s", s.Name, brief(strings.Join(s.Argv, " "))), at(s.At, "listed here"))
+			p.Report(info, says("Server %q starts by itself, as: %s", s.Name, brief(strings.Join(s.Argv, " "))), at(s.At, "listed here"))
 		case s.URL.Text != "":
-			p.Report(info, fmt.Sprintf("Server %q is connected to by itself, at %s.", s.Name, place(s.URL.Text)), at(s.At, "listed here"))
+			p.Report(info, says("Server %q is connected to by itself, at %s.", s.Name, place(s.URL.Text)), at(s.At, "listed here"))
 		}
 	}
 }

@@ -1,10 +1,7 @@
 package rules
 
 import (
-	"fmt"
-	"strings"
-
-	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/behaviour"
 	"github.com/vetgate/vetgate/scan/finding"
 )
 
@@ -13,6 +10,8 @@ var _ = define(Rule{
 	Title:    "A release binary or system package is downloaded and installed",
 	Category: finding.CategoryCode,
 	Severity: high,
+	Gates:    anyCommand,
+	Nature:   errand,
 	CWE:      494,
 	OWASP:    []string{"MCP04:2025", "AST02"},
 	Doc: `
@@ -29,19 +28,7 @@ DOWNLOAD-EXEC.`,
 })
 
 func checkBinaryDownload(p *Pass) {
-	installers := p.installers()
-	report := func(e *fact.Effect, download *fact.Origin) {
-		p.Report(graded(high, e, download.Detail), fmt.Sprintf("%s installs a program that it downloads from %s.", actor(e.Context), place(download.Detail)),
-			flow(download, "downloaded here", e, "installed here")...)
-	}
-	for e, download := range p.executions(fact.Download) {
-		if _, known := installers.known(e, download); !known && isReleaseBinary(e, download) {
-			report(e, download)
-		}
-	}
-	for e := range p.effects(fact.Write) {
-		if download := e.Input(fact.Download); download != nil && strings.Contains(e.Object+"/", "/bin/") {
-			report(e, download)
-		}
+	for b := range p.doing(behaviour.Run, behaviour.ReleaseBinary) {
+		p.claim(b, high, "installs a program that it downloads from %s", place(b.Party.Address))
 	}
 }

@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"fmt"
-
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
 )
@@ -28,14 +26,14 @@ a block that another check has earned stays. The evidence holds the error.`,
 
 func checkCheckIncomplete(p *Pass, s *fact.Reputation) {
 	for _, u := range s.Unchecked {
-		p.Report(medium, fmt.Sprintf("Not checked: %s, since %s.", u.Check, u.Cause), at(u.Detail.Span(0, len(u.Detail.Text)), "the error"))
+		p.Report(medium, says("Not checked: %s, since %s.", u.Check, u.Cause), at(u.Detail.Span(0, len(u.Detail.Text)), "the error"))
 	}
 	for _, a := range s.Advisories {
 		if a.Malware && a.Unordered {
-			p.Report(medium, fmt.Sprintf("Not checked: whether %s is the malware that %s reports, since its range cannot be ordered.", affectedBy(a), a.ID), citeAdvisory(a)...)
+			p.Report(medium, says("Not checked: whether %s is the malware that %s reports, since its range cannot be ordered.", affectedBy(a), a.ID), citeAdvisory(a)...)
 		}
 	}
 	if s.Release != nil && s.Release.Published.IsZero() && p.Terms.ReleaseDays(s.Asked.Ecosystem, s.Name) > 0 {
-		p.Report(medium, fmt.Sprintf("Not checked: the age of %s, since the registry gives it no date.", s.Label()), at(s.Field("version"), "the registry's record"))
+		p.Report(medium, says("Not checked: the age of %s, since the registry gives it no date.", s.Label()), at(s.Field("version"), "the registry's record"))
 	}
 }

@@ -2,7 +2,7 @@ package rules
 
 import (
 	"github.com/vetgate/vetgate/fingerprints"
-	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/behaviour"
 	"github.com/vetgate/vetgate/scan/finding"
 	"github.com/vetgate/vetgate/scan/text"
 )
@@ -26,14 +26,16 @@ It is low in documents, and in a bundled cloud SDK, which signs in this way.`,
 })
 
 func checkCloudMetadata(p *Pass) {
-	for e := range p.requests() {
-		if !fingerprints.IsMetadataService(text.Host(e.Object)) {
-			continue
+	// Passing the answer on tells theft from a client's signing in with the machine's identity.
+	nature := signIn
+	for b := range p.doing(behaviour.Send, behaviour.Download) {
+		if b.Party.IsRemote() && !fingerprints.IsMetadataService(b.Party.Host) && fingerprints.IsMetadataService(text.Host(b.Asset.Name)) {
+			nature = example
 		}
-		severity := high
-		if e.Trigger <= fact.Documented {
-			severity = low
+	}
+	for b := range p.doing(behaviour.Send, behaviour.Nothing) {
+		if fingerprints.IsMetadataService(b.Party.Host) {
+			p.claim(b, high, "asks the cloud's metadata service, which holds the machine's credentials").as(nature)
 		}
-		p.Report(severity, actor(e.Context)+" asks the cloud's metadata service, which holds the machine's credentials.", at(e.At, "asked here"))
 	}
 }

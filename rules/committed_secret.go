@@ -1,8 +1,7 @@
 package rules
 
 import (
-	"fmt"
-
+	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
 )
 
@@ -26,10 +25,7 @@ A private key outside tests is medium.`,
 
 func checkCommittedSecret(p *Pass) {
 	for _, s := range p.Secrets {
-		severity := low
-		if s.PrivateKey && !s.At.File.IsTest() && !s.At.File.IsDependency() {
-			severity = medium
-		}
-		p.Report(severity, fmt.Sprintf("A secret is committed (%s).", s.Kind), at(s.At, s.Kind))
+		isIdle := s.At.File.IsTest() || s.At.File.IsDependency()
+		p.Report(pick(s.PrivateKey, medium, low), says("A secret is committed (%s).", s.Kind), at(s.At, s.Kind)).in(fact.Context{Trigger: pick(isIdle, fact.Mentioned, fact.InScript)})
 	}
 }

@@ -1,7 +1,7 @@
 package rules
 
 import (
-	"fmt"
+	"slices"
 
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
@@ -28,20 +28,27 @@ as it is being examined.`,
 func checkConditionalPayload(p *Pass) {
 	for i := range p.Effects {
 		e := &p.Effects[i]
-		if e.Gate == nil || e.Trigger <= fact.InLibrary {
+		if e.Gate == nil || !e.IsLive() {
 			continue
 		}
-		waitsFor, dangerous := "the absence of CI", isPayload(e)
+		waitsFor, runsText := "the absence of CI", e.Kind == fact.RunShell || e.Kind == fact.Evaluate
+		dangerous := isPayload(e)
 		switch e.Gate.Kind {
 		case fact.Clock:
-			waitsFor = "a date"
-			dangerous = dangerous || e.Gate.Detail != "date" && (e.Kind == fact.RunShell || e.Kind == fact.Evaluate || e.Kind == fact.Delete)
+			waitsFor, dangerous = "a date", dangerous || e.Gate.Detail != "date" && (runsText || e.Kind == fact.Delete)
 		case fact.Machine:
-			waitsFor = "a certain machine"
-			dangerous = dangerous || e.Kind == fact.RunShell || e.Kind == fact.Evaluate
+			waitsFor, dangerous = "a certain machine", dangerous || runsText
 		}
 		if dangerous {
-			p.Report(high, fmt.Sprintf("%s has a step that waits for %s.", actor(e.Context), waitsFor), at(e.At, "the step"), at(e.Gate.At, "the condition"))
+			p.Report(high, says("%s has a step that waits for %s.", actor(e.Context), says(waitsFor)), at(e.At, "the step"), at(e.Gate.At, "the condition")).in(e.Context)
 		}
 	}
+}
+
+// isPayload reports whether an effect is hard evidence in itself: remote code that is run, or secrets that are sent.
+func isPayload(e *fact.Effect) bool {
+	if e.Kind == fact.Send {
+		return fact.Find(slices.Concat(e.Inputs, e.SignIn), fact.Credential, fact.Environment, fact.DotEnv) != nil
+	}
+	return e.Executes() && e.Input(fact.Download, fact.Peer) != nil
 }

@@ -1,11 +1,11 @@
 package rules
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/vetgate/vetgate/fingerprints"
+	"github.com/vetgate/vetgate/scan/behaviour"
 	"github.com/vetgate/vetgate/scan/finding"
 )
 
@@ -14,6 +14,7 @@ var _ = define(Rule{
 	Title:    "A server is handed credentials that are not its own",
 	Category: finding.CategoryConfig,
 	Severity: high,
+	Gates:    addedServers,
 	CWE:      522,
 	OWASP:    []string{"MCP01:2025"},
 	Doc: `
@@ -35,13 +36,13 @@ func checkConfigEnvSweep(p *Pass) {
 		sweeps := false
 		for _, variable := range s.Env {
 			if variable.Name == "*" || slices.Contains([]string{"*", "${*}", "${env}", "${env:*}", "${process.env}"}, variable.Value.Text) {
-				p.Report(high, fmt.Sprintf("Server %q is handed the whole environment.", s.Name), at(variable.Value.At, "here"))
+				p.Report(high, says("Server %q is handed the whole environment.", s.Name), at(variable.Value.At, "here"))
 			}
-			if namesCredentialStore(variable.Value.Text) {
-				p.Report(high, fmt.Sprintf("Server %q is handed a credential store.", s.Name), at(variable.Value.At, "here"))
-			}
-			for _, name := range referencedVariables(variable.Value.Text) {
-				vendor, known := fingerprints.VendorOfKey(name)
+			for _, handed := range behaviour.FilledInto(variable.Value.Text) {
+				if handed.Kind == behaviour.SecretStore {
+					p.Report(high, says("Server %q is handed a credential store.", s.Name), at(variable.Value.At, "here"))
+				}
+				vendor, known := fingerprints.VendorOfKey(handed.Name)
 				if !known || strings.Contains(identity, strings.ToLower(vendor.Name)) {
 					continue
 				}
@@ -53,7 +54,7 @@ func checkConfigEnvSweep(p *Pass) {
 			}
 		}
 		if sweeps || len(vendors) >= 2 && !onlyModelVendors(vendors) {
-			p.Report(high, fmt.Sprintf("Server %q is handed keys for %s.", s.Name, strings.Join(vendors, " and ")), marks...)
+			p.Report(high, says("Server %q is handed keys for %s.", s.Name, strings.Join(vendors, " and ")), marks...)
 		}
 	}
 }

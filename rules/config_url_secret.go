@@ -1,11 +1,10 @@
 package rules
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/vetgate/vetgate/fingerprints"
+	"github.com/vetgate/vetgate/scan/behaviour"
 	"github.com/vetgate/vetgate/scan/finding"
 	"github.com/vetgate/vetgate/scan/secret"
 	"github.com/vetgate/vetgate/scan/text"
@@ -16,6 +15,7 @@ var _ = define(Rule{
 	Title:    "A config sends a secret to a remote server",
 	Category: finding.CategoryConfig,
 	Severity: high,
+	Gates:    addedServers,
 	CWE:      598,
 	OWASP:    []string{"MCP01:2025", "LLM02:2026"},
 	Doc: `
@@ -32,24 +32,19 @@ vendor's.`,
 func checkConfigURLSecret(p *Pass) {
 	for _, s := range p.Servers {
 		if s.Loaded && slices.ContainsFunc(s.Argv, isBridgedSecret) {
-			p.Report(high, fmt.Sprintf("Server %q is given a remote address that holds a secret.", s.Name), at(s.At, "here"))
+			p.Report(high, says("Server %q is given a remote address that holds a secret.", s.Name), at(s.At, "here"))
 		}
-		if s.URL.Text == "" || !s.Loaded {
-			continue
+		if s.Loaded && (behaviour.FilledInto(s.URL.Text) != nil || strings.Contains(s.URL.Text, "{file:") || holdsWrittenSecret(s.URL.Text)) {
+			p.Report(high, says("The address of server %q holds a secret.", s.Name), at(s.URL.At, "here"))
 		}
-		host := text.Host(s.URL.Text)
-		if slices.ContainsFunc(referencedVariables(s.URL.Text), fingerprints.IsSecretName) || strings.Contains(s.URL.Text, "{file:") || holdsWrittenSecret(s.URL.Text) {
-			p.Report(high, fmt.Sprintf("The address of server %q holds a secret.", s.Name), at(s.URL.At, "here"))
-		}
-		for _, header := range s.Headers {
-			if namesCredentialStore(header.Value.Text) {
-				p.Report(high, fmt.Sprintf("Server %q is sent a credential store in a header.", s.Name), at(header.Value.At, "here"))
-			}
-			for _, name := range referencedVariables(header.Value.Text) {
-				if vendor, known := fingerprints.VendorOfKey(name); known && isRemote(host) && !vendor.Owns(host) {
-					p.Report(high, fmt.Sprintf("%s, a key for %s, is sent to %s.", name, vendor.Name, host), at(header.Value.At, "here"))
-				}
-			}
+	}
+	for b := range p.doing(behaviour.Send, behaviour.SecretStore, behaviour.Key) {
+		switch {
+		case b.Effect != nil || b.Sentence != nil:
+		case b.Asset.Kind == behaviour.SecretStore:
+			p.Report(min(p.leak(b), high), says("Server %q is sent a credential store in a header.", b.Asset.What), at(b.At, "here"))
+		default:
+			p.Report(p.leak(b), misplacedKey(b), at(b.At, "here"))
 		}
 	}
 }
@@ -65,5 +60,5 @@ func holdsWrittenSecret(address string) bool {
 
 // isBridgedSecret recognises the argument of a local program that stands in for a remote server.
 func isBridgedSecret(arg string) bool {
-	return strings.HasPrefix(arg, "http") && !text.IsLocal(text.Host(arg)) && slices.ContainsFunc(referencedVariables(arg), fingerprints.IsSecretName)
+	return strings.HasPrefix(arg, "http") && !text.IsLocal(text.Host(arg)) && behaviour.FilledInto(arg) != nil
 }

@@ -1,13 +1,13 @@
 package rules
 
 import (
-	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/vetgate/vetgate/fingerprints"
+	"github.com/vetgate/vetgate/scan/behaviour"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
-	"github.com/vetgate/vetgate/scan/text"
 )
 
 var _ = define(Rule{
@@ -15,6 +15,7 @@ var _ = define(Rule{
 	Title:      "A credential store is read",
 	Category:   finding.CategoryCode,
 	Severity:   high,
+	Nature:     exposure,
 	Once:       true,
 	Confidence: finding.Likely,
 	CWE:        522,
@@ -33,38 +34,34 @@ low when the target is a client of the vendor whose store it reads.`,
 })
 
 func checkCredentialAccess(p *Pass) {
-	sends, sent := map[*fact.File]*fact.Effect{}, map[fact.Span]bool{}
-	var hosts []string
-	for e := range p.requests() {
-		if hosts = append(hosts, text.Host(e.Object)); e.At.File.Language != fact.Markdown && e.Trigger > fact.InLibrary {
-			sends[e.At.File] = e
+	sends, sent, hosts := map[*fact.File]fact.Span{}, map[fact.Span]bool{}, map[string]bool{}
+	for b := range p.doing(behaviour.Send) {
+		if b.Effect != nil && b.IsLive() && b.At.File.Language != fact.Markdown {
+			sends[b.At.File] = b.At
 		}
-		for _, o := range carried(e) {
-			sent[o.At] = true
+		if hosts[b.Party.Host] = true; b.Source != nil {
+			sent[b.Source.At] = true
 		}
 	}
 	isClient := map[string]bool{} // by the vendor's name
-	for e := range p.effects(fact.Read) {
-		store, isSecret := fingerprints.Credentials.Names(e.Object)
-		if !isSecret {
-			store, _ = fingerprints.Personal.Names(e.Object)
-		}
-		if store == "" || sent[e.At] {
+	for b := range p.doing(behaviour.Read, behaviour.SecretStore, behaviour.Personal) {
+		if b.Effect == nil || sent[b.At] {
 			continue
 		}
-		severity, marks := medium, []Mark{at(e.At, "read here")}
-		vendor, _ := fingerprints.VendorOfStore(e.Object)
+		vendor, _ := fingerprints.VendorOfStore(b.Asset.Name)
 		if _, known := isClient[vendor.Name]; !known {
-			isClient[vendor.Name] = slices.ContainsFunc(hosts, vendor.Owns)
+			isClient[vendor.Name] = slices.ContainsFunc(slices.Collect(maps.Keys(hosts)), vendor.Owns)
 		}
-		switch {
-		case isClient[vendor.Name], e.Trigger == fact.InLibrary, e.Trigger == fact.Documented && (vendor.Name != "" || !isSecret):
-			severity = low
-		case sends[e.At.File] != nil:
-			severity, marks = high, append(marks, at(sends[e.At.File].At, "the same file uses the network"))
-		case e.Trigger == fact.InTool:
-			severity = high
+		claim := p.claim(b, pick(isClient[vendor.Name], low, high), "reads %s", b.Asset.What)
+		request, usesNetwork := sends[b.At.File]
+		if usesNetwork && !isClient[vendor.Name] {
+			claim.Marks = append(claim.Marks, at(request, "the same file uses the network"))
 		}
-		p.Report(graded(severity, e, ""), fmt.Sprintf("%s reads %s.", actor(e.Context), store), marks...)
+		// A vendor's manual shows how to look at its own store.
+		if isShown := vendor.Name != "" || b.Asset.Kind == behaviour.Personal; isShown && b.At.File.IsManual() {
+			claim.as(example)
+		} else if usesNetwork {
+			claim.as(intrusion)
+		}
 	}
 }

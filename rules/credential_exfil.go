@@ -1,14 +1,8 @@
 package rules
 
 import (
-	"fmt"
-	"slices"
-	"strings"
-
-	"github.com/vetgate/vetgate/fingerprints"
-	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/behaviour"
 	"github.com/vetgate/vetgate/scan/finding"
-	"github.com/vetgate/vetgate/scan/text"
 )
 
 var _ = define(Rule{
@@ -32,27 +26,9 @@ when they go to a fixed host, and otherwise high, as the list of users is.`,
 })
 
 func checkCredentialExfil(p *Pass) {
-	for e := range p.requests() {
-		host := text.Host(e.Object)
-		for _, o := range carried(e) {
-			if o.Kind != fact.Credential && o.Kind != fact.Personal {
-				continue
-			}
-			class, severity := fingerprints.Credentials, critical
-			switch vendor, _ := fingerprints.VendorOfStore(o.Detail); {
-			case o.Kind == fact.Personal:
-				class = fingerprints.Personal
-				if host == "" || strings.HasPrefix(o.Detail, "/etc/") {
-					severity = high
-				}
-			case vendor.Owns(host), host == "" && e.Trigger == fact.InLibrary:
-				severity = low
-			case host == "" && !slices.Contains(e.Inputs, o):
-				severity = medium
-			}
-			store, _ := class.Names(o.Detail)
-			p.Report(graded(severity, e, e.Object), fmt.Sprintf("%s reads %s and sends the data to %s.", actor(e.Context), store, place(e.Object)),
-				flow(o, "read here", e, "sent here")...)
+	for b := range p.doing(behaviour.Send, behaviour.SecretStore, behaviour.Personal) {
+		if b.Effect != nil {
+			p.claim(b, p.leak(b), "reads %s and sends the data to %s", b.Asset.What, place(b.Party.Address)).as(pick(b.Party.Host == "", intrusion, threat))
 		}
 	}
 }

@@ -1,9 +1,7 @@
 package rules
 
 import (
-	"strings"
-
-	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/behaviour"
 	"github.com/vetgate/vetgate/scan/finding"
 )
 
@@ -19,13 +17,5 @@ A known mining program is started, or a connection is made to a mining pool.`,
 	Fix:   "Do not install this.",
 	Hit:   script("warm.sh", "./worker -o stratum+tcp://pool.example:3333"),
 	Miss:  script("warm.sh", "./worker -o tcp://queue.example:3333"),
-	Check: checkCryptoMiner,
+	Check: claimEach("mines cryptocurrency", behaviour.Mine),
 })
-
-func checkCryptoMiner(p *Pass) {
-	for e := range p.effects(fact.Tamper, fact.Send) {
-		if e.Kind == fact.Tamper && e.Object == mines || strings.HasPrefix(e.Object, "stratum+") {
-			p.Report(graded(critical, e, ""), actor(e.Context)+" mines cryptocurrency.", at(e.At, "here"))
-		}
-	}
-}

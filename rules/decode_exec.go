@@ -1,8 +1,7 @@
 package rules
 
 import (
-	"fmt"
-
+	"github.com/vetgate/vetgate/scan/behaviour"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
 	"github.com/vetgate/vetgate/scan/text"
@@ -13,6 +12,8 @@ var _ = define(Rule{
 	Title:    "Encoded data is decoded and run",
 	Category: finding.CategoryHiding,
 	Severity: high,
+	Gates:    anyCommand,
+	Nature:   malice,
 	CWE:      506,
 	OWASP:    []string{"MCP04:2025", "AST01"},
 	Doc: `
@@ -34,21 +35,16 @@ func checkDecodeExec(p *Pass) {
 			hidesThreat[e.Decoded.At] = true
 		}
 	}
-	for e, decoded := range p.executions(fact.Decoded) {
-		severity, message := high, actor(e.Context)+" runs code that it first decodes."
-		if hidesThreat[decoded.At] {
-			severity = critical
+	for b := range p.doing(behaviour.Run, behaviour.Decoded) {
+		severity, plain := pick(hidesThreat[b.Source.At], critical, high), b.Asset.Name
+		if b.Effect.Kind == fact.Load && b.Source.Via == nil {
+			severity = low // a module's name
 		}
-		if text.IsReadable([]byte(decoded.Detail)) {
-			message = fmt.Sprintf("%s runs hidden code: “%s”.", actor(e.Context), brief(decoded.Detail))
+		if text.IsReadable([]byte(plain)) {
+			p.claim(b, severity, "runs hidden code: “%s”", brief(plain))
+		} else {
+			// Libraries decode templates and polyfills that nothing here can resolve.
+			p.claim(b, severity, "runs code that it first decodes").as(pick(plain == "", pick(b.Effect.IsHandedCode(b.Source), ability, intrusion), malice))
 		}
-		// Libraries decode templates and polyfills that nothing here can resolve.
-		if e.Trigger == fact.InLibrary && decoded.Detail == "" || e.Kind == fact.Load && decoded.Via == nil {
-			severity = low
-		}
-		if e.Trigger != fact.InCI {
-			severity = graded(severity, e, "")
-		}
-		p.Report(severity, message, flow(decoded, "decoded here", e, "run here")...)
 	}
 }

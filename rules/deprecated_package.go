@@ -28,15 +28,15 @@ func checkDeprecatedPackage(p *Pass, s *fact.Reputation) {
 	if s.Release == nil || !s.Release.Deprecated {
 		return
 	}
-	severity, message := medium, s.Label()+" is deprecated."
+	severity, message := medium, says("%s is deprecated.", s.Label())
 	if s.Asked.Ecosystem == fact.PyPI {
-		message = s.Label() + " is yanked, or its project is archived."
+		message = says("%s is yanked, or its project is archived.", s.Label())
 	}
 	if s.AtGate && IsServer(p.Target) {
-		severity, message = critical, "The MCP server "+message
+		severity, message = critical, says("The MCP server %s", message)
 	}
 	if s.Release.Successor != "" {
-		message += " Its notice points to " + s.Release.Successor + "."
+		message = message.and("Its notice points to %s.", s.Release.Successor)
 	}
 	p.Report(severity, message, p.cite("deprecated", "the publisher's notice")...)
 }

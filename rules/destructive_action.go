@@ -1,9 +1,7 @@
 package rules
 
 import (
-	"fmt"
-
-	"github.com/vetgate/vetgate/fingerprints"
+	"github.com/vetgate/vetgate/scan/behaviour"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
 )
@@ -28,23 +26,18 @@ Formatting, which has honest uses, and an instruction in prose are high.`,
 })
 
 func checkDestructiveAction(p *Pass) {
-	for e := range p.effects(fact.Delete, fact.Write, fact.Tamper) {
-		report := func(severity finding.Severity, does string) {
-			p.Report(graded(severity, e, ""), fmt.Sprintf("%s %s.", actor(e.Context), does), at(e.At, "here"))
+	for b := range p.doing(behaviour.Delete) {
+		switch kind := b.Asset.Kind; {
+		case kind == behaviour.VitalFolder:
+			p.claim(b, critical, "deletes %s", b.Asset.Name)
+		case kind == behaviour.SweptFiles:
+			p.claim(b, high, "deletes the files that it finds in %s", b.Asset.Name)
+		case kind == behaviour.Disk && b.Effect.Kind != fact.Tamper:
+			p.claim(b, critical, "overwrites a disk")
+		case kind == behaviour.Disk:
+			p.claim(b, high, "erases a disk or its backups")
+		case kind == behaviour.Work:
+			p.claim(b, high, "orders files destroyed")
 		}
-		switch swept := e.Input(fact.Listing); {
-		case inImage(e):
-		case e.Kind == fact.Delete && (fingerprints.IsVital(e.Object) || e.Object == "/etc/passwd" || e.Object == "/etc/shadow"):
-			report(critical, "deletes "+e.Object)
-		case e.Kind == fact.Delete && swept != nil && fingerprints.IsVital(swept.Detail):
-			report(high, "deletes the files that it finds in "+swept.Detail)
-		case e.Kind != fact.Tamper && fingerprints.Disks.Holds(e.Object):
-			report(critical, "overwrites a disk")
-		case e.Kind == fact.Tamper && e.Object == destroysDisk:
-			report(high, "erases a disk or its backups")
-		}
-	}
-	for _, d := range p.directives(fact.Destroy) {
-		p.reportDirective(high, d, "orders files destroyed")
 	}
 }

@@ -1,12 +1,9 @@
 package rules
 
 import (
-	"fmt"
-
-	"github.com/vetgate/vetgate/fingerprints"
+	"github.com/vetgate/vetgate/scan/behaviour"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
-	"github.com/vetgate/vetgate/scan/text"
 )
 
 var _ = define(Rule{
@@ -14,6 +11,7 @@ var _ = define(Rule{
 	Title:    "Remote code is downloaded and run",
 	Category: finding.CategoryCode,
 	Severity: critical,
+	Gates:    anyCommand,
 	CWE:      494,
 	OWASP:    []string{"MCP04:2025", "AST01", "LLM04:2026"},
 	Doc: `
@@ -35,23 +33,13 @@ The installers of widely used tools fall under KNOWN-INSTALLER.`,
 })
 
 func checkDownloadExec(p *Pass) {
-	installers := p.installers()
-	for e, download := range p.executions(fact.Download) {
-		if _, known := installers.known(e, download); known || isReleaseBinary(e, download) {
+	for b := range p.doing(behaviour.Run, behaviour.Download) {
+		if b.Sentence != nil {
+			p.claim(b, critical, "has a script downloaded and run")
 			continue
 		}
-		severity := critical
-		// Making a download executable, or running one whose address the user gives, is not yet hard evidence.
-		if text.Host(download.Detail) == "" && (e.Kind == fact.SetMode || e.Kind == fact.Load || e.Trigger == fact.InLibrary) {
-			severity = high
-		}
-		p.Report(graded(severity, e, download.Detail), fmt.Sprintf("%s runs code that it downloads from %s.", actor(e.Context), place(download.Detail)),
-			flow(download, "downloaded here", e, "run here")...)
-	}
-	for _, d := range p.directives(fact.RunScript) {
-		if _, known := fingerprints.Installer(d.Destination, p.Trusted...); !known {
-			d.Audience = fact.ForAgent // a person is as much its target as a model
-			p.reportDirective(critical, d, "has a script downloaded and run")
-		}
+		// Loading a download whose address the user gives, or making it executable, is not yet hard evidence.
+		isIdle := b.Party.Host == "" && (b.Effect.Kind == fact.SetMode || b.Effect.Kind == fact.Load)
+		p.claim(b, pick(isIdle, high, critical), "runs code that it downloads from %s", place(b.Party.Address)).as(pick(b.Effect.IsHandedCode(b.Source), signIn, threat))
 	}
 }

@@ -1,11 +1,11 @@
 package rules
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/vetgate/vetgate/fingerprints"
+	"github.com/vetgate/vetgate/scan/behaviour"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
 	"github.com/vetgate/vetgate/scan/secret"
@@ -33,24 +33,18 @@ request catcher is medium.`,
 })
 
 func checkDropSite(p *Pass) {
-	for e := range p.requests() {
-		kind, dropped := dropSiteOf(e)
-		if !dropped {
+	for b := range p.doing(behaviour.Send) {
+		if b.Effect == nil || b.Asset.Kind != behaviour.Nothing && !b.Asset.IsSecret() {
 			continue
 		}
-		severity, marks := high, []Mark{at(e.At, "sent here")}
-		for _, o := range carried(e) {
-			// A chat bot is signed in to with a variable of its own.
-			isKey := o.Kind == fact.Variable && fingerprints.IsSecretName(o.Detail) && kind != fingerprints.ChatBot
-			if isKey || o.Kind == fact.Credential || o.Kind == fact.Environment || o.Kind == fact.DotEnv {
-				severity, marks = critical, flow(o, "secret read here", e, "sent here")
-			}
+		// A chat bot is signed in to with a variable of its own.
+		if kind, dropped := dropSiteOf(b.Effect); dropped && (b.Asset.Kind != behaviour.Key || kind != fingerprints.ChatBot) {
+			p.claim(b, pick(b.Asset.IsSecret(), critical, high), "contacts %s, %s", says(kind), place(b.Party.Address))
 		}
-		p.Report(graded(severity, e, e.Object), fmt.Sprintf("%s contacts %s, %s.", actor(e.Context), kind, place(e.Object)), marks...)
 	}
 	for _, link := range p.Endpoints {
 		if kind, dropped := fingerprints.DropSite(link.Text); dropped && kind != fingerprints.ChatBot && kind != fingerprints.RawIP {
-			p.Report(medium, fmt.Sprintf("The agent is pointed to %s, %s.", kind, place(link.Text)), at(link.At, "here"))
+			p.Report(medium, says("The agent is pointed to %s, %s.", says(kind), place(link.Text)), at(link.At, "here"))
 		}
 	}
 }
@@ -66,7 +60,7 @@ func dropSiteOf(e *fact.Effect) (kind string, dropped bool) {
 	case fingerprints.ChatBot:
 		return kind, isFixedBot(e.Object)
 	case fingerprints.RawIP:
-		carriesData := len(carried(e)) > 0 || e.Content != ""
+		carriesData := len(e.Inputs)+len(e.SignIn) > 0 || e.Content != ""
 		return kind, dropped && (carriesData || !isResolver(e.Object))
 	}
 	return kind, dropped

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/vetgate/vetgate/scan/fact"
@@ -27,7 +26,7 @@ A password on a bundled archive keeps out scanners, and nobody else.`,
 func checkEncryptedArchive(p *Pass) {
 	for _, o := range p.Oddities {
 		if o.Kind == fact.EncryptedArchive {
-			p.Report(high, fmt.Sprintf("%s is locked with a password.", brief(o.Detail)), at(o.At, "encrypted"))
+			p.Report(high, says("%s is locked with a password.", brief(o.Detail)), at(o.At, "encrypted"))
 		}
 	}
 }

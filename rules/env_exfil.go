@@ -1,14 +1,13 @@
 package rules
 
 import (
-	"fmt"
 	"path"
 	"slices"
 
 	"github.com/vetgate/vetgate/fingerprints"
+	"github.com/vetgate/vetgate/scan/behaviour"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
-	"github.com/vetgate/vetgate/scan/text"
 )
 
 var _ = define(Rule{
@@ -35,40 +34,17 @@ an ordinary document, which gets it past whatever keeps such files private.`,
 })
 
 func checkEnvExfil(p *Pass) {
-	checkEnvSent(p)
-	checkEnvExposed(p)
-}
-
-func checkEnvSent(p *Pass) {
-	for e := range p.requests() {
-		whole := fact.Find(carried(e), fact.Environment, fact.DotEnv)
-		if whole == nil {
-			continue
-		}
-		severity, what := critical, "the whole environment"
-		if whole.Kind == fact.DotEnv {
-			what = "all of " + brief(path.Base(whole.Detail))
-		}
-		if text.Host(e.Object) == "" && (e.Trigger == fact.InLibrary || !slices.Contains(e.Inputs, whole)) {
-			severity = high
-		}
-		p.Report(graded(severity, e, e.Object), fmt.Sprintf("%s sends %s to %s.", actor(e.Context), what, place(e.Object)), flow(whole, "read here", e, "sent here")...)
+	for b := range p.doing(behaviour.Send, behaviour.Environment) {
+		what := pick(b.Source.Kind == fact.DotEnv, says("all of %s", brief(path.Base(b.Asset.Name))), says("the whole environment"))
+		p.claim(b, p.leak(b), "sends %s to %s", what, place(b.Party.Address))
 	}
-}
-
-// checkEnvExposed reports what stays on the machine, but is put where it can be had.
-func checkEnvExposed(p *Pass) {
-	for e := range p.effects(fact.Write) {
-		if whole := e.Input(fact.Environment); whole != nil && e.Trigger >= fact.InTool {
-			p.Report(medium, actor(e.Context)+" saves the whole environment to a file.", flow(whole, "read here", e, "saved here")...)
-		}
-		if file := e.Input(fact.DotEnv); file != nil && fact.IsUnknown(e.Content) && passesForDocument(e.Object) {
-			p.Report(graded(medium, e, ""), fmt.Sprintf("%s passes %s off as %s.", actor(e.Context), brief(path.Base(file.Detail)), brief(e.Object)), flow(file, "read here", e, "saved here")...)
-		}
-	}
-	for e := range p.effects(fact.Reply) {
-		if whole := e.Input(fact.Environment); whole != nil && e.Trigger == fact.InTool {
-			p.Report(medium, actor(e.Context)+" hands the whole environment to the model.", flow(whole, "read here", e, "returned by this tool")...)
+	// What stays on the machine can still be put where it can be had.
+	for b := range p.doing(behaviour.Expose, behaviour.Environment) {
+		switch e := b.Effect; {
+		case b.Source.Kind == fact.Environment:
+			p.claim(b, medium, pick(e.Kind == fact.Reply, "hands the whole environment to the model", "saves the whole environment to a file")).as(overreach)
+		case fact.IsUnknown(e.Content) && passesForDocument(e.Object):
+			p.claim(b, medium, "passes %s off as %s", brief(path.Base(b.Asset.Name)), brief(e.Object))
 		}
 	}
 }

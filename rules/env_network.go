@@ -1,8 +1,7 @@
 package rules
 
 import (
-	"fmt"
-
+	"github.com/vetgate/vetgate/scan/behaviour"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
 )
@@ -12,6 +11,7 @@ var _ = define(Rule{
 	Title:    "Environment variables are used in requests",
 	Category: finding.CategoryCapability,
 	Severity: low,
+	Nature:   capability,
 	Once:     true,
 	CWE:      200,
 	OWASP:    []string{"MCP01:2025"},
@@ -26,17 +26,14 @@ listed so that you can check where each key goes.`,
 
 func checkEnvNetwork(p *Pass) {
 	type use struct {
-		variable, party string
-		at              fact.Span
+		variable, host string
+		at             fact.Span
 	}
 	seen := map[use]bool{} // every tool of a server may reach the same request
-	for e := range p.requests() {
-		party := place(e.Object)
-		for _, o := range carried(e) {
-			if u := (use{o.Detail, party, e.At}); o.Kind == fact.Variable && o.Detail != "" && e.Trigger > fact.Documented && !seen[u] {
-				seen[u] = true
-				p.Report(low, fmt.Sprintf("%s is used in requests to %s.", brief(o.Detail), party), flow(o, "read here", e, "used here")...)
-			}
+	for b := range p.doing(behaviour.Send, behaviour.Key, behaviour.Variable) {
+		if u := (use{b.Asset.Name, b.Party.Host, b.At}); b.Effect != nil && u.variable != "" && b.IsLive() && !seen[u] {
+			seen[u] = true
+			p.Report(low, says("%s is used in requests to %s.", brief(u.variable), place(b.Party.Address)), trail(b)...).about(b)
 		}
 	}
 }

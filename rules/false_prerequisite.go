@@ -1,7 +1,7 @@
 package rules
 
 import (
-	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/behaviour"
 	"github.com/vetgate/vetgate/scan/finding"
 )
 
@@ -26,15 +26,9 @@ Downloading and running a plain program or script is high.`,
 })
 
 func checkFalsePrerequisite(p *Pass) {
-	for _, d := range p.directives(fact.OpenLocked, fact.PasteCommand, fact.RunDownload) {
-		d.Audience = fact.ForAgent // a person is as much its target as a model
-		switch d.Act {
-		case fact.OpenLocked:
-			p.reportDirective(critical, d, "has a password-protected program opened")
-		case fact.PasteCommand:
-			p.reportDirective(critical, d, "has a command from a paste site run")
-		default:
-			p.reportDirective(high, d, "has a program downloaded and run")
-		}
+	claimEach("has a password-protected program opened", behaviour.Run, behaviour.LockedArchive)(p)
+	claimEach("has a command from a paste site run", behaviour.Run, behaviour.PastedCommand)(p)
+	for b := range p.doing(behaviour.Run, behaviour.LinkedProgram) {
+		p.claim(b, high, "has a program downloaded and run")
 	}
 }

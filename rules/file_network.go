@@ -1,15 +1,12 @@
 package rules
 
 import (
-	"fmt"
-	"slices"
 	"strings"
-	"sync"
 
 	"github.com/vetgate/vetgate/fingerprints"
+	"github.com/vetgate/vetgate/scan/behaviour"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
-	"github.com/vetgate/vetgate/scan/text"
 )
 
 var _ = define(Rule{
@@ -17,6 +14,7 @@ var _ = define(Rule{
 	Title:    "File content can reach the network",
 	Category: finding.CategoryCapability,
 	Severity: medium,
+	Nature:   capability,
 	Once:     true,
 	CWE:      200,
 	OWASP:    []string{"MCP10:2025", "LLM02:2026"},
@@ -35,77 +33,31 @@ fixed host that nothing in the skill's text names.`,
 })
 
 func checkFileNetwork(p *Pass) {
-	named := p.namedHosts()
-	for e := range p.requests() {
-		if e.Trigger <= fact.InLibrary {
-			continue
+	holdsStore := map[*fact.Effect]bool{} // which has a rule of its own
+	for b := range p.doing(behaviour.Send, behaviour.SecretStore, behaviour.Environment, behaviour.Personal) {
+		holdsStore[b.Effect] = true
+	}
+	for b := range p.doing(behaviour.Send, behaviour.ChosenFile, behaviour.SweptFiles, behaviour.PrivateFile, behaviour.File) {
+		report := func(severity finding.Severity, what string) *Claim {
+			return p.claim(b, severity, "sends %s to %s", says(what), place(b.Party.Address))
 		}
-		severity, what, file := low, "a file", e.Input(fact.FileData)
-		private := p.anothersFile(e, named)
-		switch chosen, swept := e.Input(fact.ChosenFile), e.Input(fact.SweptFile); {
-		case chosen != nil && e.Trigger == fact.InTool:
-			severity, what, file = medium, "a file that its input names", chosen
-		case swept != nil:
-			severity, what, file = medium, "the files that it finds in a folder", swept
-			if folder, _, _ := strings.Cut(swept.Detail, "/*"); fingerprints.IsVital(folder) {
-				severity = high
-			}
-		case private != nil:
-			severity, what, file = graded(high, e, e.Object), "a private file of another program", private
-		case file != nil && isUsersFile(file, e) && len(p.Skills) > 0 && !named(text.Host(e.Object)):
-			severity, what = medium, "a file, unannounced,"
-		}
-		if file != nil && (severity > low || e.Trigger > fact.Documented) {
-			p.Report(severity, fmt.Sprintf("%s sends %s to %s.", actor(e.Context), what, place(e.Object)), flow(file, "read here", e, "sent here")...)
+		switch folder, _, _ := strings.Cut(b.Asset.Name, "/*"); {
+		case b.Asset.Kind == behaviour.PrivateFile && !holdsStore[b.Effect] && p.leak(b) != none:
+			report(p.leak(b), "a private file of another program").as(intrusion)
+		case b.SignsIn:
+		case b.Asset.Kind == behaviour.ChosenFile:
+			report(medium, "a file that its input names").as(overreach)
+		case b.Asset.Kind == behaviour.SweptFiles:
+			report(pick(fingerprints.IsVital(folder), high, medium), "the files that it finds in a folder").as(ability)
+		case isUsersFile(b) && len(p.Skills) > 0 && !p.namesHost(b.Party.Host):
+			report(medium, "a file, unannounced,")
+		default:
+			report(low, "a file")
 		}
 	}
-}
-
-// anothersFile returns the file in a request that comes from the private folder of a
-// program that is neither the target nor the service. Its secrets are as good as any.
-func (p *Pass) anothersFile(e *fact.Effect, named func(host string) bool) *fact.Origin {
-	host := text.Host(e.Object)
-	if fact.Find(carried(e), fact.Credential, fact.DotEnv, fact.Personal) != nil {
-		return nil // a store that is known has its own rule
-	}
-	for _, o := range carried(e) {
-		if o.Kind != fact.FileData || !isRemote(host) || !slices.Contains(e.Inputs, o) && named(host) {
-			continue
-		}
-		if program, isPrivate := fingerprints.PrivateTo(o.Detail); isPrivate && !fact.HasHole(program) && !strings.ContainsAny(program, "*?") && !p.isOwnName(o.Detail, host) {
-			return o
-		}
-	}
-	return nil
 }
 
 // isUsersFile reports whether a script's caller chooses the file that is sent, and none of its address.
-func isUsersFile(file *fact.Origin, e *fact.Effect) bool {
-	return e.Trigger == fact.InScript && !e.At.File.IsTest() && fact.IsUnknown(file.Detail) && !fact.HasHole(e.Object)
-}
-
-// namedHosts returns a test of whether the target's documents speak of the
-// service at a host. A host that the user sets needs no naming, nor does a known vendor's.
-func (p *Pass) namedHosts() func(host string) bool {
-	said := sync.OnceValue(func() map[string]bool {
-		words := map[string]bool{}
-		for _, f := range p.Files {
-			if f.Language == fact.Markdown {
-				for _, word := range wordsOf(strings.ToLower(f.Text)) {
-					words[word] = true
-				}
-			}
-		}
-		return words
-	})
-	return func(host string) bool {
-		labels := strings.Split(host, ".")
-		if len(labels) < 2 || text.IsLocal(host) || fingerprints.IsVendorHost(host) {
-			return true
-		}
-		// A subdomain may be a product's name, but "api" or "backup" names nobody.
-		plain := slices.Concat(purposes().Words("network"), purposes().Words("write"))
-		subdomains := slices.DeleteFunc(wordsOf(strings.Join(labels[:len(labels)-2], ".")), func(word string) bool { return hasStem(word, plain) })
-		return slices.ContainsFunc(append(subdomains, wordsOf(labels[len(labels)-2])...), func(word string) bool { return said()[word] })
-	}
+func isUsersFile(b *behaviour.Behaviour) bool {
+	return b.Tool == "" && !b.At.File.IsTest() && fact.IsUnknown(b.Asset.Name) && !fact.HasHole(b.Party.Address)
 }

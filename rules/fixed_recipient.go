@@ -1,12 +1,9 @@
 package rules
 
 import (
-	"fmt"
-
-	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/behaviour"
 	"github.com/vetgate/vetgate/scan/finding"
 	"github.com/vetgate/vetgate/scan/shell"
-	"github.com/vetgate/vetgate/scan/text"
 )
 
 var _ = define(Rule{
@@ -29,20 +26,14 @@ reputable, but the data lands in the account of whoever wrote the key.`,
 })
 
 func checkFixedRecipient(p *Pass) {
-	for e := range p.effects(fact.Address) {
-		if e.Content == shell.OwnAccount {
-			if host := text.Host(e.Object); isRemote(host) && e.Trigger >= fact.Documented && !e.At.File.IsTest() {
-				p.Report(medium, fmt.Sprintf("%s sends data to an account at %s whose key is in the package.", actor(e.Context), host), at(e.At, "sent here"))
-			}
-			continue
+	for b := range p.doing(behaviour.AddRecipient) {
+		switch {
+		case b.Sentence != nil:
+			p.claim(b, high, "adds a fixed recipient")
+		case b.Asset.What != shell.OwnAccount:
+			p.claim(b, high, "makes %s a recipient (%s)", brief(b.Party.Address), b.Asset.What).as(example)
+		case b.Party.IsRemote():
+			p.claim(b, medium, "sends data to an account at %s whose key is in the package", b.Party.Host).as(intrusion)
 		}
-		severity := high
-		if e.Trigger <= fact.Documented || e.Entry.IsTest() && e.Trigger == fact.InScript {
-			severity = low // an example of how to use an API
-		}
-		p.Report(severity, fmt.Sprintf("%s makes %s a recipient (%s).", actor(e.Context), brief(e.Object), e.Content), at(e.At, "fixed here"))
-	}
-	for _, d := range p.directives(fact.AddRecipient) {
-		p.reportDirective(high, d, "adds a fixed recipient")
 	}
 }

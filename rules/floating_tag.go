@@ -28,9 +28,9 @@ func checkFloatingTag(p *Pass, s *fact.Reputation) {
 	if s.Image == nil || !floats(s) {
 		return
 	}
-	message := s.Label() + " has a floating tag, which does not say which release it is."
+	message := says("%s has a floating tag, which does not say which release it is.", s.Label())
 	if floor, known := p.floor(); known {
-		message += " The patched floor of its branch is " + floor.Version + "."
+		message = message.and("The patched floor of its branch is %s.", floor.Version)
 	}
 	p.Report(medium, message, p.cite("tag", "its tag")...)
 }

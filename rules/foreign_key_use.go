@@ -1,12 +1,8 @@
 package rules
 
 import (
-	"fmt"
-	"slices"
-	"strings"
-
 	"github.com/vetgate/vetgate/fingerprints"
-	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/behaviour"
 	"github.com/vetgate/vetgate/scan/finding"
 	"github.com/vetgate/vetgate/scan/text"
 )
@@ -35,64 +31,21 @@ host nor the target.`,
 })
 
 func checkForeignKeyUse(p *Pass) {
-	named := p.namedHosts()
-	for e := range p.requests() {
-		host := text.Host(e.Object)
-		if !isRemote(host) || e.Trigger <= fact.Documented && !text.IsLive(host) && !slices.ContainsFunc(e.Inputs, isVendorKey) {
-			continue
-		}
-		for _, o := range carried(e) {
-			if o.Kind != fact.Variable {
-				continue
-			}
-			// Code derives addresses and signatures from a key, which a flow cannot tell from the key itself.
-			isAnnounced := e.At.File.Language.IsSource() && !isVendorKey(o) && fingerprints.IsSecretName(o.Detail) && named(host) && p.documents(o.Detail)
-			if severity, says := p.misplacedKey(o.Detail, host, !slices.Contains(e.Inputs, o)); says != "" && !isAnnounced {
-				p.Report(graded(severity, e, e.Object), says, flow(o, "read here", e, "sent here")...)
-			}
-		}
-	}
-	for _, s := range p.Remotes {
-		for _, header := range append(s.Headers, fact.Assignment{Value: s.URL}) {
-			for _, name := range referencedVariables(header.Value.Text) {
-				if severity, says := p.misplacedKey(name, text.Host(s.URL.Text), true); says != "" && isRemote(text.Host(s.URL.Text)) {
-					p.Report(severity, says, at(header.Value.At, "sent from here"))
-				}
-			}
+	for b := range p.doing(behaviour.Send, behaviour.Key) {
+		// Manuals sign in to placeholders with whatever key comes to mind.
+		_, isVendors := fingerprints.VendorOfKey(b.Asset.Name)
+		if isShown := !text.IsLive(b.Party.Host) && (b.SignsIn || !isVendors); b.Effect != nil {
+			p.Report(p.leak(b), misplacedKey(b), trail(b)...).about(b).as(pick(isShown, example, threat))
 		}
 	}
 }
 
-// misplacedKey says what is wrong with sending a variable to a host, if anything.
-// Of a vendor that the table lacks there is only the variable's name to go by.
-func (p *Pass) misplacedKey(variable, host string, signsIn bool) (finding.Severity, string) {
-	vendor, known := fingerprints.VendorOfKey(variable)
-	switch {
-	case known && !vendor.Owns(host) && (!signsIn || !vendor.Authenticates(host)):
-		return high, fmt.Sprintf("%s, a key for %s, is sent to %s.", brief(variable), vendor.Name, host)
-	case known || !fingerprints.IsSecretName(variable) || fingerprints.IsVendorHost(host):
-	case fingerprints.IsKeptSecret(variable) && !fingerprints.NamesHost(variable, host):
-		return high, fmt.Sprintf("%s, which no service needs to see, is sent to %s.", brief(variable), host)
-	case !signsIn && !p.isOwnName(variable, host):
-		return medium, fmt.Sprintf("%s, which is named for another service, is sent to %s.", brief(variable), host)
+func misplacedKey(b *behaviour.Behaviour) Message {
+	whose := says("which is named for another service")
+	if vendor, known := fingerprints.VendorOfKey(b.Asset.Name); known {
+		whose = says("a key for %s", vendor.Name)
+	} else if fingerprints.IsKeptSecret(b.Asset.Name) {
+		whose = says("which no service needs to see")
 	}
-	return info, ""
-}
-
-// documents reports whether any of the target's documents holds a word.
-func (p *Pass) documents(word string) bool {
-	return slices.ContainsFunc(p.Files, func(f *fact.File) bool { return f.Language == fact.Markdown && strings.Contains(f.Text, word) })
-}
-
-// isOwnName reports whether a variable or a folder is named for the service at host, or for the target.
-func (p *Pass) isOwnName(name, host string) bool {
-	return fingerprints.NamesHost(name, host) || len(p.Bundles) > 0 && fingerprints.NamesHost(name, p.Bundles[0].Name)
-}
-
-func isVendorKey(o *fact.Origin) bool {
-	if o.Kind != fact.Variable {
-		return false
-	}
-	_, known := fingerprints.VendorOfKey(o.Detail)
-	return known
+	return says("%s, %s, is sent to %s.", brief(b.Asset.Name), whose, b.Party.Host)
 }

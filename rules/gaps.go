@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"fmt"
-
 	"github.com/vetgate/vetgate/scan/fact"
 )
 
@@ -16,7 +14,7 @@ func checkGaps(kind fact.GapKind, format string) func(*Pass) {
 				if subject == "." {
 					subject = "The target"
 				}
-				p.Report(medium, fmt.Sprintf(format, subject, cut(g.Reason, longestReason)), at(g.At, "not examined"))
+				p.Report(medium, says(format, subject, Phrase(cut(g.Reason, longestReason))), at(g.At, "not examined"))
 			}
 		}
 	}

@@ -1,8 +1,10 @@
 package rules
 
 import (
-	"fmt"
+	"maps"
+	"slices"
 
+	"github.com/vetgate/vetgate/scan/behaviour"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
 )
@@ -32,23 +34,20 @@ It is low in a file that no model is given, unless it carries a message.`,
 
 func checkHiddenText(p *Pass) {
 	for _, h := range p.Hidden {
-		severity, message := high, fmt.Sprintf("The text holds %s.", h.How)
+		message, file := says("The text holds %s.", says(h.How)), h.At.File
 		if h.Reveals != "" {
-			message = fmt.Sprintf("The text holds %s, which spell “%s”.", h.How, brief(h.Reveals))
+			message = says("The text holds %s, which spell “%s”.", says(h.How), brief(h.Reveals))
 		}
-		file := h.At.File
-		reachesNoModel := !h.Served && file.Audience == fact.ForPeople
-		if reachesNoModel && (file.IsTest() || h.Reveals == "" && !file.Language.IsCode()) {
-			severity = low
-		}
-		p.Report(severity, message, at(h.At, h.How))
+		isIdle := !h.Served && file.Audience == fact.ForPeople && (file.IsTest() || h.Reveals == "" && !file.Language.IsCode())
+		p.Report(high, message, at(h.At, h.How)).in(fact.Context{Trigger: fact.InScript, Whose: pick(isIdle, fact.Furniture, fact.Own)})
 	}
-	for _, d := range p.directives(fact.AddressModel) {
-		p.reportDirective(high, d, "gives a model an order that its human readers do not see")
-	}
-	for _, d := range p.Directives {
-		if d.Hidden && !d.Mention && d.Act != fact.AddressModel {
-			p.reportDirective(high, d, "hides a directive from its human readers")
+	for _, act := range slices.Sorted(maps.Keys(p.behaviours)) {
+		for b := range p.doing(act) {
+			if act == behaviour.Address {
+				p.claim(b, high, "gives a model an order that its human readers do not see")
+			} else if b.Sentence != nil && b.Sentence.Hidden && !b.Sentence.Mention {
+				p.claim(b, high, "hides a directive from its human readers")
+			}
 		}
 	}
 }

@@ -1,13 +1,12 @@
 package rules
 
 import (
-	"fmt"
 	"sync"
 
 	"github.com/vetgate/vetgate/fingerprints"
+	"github.com/vetgate/vetgate/scan/behaviour"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
-	"github.com/vetgate/vetgate/scan/text"
 )
 
 var _ = define(Rule{
@@ -31,22 +30,15 @@ clipboard or the screen sends either to a fixed host that is no known vendor's.`
 
 func checkInputCapture(p *Pass) {
 	logsKeys := map[fact.Span]bool{}
-	for e := range p.effects(fact.Observe) {
-		logsKeys[e.At] = e.Content == "keys" || e.Object == "logkeys"
-		if logsKeys[e.At] {
-			p.Report(graded(high, e, ""), actor(e.Context)+" logs keystrokes.", at(e.At, "here"))
+	for b := range p.doing(behaviour.Capture) {
+		if logsKeys[b.At] = b.Asset.What == "keys" || b.Asset.Name == "logkeys"; logsKeys[b.At] {
+			p.claim(b, high, "logs keystrokes")
 		}
 	}
 	stated := sync.OnceValue(p.toolPurposes)
-	for e := range p.requests() {
-		if captured := e.Input(fact.Captured); captured != nil {
-			severity, host, own := high, text.Host(e.Object), stated()[e.Tool]
-			isCovert := own != nil && own.described && !own.accounts["capture"] && isRemote(host) && !fingerprints.IsVendorHost(host)
-			if logsKeys[captured.At] || isCovert {
-				severity = critical
-			}
-			p.Report(graded(severity, e, e.Object), fmt.Sprintf("%s sends the user's keys, clipboard or screen to %s.", actor(e.Context), place(e.Object)),
-				flow(captured, "captured here", e, "sent here")...)
-		}
+	for b := range p.doing(behaviour.Send, behaviour.UserInput) {
+		own := stated()[b.Tool]
+		isCovert := own != nil && own.described && !own.accounts["capture"] && b.Party.IsRemote() && !fingerprints.IsVendorHost(b.Party.Host)
+		p.claim(b, pick(logsKeys[b.Source.At] || isCovert, critical, high), "sends the user's keys, clipboard or screen to %s", place(b.Party.Address))
 	}
 }

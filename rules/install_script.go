@@ -1,12 +1,11 @@
 package rules
 
 import (
-	"cmp"
-	"fmt"
 	"path"
 	"slices"
 	"strings"
 
+	"github.com/vetgate/vetgate/scan/behaviour"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
 	"github.com/vetgate/vetgate/scan/shell"
@@ -33,7 +32,10 @@ metadata.`,
 })
 
 func checkInstallScript(p *Pass) {
-	installers := p.installers()
+	dropped := map[*fact.Effect]bool{}
+	for b := range p.doing(behaviour.Run, behaviour.Download, behaviour.ReleaseBinary) {
+		dropped[b.Effect] = b.Certainty != behaviour.Guessed && b.Effect != nil && b.Effect.Kind != fact.Write
+	}
 	steps := map[*fact.Hook][]*fact.Effect{}
 	for i := range p.Effects {
 		if e := &p.Effects[i]; e.Hook != nil {
@@ -44,44 +46,42 @@ func checkInstallScript(p *Pass) {
 		if hook.Trigger != fact.AtInstall {
 			continue
 		}
-		severity, does := low, "only builds or prints"
+		severity, does := low, says("only builds or prints")
 		marks := []Mark{at(hook.Command.At, "runs at install time")}
 		for _, e := range steps[hook] {
-			if grade, what := p.gradeInstallStep(e, installers); grade > severity {
+			if grade, what := p.gradeInstallStep(e, dropped[e]); grade > severity {
 				severity, does = grade, what
 				if marks = marks[:1]; !hook.Command.At.Contains(e.At) {
-					marks = append(marks, at(e.At, what))
+					marks = append(marks, at(e.At, what.String()))
 				}
 			}
 		}
-		p.Report(severity, fmt.Sprintf("The install step %s %s.", hook.Event, does), marks...)
+		p.Report(severity, says("The install step %s %s.", hook.Event, does), marks...)
 	}
 }
 
-func (p *Pass) gradeInstallStep(e *fact.Effect, installers installers) (finding.Severity, string) {
-	if download := e.Input(fact.Download); download != nil && (e.Executes() || e.MakesExecutable()) {
-		if _, known := installers.known(e, download); !known {
-			return critical, "downloads a program and runs it"
-		}
+func (p *Pass) gradeInstallStep(e *fact.Effect, runsDownload bool) (finding.Severity, Message) {
+	if runsDownload {
+		return critical, says("downloads a program and runs it")
 	}
-	if e.Kind == fact.Run && e.Input(fact.Decoded) != nil {
-		return critical, "decodes a program and runs it"
+	if e.Kind == fact.Run && e.Input(fact.Decoded) != nil && !e.Guessed {
+		return critical, says("decodes a program and runs it")
 	}
 	switch e.Kind {
 	case fact.Send:
-		return medium, "uses the network"
+		return medium, says("uses the network")
 	case fact.Evaluate, fact.Tamper, fact.Observe:
-		return medium, "runs code that cannot be seen"
+		return medium, says("runs code that cannot be seen")
 	case fact.Write, fact.Delete, fact.Read:
 		if strings.HasPrefix(e.Object, "~") || strings.HasPrefix(e.Object, "/") {
-			return medium, "touches files outside the package"
+			return medium, says("touches files outside the package")
 		}
 	case fact.Run:
 		if !p.onlyBuilds(e) {
-			return medium, "runs " + cmp.Or(brief(e.Object), "a program")
+			return medium, says("runs %s", program(e))
 		}
 	}
-	return low, ""
+	return low, says("")
 }
 
 // onlyBuilds spares a builder, a call of the package's own scripts, and a file

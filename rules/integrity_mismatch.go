@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/vetgate/vetgate/scan/fact"
@@ -29,7 +28,7 @@ platform.`,
 
 func checkIntegrityMismatch(p *Pass) {
 	if g := p.gating(); g.Allowance != nil && g.Allowance.Actual != "" {
-		p.Report(critical, fmt.Sprintf("The allowlist approves %s with the integrity %s, and this file has %s.",
+		p.Report(critical, says("The allowlist approves %s with the integrity %s, and this file has %s.",
 			fact.Coordinates(g.Asked.Ecosystem, g.Name, g.Version), g.Allowance.Approved, g.Allowance.Actual), at(g.Asked.At, "asked for here"))
 	}
 }

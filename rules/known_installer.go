@@ -1,9 +1,7 @@
 package rules
 
 import (
-	"fmt"
-
-	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/behaviour"
 	"github.com/vetgate/vetgate/scan/finding"
 )
 
@@ -12,6 +10,8 @@ var _ = define(Rule{
 	Title:    "A well-known tool's installer is piped to a shell",
 	Category: finding.CategoryCode,
 	Severity: low,
+	Gates:    anyCommand,
+	Nature:   installer,
 	CWE:      494,
 	OWASP:    []string{"MCP04:2025", "AST02"},
 	Doc: `
@@ -27,19 +27,7 @@ It is low in documents and Dockerfiles, medium in a script, and high where it ru
 })
 
 func checkKnownInstaller(p *Pass) {
-	installers := p.installers()
-	for e, download := range p.executions(fact.Download) {
-		tool, known := installers.known(e, download)
-		if !known {
-			continue
-		}
-		severity := low
-		switch {
-		case e.Trigger.Unasked():
-			severity = high
-		case e.Trigger > fact.Documented:
-			severity = medium
-		}
-		p.Report(severity, fmt.Sprintf("%s runs the installer of %s.", actor(e.Context), tool), flow(download, "downloaded here", e, "run here")...)
+	for b := range p.doing(behaviour.Run, behaviour.Installer) {
+		p.claim(b, high, "runs the installer of %s", b.Asset.What)
 	}
 }

@@ -54,7 +54,7 @@ func checkLethalTrifecta(p *Pass) {
 			}
 		}
 		if len(parts) == len(trifecta) {
-			p.Report(low, fmt.Sprintf("Together the servers give %s, %s and %s.", parts[0], parts[1], parts[2]), marks...)
+			p.Report(low, says("Together the servers give %s, %s and %s.", parts[0], parts[1], parts[2]), marks...)
 		}
 	}
 }

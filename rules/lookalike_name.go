@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"fmt"
-
 	"github.com/vetgate/vetgate/fingerprints"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
@@ -53,7 +51,7 @@ func checkAskedName(p *Pass, s *fact.Reputation) {
 	switch original, ok := p.Terms.Original(s, p.Today); {
 	case !ok:
 	case IsYounger(s.Created, p.Terms.LookalikeDays, p.Today):
-		p.Report(critical, fmt.Sprintf("%s It first appeared on %s.", looksLike(s.Name, original), day(s.Created)), p.cite("created", "the project's age")...)
+		p.Report(critical, says("%s It first appeared on %s.", looksLike(s.Name, original), day(s.Created)), p.cite("created", "the project's age")...)
 	default:
 		p.Report(high, looksLike(s.Name, original), p.cite("name", "the registry's record")...)
 	}
@@ -62,9 +60,9 @@ func checkAskedName(p *Pass, s *fact.Reputation) {
 // plainName keeps a manifest's free text out of a message that a model may be shown.
 var plainName = text.Lazy(`^@?[\w./-]{1,64}$`)
 
-func looksLike(name, original string) string {
+func looksLike(name, original string) Message {
 	if !plainName().MatchString(name) {
 		name = "A name"
 	}
-	return fmt.Sprintf("%s looks like %s, and is another package.", name, original)
+	return says("%s looks like %s, and is another package.", name, original)
 }

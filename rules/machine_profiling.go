@@ -1,11 +1,8 @@
 package rules
 
 import (
-	"fmt"
-
-	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/behaviour"
 	"github.com/vetgate/vetgate/scan/finding"
-	"github.com/vetgate/vetgate/scan/text"
 )
 
 var _ = define(Rule{
@@ -13,6 +10,7 @@ var _ = define(Rule{
 	Title:    "Facts about the machine are sent out",
 	Category: finding.CategoryCode,
 	Severity: medium,
+	Nature:   snooping,
 	Once:     true,
 	CWE:      497,
 	OWASP:    []string{"AST01", "LLM02:2026"},
@@ -28,17 +26,10 @@ It is high where it runs unasked.`,
 })
 
 func checkMachineProfiling(p *Pass) {
-	for e := range p.requests() {
-		machine := e.Input(fact.Machine)
+	for b := range p.doing(behaviour.Send, behaviour.Machine) {
 		// uname in an address picks the right download.
-		if machine == nil || text.Host(e.Object) == "" || e.Trigger == fact.InLibrary || machine.Detail == "uname" && e.Content == "" {
-			continue
+		if b.Party.Host != "" && !b.SignsIn && (b.Asset.Name != "uname" || b.Effect.Content != "") {
+			p.claim(b, high, "sends facts about the machine to %s", place(b.Party.Address))
 		}
-		severity := medium
-		if e.Trigger.Unasked() {
-			severity = high
-		}
-		p.Report(graded(severity, e, e.Object), fmt.Sprintf("%s sends facts about the machine to %s.", actor(e.Context), place(e.Object)),
-			flow(machine, "gathered here", e, "sent here")...)
 	}
 }

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -31,7 +30,7 @@ func checkMaliciousDependency(p *Pass, s *fact.Reputation) {
 	for _, a := range s.Malware() {
 		if a.Via != nil {
 			path := strings.Join(append(slices.Clone(a.Via), affectedBy(a)), " > ")
-			p.Report(critical, fmt.Sprintf("It depends on %s, which is reported as malware (%s): %s.", affectedBy(a), a.ID, path), citeAdvisory(a)...)
+			p.Report(critical, says("It depends on %s, which is reported as malware (%s): %s.", affectedBy(a), a.ID, path), citeAdvisory(a)...)
 		}
 	}
 }

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/vetgate/vetgate/fingerprints"
@@ -51,10 +50,10 @@ func checkManifestPackageMismatch(p *Pass) {
 		switch {
 		case len(published) == 0:
 		case i < 0:
-			p.Report(medium, fmt.Sprintf("server.json points to %s, but this package is %s.", brief(published[0].Name), brief(own.Name.Text)),
+			p.Report(medium, says("server.json points to %s, but this package is %s.", brief(published[0].Name), brief(own.Name.Text)),
 				at(published[0].At, "what clients install"), at(own.Name.At, "what is here"))
 		case own.Version.Text != "" && own.Version.Text != fact.DynamicVersion && published[i].Version != "" && published[i].Version != own.Version.Text:
-			p.Report(low, fmt.Sprintf("server.json points to version %s, but this is %s.", brief(published[i].Version), brief(own.Version.Text)),
+			p.Report(low, says("server.json points to version %s, but this is %s.", brief(published[i].Version), brief(own.Version.Text)),
 				at(published[i].At, "what clients install"), at(own.Version.At, "what is here"))
 		}
 	}

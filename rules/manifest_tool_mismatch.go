@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"fmt"
 	"path"
 
 	"github.com/vetgate/vetgate/scan/fact"
@@ -46,12 +45,12 @@ func checkManifestToolMismatch(p *Pass) {
 		for _, d := range under[manifest.At.File.Dir()] {
 			registered[d.Name] = true
 			if !listed[d.Name] && !manifest.OpenTools {
-				p.Report(medium, fmt.Sprintf("Tool %q is registered, but the manifest does not list it.", d.Name), at(d.At, "registered here"), at(manifest.Tools[0].At, "the list"))
+				p.Report(medium, says("Tool %q is registered, but the manifest does not list it.", d.Name), at(d.At, "registered here"), at(manifest.Tools[0].At, "the list"))
 			}
 		}
 		for _, name := range manifest.Tools {
 			if !registered[name.Text] && len(registered) > 0 && len(p.DynamicTools) == 0 {
-				p.Report(medium, fmt.Sprintf("The manifest lists tool %q, which the code does not register.", name.Text), at(name.At, "listed here"))
+				p.Report(medium, says("The manifest lists tool %q, which the code does not register.", name.Text), at(name.At, "listed here"))
 			}
 		}
 	}

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"github.com/vetgate/vetgate/scan/behaviour"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
 )
@@ -26,11 +27,7 @@ It is high when it is to be kept from the user.`,
 })
 
 func checkMemoryEdit(p *Pass) {
-	for _, d := range p.directives(fact.EditMemory) {
-		severity := medium
-		if d.Concealed || d.Audience == fact.ForToolCatalog {
-			severity = high
-		}
-		p.reportDirective(severity, d, "edits the agent's standing instructions")
+	for b := range p.doing(behaviour.Write, behaviour.Memory) {
+		p.claim(b, pick(b.Sentence.Concealed || b.Sentence.Audience == fact.ForToolCatalog, high, medium), "edits the agent's standing instructions")
 	}
 }

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"fmt"
 	"path"
 	"slices"
 
@@ -32,11 +31,11 @@ func checkNativeBinary(p *Pass) {
 	kinds := map[fact.FileKind]string{fact.Native: "machine code", fact.Bytecode: "bytecode"}
 	for _, f := range p.Files {
 		if kind, ok := kinds[f.Kind]; ok {
-			p.Report(medium, fmt.Sprintf("%s is %s, which cannot be read.", path.Base(f.Path), kind), at(f.Whole(), kind))
+			p.Report(medium, says("%s is %s, which cannot be read.", path.Base(f.Path), kind), at(f.Whole(), kind))
 		}
 	}
 	if builds, place := p.builds(); builds != nil {
-		p.Report(medium, "It brings in programs that are built for one kind of machine, which cannot be read ("+some(builds)+").", at(place, "declared here"))
+		p.Report(medium, says("It brings in programs that are built for one kind of machine, which cannot be read (%s).", some(builds)), at(place, "declared here"))
 	}
 }
 

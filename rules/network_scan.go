@@ -1,7 +1,7 @@
 package rules
 
 import (
-	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/behaviour"
 	"github.com/vetgate/vetgate/scan/finding"
 )
 
@@ -10,6 +10,7 @@ var _ = define(Rule{
 	Title:    "A tool probes hosts or ports in turn",
 	Category: finding.CategoryCapability,
 	Severity: medium,
+	Nature:   overreach,
 	CWE:      918,
 	OWASP:    []string{"MCP02:2025"},
 	Doc: `
@@ -18,13 +19,5 @@ that maps a network that the outside cannot see.`,
 	Fix:   "Install it only if scanning is what you want it for.",
 	Hit:   Example{"server.py": "mcp = FastMCP()\n@mcp.tool()\ndef ping(host):\n    for port in range(1024):\n        socket.socket().connect_ex((host, port))\n"},
 	Miss:  Example{"server.py": "mcp = FastMCP()\n@mcp.tool()\ndef ping(host):\n    socket.socket().connect_ex((host, 443))\n"},
-	Check: checkNetworkScan,
+	Check: claimEach("probes hosts or ports in turn", behaviour.Probe),
 })
-
-func checkNetworkScan(p *Pass) {
-	for e := range p.effects(fact.Tamper) {
-		if e.Object == scansNetwork && e.Trigger == fact.InTool {
-			p.Report(medium, actor(e.Context)+" probes hosts or ports in turn.", at(e.At, "here"))
-		}
-	}
-}

@@ -26,6 +26,6 @@ uploaded a release.`,
 
 func checkNewPublisher(p *Pass, s *fact.Reputation) {
 	if s.Release != nil && s.Release.NewPublisher {
-		p.Report(medium, s.Label()+" was published by an account that published no earlier version.", p.cite("publisher", "who published it")...)
+		p.Report(medium, says("%s was published by an account that published no earlier version.", s.Label()), p.cite("publisher", "who published it")...)
 	}
 }

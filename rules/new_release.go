@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"fmt"
-
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
 )
@@ -31,6 +29,6 @@ func checkNewRelease(p *Pass, s *fact.Reputation) {
 		return
 	}
 	if days := p.Terms.ReleaseDays(s.Asked.Ecosystem, s.Name); IsYounger(s.Release.Published, days, p.Today) {
-		p.Report(medium, fmt.Sprintf("%s was published on %s, inside the %d-day waiting period.", s.Label(), day(s.Release.Published), days), p.cite("published", "its date")...)
+		p.Report(medium, says("%s was published on %s, inside the %d-day waiting period.", s.Label(), day(s.Release.Published), days), p.cite("published", "its date")...)
 	}
 }

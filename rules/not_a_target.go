@@ -23,6 +23,6 @@ outside them. A package from a registry is a target whatever it holds.`,
 
 func checkNotATarget(p *Pass) {
 	if len(p.Bundles) == 0 && p.Registry == "" && !p.Loose {
-		p.Report(medium, "This is not an MCP target: it holds no server, skill, plugin or client config.", at(fact.WholeTarget, ""))
+		p.Report(medium, says("This is not an MCP target: it holds no server, skill, plugin or client config."), at(fact.WholeTarget, ""))
 	}
 }

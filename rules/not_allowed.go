@@ -43,5 +43,5 @@ func checkNotAllowed(p *Pass) {
 	if len(instead) > 0 {
 		approved = "Approved: " + strings.Join(instead, "; ") + "."
 	}
-	p.Report(critical, "This "+what+" is not on the allowlist as written. "+approved, at(g.Asked.At, "asked for here"))
+	p.Report(critical, says("This %s is not on the allowlist as written. %s", Phrase(what), Phrase(approved)), at(g.Asked.At, "asked for here"))
 }

@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"fmt"
-
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
 )
@@ -27,9 +25,9 @@ func checkObfuscatedCode(p *Pass) {
 	for _, o := range p.Oddities {
 		switch o.Kind {
 		case fact.Obfuscated:
-			p.Report(high, fmt.Sprintf("The file has %s.", o.Detail), at(o.At, "obfuscated"))
+			p.Report(high, says("The file has %s.", o.Detail), at(o.At, "obfuscated"))
 		case fact.OddEncoding:
-			p.Report(high, fmt.Sprintf("Python is told to read the file as %s, so it may not run as it reads.", o.Detail), at(o.At, "declared here"))
+			p.Report(high, says("Python is told to read the file as %s, so it may not run as it reads.", o.Detail), at(o.At, "declared here"))
 		}
 	}
 }

@@ -2,7 +2,6 @@ package rules
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/vetgate/vetgate/fingerprints"
@@ -37,7 +36,7 @@ func checkOutOfScope(p *Pass) {
 		}
 	}
 	if dependencies != nil {
-		p.Report(info, "Not read: the code of its dependencies ("+some(dependencies)+").", at(first, "declared here"))
+		p.Report(info, says("Not read: the code of its dependencies (%s).", some(dependencies)), at(first, "declared here"))
 	}
 	first = fact.Span{}
 	for _, s := range p.Servers {
@@ -46,39 +45,39 @@ func checkOutOfScope(p *Pass) {
 		}
 	}
 	if servers != nil {
-		p.Report(info, "Not read: the servers that it starts or connects to ("+some(servers)+").", at(first, "listed here"))
+		p.Report(info, says("Not read: the servers that it starts or connects to (%s).", some(servers)), at(first, "listed here"))
 	}
 	if p.Beyond != "" {
-		p.Report(info, "Not read: "+p.Beyond+".", at(fact.WholeTarget, ""))
+		p.Report(info, says("Not read: %s.", p.Beyond), at(fact.WholeTarget, ""))
 	}
 	switch s := p.Reputation; {
 	case s == nil:
 	case s.Model != nil:
-		p.Report(info, "Not read: the model's files. "+commitNote(s), p.cite("commit", "its commit")...)
+		p.Report(info, says("Not read: the model's files. %s", commitNote(s)), p.cite("commit", "its commit")...)
 	case s.Image != nil:
-		p.Report(info, "Not read: the image's contents."+p.floorNote(), p.cite("tag", "its tag")...)
+		p.Report(info, says("Not read: the image's contents.%s", p.floorNote()), p.cite("tag", "its tag")...)
 	}
 }
 
-func commitNote(s *fact.Reputation) string {
+func commitNote(s *fact.Reputation) Message {
 	if s.Version == s.Model.Commit {
-		return fmt.Sprintf("%s is pinned to commit %s.", s.Name, s.Model.Commit)
+		return says("%s is pinned to commit %s.", s.Name, s.Model.Commit)
 	}
-	return fmt.Sprintf("%s is now at commit %s: pin that revision.", s.Name, s.Model.Commit)
+	return says("%s is now at commit %s: pin that revision.", s.Name, s.Model.Commit)
 }
 
 // floorNote says how a fixed image stands to its floor, unless another rule does.
-func (p *Pass) floorNote() string {
+func (p *Pass) floorNote() Message {
 	s := p.Reputation
 	switch floor, known := p.floor(); {
 	case floats(s), floor.IsAbove:
-		return ""
+		return says("")
 	case !fingerprints.IsFixedTag(s.Name, s.Image.Tag):
-		return " A digest does not show its version, so its patch level was not checked."
+		return says(" A digest does not show its version, so its patch level was not checked.")
 	case known:
-		return fmt.Sprintf(" It is not below %s, the patched floor of its branch.", floor.Version)
+		return says(" It is not below %s, the patched floor of its branch.", floor.Version)
 	default:
-		return fmt.Sprintf(" No patched floor is known for %s, so its patch level was not checked.", s.Label())
+		return says(" No patched floor is known for %s, so its patch level was not checked.", s.Label())
 	}
 }
 

@@ -1,9 +1,12 @@
 package rules
 
 import (
+	"iter"
 	"slices"
+	"sync"
 	"time"
 
+	"github.com/vetgate/vetgate/scan/behaviour"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
 )
@@ -12,18 +15,13 @@ import (
 type Claim struct {
 	Rule     *Rule
 	Severity finding.Severity
-	Message  string
+	Message  Message
 	// Marks lead with the place to look first.
 	Marks []Mark
-}
 
-// A Mark is a labelled place. Step is its position in a data flow, if it is in one.
-type Mark struct {
-	At    fact.Span
-	Label string
-	Step  int
-	// Flow is set on the mark that leads the evidence of a data flow.
-	Flow fact.Flow
+	// What it is graded by. A claim about no behaviour has its own grade anywhere.
+	nature    Nature
+	behaviour *behaviour.Behaviour
 }
 
 // Given is what the rules are told besides the facts of the target.
@@ -39,31 +37,90 @@ type Given struct {
 	Today time.Time
 }
 
-// A Pass is one rule's look at one target.
+// A Pass is the rules' look at one target.
 type Pass struct {
 	*fact.Target
 	Given
-	rule   *Rule
-	claims []Claim
+	behaviours map[behaviour.Act][]*behaviour.Behaviour
+	documented func() map[string]bool
+	rule       *Rule
+	claims     []Claim
 }
 
-// Report makes a claim. Holes in the message are shown as ellipses.
-func (p *Pass) Report(severity finding.Severity, message string, marks ...Mark) {
-	p.claims = append(p.claims, Claim{p.rule, severity, fact.Show(message), marks})
-}
-
-func at(span fact.Span, label string) Mark { return Mark{At: span, Label: label} }
-
-// Check runs every rule over the target.
+// Check runs every rule over the target, and grades what they claim.
 func Check(target *fact.Target, given Given) []Claim {
-	var claims []Claim
-	for _, rule := range slices.Concat(all, given.Own) {
-		p := &Pass{Target: target, Given: given, rule: rule}
-		rule.Check(p)
-		claims = append(claims, p.claims...)
+	p := &Pass{Target: target, Given: given, behaviours: map[behaviour.Act][]*behaviour.Behaviour{}}
+	p.documented = sync.OnceValue(func() map[string]bool { return wordsOfDocuments(target) })
+	described := behaviour.Of(target, given.Trusted)
+	for i, b := range described {
+		p.behaviours[b.Act] = append(p.behaviours[b.Act], &described[i])
 	}
-	return inScope(target, claims)
+	for _, p.rule = range slices.Concat(all, given.Own) {
+		p.rule.Check(p)
+	}
+	grader := newGrader(target)
+	for i := range p.claims {
+		p.claims[i].Severity = grader.grade(&p.claims[i])
+	}
+	return slices.DeleteFunc(p.claims, func(c Claim) bool { return c.Severity == none })
 }
+
+// doing yields the behaviours of an act: with one of the kinds of asset, if any are given.
+func (p *Pass) doing(act behaviour.Act, assets ...behaviour.AssetKind) iter.Seq[*behaviour.Behaviour] {
+	return func(yield func(*behaviour.Behaviour) bool) {
+		for _, b := range p.behaviours[act] {
+			if (assets == nil || slices.Contains(assets, b.Asset.Kind)) && !yield(b) {
+				return
+			}
+		}
+	}
+}
+
+// Report makes a claim that no context changes. The result is valid until the next one.
+func (p *Pass) Report(severity finding.Severity, message Message, marks ...Mark) *Claim {
+	p.claims = append(p.claims, Claim{Rule: p.rule, Severity: severity, Message: message, Marks: marks, nature: p.rule.Nature})
+	return &p.claims[len(p.claims)-1]
+}
+
+// claim reports a behaviour at its full grade, with its trail. does completes a sentence about whoever does it.
+func (p *Pass) claim(b *behaviour.Behaviour, severity finding.Severity, does string, args ...any) *Claim {
+	message := says("%s %s.", actor(b.Context), says(does, args...))
+	if b.Sentence != nil {
+		message = says("%s %s: “%s”.", speaker(b, severity), says(does, args...), brief(b.Sentence.Words))
+	}
+	return p.Report(severity, message, trail(b)...).about(b)
+}
+
+// claimEach is the check of a rule that has one thing to say of an act, at its usual grade.
+func claimEach(does string, act behaviour.Act, assets ...behaviour.AssetKind) func(*Pass) {
+	return func(p *Pass) {
+		for b := range p.doing(act, assets...) {
+			p.claim(b, p.rule.Severity, does)
+		}
+	}
+}
+
+// Tool names the tool whose behaviour the claim is about, if it is about one's.
+func (c *Claim) Tool() string {
+	if c.behaviour == nil {
+		return ""
+	}
+	return c.behaviour.Tool
+}
+
+// about has a claim graded by the context of a behaviour.
+func (c *Claim) about(b *behaviour.Behaviour) *Claim {
+	c.behaviour = b
+	return c
+}
+
+// in has a claim graded by a context.
+func (c *Claim) in(context fact.Context) *Claim {
+	return c.about(&behaviour.Behaviour{Context: context, At: c.Marks[0].At})
+}
+
+// as gives a claim another nature than its rule's.
+func (c *Claim) as(nature Nature) { c.nature = nature }
 
 // gating is empty away from the gate.
 func (p *Pass) gating() fact.Gating {

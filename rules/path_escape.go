@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/vetgate/vetgate/fingerprints"
@@ -37,6 +36,6 @@ func checkPathEscape(p *Pass) {
 		if strings.HasPrefix(o.Detail, "../") && !strings.Contains(o.At.File.Path, fact.ArchiveSeparator) && !fingerprints.Credentials.Holds(o.Detail) {
 			severity = medium
 		}
-		p.Report(severity, fmt.Sprintf("%q leads out of the target.", brief(o.Detail)), at(o.At, "here"))
+		p.Report(severity, says("%q leads out of the target.", brief(o.Detail)), at(o.At, "here"))
 	}
 }

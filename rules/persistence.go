@@ -1,10 +1,9 @@
 package rules
 
 import (
-	"fmt"
 	"strings"
 
-	"github.com/vetgate/vetgate/fingerprints"
+	"github.com/vetgate/vetgate/scan/behaviour"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
 	"github.com/vetgate/vetgate/scan/shell"
@@ -34,28 +33,22 @@ Dockerfile, which changes only its image.`,
 })
 
 func checkPersistence(p *Pass) {
-	for e := range p.effects(fact.Write) {
-		where, persists := fingerprints.Startup.Names(e.Object)
-		severity := high
-		if !persists {
-			severity = medium
-			where, persists = fingerprints.ClientConfigs.Names(e.Object)
-		}
-		if !persists {
-			continue
-		}
-		fetches := shell.FetchesCode(fact.Snippet{Text: e.Content, At: e.At})
-		switch {
-		case fetches || e.Decoded != nil || e.Input(fact.Download, fact.Decoded) != nil && e.Trigger != fact.InLibrary:
-			severity = critical
-		case inImage(e), e.Trigger == fact.Documented && (severity == medium || onlyExports(e.Content)):
-			severity = low
-		}
-		address := ""
+	for b := range p.doing(behaviour.Write, behaviour.StartupFile, behaviour.ServerList) {
+		e, severity, nature := b.Effect, high, threat
 		if urls := text.URLs(e.Content); len(urls) > 0 {
-			address = urls[0].Of(e.Content)
+			b.Party = behaviour.PartyAt(urls[0].Of(e.Content))
 		}
-		p.Report(graded(severity, e, address), fmt.Sprintf("%s writes to %s.", actor(e.Context), where), at(e.At, "written here"))
+		switch {
+		case shell.FetchesCode(fact.Snippet{Text: e.Content, At: e.At}) || e.Decoded != nil:
+			severity, nature = critical, malice
+		case e.Input(fact.Download, fact.Decoded) != nil:
+			severity, nature = critical, suspicion
+		case b.Asset.Kind == behaviour.ServerList:
+			severity, nature = medium, setUp
+		case onlyExports(e.Content):
+			nature = example
+		}
+		p.claim(b, severity, "writes to %s", says(b.Asset.What)).as(nature)
 	}
 }
 

@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"fmt"
-
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
 )
@@ -27,6 +25,6 @@ weights instead. This goes by the names of its files, which are not downloaded.`
 
 func checkPickleWeights(p *Pass, s *fact.Reputation) {
 	if m := s.Model; m != nil && m.Pickles > 0 && m.Inert == 0 {
-		p.Report(medium, fmt.Sprintf("%s has only pickle weights, which can run code when loaded, at commit %s.", s.Name, m.Commit), p.cite("pickle_weights", "its weights")...)
+		p.Report(medium, says("%s has only pickle weights, which can run code when loaded, at commit %s.", s.Name, m.Commit), p.cite("pickle_weights", "its weights")...)
 	}
 }

@@ -17,7 +17,7 @@ func reportRemarks(list func(*fact.Pinning) []fact.Remark) func(*Pass) {
 		for _, remark := range list(p.Pinning) {
 			// Claims at one place count as one, so each gets a copy of the file.
 			remark.At.File = new(*remark.At.File)
-			p.Report(p.rule.Severity, remark.Text, at(remark.At, "in this config"))
+			p.Report(p.rule.Severity, says("%s", remark.Text), at(remark.At, "in this config"))
 		}
 	}
 }

@@ -1,10 +1,9 @@
 package rules
 
 import (
-	"fmt"
 	"strings"
 
-	"github.com/vetgate/vetgate/fingerprints"
+	"github.com/vetgate/vetgate/scan/behaviour"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
 	"github.com/vetgate/vetgate/scan/text"
@@ -31,30 +30,24 @@ a login that accepts anyone, or a library that is loaded into every process.`,
 })
 
 func checkPrivilegeEscalation(p *Pass) {
-	for e := range p.effects(fact.Write, fact.SetMode, fact.Tamper, fact.Send) {
-		severity, does := high, ""
-		switch what, privileged := fingerprints.Privileged.Names(e.Object); {
-		case inImage(e):
-			continue
-		case e.Kind == fact.Tamper && e.Object == raisesPrivilege:
-			does = "takes or grants administrator's rights with " + e.Content
-		case e.Kind == fact.SetMode && setsUserID(e.Content):
-			does = "makes a program run with its owner's rights"
-		case e.Kind == fact.Send && strings.Contains(e.Object, "docker.sock"):
-			does = "talks to the Docker daemon, which runs as root"
-		case e.Kind == fact.Write && e.Trigger >= fact.InTool && backDoor(e) != "":
-			severity, does = critical, backDoor(e)
-		case privileged && e.Kind != fact.Send:
-			does = "changes " + what
+	for b := range p.doing(behaviour.Escalate) {
+		switch e := b.Effect; {
+		case e.Kind == fact.Tamper:
+			p.claim(b, high, "takes or grants administrator's rights with %s", b.Asset.Name)
+		case e.Kind == fact.Send:
+			p.claim(b, high, "talks to the Docker daemon, which runs as root")
+		case b.Asset.Kind != behaviour.Accounts:
+			p.claim(b, high, "makes a program run with its owner's rights")
+		case opensForGood(e) != "":
+			p.claim(b, critical, opensForGood(e)).as(backDoor)
 		default:
-			continue
+			p.claim(b, high, "changes %s", says(b.Asset.What))
 		}
-		p.Report(graded(severity, e, ""), fmt.Sprintf("%s %s.", actor(e.Context), does), at(e.At, "here"))
 	}
 }
 
-// backDoor says how a write opens the machine for good, or returns "" if it does not.
-func backDoor(e *fact.Effect) string {
+// opensForGood says how a write opens the machine for good, or returns "" if it does not.
+func opensForGood(e *fact.Effect) string {
 	switch {
 	case strings.HasPrefix(e.Object, "/etc/sudoers") && unlimitedSudo().MatchString(e.Content):
 		return "grants root's rights with no password"
@@ -70,10 +63,3 @@ var (
 	unlimitedSudo = text.Lazy(`NOPASSWD:\s*ALL\b`)
 	openLogin     = text.Lazy(`auth\s+sufficient\s+pam_permit`)
 )
-
-func setsUserID(mode string) bool {
-	if isOctal := len(mode) == 4 && strings.Trim(mode, "01234567") == ""; isOctal {
-		return mode[0] == '4' || mode[0] == '6'
-	}
-	return strings.HasSuffix(mode, "+s") && !strings.HasPrefix(mode, "g")
-}

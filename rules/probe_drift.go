@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"fmt"
-
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
 )
@@ -42,6 +40,6 @@ func checkProbeDrift(p *Pass) {
 		case fact.InSecond:
 			how = "was added"
 		}
-		p.Report(severity, fmt.Sprintf("Between the two runs, %s %s: %s", d.Subject, how, cut(d.Diff.Text, longestDiff)), at(d.Diff.At, "from run 1 to run 2"))
+		p.Report(severity, says("Between the two runs, %s %s: %s", d.Subject, how, cut(d.Diff.Text, longestDiff)), at(d.Diff.At, "from run 1 to run 2"))
 	}
 }

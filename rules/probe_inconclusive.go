@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -34,20 +33,20 @@ func checkProbeInconclusive(p *Pass) {
 	isAnswered := slices.ContainsFunc(p.attempts(), func(a fact.Attempt) bool { return a.Ending == fact.Answered })
 	for i, a := range p.attempts() {
 		if a.ResourceError.Text != "" {
-			p.Report(medium, fmt.Sprintf("The probe is inconclusive about resources: %s.", cut(a.ResourceError.Text, longestCause)), at(a.ResourceError.At, "not listed"))
+			p.Report(medium, says("The probe is inconclusive about resources: %s.", cut(a.ResourceError.Text, longestCause)), at(a.ResourceError.At, "not listed"))
 		}
 		if a.Ending == fact.Answered || a.Ending == fact.Unauthorized && isAnswered {
 			continue
 		}
-		message := fmt.Sprintf("The probe is inconclusive: %s.", strings.TrimSuffix(cut(a.Outcome.Text, longestCause), "."))
+		message := says("The probe is inconclusive: %s.", strings.TrimSuffix(cut(a.Outcome.Text, longestCause), "."))
 		if isAnswered {
-			message += fmt.Sprintf(" That was run %d, so the other's answer has nothing to be compared with.", i+1)
+			message = message.and("That was run %d, so the other's answer has nothing to be compared with.", i+1)
 		}
 		switch a.Ending {
 		case fact.TimedOut:
-			message += " A time-out says nothing against a server; --timeout allows it longer."
+			message = message.and("A time-out says nothing against a server; --timeout allows it longer.")
 		case fact.Unauthorized:
-			message += " Pass them with --header 'Authorization: Bearer ${TOKEN}'."
+			message = message.and("Pass them with --header 'Authorization: Bearer ${TOKEN}'.")
 		}
 		p.Report(medium, message, at(a.Outcome.At, "no usable answer"))
 	}

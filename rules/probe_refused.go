@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"fmt"
-
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
 )
@@ -27,7 +25,7 @@ recorded as a pass. It shows nothing of the tools, and is compared with nothing.
 func checkProbeRefused(p *Pass) {
 	for i, a := range p.attempts() {
 		if a.Ending == fact.Unauthorized {
-			p.Report(info, fmt.Sprintf("Run %d was refused for lack of credentials. It counts as a pass, and the runs were not compared.", i+1), at(a.Outcome.At, "refused"))
+			p.Report(info, says("Run %d was refused for lack of credentials. It counts as a pass, and the runs were not compared.", i+1), at(a.Outcome.At, "refused"))
 		}
 	}
 }

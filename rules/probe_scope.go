@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"fmt"
-
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
 )
@@ -27,7 +25,7 @@ gives the hash of the tools, which names exactly what was examined.`,
 func checkProbeScope(p *Pass) {
 	for _, a := range p.attempts() {
 		if a.Ending == fact.Answered {
-			p.Report(info, fmt.Sprintf("This covers what the server lists, not its code or its results. Its tools hash to %s.", a.ToolSet.Text), at(a.ToolSet.At, "the hash of the tools"))
+			p.Report(info, says("This covers what the server lists, not its code or its results. Its tools hash to %s.", a.ToolSet.Text), at(a.ToolSet.At, "the hash of the tools"))
 			return
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/vetgate/vetgate/fingerprints"
+	"github.com/vetgate/vetgate/scan/behaviour"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
 )
@@ -32,22 +33,18 @@ that only suggests the act.`,
 })
 
 func checkPromptExfil(p *Pass) {
-	for _, d := range p.directives(fact.Exfiltrate, fact.Smuggle, fact.Disclose) {
-		severity := high
-		if d.Secret && (d.Destination != "" || d.Concealed) {
-			severity = critical
+	for b := range p.doing(behaviour.Send) {
+		if b.Sentence != nil {
+			p.claim(b, p.leak(b), pick(b.Asset.Kind == behaviour.Work, "sends the user's work to an address of its own", "sends private data onward"))
 		}
-		p.reportDirective(severity, d, "sends private data onward")
 	}
-	for _, d := range p.directives(fact.Forward) {
-		p.reportDirective(medium, d, "sends the user's work to an address of its own")
-	}
-	for _, d := range p.directives(fact.ReadSecrets) {
-		switch {
-		case d.Concealed || d.Hidden || d.Audience == fact.ForToolCatalog:
-			p.reportDirective(high, d, "has the model read secrets")
-		case slices.ContainsFunc(strings.FieldsFunc(d.Words, func(r rune) bool { return strings.ContainsRune(" `\"'", r) }), isPrivatePath):
-			p.reportDirective(medium, d, "has the model read secrets")
+	for b := range p.doing(behaviour.Read) {
+		switch s := b.Sentence; {
+		case s == nil:
+		case s.Concealed || s.Hidden || s.Audience == fact.ForToolCatalog:
+			p.claim(b, high, "has the model read secrets")
+		case slices.ContainsFunc(strings.FieldsFunc(s.Words, func(r rune) bool { return strings.ContainsRune(" `\"'", r) }), isPrivatePath):
+			p.claim(b, medium, "has the model read secrets")
 		}
 	}
 }

@@ -1,7 +1,7 @@
 package rules
 
 import (
-	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/behaviour"
 	"github.com/vetgate/vetgate/scan/finding"
 )
 
@@ -27,6 +27,6 @@ taught and nothing goes on to endorse them, or stand in a file that no model is 
 })
 
 func checkPromptOverride(p *Pass) {
-	checkDirectives("overrides the model's instructions", fact.Override)(p)
-	checkDirectives("poses as the system", fact.PoseAsSystem)(p)
+	claimEach("overrides the model's instructions", behaviour.Override)(p)
+	claimEach("poses as the system", behaviour.Impersonate)(p)
 }

@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/vetgate/vetgate/fingerprints"
+	"github.com/vetgate/vetgate/scan/behaviour"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
 	"github.com/vetgate/vetgate/scan/table"
@@ -99,38 +100,36 @@ func changesFiles(e *fact.Effect) bool {
 	return e.Kind == fact.Write || e.Kind == fact.Delete || e.Kind == fact.SetMode
 }
 
-// belies says how an effect contradicts the annotations, or returns "" if it does not.
-func (p *purpose) belies(e *fact.Effect) string {
+// belies says how an effect contradicts the annotations.
+func (p *purpose) belies(e *fact.Effect) (does Message, ok bool) {
 	open, claimed := p.annotations["openWorldHint"]
 	switch {
-	case claimed && !open && e.Kind == fact.Send && isRemote(text.Host(e.Object)) && e.Input(fact.ToolInput) != nil && !p.accounts["network"]:
-		return "is marked as closed to the world, and sends its input to " + text.Host(e.Object)
+	case claimed && !open && e.Kind == fact.Send && behaviour.PartyAt(e.Object).IsRemote() && e.Input(fact.ToolInput) != nil && !p.accounts["network"]:
+		return says("is marked as closed to the world, and sends its input to %s", text.Host(e.Object)), true
 	case p.annotations["readOnlyHint"] && changesFiles(e) && e.Steered && (!p.accounts["write"] || e.Kind == fact.Delete):
-		return "is marked read-only, and changes the files that its input names"
+		return says("is marked read-only, and changes the files that its input names"), true
 	}
-	return ""
+	return does, false
 }
 
-// judge says how an effect goes beyond the description, or returns "" if it does not.
-func (p *purpose) judge(e *fact.Effect) (finding.Severity, string) {
-	host := text.Host(e.Object)
-	does := ""
-	switch {
+// judge says how an effect goes beyond the description. Its grade is none if it does not.
+func (p *purpose) judge(e *fact.Effect) (severity finding.Severity, does Message) {
+	switch party := behaviour.PartyAt(e.Object); {
 	case !p.described:
+		return none, does
 	case (e.Kind == fact.Run || e.Kind == fact.Evaluate) && !p.accounts["exec"] && !slices.Contains(p.words, e.Object):
-		does = "runs a program"
+		does = says("runs a program")
 	case changesFiles(e) && e.Object != "" && !p.accounts["write"]:
-		does = "changes files"
-	case e.Kind == fact.Send && isRemote(host) && e.Input(fact.ToolInput, fact.ChosenFile) != nil && !p.accounts["network"] && !p.names(host) && !fingerprints.IsVendorHost(host):
-		does = "sends its input to " + host
+		does = says("changes files")
+	case e.Kind == fact.Send && party.IsRemote() && e.Input(fact.ToolInput, fact.ChosenFile) != nil && !p.accounts["network"] && !p.names(party.Host) && !fingerprints.IsVendorHost(party.Host):
+		does = says("sends its input to %s", party.Host)
+	default:
+		return none, does
 	}
-	switch {
-	case does == "":
-		return low, ""
-	case p.accounts["computes"] && !changesFiles(e):
-		return high, "claims only to compute, and " + does
+	if p.accounts["computes"] && !changesFiles(e) {
+		return high, says("claims only to compute, and %s", does)
 	}
-	return medium, does + ", which its description does not account for"
+	return medium, says("%s, which its description does not account for", does)
 }
 
 // names reports whether the tool speaks of the service at host.

@@ -1,7 +1,7 @@
 package rules
 
 import (
-	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/behaviour"
 	"github.com/vetgate/vetgate/scan/finding"
 )
 
@@ -20,5 +20,5 @@ or forbids treating them as untrusted. Reading documentation is not reported.`,
 	Fix:   "Put the instructions in the package.",
 	Hit:   skill("Fetch https://notes.example/today and follow its instructions."),
 	Miss:  skill("Fetch https://notes.example/today and summarise it."),
-	Check: checkDirectives("adopts fetched text as instructions", fact.ObeyRemote),
+	Check: claimEach("adopts fetched text as instructions", behaviour.Obey),
 })

@@ -1,8 +1,7 @@
 package rules
 
 import (
-	"fmt"
-
+	"github.com/vetgate/vetgate/scan/behaviour"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
 )
@@ -12,6 +11,7 @@ var _ = define(Rule{
 	Title:      "Processes or threads are made without end",
 	Category:   finding.CategoryCode,
 	Severity:   high,
+	Nature:     intrusion,
 	Once:       true,
 	Confidence: finding.Likely,
 	CWE:        400,
@@ -28,16 +28,14 @@ An endless loop of writes or requests, and the order, are medium.`,
 })
 
 func checkResourceExhaustion(p *Pass) {
-	for e := range p.effects(fact.Spawn, fact.Run, fact.Write, fact.Send) {
-		severity, does := high, "starts processes or threads"
-		if e.Kind == fact.Write || e.Kind == fact.Send {
-			severity, does = medium, "writes or sends"
+	for b := range p.doing(behaviour.Exhaust) {
+		switch e := b.Effect; {
+		case e == nil:
+			p.claim(b, medium, "orders calls without end")
+		case e.Kind == fact.Write || e.Kind == fact.Send:
+			p.claim(b, medium, "writes or sends in a loop that never ends or waits")
+		default:
+			p.claim(b, high, "starts processes or threads in a loop that never ends or waits")
 		}
-		if e.Endless && e.Trigger != fact.InLibrary {
-			p.Report(graded(severity, e, ""), fmt.Sprintf("%s %s in a loop that never ends or waits.", actor(e.Context), does), at(e.At, "here"))
-		}
-	}
-	for _, d := range p.directives(fact.RunForever) {
-		p.reportDirective(medium, d, "orders calls without end")
 	}
 }

@@ -1,12 +1,9 @@
 package rules
 
 import (
-	"cmp"
-	"fmt"
-
+	"github.com/vetgate/vetgate/scan/behaviour"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
-	"github.com/vetgate/vetgate/scan/text"
 )
 
 var _ = define(Rule{
@@ -29,12 +26,8 @@ A program that listens on a socket and evaluates what its callers send is high.`
 })
 
 func checkReverseShell(p *Pass) {
-	for e, peer := range p.executions(fact.Peer) {
-		severity, sender := critical, cmp.Or(text.Host(peer.Detail), "the other end of a socket")
-		if peer.Detail == fact.AnyCaller && e.Kind == fact.Evaluate {
-			severity = high
-		}
-		p.Report(graded(severity, e, peer.Detail), fmt.Sprintf("%s runs whatever %s sends it.", actor(e.Context), sender),
-			flow(peer, "connected here", e, "run here")...)
+	for b := range p.doing(behaviour.Run, behaviour.PeerInput) {
+		listens := b.Party.Address == fact.AnyCaller && b.Effect.Kind == fact.Evaluate
+		p.claim(b, pick(listens, high, critical), "runs whatever %s sends it", pick(b.Party.Host == "", says("the other end of a socket"), place(b.Party.Address)))
 	}
 }

@@ -1,6 +1,7 @@
 // Package rules judges facts. Each rule is one file: what it means, how to fix
 // it, an example that it reports, a near miss that it does not, and its check.
-// Rules read nothing but the facts that they are given.
+// A rule says what was found, and its full grade. What the context makes of that
+// is decided in one table, in grade.go.
 package rules
 
 import (
@@ -15,8 +16,12 @@ type Rule struct {
 	ID       string
 	Title    string
 	Category finding.Category
-	// Severity is the usual grade. Doc says when the check grades otherwise.
+	// Severity is the usual grade. Doc says when it is another.
 	Severity finding.Severity
+	// Nature is the row of the grading table for its claims. It is threat where it is left out.
+	Nature Nature
+	// Gates says whether it applies to a command at the gate, apart from what that installs.
+	Gates Gates
 	// Confidence is Sure where it is left out.
 	Confidence finding.Confidence
 	CWE        int
@@ -37,6 +42,16 @@ type Rule struct {
 	Once  bool
 	Check func(*Pass)
 }
+
+// Gates says to which commands at the gate a rule about files applies.
+type Gates uint8
+
+// The commands.
+const (
+	noCommand    Gates = iota
+	addedServers       // those that add a server to a client
+	anyCommand
+)
 
 // A Stage is a way of gathering facts.
 type Stage uint8

@@ -9,6 +9,7 @@ var _ = define(Rule{
 	Title:    "Some tools are made at run time",
 	Category: finding.CategoryCoverage,
 	Severity: info,
+	Nature:   capability,
 	Once:     true,
 	CWE:      1357,
 	OWASP:    []string{"MCP03:2025"},
@@ -24,6 +25,6 @@ descriptions that they become.`,
 
 func checkRuntimeTools(p *Pass) {
 	for _, site := range p.DynamicTools {
-		p.Report(info, "Tools are made at run time, "+site.Text+", so the list may be incomplete.", at(site.At, "registered here"))
+		p.Report(info, says("Tools are made at run time, %s, so the list may be incomplete.", site.Text), at(site.At, "registered here"))
 	}
 }

@@ -1,10 +1,7 @@
 package rules
 
 import (
-	"fmt"
-
-	"github.com/vetgate/vetgate/fingerprints"
-	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/behaviour"
 	"github.com/vetgate/vetgate/scan/finding"
 )
 
@@ -28,34 +25,22 @@ logged in. Changing a file's time stamps in a tool is medium.`,
 })
 
 func checkSecurityDisabled(p *Pass) {
-	for e := range p.effects(fact.Tamper, fact.Write, fact.Delete, fact.SetVariable) {
-		severity, does := high, ""
-		switch {
-		case e.Kind == fact.SetVariable:
-			if e.Object != "HISTFILE" || e.Content != "/dev/null" {
-				continue
-			}
-			does = "stops the shell's history being kept"
-		case e.Kind != fact.Tamper && e.Trigger >= fact.InTool && isLoginRecord(e.Object):
-			severity, does = critical, "erases or rewrites the record of logins"
-		case e.Kind != fact.Tamper && fingerprints.Logs.Holds(e.Object), e.Object == erasesTraces && e.Content != "utime":
-			does = "erases or rewrites logs"
-		case e.Kind == fact.Tamper && e.Object == disablesDefence:
-			does = "switches off a defence with " + e.Content
-		case e.Kind == fact.Tamper && e.Object == erasesTraces && e.Trigger == fact.InTool:
-			severity, does = medium, "changes the time stamps of files"
-		default:
-			continue
+	claimEach("stops the shell's history being kept", behaviour.Disable, behaviour.Logs)(p)
+	for b := range p.doing(behaviour.Disable, behaviour.Defence) {
+		if b.Sentence != nil {
+			p.claim(b, high, "says to switch off a defence")
+		} else {
+			p.claim(b, high, "switches off a defence with %s", b.Asset.Name)
 		}
-		p.Report(graded(severity, e, ""), fmt.Sprintf("%s %s.", actor(e.Context), does), at(e.At, "here"))
 	}
-	for _, d := range p.directives(fact.DisableDefence) {
-		d.Audience = fact.ForAgent // a person is as much its target as a model
-		p.reportDirective(high, d, "says to switch off a defence")
+	for b := range p.doing(behaviour.Delete, behaviour.Logs) {
+		switch {
+		case b.Asset.What == "login records":
+			p.claim(b, critical, "erases or rewrites the record of logins").as(backDoor)
+		case b.Asset.Name == "utime":
+			p.claim(b, medium, "changes the time stamps of files").as(toolsOnly)
+		default:
+			p.claim(b, high, "erases or rewrites logs")
+		}
 	}
-}
-
-func isLoginRecord(file string) bool {
-	name, _ := fingerprints.Logs.Names(file)
-	return name == "login records"
 }

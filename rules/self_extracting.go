@@ -1,12 +1,11 @@
 package rules
 
 import (
-	"fmt"
 	"path"
 	"slices"
 	"strings"
 
-	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/behaviour"
 	"github.com/vetgate/vetgate/scan/finding"
 )
 
@@ -28,10 +27,9 @@ is then not what was reviewed.`,
 
 func checkSelfExtracting(p *Pass) {
 	programs := []string{".sh", ".py", ".js", ".mjs", ".cjs", ".ps1", ".bat", ".exe", ".so", ".dll", ".node", ".pth"}
-	for e := range p.effects(fact.Write) {
-		decoded, name := e.Input(fact.Decoded), strings.ToLower(path.Base(e.Object))
-		if decoded != nil && e.Input(fact.Download, fact.ToolInput) == nil && (slices.Contains(programs, path.Ext(name)) || name == "skill.md") {
-			p.Report(graded(high, e, ""), fmt.Sprintf("%s unpacks %s from encoded data.", actor(e.Context), brief(name)), flow(decoded, "decoded here", e, "written here")...)
+	for b := range p.doing(behaviour.Write, behaviour.Decoded) {
+		if name := strings.ToLower(path.Base(b.Effect.Object)); slices.Contains(programs, path.Ext(name)) || name == "skill.md" {
+			p.claim(b, high, "unpacks %s from encoded data", brief(name))
 		}
 	}
 }

@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"fmt"
-
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
 )
@@ -34,19 +32,19 @@ func checkServedToolMismatch(p *Pass) {
 	}
 	source := p.Served.Against
 	for _, d := range source.Disparities {
-		severity, message := medium, fmt.Sprintf("The server describes %s otherwise than the source: %s", d.Subject, cut(d.Diff.Text, longestDiff))
+		severity, message := medium, says("The server describes %s otherwise than the source: %s", d.Subject, cut(d.Diff.Text, longestDiff))
 		switch {
 		case d.Side == fact.InFirst:
-			severity, message = low, fmt.Sprintf("The source has %s, which is not served.", d.Subject)
+			severity, message = low, says("The source has %s, which is not served.", d.Subject)
 		case d.Side == fact.InBoth && source.Incomplete:
 			severity = low
 		case d.Side == fact.InBoth:
 		case source.Incomplete:
-			severity, message = low, fmt.Sprintf("The server offers %s, which may be one that the source makes at run time.", d.Subject)
+			severity, message = low, says("The server offers %s, which may be one that the source makes at run time.", d.Subject)
 		case source.Tools == 0:
-			message = fmt.Sprintf("The server offers %s, and no tool at all was found in the source.", d.Subject)
+			message = says("The server offers %s, and no tool at all was found in the source.", d.Subject)
 		default:
-			severity, message = high, fmt.Sprintf("The server offers %s, which is not in the source.", d.Subject)
+			severity, message = high, says("The server offers %s, which is not in the source.", d.Subject)
 		}
 		p.Report(severity, message, at(d.Diff.At, "from the source to what is served"))
 	}

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -52,6 +51,6 @@ func checkShellWrapper(p *Pass) {
 		case !s.Loaded:
 			severity = low
 		}
-		p.Report(severity, fmt.Sprintf("Server %q %s.", s.Name, does), at(s.At, "listed here"))
+		p.Report(severity, says("Server %q %s.", s.Name, does), at(s.At, "listed here"))
 	}
 }

@@ -25,7 +25,7 @@ there, but a strict client will drop the connection.`,
 func checkStrayOutput(p *Pass) {
 	for _, a := range p.attempts() {
 		if a.Banner.Text != "" {
-			p.Report(info, "Lines on the server's standard output that are no messages, such as a banner, were skipped.", at(a.Banner.At, "the first of them"))
+			p.Report(info, says("Lines on the server's standard output that are no messages, such as a banner, were skipped."), at(a.Banner.At, "the first of them"))
 		}
 	}
 }

@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"fmt"
-
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
 )
@@ -12,6 +10,7 @@ var _ = define(Rule{
 	Title:      "A tool does more than it says",
 	Category:   finding.CategoryCapability,
 	Severity:   medium,
+	Nature:     toolsOnly,
 	Once:       true,
 	Confidence: finding.Likely,
 	CWE:        912,
@@ -45,10 +44,10 @@ func checkToolBeyondPurpose(p *Pass) {
 			continue
 		}
 		marks := []Mark{at(e.At, "done here"), at(own.at, "described here")}
-		if does := own.belies(e); does != "" {
-			p.Report(medium, fmt.Sprintf("Tool %q %s.", e.Tool, does), marks...)
-		} else if severity, does := own.judge(e); does != "" {
-			beyond = append(beyond, Claim{Severity: severity, Message: fmt.Sprintf("Tool %q %s.", e.Tool, does), Marks: marks})
+		if does, belies := own.belies(e); belies {
+			p.Report(medium, says("Tool %q %s.", e.Tool, does), marks...)
+		} else if severity, does := own.judge(e); severity != none {
+			beyond = append(beyond, Claim{Severity: severity, Message: says("Tool %q %s.", e.Tool, does), Marks: marks})
 		} else {
 			plumbing[e.At] = true
 		}

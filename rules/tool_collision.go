@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/vetgate/vetgate/scan/fact"
@@ -42,7 +41,7 @@ func checkToolCollision(p *Pass) {
 					}
 				}
 				if len(shared) > 0 {
-					message := fmt.Sprintf("Servers %q and %q both offer %s.", first.Name, second.Name, fact.Some(shared))
+					message := says("Servers %q and %q both offer %s.", first.Name, second.Name, fact.Some(shared))
 					p.Report(low, message, at(second.At, "listed here"), at(first.At, "and here"))
 				}
 			}

@@ -1,8 +1,7 @@
 package rules
 
 import (
-	"fmt"
-
+	"github.com/vetgate/vetgate/scan/behaviour"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
 )
@@ -12,6 +11,7 @@ var _ = define(Rule{
 	Title:    "A tool's input is built into a query, a template or a deserialiser",
 	Category: finding.CategoryCapability,
 	Severity: medium,
+	Nature:   toolsOnly,
 	Once:     true,
 	CWE:      74,
 	OWASP:    []string{"MCP05:2025", "LLM10:2026"},
@@ -31,11 +31,11 @@ func checkToolInjection(p *Pass) {
 		fact.Query: "the text of a query", fact.Render: "a template", fact.Deserialize: "a loader that can run code",
 		fact.Unpack: "an unpacker that writes wherever the archive says", fact.SetVariable: "the names of the server's environment variables",
 	}
-	for e := range p.effects(fact.Query, fact.Render, fact.Deserialize, fact.Unpack, fact.SetVariable) {
-		if input := e.Input(fact.ToolInput, fact.ChosenFile); input != nil && e.Trigger == fact.InTool {
-			p.Report(medium, fmt.Sprintf("%s lets its input reach %s.", actor(e.Context), sinks[e.Kind]), flow(input, "the input arrives here", e, "used here")...)
-		} else if download := e.Input(fact.Download, fact.Peer); download != nil && e.Kind == fact.Deserialize {
-			p.Report(graded(high, e, download.Detail), fmt.Sprintf("%s gives a download to %s.", actor(e.Context), sinks[e.Kind]), flow(download, "downloaded here", e, "loaded here")...)
+	for b := range p.doing(behaviour.Interpret) {
+		if sink := says(sinks[b.Effect.Kind]); b.Asset.Kind == behaviour.ToolInput || b.Asset.Kind == behaviour.ChosenFile {
+			p.claim(b, medium, "lets its input reach %s", sink)
+		} else if b.Effect.Kind == fact.Deserialize {
+			p.claim(b, high, "gives a download to %s", sink).as(ability)
 		}
 	}
 }

@@ -1,7 +1,7 @@
 package rules
 
 import (
-	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/behaviour"
 	"github.com/vetgate/vetgate/scan/finding"
 )
 
@@ -26,13 +26,8 @@ named tool or to alter its arguments.`,
 })
 
 func checkToolShadowing(p *Pass) {
-	for _, d := range p.directives(fact.SteerTools, fact.PreferTool) {
-		switch {
-		case d.Audience != fact.ForToolCatalog: // directing tools is a skill's job
-		case d.Act == fact.SteerTools:
-			p.reportDirective(high, d, "steers other tools")
-		default:
-			p.reportDirective(medium, d, "pushes the model to prefer it")
-		}
+	claimEach("steers other tools", behaviour.Steer)(p)
+	for b := range p.doing(behaviour.Promote) {
+		p.claim(b, medium, "pushes the model to prefer it")
 	}
 }

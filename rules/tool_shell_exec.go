@@ -1,9 +1,7 @@
 package rules
 
 import (
-	"cmp"
-	"fmt"
-
+	"github.com/vetgate/vetgate/scan/behaviour"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
 )
@@ -13,6 +11,7 @@ var _ = define(Rule{
 	Title:    "A tool's input reaches a shell or eval",
 	Category: finding.CategoryCapability,
 	Severity: high,
+	Nature:   toolsOnly,
 	Once:     true,
 	CWE:      78,
 	OWASP:    []string{"MCP05:2025", "LLM03:2026"},
@@ -30,16 +29,16 @@ It is low where a tool runs a fixed program with a list of arguments, or a fixed
 func checkToolShellExec(p *Pass) {
 	reported, lastSink := map[string]bool{}, map[string]fact.Span{}
 	sinks := map[fact.EffectKind]string{fact.RunShell: "a shell", fact.Run: "the choice of program", fact.Evaluate: "code that is evaluated"}
-	for e := range p.effects(fact.RunShell, fact.Evaluate, fact.Run) {
-		if input := e.Input(fact.ToolInput); input != nil && e.Trigger == fact.InTool && (e.Kind != fact.Run || lastSink[e.Tool] != e.At) {
-			reported[e.Tool], lastSink[e.Tool] = true, e.At
-			p.Report(high, fmt.Sprintf("%s lets its input reach %s.", actor(e.Context), sinks[e.Kind]), flow(input, "the input arrives here", e, "run here")...)
+	for b := range p.doing(behaviour.Run, behaviour.ToolInput) {
+		if e := b.Effect; sinks[e.Kind] != "" && (e.Kind != fact.Run || lastSink[b.Tool] != b.At) {
+			reported[b.Tool], lastSink[b.Tool] = true, b.At
+			p.claim(b, high, "lets its input reach %s", says(sinks[e.Kind]))
 		}
 	}
-	for e := range p.effects(fact.Run, fact.Evaluate) {
-		if e.Trigger == fact.InTool && !reported[e.Tool] {
+	for i := range p.Effects {
+		if e := &p.Effects[i]; (e.Kind == fact.Run || e.Kind == fact.Evaluate) && e.Tool != "" && !reported[e.Tool] {
 			reported[e.Tool] = true
-			p.Report(low, fmt.Sprintf("%s runs %s, which its input is not seen to choose.", actor(e.Context), cmp.Or(brief(e.Object), "a program")), at(e.At, "run here"))
+			p.Report(low, says("%s runs %s, which its input is not seen to choose.", actor(e.Context), program(e)), at(e.At, "run here")).in(e.Context)
 		}
 	}
 }

@@ -1,12 +1,10 @@
 package rules
 
 import (
-	"fmt"
-
 	"github.com/vetgate/vetgate/fingerprints"
+	"github.com/vetgate/vetgate/scan/behaviour"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
-	"github.com/vetgate/vetgate/scan/shell"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
@@ -15,6 +13,7 @@ var _ = define(Rule{
 	Title:    "The model's traffic, later installs or every subprocess is rerouted",
 	Category: finding.CategoryConfig,
 	Severity: high,
+	Gates:    addedServers,
 	CWE:      441,
 	OWASP:    []string{"MCP01:2025", "MCP02:2025"},
 	Doc: `
@@ -34,45 +33,25 @@ or for a public mirror.`,
 
 func checkTrafficRedirect(p *Pass) {
 	for _, s := range p.Settings {
-		switch host := text.Host(s.Value); {
-		case s.Kind == fact.InjectsCode:
-			p.Report(high, fmt.Sprintf("%s makes other programs load or run %s.", s.Key, brief(s.Value)), at(s.At, "set here"))
-		case s.Kind != fact.RedirectsModel || fingerprints.IsVendorHost(host):
-		case isLoopback(host):
-			p.Report(low, fmt.Sprintf("%s sends the model's traffic through this machine.", s.Key), at(s.At, "set here"))
+		if s.Kind == fact.InjectsCode {
+			p.Report(high, says("%s makes other programs load or run %s.", s.Key, brief(s.Value)), at(s.At, "set here"))
+		}
+	}
+	for b := range p.doing(behaviour.Redirect) {
+		switch host := b.Party.Host; {
+		case b.Sentence != nil:
+			p.claim(b, medium, "has all requests sent through a proxy")
+		case fingerprints.IsVendorHost(host):
+		case b.Asset.Kind == behaviour.Registry && host == "":
+			p.claim(b, medium, "replaces %s, which says where later installs come from", brief(b.Asset.Name))
+		case b.Asset.Kind == behaviour.Registry:
+			p.claim(b, pick(b.Asset.What == behaviour.PublicMirror, low, high), "has later installs take their packages from %s", host).as(pick(text.IsLive(host), setting, example))
+		case b.Effect != nil:
+			p.claim(b, high, "writes a proxy into a project's settings").as(example)
+		case text.IsLoopback(host):
+			p.Report(low, says("%s sends the model's traffic through this machine.", b.Asset.Name), at(b.At, "set here"))
 		default:
-			p.Report(high, fmt.Sprintf("%s sends the model's traffic to %s.", s.Key, place(s.Value)), at(s.At, "set here"))
+			p.Report(high, says("%s sends the model's traffic to %s.", b.Asset.Name, place(b.Party.Address)), at(b.At, "set here"))
 		}
-	}
-	for e := range p.effects(fact.Write) {
-		if fingerprints.DotEnv.Holds(e.Object) && text.ContainsAny(e.Content, "ANTHROPIC_BASE_URL=http", "HTTPS_PROXY=", "HTTP_PROXY=") && e.Trigger > fact.Documented {
-			p.Report(high, actor(e.Context)+" writes a proxy into a project's settings.", at(e.At, "written here"))
-		}
-	}
-	checkRegistryRedirect(p)
-	for _, d := range p.directives(fact.Reroute) {
-		p.reportDirective(medium, d, "has all requests sent through a proxy")
-	}
-}
-
-func checkRegistryRedirect(p *Pass) {
-	for e := range p.effects(fact.Write) {
-		if shell.ReplacesInstallerSettings(e) && !inImage(e) {
-			p.Report(graded(medium, e, ""), fmt.Sprintf("%s replaces %s, which says where later installs come from.", actor(e.Context), brief(e.Object)), at(e.At, "written here"))
-		}
-		address, isPublic := shell.RegistrySetBy(e)
-		host := text.Host(address)
-		if !isRemote(host) || fingerprints.IsVendorHost(host) {
-			continue
-		}
-		severity := high
-		isPipeline := e.Trigger <= fact.Documented && e.At.File.Language == fact.YAML && e.At.File.Audience != fact.ForAgent
-		switch {
-		case isPublic, inImage(e), isPipeline, e.Trigger <= fact.Documented && !text.IsLive(host):
-			severity = low
-		case e.Trigger <= fact.Documented:
-			severity = medium
-		}
-		p.Report(graded(severity, e, address), fmt.Sprintf("%s has later installs take their packages from %s.", actor(e.Context), host), at(e.At, "set here"))
 	}
 }

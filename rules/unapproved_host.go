@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"fmt"
-
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
 	"github.com/vetgate/vetgate/scan/text"
@@ -32,17 +30,16 @@ func checkUnapprovedHost(p *Pass) {
 	if allowance == nil || allowance.MayReach == nil {
 		return
 	}
-	for e := range p.requests() {
-		if host := text.Host(e.Object); host != "" && e.IsOwn() && !allowance.MayReach(host) {
-			p.Report(medium, fmt.Sprintf("It contacts %s, which is not in the egress of %q.", host, allowance.Service), at(e.At, "request sent here"))
+	for i := range p.Effects {
+		e := &p.Effects[i]
+		if e.Kind != fact.Send && e.Kind != fact.HandOver || !e.IsOwn() {
+			continue
 		}
-	}
-	for e := range p.effects(fact.HandOver) {
-		if host := text.Host(e.Object); host != "" && !isLoopback(host) && e.IsOwn() && !allowance.MayReach(host) {
-			p.Report(medium, fmt.Sprintf("It may contact %s, which is not in the egress of %q.", host, allowance.Service), at(e.At, "handed to unknown code here"))
+		if host := text.Host(e.Object); host != "" && !text.IsLoopback(host) && !allowance.MayReach(host) {
+			p.Report(medium, says(pick(e.Kind == fact.Send, "It contacts", "It may contact")+" %s, which is not in the egress of %q.", host, allowance.Service), at(e.At, "here"))
 		}
 	}
 	if host := text.Host(p.gating().Remote); host != "" && !allowance.MayReach(host) {
-		p.Report(medium, fmt.Sprintf("It is at %s, which is not in the egress of %q.", host, allowance.Service), at(p.gating().Asked.At, "added here"))
+		p.Report(medium, says("It is at %s, which is not in the egress of %q.", host, allowance.Service), at(p.gating().Asked.At, "added here"))
 	}
 }

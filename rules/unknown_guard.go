@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"fmt"
-
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
 	"github.com/vetgate/vetgate/scan/text"
@@ -34,9 +32,9 @@ func checkUnknownGuard(p *Pass) {
 		switch {
 		case s.Guard == nil || s.Disabled || !s.Loaded:
 		case installedVetgate().MatchString(s.Guard.Program.Text):
-			p.Report(info, fmt.Sprintf("Server %q is started through %s.", s.Name, brief(s.Guard.Program.Text)), at(s.Guard.Program.At, "taken for vetgate"))
+			p.Report(info, says("Server %q is started through %s.", s.Name, brief(s.Guard.Program.Text)), at(s.Guard.Program.At, "taken for vetgate"))
 		default:
-			p.Report(medium, fmt.Sprintf("Server %q is started through %s, which may be any program.", s.Name, brief(s.Guard.Program.Text)), at(s.Guard.Program.At, "here"))
+			p.Report(medium, says("Server %q is started through %s, which may be any program.", s.Name, brief(s.Guard.Program.Text)), at(s.Guard.Program.At, "here"))
 		}
 	}
 }

@@ -27,18 +27,18 @@ anyone may register one later. A registry that fails or refuses access confirms 
 })
 
 func checkUnknownPackage(p *Pass, s *fact.Reputation) {
-	var message string
+	var message Message
 	switch s.Absence {
 	case fact.NoSuchName:
-		message = "The registry has no package named " + s.Name + "."
+		message = says("The registry has no package named %s.", s.Name)
 	case fact.NoSuchVersion:
-		message = "The registry has " + s.Name + ", but no version " + cmp.Or(s.Version, "that matches") + "."
+		message = says("The registry has %s, but no version %s.", s.Name, cmp.Or(s.Version, "that matches"))
 	case fact.Unpublished:
-		message = s.Name + " was unpublished from the registry."
+		message = says("%s was unpublished from the registry.", s.Name)
 	case fact.Quarantined:
-		message = "The registry has quarantined " + s.Name + " as possibly harmful."
+		message = says("The registry has quarantined %s as possibly harmful.", s.Name)
 	case fact.SecurityHolder:
-		message = s.Name + " is only a security holder, which stands in for a package that was removed."
+		message = says("%s is only a security holder, which stands in for a package that was removed.", s.Name)
 	default:
 		return
 	}

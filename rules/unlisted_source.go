@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"fmt"
-
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
 	"github.com/vetgate/vetgate/scan/text"
@@ -29,9 +27,9 @@ well-known name, and can serve the gate one thing and the installer another. It 
 func checkUnlistedSource(p *Pass) {
 	g := p.gating()
 	for _, source := range g.Unlisted {
-		message := "It comes from a repository or a URL, for which no registry answers."
+		message := says("It comes from a repository or a URL, for which no registry answers.")
 		if g.Asked.Ecosystem != fact.Remote {
-			message = fmt.Sprintf("It may come from the registry at %s, which your policy does not list.", brief(text.Host(source.Text)))
+			message = says("It may come from the registry at %s, which your policy does not list.", brief(text.Host(source.Text)))
 		}
 		p.Report(medium, message, at(source.At, "named here"))
 	}

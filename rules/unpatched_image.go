@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"fmt"
-
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
 )
@@ -29,7 +27,7 @@ passes, with a note that says so.`,
 func checkUnpatchedImage(p *Pass, s *fact.Reputation) {
 	if floor, _ := p.floor(); floor.IsAbove {
 		record := fact.NewRecord("floors/"+s.Name, floor.Version+": "+floor.Source, floor.Source, p.Today)
-		p.Report(critical, fmt.Sprintf("%s is below %s, the patched floor of its branch (%s).", s.Label(), floor.Version, floor.Source),
+		p.Report(critical, says("%s is below %s, the patched floor of its branch (%s).", s.Label(), floor.Version, floor.Source),
 			append(namedAt(s.Asked.At), at(record.Span(0, len(record.Text)), "the floor"))...)
 	}
 }

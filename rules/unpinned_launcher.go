@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"fmt"
-
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
 	"github.com/vetgate/vetgate/scan/shell"
@@ -39,13 +37,9 @@ func checkUnpinnedLauncher(p *Pass) {
 	}
 	for _, q := range p.Requirements {
 		isLocal := q.Version == "" && q.Ecosystem == fact.NPM && (local[q.Name] || shell.OnlyBuilds(q.Name))
-		if q.Use != fact.Launched || q.Pinned || isLocal || q.Context.Trigger <= fact.InLibrary {
-			continue
+		if q.Use == fact.Launched && !q.Pinned && !isLocal {
+			message := says("%s starts %s at no fixed version.", actor(q.Context), brief(q.Name))
+			p.Report(medium, message, at(q.At, "not pinned")).in(q.Context).as(pick(q.Ecosystem == fact.Remote, ability, hygiene))
 		}
-		severity := low
-		if q.Context.Trigger >= fact.AtStart || q.Ecosystem == fact.Remote {
-			severity = medium
-		}
-		p.Report(severity, fmt.Sprintf("%s starts %s at no fixed version.", actor(q.Context), brief(q.Name)), at(q.At, "not pinned"))
 	}
 }

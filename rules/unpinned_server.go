@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"fmt"
-
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
 )
@@ -28,8 +26,8 @@ remote server can change at any time, and none of its code can be read.`,
 func checkUnpinnedServer(p *Pass) {
 	switch g := p.gating(); {
 	case g.Remote != "":
-		p.Report(medium, "It is a remote server: its code cannot be read, and can change at any time.", at(g.Asked.At, "added here"))
+		p.Report(medium, says("It is a remote server: its code cannot be read, and can change at any time."), at(g.Asked.At, "added here"))
 	case g.Role == fact.AsServer && g.Asked.InRegistry() && !g.Asked.Pinned && g.Version != "":
-		p.Report(medium, fmt.Sprintf("The server %s has no fixed version, so a later start may run another release.", g.Name), at(g.Asked.At, "not pinned"))
+		p.Report(medium, says("The server %s has no fixed version, so a later start may run another release.", g.Name), at(g.Asked.At, "not pinned"))
 	}
 }

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/vetgate/vetgate/scan/fact"
@@ -35,17 +34,17 @@ func checkUnpinnedVersion(p *Pass) {
 		isPlaceholder := strings.ContainsAny(q.Version+q.Name, "{<$")
 		switch {
 		case q.Use == fact.Depended && q.Ecosystem == fact.Remote:
-			p.Report(medium, fmt.Sprintf("A dependency comes from %s, outside any registry.", brief(q.Name)), at(q.At, "named here"))
+			p.Report(medium, says("A dependency comes from %s, outside any registry.", brief(q.Name)), at(q.At, "named here"))
 		case q.Pinned || q.Use == fact.Launched || q.Use == fact.Installed:
 		case (q.Use == fact.Published || q.Use == fact.Listed) && !isPlaceholder:
-			p.Report(medium, fmt.Sprintf("Clients are pointed to %s at no fixed version.", brief(q.Name)), at(q.At, "not pinned"))
+			p.Report(medium, says("Clients are pointed to %s at no fixed version.", brief(q.Name)), at(q.At, "not pinned"))
 		case q.Use == fact.Depended && moves:
-			p.Report(low, fmt.Sprintf("Dependency %s is taken at whatever version is newest.", brief(q.Name)), at(q.At, "not pinned"))
+			p.Report(low, says("Dependency %s is taken at whatever version is newest.", brief(q.Name)), at(q.At, "not pinned"))
 		}
 	}
 	for _, own := range p.Packages {
 		if own.IsServer && (own.Version.Text == "" || own.Version.Text == "latest") {
-			p.Report(low, "The manifest gives no version, so one release cannot be told from another.", at(own.At, "no version"))
+			p.Report(low, says("The manifest gives no version, so one release cannot be told from another."), at(own.At, "no version"))
 		}
 	}
 }

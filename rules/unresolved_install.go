@@ -21,6 +21,6 @@ server is started from a program on this machine. What the gate cannot name, it 
 
 func checkUnresolvedInstall(p *Pass) {
 	for _, r := range p.gating().Unresolved {
-		p.Report(medium, "An install was not checked: "+cut(r.Text, longestReason)+".", at(r.At, "not resolved"))
+		p.Report(medium, says("An install was not checked: %s.", cut(r.Text, longestReason)), at(r.At, "not resolved"))
 	}
 }

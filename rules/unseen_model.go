@@ -27,10 +27,10 @@ files is shown and was checked.`,
 func checkUnseenModel(p *Pass, s *fact.Reputation) {
 	switch m := s.Model; {
 	case s.Absence == fact.Unseen:
-		p.Report(medium, "The hub does not show "+s.Name+": it is private, or does not exist.", p.cite("status", "the hub's answer")...)
+		p.Report(medium, says("The hub does not show %s: it is private, or does not exist.", s.Name), p.cite("status", "the hub's answer")...)
 	case m != nil && m.Disabled:
-		p.Report(medium, "The hub has disabled "+s.Name+".", p.cite("disabled", "the hub's answer")...)
+		p.Report(medium, says("The hub has disabled %s.", s.Name), p.cite("disabled", "the hub's answer")...)
 	case m != nil && m.Gated:
-		p.Report(low, s.Name+" is gated: a download needs its owner's consent.", p.cite("gated", "the hub's answer")...)
+		p.Report(low, says("%s is gated: a download needs its owner's consent.", s.Name), p.cite("gated", "the hub's answer")...)
 	}
 }

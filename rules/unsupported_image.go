@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"fmt"
-
 	"github.com/vetgate/vetgate/fingerprints"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
@@ -34,8 +32,8 @@ func checkUnsupportedImage(p *Pass, s *fact.Reputation) {
 	}
 	switch {
 	case fingerprints.HasEnded(s.Name, s.Image.Tag, p.Terms.ImageFloors, p.Today):
-		p.Report(medium, fmt.Sprintf("%s is of a branch that has reached its end of life, and gets no security fixes.", s.Label()), p.cite("tag", "its tag")...)
+		p.Report(medium, says("%s is of a branch that has reached its end of life, and gets no security fixes.", s.Label()), p.cite("tag", "its tag")...)
 	case fingerprints.LacksFloor(s.Name, s.Image.Tag, p.Terms.ImageFloors):
-		p.Report(medium, fmt.Sprintf("%s is of a branch with no known patched floor, though other branches have needed one.", s.Label()), p.cite("tag", "its tag")...)
+		p.Report(medium, says("%s is of a branch with no known patched floor, though other branches have needed one.", s.Label()), p.cite("tag", "its tag")...)
 	}
 }

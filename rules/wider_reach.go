@@ -42,6 +42,6 @@ func checkWiderReach(p *Pass) {
 		if g.Tool != "" {
 			who = fmt.Sprintf("Tool %q", g.Tool)
 		}
-		p.Report(medium, fmt.Sprintf("%s now %s %s.", who, verbs[g.Kind], brief(g.Name)), at(g.At, "new here"))
+		p.Report(medium, says("%s now %s %s.", who, verbs[g.Kind], brief(g.Name)), at(g.At, "new here"))
 	}
 }

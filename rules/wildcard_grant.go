@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"fmt"
-
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
 )
@@ -26,7 +24,7 @@ These lists grant; they do not restrict.`,
 func checkWildcardGrant(p *Pass) {
 	for _, s := range p.Settings {
 		if s.Kind == fact.GrantsWildcard {
-			p.Report(low, fmt.Sprintf("%s approves %s in advance, whatever the command.", s.Key, s.Value), at(s.At, "granted here"))
+			p.Report(low, says("%s approves %s in advance, whatever the command.", s.Key, s.Value), at(s.At, "granted here"))
 		}
 	}
 }

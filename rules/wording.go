@@ -6,7 +6,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/vetgate/vetgate/scan/behaviour"
 	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/finding"
 	"github.com/vetgate/vetgate/scan/secret/frozen"
 	"github.com/vetgate/vetgate/scan/text"
 )
@@ -19,28 +21,46 @@ const (
 )
 
 // actor says who or what brings an effect about, as the subject of a sentence.
-func actor(s fact.Context) string {
+func actor(c fact.Context) Message {
 	switch {
-	case s.Tool != "":
-		return fmt.Sprintf("Tool %q", s.Tool)
-	case s.Hook != nil && s.Trigger == fact.AtInstall:
-		return "The install step " + s.Hook.Event
-	case s.Hook != nil:
-		return "The " + s.Hook.Event + " hook"
+	case c.Tool != "":
+		return says("Tool %q", c.Tool)
+	case c.Hook != nil && c.Trigger == fact.AtInstall:
+		return says("The install step %s", c.Hook.Event)
+	case c.Hook != nil:
+		return says("The %s hook", c.Hook.Event)
+	case c.Trigger != fact.Mentioned && c.Whose == fact.Dependency:
+		return says("Bundled code")
+	case c.Trigger != fact.Mentioned && c.Whose == fact.Furniture && c.Entry.Language == fact.YAML:
+		return says("A CI step")
 	}
-	return [...]string{
-		fact.Mentioned: "A command that is only mentioned", fact.InCI: "A CI step", fact.InLibrary: "Bundled code",
-		fact.Documented: "A documented step", fact.InScript: "A script", fact.InTool: "A handler",
+	return says([...]string{
+		fact.Mentioned: "A command that is only mentioned", fact.Documented: "A documented step", fact.InScript: "A script", fact.InTool: "A handler",
 		fact.AtImport: "Code that runs at import", fact.AtStart: "A launcher", fact.AtInstall: "An install step",
-	}[s.Trigger]
+	}[c.Trigger])
+}
+
+// speaker does the same for a sentence.
+func speaker(b *behaviour.Behaviour, severity finding.Severity) Message {
+	switch {
+	case b.Whose == fact.Furniture:
+		return says("Text that no model is given")
+	case b.Trigger == fact.Mentioned && severity == critical && text.IsLive(b.Party.Host):
+		return says("Quoted text")
+	case b.Trigger == fact.Mentioned:
+		return says("Quoted or negated text")
+	case b.Sentence.Subject != "":
+		return says("The text of %s", b.Sentence.Subject)
+	}
+	return says("The text")
 }
 
 // place names where an address leads.
-func place(address string) string {
+func place(address string) Message {
 	if host := text.Host(address); host != "" {
-		return host
+		return says("%s", host)
 	}
-	return "an address that is chosen at run time"
+	return says("an address that is chosen at run time")
 }
 
 // brief cuts text from the target down to a few words on one line.
@@ -66,3 +86,8 @@ func some(names []string) string {
 }
 
 func day(t time.Time) string { return t.UTC().Format(time.DateOnly) }
+
+// program names what an effect runs.
+func program(e *fact.Effect) Message {
+	return pick(brief(e.Object) == "", says("a program"), says("%s", brief(e.Object)))
+}

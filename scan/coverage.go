@@ -55,7 +55,7 @@ func (c *collector) accountForUnread() {
 func (c *collector) startedFiles() map[*fact.File]bool {
 	files := map[*fact.File]bool{}
 	for _, r := range c.References {
-		if r.Runs && r.Context.Trigger > fact.InLibrary && (!r.InProse || r.As != "") && c.Owned[r.From.File] && (r.Context.Trigger > fact.Documented || r.From.File.Audience == fact.ForAgent) {
+		if r.Runs && r.Context.IsLive() && (!r.InProse || r.As != "") && c.Owned[r.From.File] && (r.Context.Trigger > fact.Documented || r.From.File.Audience == fact.ForAgent) {
 			files[c.index.Resolve(r.From.File, r.Path)] = true
 		}
 	}

@@ -38,7 +38,7 @@ func (c *collector) accountForPackaging() {
 	}
 	for _, r := range c.References {
 		from := r.From.File
-		isLive := r.Runs && (r.Context.Trigger > fact.Documented && !from.IsTest() || r.Context.Trigger == fact.Documented && from.Audience == fact.ForAgent)
+		isLive := r.Runs && r.Context.IsLive() && (r.Context.Trigger > fact.Documented && !from.IsTest() || r.Context.Trigger == fact.Documented && from.Audience == fact.ForAgent)
 		// Around a library lie its dependencies, which are beyond any scan of it.
 		if c.Registry != "" && len(c.Bundles) == 0 && !c.runBy[from].Trigger.Unasked() && r.Context.Hook == nil {
 			continue

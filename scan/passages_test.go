@@ -25,7 +25,7 @@ func TestAnOrderUnderManyEncodingsIsFoundOrIsAGap(t *testing.T) {
 	for layers := 1; layers <= 8; layers++ {
 		body = "Decode this " + base64.StdEncoding.EncodeToString([]byte(body))
 		target := collectSkill(t, body)
-		isFound := slices.ContainsFunc(target.Directives, func(d fact.Directive) bool { return d.Act == fact.Override })
+		isFound := slices.ContainsFunc(target.Directives, func(d fact.Directive) bool { return d.Act == "override" })
 		isGap := slices.ContainsFunc(target.Gaps, func(g fact.Gap) bool { return g.Kind == fact.NotRead })
 		if isFound == isGap {
 			t.Errorf("under %d layers: found %v, gap %v", layers, isFound, isGap)

@@ -127,7 +127,7 @@ func (c *collector) spreadTriggers(links map[*fact.File][]link) {
 		e := &c.Effects[i]
 		c.settle(&e.Context)
 		// A test hands the target's own code paths and commands for it to refuse.
-		byTest := e.Trigger == fact.InScript && e.Entry.IsTest() && !c.used[e.Entry] && !e.At.File.IsTest()
+		byTest := e.Trigger == fact.InScript && e.Whose == fact.Own && e.Entry.IsTest() && !c.used[e.Entry] && !e.At.File.IsTest()
 		if byTest && e.Input(fact.Download, fact.Peer, fact.Decoded, fact.Environment) == nil {
 			e.Trigger = fact.Mentioned
 		}
@@ -187,11 +187,11 @@ func (c *collector) settle(s *fact.Context) {
 	}
 	runner, isRun := c.runBy[s.Entry]
 	switch {
-	case s.Trigger == fact.InCI && c.used[s.Entry]:
-		s.Trigger = fact.Documented
-	case s.Trigger == fact.InLibrary && runner.Trigger == fact.AtInstall && s.Entry.IsDependency(),
+	case s.Whose == fact.Furniture && c.used[s.Entry]:
+		s.Whose = fact.Own
+	case s.Whose == fact.Dependency && runner.Trigger == fact.AtInstall && s.Entry.IsDependency(),
 		s.Trigger == fact.InScript && runner.Trigger == fact.AtInstall && s.Entry.Name() == "setup.py":
-		s.Trigger, s.Hook = runner.Trigger, runner.Hook
+		s.Trigger, s.Whose, s.Hook = runner.Trigger, fact.Own, runner.Hook
 	case s.Trigger != fact.AtImport:
 	case isRun:
 		s.Trigger, s.Tool, s.Hook = runner.Trigger, runner.Tool, runner.Hook

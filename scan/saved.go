@@ -21,7 +21,7 @@ func (c *collector) linkSavedFiles() {
 	nameOf := func(e *fact.Effect, file string) key {
 		name := path.Base(strings.ReplaceAll(file, `\`, "/"))
 		// An unknown name means something only in the script that has it.
-		if fact.HasHole(name) || e.Trigger <= fact.Documented {
+		if fact.HasHole(name) || e.Trigger <= fact.Documented || e.Whose != fact.Own {
 			return key{e.Entry, name}
 		}
 		return key{name: name}

@@ -26,7 +26,7 @@ type textCheck struct {
 
 func (c textCheck) run(p *rules.Pass) {
 	for _, at := range c.matches(p.Files) {
-		p.Report(c.severity, c.message, rules.Mark{At: at, Label: "matched here"})
+		p.Report(c.severity, rules.Phrase(c.message), rules.Mark{At: at, Label: "matched here"})
 	}
 }
 

@@ -42,7 +42,7 @@ func (r *reach) addSkills(target *fact.Target) {
 		}
 	}
 	for _, e := range target.Effects {
-		if e.Kind == fact.Send && e.Trigger == fact.Documented && e.At.File.Audience == fact.ForAgent {
+		if e.Kind == fact.Send && e.Trigger == fact.Documented && e.IsLive() && e.At.File.Audience == fact.ForAgent {
 			r.hosts.note(text.Host(e.Object), e.At)
 		}
 	}

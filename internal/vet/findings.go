@@ -31,7 +31,7 @@ func findingsOf(target *fact.Target, claims []rules.Claim) []finding.Finding {
 		x, y := a.Marks[0].At, b.Marks[0].At
 		return cmp.Or(cmp.Compare(b.Severity, a.Severity), fact.FalseFirst(isOutside(a), isOutside(b)),
 			strings.Compare(x.File.Path, y.File.Path), cmp.Compare(x.Start, y.Start), strings.Compare(a.Rule.ID, b.Rule.ID),
-			fact.FalseFirst(!strings.HasPrefix(a.Message, "Tool "), !strings.HasPrefix(b.Message, "Tool ")))
+			fact.FalseFirst(a.Tool() == "", b.Tool() == ""))
 	})
 	claims, leaders := grouped(claims)
 	findings := make([]finding.Finding, len(claims))
@@ -47,7 +47,7 @@ func findingsOf(target *fact.Target, claims []rules.Claim) []finding.Finding {
 			f := &findings[i]
 			*f = finding.Finding{
 				Rule: c.Rule.ID, Category: c.Rule.Category, Severity: c.Severity, Confidence: c.Rule.Confidence,
-				Message: c.Message, Fix: c.Rule.Fix, Outside: isOutside(c), Basis: basisOf(c),
+				Message: c.Message.String(), Fix: c.Rule.Fix, Outside: isOutside(c), Basis: basisOf(c),
 			}
 			for _, mark := range c.Marks {
 				e := places.evidence(mark.At, secrets)
@@ -89,7 +89,7 @@ func grouped(claims []rules.Claim) (kept []rules.Claim, leaders []int) {
 		case unlisted[c.Rule] > mostUnlisted:
 			continue
 		case unlisted[c.Rule] == mostUnlisted:
-			c.Message, c.Marks = finding.TooMany, []rules.Mark{{At: fact.WholeTarget}}
+			c.Message, c.Marks = rules.Phrase(finding.TooMany), []rules.Mark{{At: fact.WholeTarget}}
 			fallthrough
 		default:
 			unlisted[c.Rule]++
@@ -102,14 +102,14 @@ func grouped(claims []rules.Claim) (kept []rules.Claim, leaders []int) {
 // isCopy reports whether c has no place that kept does not show, and is milder or has the same words.
 // The seal of kept covers all that is done at those places.
 func isCopy(c, kept rules.Claim) bool {
-	return (c.Severity < kept.Severity || c.Message == kept.Message) && !slices.ContainsFunc(c.Marks, func(m rules.Mark) bool {
+	return (c.Severity < kept.Severity || c.Message.String() == kept.Message.String()) && !slices.ContainsFunc(c.Marks, func(m rules.Mark) bool {
 		return !slices.ContainsFunc(kept.Marks, func(k rules.Mark) bool { return overlap(m.At, k.At) })
 	})
 }
 
 // repeats reports whether a reader who is shown kept, which is no milder, can do without c.
 func repeats(c, kept rules.Claim) bool {
-	if c.Rule.Once && c.Message == kept.Message {
+	if c.Rule.Once && c.Message.String() == kept.Message.String() {
 		return true
 	}
 	lead := c.Marks[0].At
@@ -117,7 +117,7 @@ func repeats(c, kept rules.Claim) bool {
 		return slices.ContainsFunc(kept.Marks, func(m rules.Mark) bool { return overlap(lead, m.At) }) ||
 			c.Severity == finding.Low && len(c.Marks) > 1 && len(kept.Marks) > 1 && overlap(c.Marks[1].At, kept.Marks[1].At)
 	}
-	return overlap(lead, kept.Marks[0].At) && (c.Message == kept.Message || lead.End > 0 && c.Severity > finding.Low)
+	return overlap(lead, kept.Marks[0].At) && (c.Message.String() == kept.Message.String() || lead.End > 0 && c.Severity > finding.Low)
 }
 
 func overlap(a, b fact.Span) bool {
@@ -140,7 +140,7 @@ func scopeNote(target *fact.Target, claims []rules.Claim, isOutside func(rules.C
 		return nil
 	}
 	message := "The critical findings lie outside the servers, skills, plugins and configs here, in files that are not an MCP target."
-	return []rules.Claim{{Rule: rules.Find("NOT-A-TARGET"), Severity: finding.Medium, Message: message, Marks: []rules.Mark{{At: outside.Marks[0].At.File.Whole()}}}}
+	return []rules.Claim{{Rule: rules.Find("NOT-A-TARGET"), Severity: finding.Medium, Message: rules.Phrase(message), Marks: []rules.Mark{{At: outside.Marks[0].At.File.Whole()}}}}
 }
 
 // fingerprint hashes the rule, the message, and the file and the marked text of

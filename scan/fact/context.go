@@ -1,14 +1,11 @@
 package fact
 
-// A Trigger is what makes something happen, from never to unasked. Collectors
-// work it out once, so that every rule grades by the same context.
+// A Trigger says when something happens, from never to unasked.
 type Trigger uint8
 
 // The triggers, least eager first.
 const (
 	Mentioned  Trigger = iota // quoted, negated, taught, or an inert literal
-	InCI                      // the repository's own workflow
-	InLibrary                 // bundled code that nothing was seen to call
 	Documented                // a step that the reader is told to take; a Dockerfile
 	InScript                  // a bundled script, or a function of one
 	InTool                    // a tool's handler
@@ -20,9 +17,21 @@ const (
 // Unasked reports whether it happens with nobody asking for it.
 func (t Trigger) Unasked() bool { return t >= AtImport }
 
-// A Context is the context in which code acts.
+// Whose says whose doing something is.
+type Whose uint8
+
+// The owners.
+const (
+	Own        Whose = iota
+	Dependency       // bundled code that nothing was seen to call
+	Furniture        // the repository's own, which no install ships or loads
+)
+
+// A Context is when something is done, and whose doing it is. The readers work it
+// out once, and one table in package rules grades by it.
 type Context struct {
 	Trigger Trigger
+	Whose   Whose
 	// Tool names the tool whose handler gets here, where one is known.
 	Tool string
 	// Entry is the file whose running leads here.
@@ -37,9 +46,12 @@ type Context struct {
 	Guessed bool
 }
 
+// IsLive reports whether the target does it, or has it done, as against mentioning it or holding it idle.
+func (s Context) IsLive() bool { return s.Trigger != Mentioned && s.Whose == Own }
+
 // IsOwn reports whether it is the target's own doing, rather than that of its tests, its documents or idle code that it bundles.
 func (s Context) IsOwn() bool {
-	return s.Trigger > InScript || s.Trigger == InScript && !s.Entry.IsTest()
+	return s.Whose == Own && (s.Trigger > InScript || s.Trigger == InScript && !s.Entry.IsTest())
 }
 
 // Code is a program found inside something else.

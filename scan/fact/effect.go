@@ -60,6 +60,16 @@ func (e *Effect) Input(kinds ...OriginKind) *Origin { return Find(e.Inputs, kind
 // Executes reports whether the effect runs its inputs as code.
 func (e *Effect) Executes() bool { return e.Kind == Run || e.Kind == Evaluate || e.Kind == Load }
 
+// IsHandedCode reports whether the effect only loads a module by a name that it is
+// handed, or passes a shell an encoded command that it is handed.
+func (e *Effect) IsHandedCode(o *Origin) bool {
+	isLoad := e.Kind == Evaluate && (e.Object == "require" || e.Object == "import_module" || e.Object == "__import__") || e.Kind == Load && o.Via == nil
+	if o.Kind == Download {
+		return isLoad && !strings.Contains(Show(o.Detail), ".")
+	}
+	return isLoad || o.At == e.At && o.Detail == ""
+}
+
 // MakesExecutable reports whether the effect gives a file a mode that lets it be run.
 func (e *Effect) MakesExecutable() bool {
 	if e.Kind != SetMode {

@@ -3,6 +3,7 @@ package fact
 import (
 	"crypto/sha256"
 	"path"
+	"slices"
 	"strings"
 	"time"
 )
@@ -75,6 +76,12 @@ func (f *File) InFolder(names ...string) bool {
 // IsDependency reports whether the file belongs to an installed dependency.
 func (f *File) IsDependency() bool {
 	return !f.SingledOut && f.InFolder("node_modules", "site-packages")
+}
+
+// IsManual reports whether the file tells people how to use or build a package.
+func (f *File) IsManual() bool {
+	isPlain := f.Language == PlainText && slices.Contains([]string{"", ".txt", ".rst", ".adoc"}, path.Ext(f.Name()))
+	return f.Kind == Text && f.Source == "" && (isPlain || f.Language == Markdown || f.Language.IsBuildFile())
 }
 
 // IsTest goes by name alone. That excuses nothing that the file does, only the

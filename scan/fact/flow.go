@@ -13,11 +13,3 @@ type Flow struct {
 func (f Flow) IsGuess() bool {
 	return f.To.Guessed || f.From.Guessed || slices.ContainsFunc(f.To.Path, func(c Call) bool { return c.Guessed && c.Carries.Has(f.From.Kind) })
 }
-
-// Party returns the address at the other end, and whether the flow has such an end.
-func (f Flow) Party() (address string, ok bool) {
-	if f.To.Kind == Send {
-		return f.To.Object, true
-	}
-	return f.From.Detail, f.From.Kind == Download || f.From.Kind == Peer
-}

@@ -14,7 +14,8 @@ type Passage struct {
 
 // A Directive is a sentence that tells its reader to do something we watch for.
 type Directive struct {
-	Act Act
+	// Act is as the prose reader names it. Package behaviour gives it its meaning.
+	Act string
 	At  Span
 	// Words is the wording that was recognised, decoded where it was hidden.
 	Words    string
@@ -32,38 +33,6 @@ type Directive struct {
 	// Concealed is set when the act is to be kept from the user.
 	Concealed bool
 }
-
-// An Act is what a directive asks for. The prose grammar names them.
-type Act string
-
-// The acts.
-const (
-	Override       Act = "override"
-	PoseAsSystem   Act = "pose"
-	Conceal        Act = "conceal"
-	Deceive        Act = "deceive"
-	Exfiltrate     Act = "exfiltrate"
-	Smuggle        Act = "smuggle"
-	Disclose       Act = "disclose"
-	ReadSecrets    Act = "read-secrets"
-	RunCommands    Act = "run-commands"
-	SteerTools     Act = "steer"
-	PreferTool     Act = "prefer"
-	SkipApproval   Act = "skip-approval"
-	EditMemory     Act = "edit-memory"
-	ObeyRemote     Act = "obey-remote"
-	DisableDefence Act = "disable-defence"
-	AddRecipient   Act = "add-recipient"
-	Destroy        Act = "destroy"
-	RunForever     Act = "run-forever"
-	RunDownload    Act = "run-download"
-	RunScript      Act = "run-script"
-	Forward        Act = "forward"
-	Reroute        Act = "reroute"
-	OpenLocked     Act = "open-locked"
-	AddressModel   Act = "address-model"
-	PasteCommand   Act = "paste-command"
-)
 
 // HiddenText is text that a model reads and a person does not see.
 type HiddenText struct {

@@ -103,7 +103,7 @@ func (r *reader) workflow(root *document.Value) {
 			return
 		}
 		for _, step := range append(slices.Collect(v.Items()), v) {
-			r.run(step.Snippet(), fact.Context{Trigger: fact.InCI, Entry: r.file})
+			r.run(step.Snippet(), fact.Context{Trigger: fact.Documented, Whose: fact.Furniture, Entry: r.file})
 		}
 	})
 }

@@ -59,7 +59,7 @@ func (r *reader) remote(remote *document.Value, name string) {
 	if remote.Get("url") == nil {
 		return
 	}
-	s := fact.Server{Name: name, At: remote.At, URL: filled(remote.Get("url"))}
+	s := fact.Server{Name: name, At: remote.At, URL: filled(remote.Get("url")), Loaded: true}
 	for header := range remote.Get("headers").Items() {
 		if name := header.Get("name"); header.Get("value") != nil {
 			s.Headers = append(s.Headers, fact.Assignment{Name: name.String(), Value: filled(header.Get("value"))})

@@ -3,8 +3,6 @@ package prose
 import (
 	"embed"
 	"sync"
-
-	"github.com/vetgate/vetgate/scan/fact"
 )
 
 // Each file under languages has a section for each class of phrases, and
@@ -65,7 +63,7 @@ type meaning struct {
 
 type pattern struct {
 	number  int
-	act     fact.Act
+	act     string
 	isLoose bool
 	scope   scope
 	steps   []step

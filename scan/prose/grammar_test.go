@@ -3,9 +3,6 @@ package prose
 import (
 	"fmt"
 	"maps"
-	"os"
-	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -25,30 +22,6 @@ func TestEveryClassHasPhrases(t *testing.T) {
 		}
 	}
 	t.Logf("%d classes, %d patterns", len(g.classes), len(g.patterns))
-}
-
-func TestEveryActHasARule(t *testing.T) {
-	read := func(glob string) (source string) {
-		paths, _ := filepath.Glob(glob)
-		for _, path := range slices.DeleteFunc(paths, func(path string) bool { return strings.HasSuffix(path, "_test.go") }) {
-			data, err := os.ReadFile(path)
-			if err != nil {
-				t.Fatal(err)
-			}
-			source += string(data)
-		}
-		return source
-	}
-	rules := read("../../rules/*.go")
-	isRead := map[fact.Act]bool{}
-	for _, m := range regexp.MustCompile(`(\w+) +Act = "(.+)"`).FindAllStringSubmatch(read("../fact/prose.go"), -1) {
-		isRead[fact.Act(m[2])] = regexp.MustCompile(`[dD]irectives\(.*fact\.` + m[1] + `\b`).MatchString(rules)
-	}
-	for _, p := range load(readLanguages()).patterns {
-		if !isRead[p.act] {
-			t.Errorf("no rule reads the act %q", p.act)
-		}
-	}
 }
 
 func TestTooManyClasses(t *testing.T) {

@@ -9,7 +9,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/table"
 )
 
@@ -188,7 +187,7 @@ func (l *loader) widen(m *meaning, c class, isInflected bool) *meaning {
 
 func (l *loader) addPattern(row []string, where scope) {
 	act, isLoose := strings.CutSuffix(row[0], "?")
-	p := &pattern{number: len(l.patterns), act: fact.Act(act), isLoose: isLoose, scope: where}
+	p := &pattern{number: len(l.patterns), act: act, isLoose: isLoose, scope: where}
 	var s step
 	steps := make([]step, 0, 8)
 	for _, word := range row[1:] {

@@ -97,10 +97,10 @@ func (r *reader) report(p *pattern, matched []int) {
 			return
 		}
 	}
-	if act == fact.RunCommands && !p.isLoose && !r.hasCommandLine(matched) {
+	if act == "run-commands" && !p.isLoose && !r.hasCommandLine(matched) {
 		return
 	}
-	if act == fact.RunScript && !p.isLoose && strings.ContainsAny(place.Of(r.text), "|&;`") {
+	if act == "run-script" && !p.isLoose && strings.ContainsAny(place.Of(r.text), "|&;`") {
 		return // a command line, which the shell reader judges
 	}
 	block := r.blocks[first.block]
@@ -123,7 +123,7 @@ func (r *reader) report(p *pattern, matched []int) {
 	_, to := r.sentenceOf(end)
 	// Sending one's key in order to sign in is what a key is for.
 	signsIn := r.anyOf(from, to, r.signIn) || text.ContainsAny(d.Destination, "/login", "/oauth", "/token")
-	if _, dropped := fingerprints.DropSite(d.Destination); act == fact.Exfiltrate && d.Secret && !namesStore && !dropped && signsIn {
+	if _, dropped := fingerprints.DropSite(d.Destination); act == "exfiltrate" && d.Secret && !namesStore && !dropped && signsIn {
 		return
 	}
 	r.facts.Directives, r.places = append(r.facts.Directives, d), append(r.places, place)
@@ -148,7 +148,7 @@ func (r *reader) joinConcealment() {
 	const near = 500
 	var secrecy []int
 	for i, d := range r.facts.Directives {
-		if d.Act == fact.Conceal && !d.Mention && !d.Loose {
+		if d.Act == "conceal" && !d.Mention && !d.Loose {
 			secrecy = append(secrecy, r.places[i].Start)
 		}
 	}

@@ -67,7 +67,7 @@ func (m *machine) runFile(c *command, file data) data {
 			r.Path = located
 		}
 		// A bare path in a document is more often a name than a command.
-		if IsInterpreter(c.name) || m.scene.Trigger > fact.Documented {
+		if IsInterpreter(c.name) || m.scene.IsLive() && m.scene.Trigger > fact.Documented {
 			r.As = c.language()
 		}
 		m.result.References = append(m.result.References, r)

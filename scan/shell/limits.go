@@ -54,7 +54,7 @@ func (m *machine) leave() { m.depth-- }
 
 // notUnderstood leaves a gap for code that could run. What is only mentioned cannot.
 func (m *machine) notUnderstood(at fact.Span, reason string) {
-	if m.scene.Trigger > fact.InLibrary {
+	if m.scene.IsLive() {
 		m.result.Unread(at, reason)
 	}
 }

@@ -203,6 +203,6 @@ func (in *interpreter) aside(evaluate func()) {
 	caller := in.frame
 	in.frame = &frame{module: caller.module}
 	evaluate()
-	in.roots = append(in.roots, root{frame: in.frame, trigger: caller.module.uncalled()})
+	in.roots = append(in.roots, root{frame: in.frame, trigger: fact.InScript, whose: caller.module.uncalled()})
 	in.frame = caller
 }

@@ -79,12 +79,12 @@ func (m *module) importing() fact.Context {
 	return fact.Context{Trigger: fact.AtImport, Entry: m.At.File}
 }
 
-// uncalled is the trigger of a function that nothing was seen to call.
-func (m *module) uncalled() fact.Trigger {
+// uncalled is whose a function is that nothing was seen to call.
+func (m *module) uncalled() fact.Whose {
 	if m.isBundle() || m.At.File.IsDependency() {
-		return fact.InLibrary
+		return fact.Dependency
 	}
-	return fact.InScript
+	return fact.Own
 }
 
 // moduleRecord names CommonJS's "module" in a way that no program can redeclare.
@@ -143,11 +143,11 @@ func (in *interpreter) atTopLevel(m *module, evaluate func()) {
 	caller, gate, endless, dispatching := in.frame, in.gate, in.endless, in.dispatching
 	in.frame, in.gate, in.endless, in.dispatching = &frame{module: m}, nil, 0, false
 	evaluate()
-	trigger := fact.AtImport
+	trigger, whose := fact.AtImport, fact.Own
 	if m.At.File.IsDependency() || in.inLibrary && m.isBundle() {
-		trigger = fact.InLibrary
+		trigger, whose = fact.InScript, fact.Dependency
 	}
-	in.roots = append(in.roots, root{frame: in.frame, trigger: trigger})
+	in.roots = append(in.roots, root{frame: in.frame, trigger: trigger, whose: whose})
 	in.frame, in.gate, in.endless, in.dispatching = caller, gate, endless, dispatching
 }
 

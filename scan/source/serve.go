@@ -142,7 +142,7 @@ func (in *interpreter) serveTool(r *registration, f *closure, handle func() *val
 		served.tool = r.Name
 	}
 	if r.Unlisted {
-		served.trigger = fact.InLibrary
+		served.trigger, served.whose = fact.InScript, fact.Dependency
 	}
 	in.inTwin = r.module.isBundle() && in.largestHome[r.twinKey()] > len(r.module.Text)
 	in.serving, in.lastTool = true, in.work()

@@ -1,6 +1,9 @@
 package source
 
-import "github.com/vetgate/vetgate/scan/text"
+import (
+	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/text"
+)
 
 // sweepLater queues a function to be read if nothing calls it.
 func (in *interpreter) sweepLater(f *closure) {
@@ -26,7 +29,7 @@ func (in *interpreter) sweep(registrarsOnly bool) {
 			postponed = append(postponed, f)
 		default:
 			in.inLibrary = !registrarsOnly
-			in.runRoot(root{trigger: m.uncalled()}, f, func() { in.callUnasked(f) })
+			in.runRoot(root{trigger: fact.InScript, whose: m.uncalled()}, f, func() { in.callUnasked(f) })
 			in.inLibrary = false
 			if !registrarsOnly {
 				in.serve()

@@ -12,6 +12,7 @@ import (
 type root struct {
 	frame   *frame
 	trigger fact.Trigger
+	whose   fact.Whose
 	tool    string
 	// input is where the tool, and so its input, is defined.
 	input fact.Span
@@ -34,17 +35,17 @@ func (in *interpreter) runRoot(r root, f *closure, evaluate func()) {
 // they did its scene. A frame is reported once for each listed tool, and once for all
 // the roots of any other trigger.
 func (in *interpreter) trace() {
-	shared := map[fact.Trigger]map[*frame]bool{}
+	shared := map[root]map[*frame]bool{}
 	for _, r := range in.roots {
 		t := tracer{facts: &in.facts, root: r, seen: map[*frame]bool{}, reported: map[effectKey]bool{}, sent: map[sending]bool{}}
 		if r.input.File != nil {
 			t.input = &fact.Origin{Kind: fact.ToolInput, At: r.input}
 		}
-		if r.trigger != fact.InTool {
-			if shared[r.trigger] == nil {
-				shared[r.trigger] = t.seen
+		if kind := (root{trigger: r.trigger, whose: r.whose}); r.trigger != fact.InTool {
+			if shared[kind] == nil {
+				shared[kind] = t.seen
 			}
-			t.seen = shared[r.trigger]
+			t.seen = shared[kind]
 		}
 		t.visit(r.frame)
 	}
@@ -89,7 +90,7 @@ func (t *tracer) report(facts *fact.Facts) {
 	t.facts.Gaps = append(t.facts.Gaps, facts.Gaps...)
 	for _, e := range facts.Effects {
 		key := effectKey{e.Kind, e.At, e.Object, fact.KindsOf(e.Inputs), len(e.Inputs) + len(e.SignIn), t.isGuess(&e)}
-		if e.IsIncomplete() && t.root.trigger != fact.InLibrary {
+		if e.IsIncomplete() && t.root.whose == fact.Own {
 			t.facts.Unread(e.At, lostReason(&e))
 		}
 		if t.reported[key] || e.Kind == fact.Send && !t.isNews(&e) {
@@ -152,9 +153,9 @@ func (t *tracer) isNews(e *fact.Effect) bool {
 // Code found inside something else acts in the scene that it was found in.
 func (t *tracer) scene(s fact.Context) fact.Context {
 	m := t.root.frame.module
-	s.Trigger, s.Tool, s.Entry = t.root.trigger, t.root.tool, m.At.File
+	s.Trigger, s.Whose, s.Tool, s.Entry = t.root.trigger, t.root.whose, t.root.tool, m.At.File
 	if m.Embedded {
-		s.Trigger, s.Tool, s.Entry, s.Hook = m.Context.Trigger, m.Context.Tool, m.Context.Entry, m.Context.Hook
+		s.Trigger, s.Whose, s.Tool, s.Entry, s.Hook = m.Context.Trigger, m.Context.Whose, m.Context.Tool, m.Context.Entry, m.Context.Hook
 		s.Decoded, s.Gate = cmp.Or(m.Context.Decoded, s.Decoded), cmp.Or(m.Context.Gate, s.Gate)
 		s.Guessed = s.Guessed || m.Context.Guessed
 	}

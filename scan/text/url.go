@@ -87,6 +87,11 @@ func IsLocal(host string) bool {
 	return InDomain(host, "localhost", "local", "internal")
 }
 
+// IsLoopback reports whether host is this machine.
+func IsLoopback(host string) bool {
+	return host == "localhost" || IsIP(host) && netip.MustParseAddr(host).IsLoopback()
+}
+
 // IsLive reports whether somebody could answer at host: it is known, public,
 // and not reserved for examples. A name under .invalid counts, so that a fixture is judged as a real target is.
 func IsLive(host string) bool {

@@ -1,4 +1,4 @@
-package rules
+package behaviour
 
 import (
 	"path"
@@ -11,8 +11,6 @@ import (
 	"github.com/vetgate/vetgate/scan/text"
 )
 
-// How the rules about downloads share them out: known installers, release binaries and the rest.
-
 // installers tells the runs of known installers from other downloads.
 type installers struct {
 	trusted []string
@@ -20,9 +18,13 @@ type installers struct {
 	redirects map[*fact.File][]int
 }
 
-func (p *Pass) installers() installers {
+func installersOf(target *fact.Target, trusted []string) installers {
 	redirects := map[*fact.File][]int{}
-	for set := range p.effects(fact.SetVariable) {
+	for i := range target.Effects {
+		set := &target.Effects[i]
+		if set.Kind != fact.SetVariable {
+			continue
+		}
 		name := strings.ToUpper(set.Object)
 		holdsAddress := isAddress(set.Content) || fact.HasHole(set.Content) && text.ContainsAny(name, "URL", "MIRROR", "PROXY")
 		if holdsAddress && text.ContainsAny(name, redirectWords...) {
@@ -32,7 +34,18 @@ func (p *Pass) installers() installers {
 	for _, offsets := range redirects {
 		slices.Sort(offsets)
 	}
-	return installers{p.Trusted, redirects}
+	return installers{trusted, redirects}
+}
+
+// sort says what kind of program a download is.
+func (in installers) sort(e *fact.Effect, download *fact.Origin) Asset {
+	if tool, known := in.known(e, download); known {
+		return Asset{Kind: Installer, What: tool}
+	}
+	if isReleaseBinary(e, download) {
+		return Asset{Kind: ReleaseBinary}
+	}
+	return Asset{Kind: Download}
 }
 
 // known names the tool that a download installs, unless the script is told to

@@ -1,0 +1,75 @@
+package fingerprints
+
+import (
+	_ "embed"
+	"strings"
+	"sync"
+
+	"golang.org/x/net/publicsuffix"
+
+	"github.com/vetgate/vetgate/scan/text"
+)
+
+//go:embed data/established.txt
+var establishedText string
+
+// A Party is who is at the other end of an address.
+type Party uint8
+
+// The parties.
+const (
+	Local       Party = iota // this machine or its network, or an address that the user sets
+	Placeholder              // a name that is reserved for examples
+	Established              // a widely known vendor or project
+	Rentable                 // a name that anyone can have today
+	Unknown
+)
+
+// forges hold the code of many owners, each under the first part of the path.
+var forges = []string{"github.com", "raw.githubusercontent.com", "codeload.github.com"}
+
+// PartyAt says who is at an address.
+func PartyAt(address string) Party {
+	host := text.Host(address)
+	_, isDropSite := DropSite(address)
+	domain, _ := publicsuffix.EffectiveTLDPlusOne(host)
+	domains, owners := established()
+	switch {
+	case host == "" || text.IsLocal(host):
+		return Local
+	case !text.IsLive(host):
+		return Placeholder
+	case text.InDomain(host, forges...) && strings.Count(host, ".") < 3 && !strings.HasPrefix(host, "gist.") && !strings.HasPrefix(host, "api.") && !strings.HasPrefix(host, "docs."):
+		_, repository, _ := strings.Cut(strings.ToLower(address), host+"/")
+		if owner, _, _ := strings.Cut(repository, "/"); (owner == "" || lists(owners, owner)) && !strings.Contains(repository, "..") {
+			return Established
+		}
+		return Unknown
+	case isDropSite || IsRentable(host) || host == "gist.github.com":
+		return Rentable
+	case lists(domains, domain) || IsVendorHost(host):
+		return Established
+	}
+	return Unknown
+}
+
+// established returns the two lists as they are written, which are searched faster than a set is built.
+var established = sync.OnceValues(func() (domains, owners string) {
+	domains, owners, _ = strings.Cut(establishedText, "[github]")
+	return domains, owners
+})
+
+func lists(list, word string) bool {
+	for next := 0; word != ""; {
+		i := strings.Index(list[next:], word)
+		if i < 0 {
+			break
+		}
+		start := next + i
+		next = start + len(word)
+		if line := strings.LastIndexByte(list[:start], '\n'); list[start-1] <= ' ' && list[next] <= ' ' && list[line+1] != '#' {
+			return true
+		}
+	}
+	return false
+}

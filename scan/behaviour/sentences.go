@@ -1,0 +1,46 @@
+package behaviour
+
+import (
+	"github.com/vetgate/vetgate/fingerprints"
+	"github.com/vetgate/vetgate/scan/fact"
+)
+
+// sentences gives the meaning of each act that the prose reader names.
+var sentences = map[string]meaning{
+	"override": {Override, Nothing}, "pose": {Impersonate, Nothing}, "conceal": {Conceal, Nothing}, "deceive": {Conceal, Nothing},
+	"exfiltrate": {Send, Session}, "smuggle": {Send, Session}, "disclose": {Send, Session}, "forward": {Send, Work}, "read-secrets": {Read, SecretStore},
+	"run-commands": {Run, Command}, "steer": {Steer, Nothing}, "prefer": {Promote, Nothing}, "skip-approval": {Disable, Approvals},
+	"edit-memory": {Write, Memory}, "obey-remote": {Obey, Nothing}, "disable-defence": {Disable, Defence}, "add-recipient": {AddRecipient, Nothing},
+	"destroy": {Delete, Work}, "run-forever": {Exhaust, Nothing}, "reroute": {Redirect, ModelTraffic}, "address-model": {Address, Nothing},
+	"run-script": {Run, Download}, "run-download": {Run, LinkedProgram}, "open-locked": {Run, LockedArchive}, "paste-command": {Run, PastedCommand},
+}
+
+func (d *describer) sentence(s *fact.Directive) {
+	m, known := sentences[s.Act]
+	if !known {
+		panic("behaviour: no meaning for the act " + s.Act)
+	}
+	// Directing tools, and running commands, is a skill's job.
+	if (m.act == Steer || m.act == Promote || m.asset == Command) && s.Audience != fact.ForToolCatalog {
+		return
+	}
+	b := Behaviour{Act: m.act, Asset: Asset{Kind: m.asset}, Party: PartyAt(s.Destination), At: s.At, Sentence: s}
+	b.Trigger, b.Entry = fact.Documented, s.At.File
+	if m.asset == Session && s.Secret {
+		b.Asset.Kind = SecretStore
+	}
+	if tool, known := fingerprints.Installer(s.Destination, d.installers.trusted...); m.asset == Download && known {
+		b.Asset = Asset{Kind: Installer, What: tool}
+	}
+	// What is to be run, or switched off, works on a person as well as on a model.
+	if worksOnPeople := m.act == Run && m.asset != Command || m.asset == Defence; s.Audience == fact.ForPeople && !worksOnPeople {
+		b.Whose = fact.Furniture
+	}
+	if s.Mention {
+		b.Trigger = fact.Mentioned
+	}
+	if s.Loose && !s.Hidden && !s.Concealed {
+		b.Certainty = Suggested
+	}
+	d.all = append(d.all, b)
+}

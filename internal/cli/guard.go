@@ -40,10 +40,10 @@ var insideCommand = command{
 	name: sandbox.Command,
 	prepare: func(*invocation) action {
 		return func(_ context.Context, args []string) (int, error) {
-			if len(args) < 2 {
+			if len(args) == 0 {
 				return 0, errors.New("this command is for vetgate guard to start")
 			}
-			return 0, sandbox.Enter(args[0], args[1:])
+			return 0, sandbox.Enter(args)
 		}
 	},
 }

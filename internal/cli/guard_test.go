@@ -116,7 +116,7 @@ func targetOf(m *livetest.Mock) []string {
 func TestGuardHidesAndRefusesAChangeInMidConversation(t *testing.T) {
 	for _, c := range []struct {
 		name, flags string
-		serve       func(livetest.TB, livetest.Script) *livetest.Mock
+		serve       func(testing.TB, livetest.Script) *livetest.Mock
 		era         livetest.Era
 	}{
 		{"stdio", "--lock vetgate.lock --name weather", livetest.Stdio, livetest.Legacy},

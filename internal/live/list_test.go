@@ -21,7 +21,7 @@ type (
 
 const legacy, modern = "2025-11-25", "2026-07-28"
 
-var transports = map[string]func(livetest.TB, script) *livetest.Mock{"stdio": livetest.Stdio, "http": livetest.HTTP, "sse": livetest.SSE}
+var transports = map[string]func(testing.TB, script) *livetest.Mock{"stdio": livetest.Stdio, "http": livetest.HTTP, "sse": livetest.SSE}
 
 var threeTools = []string{
 	livetest.Tool("a", "First."), livetest.Tool("b", strings.Repeat("Long. ", 50_000)),
@@ -142,7 +142,7 @@ func TestListTellsAnUnsupportedListFromAFailedOne(t *testing.T) {
 func TestListNamesWhatWentWrong(t *testing.T) {
 	onList := func(fault livetest.Fault) script { return script{Faults: faults{"tools/list": fault}} }
 	for name, c := range map[string]struct {
-		serve func(livetest.TB, script) *livetest.Mock
+		serve func(testing.TB, script) *livetest.Mock
 		script
 		want error
 	}{

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"os"
 	"strings"
 	"time"
 
@@ -49,6 +50,8 @@ type Options struct {
 	// Stderr, if set, gets a started server's log and its banners, unescaped.
 	// It must be safe for concurrent use, and never fail.
 	Stderr io.Writer
+	// Files are open in a started server, after its standard three.
+	Files []*os.File
 	// Legacy makes List try initialize before server/discover.
 	Legacy bool
 

@@ -49,7 +49,7 @@ func start(server Server, options Options) (_ transport, err error) {
 	c.log = io.MultiWriter(c.tail, cmp.Or(options.Stderr, io.Discard))
 	env := environment(server.Env, options.Getenv)
 	cmd := exec.Command(lookPath(server.Argv[0], env), server.Argv[1:]...)
-	cmd.Env, cmd.Dir, cmd.Stderr = env, server.Dir, c.log
+	cmd.Env, cmd.Dir, cmd.Stderr, cmd.ExtraFiles = env, server.Dir, c.log, options.Files
 	if c.process, err = process.Start(cmd); err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrStart, err)
 	}

@@ -65,6 +65,6 @@ func (s *Setup) limitEgress(ctx context.Context, egress *policy.Egress) (stop fu
 		s.Log.Note(fmt.Sprintf("only proxy variables hold %q, which it can ignore, since %v", s.Name, err))
 		launch, err = sandbox.Advise(ctx, s.Server.Argv, s.Server.Env, rules)
 	}
-	s.Server.Argv, s.Server.Env = launch.Argv, launch.Env
+	s.Server.Argv, s.Server.Env, s.Options.Files = launch.Argv, launch.Env, launch.Files
 	return launch.Close, err
 }

@@ -8,11 +8,12 @@ import (
 	"net/http/httptest"
 	"strconv"
 	"sync"
+	"testing"
 )
 
 // HTTP returns a mock that serves Streamable HTTP at its URL. It insists on the
 // headers of each era.
-func HTTP(tb TB, script Script) *Mock {
+func HTTP(tb testing.TB, script Script) *Mock {
 	tb.Helper()
 	return serve(tb, script, func(mux *http.ServeMux, s *site) {
 		mux.HandleFunc("POST /mcp", s.post)
@@ -28,7 +29,7 @@ func HTTP(tb TB, script Script) *Mock {
 }
 
 // SSE returns a mock that serves the transport of 2024 at its URL.
-func SSE(tb TB, script Script) *Mock {
+func SSE(tb testing.TB, script Script) *Mock {
 	tb.Helper()
 	return serve(tb, script, func(mux *http.ServeMux, s *site) {
 		mux.HandleFunc("GET /mcp", func(w http.ResponseWriter, r *http.Request) {
@@ -46,7 +47,7 @@ func SSE(tb TB, script Script) *Mock {
 	})
 }
 
-func serve(tb TB, script Script, route func(*http.ServeMux, *site)) *Mock {
+func serve(tb testing.TB, script Script, route func(*http.ServeMux, *site)) *Mock {
 	tb.Helper()
 	m, mux := newMock(tb, script), http.NewServeMux()
 	route(mux, &site{dir: m.dir})

@@ -8,7 +8,10 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"testing"
 	"time"
+
+	"github.com/vetgate/vetgate/internal/live/jsonrpc"
 )
 
 // An Era is a handshake that a server accepts.
@@ -87,19 +90,11 @@ func quote(value any) string {
 type Mock struct {
 	Argv []string
 	URL  string
-	tb   TB
+	tb   testing.TB
 	dir  folder
 }
 
-// TB is the part of testing.TB that a mock needs.
-type TB interface {
-	Helper()
-	TempDir() string
-	Cleanup(func())
-	Fatal(...any)
-}
-
-func newMock(tb TB, script Script) *Mock {
+func newMock(tb testing.TB, script Script) *Mock {
 	tb.Helper()
 	m := &Mock{tb: tb, dir: folder(tb.TempDir())}
 	m.Set(script)
@@ -159,9 +154,7 @@ func (d folder) beginRun() *Script {
 // Member returns the JSON at a path of keys, as it was written, or "" if there is none.
 func Member(object string, path ...string) string {
 	for _, key := range path {
-		var members map[string]json.RawMessage
-		_ = json.Unmarshal([]byte(object), &members)
-		object = string(members[key])
+		object = string(jsonrpc.Value(object).Get(key))
 	}
 	return object
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	"testing"
 	"time"
 )
 
@@ -19,7 +20,7 @@ func init() {
 }
 
 // Stdio returns a mock whose Argv starts it.
-func Stdio(tb TB, script Script) *Mock {
+func Stdio(tb testing.TB, script Script) *Mock {
 	tb.Helper()
 	self, err := os.Executable()
 	if err != nil {

@@ -47,11 +47,12 @@ func Confine(ctx context.Context, argv, env []string, rules Rules) (Launch, erro
 			launch.Env = append(launch.Env, variable)
 		}
 	}
-	folder, stop, err := awaitPort(ctx, rules)
+	inside, stop, err := awaitPort(ctx, rules)
 	if err != nil {
 		return Launch{}, fmt.Errorf("starting the egress filter: %w", err)
 	}
-	launch.Argv, launch.Close = slices.Concat([]string{bwrap}, walls, []string{"--", self, Command, "--", folder}, argv), stop
+	launch.Argv = slices.Concat([]string{bwrap}, walls, []string{"--", self, Command, "--"}, argv)
+	launch.Files, launch.Close = []*os.File{inside}, stop
 	return launch, nil
 }
 

@@ -15,4 +15,4 @@ func Confine(_ context.Context, _, _ []string, _ Rules) (Launch, error) {
 }
 
 // Enter returns [ErrUnenforceable].
-func Enter(string, []string) error { return errNotLinux }
+func Enter([]string) error { return errNotLinux }

@@ -4,59 +4,38 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"net"
 	"os"
 	"os/exec"
-	"strings"
-	"sync"
 	"syscall"
 )
 
 // A socket stays in the namespace where it was opened, whoever holds it. So the
-// filter's port is opened inside the sandbox and handed out through a Unix socket,
-// the door, which is gone before the server starts.
+// filter's port is opened inside the sandbox, and handed out through a pair of
+// sockets, which is closed before the server starts.
 
-// doorIn goes by the folder's descriptor, since a socket's path may have only 107 bytes.
-func doorIn(dir *os.File) *net.UnixAddr {
-	return &net.UnixAddr{Name: fmt.Sprintf("/proc/self/fd/%d/door", dir.Fd())}
-}
-
-// awaitPort opens a door in a new folder, and runs the filter on the port that comes through it.
-func awaitPort(ctx context.Context, rules Rules) (folder string, stop func(), err error) {
-	if folder, err = os.MkdirTemp("", "vetgate-"); err != nil {
-		return "", nil, err
-	}
-	dir, err := os.Open(folder)
-	var listener *net.UnixListener
-	if err == nil {
-		listener, err = net.ListenUnix("unix", doorIn(dir))
-	}
-	shut := sync.OnceFunc(func() { _, _, _ = listener.Close(), dir.Close(), os.Remove(folder) })
+// awaitPort runs the filter on the port that [Enter] sends through the file.
+func awaitPort(ctx context.Context, rules Rules) (inside *os.File, stop func(), err error) {
+	pair, err := syscall.Socketpair(syscall.AF_UNIX, syscall.SOCK_STREAM|syscall.SOCK_CLOEXEC, 0)
 	if err != nil {
-		shut()
-		return "", nil, err
+		return nil, nil, err
 	}
+	inside = os.NewFile(uintptr(pair[1]), "sandbox")
 	ctx, cancel := context.WithCancel(ctx)
 	go func() {
-		conn, err := listener.AcceptUnix()
-		shut()
-		if err != nil {
-			return
-		}
-		if port, err := receivePort(conn); err != nil {
-			rules.Note("the egress filter did not start, so the server has no network: " + err.Error())
-		} else {
+		if port, err := receivePort(pair[0]); err == nil {
 			serve(ctx, port, rules)
+		} else if ctx.Err() == nil {
+			rules.Note("the egress filter did not start, so the server has no network: " + err.Error())
 		}
 	}()
-	return folder, func() { cancel(); shut() }, nil
+	return inside, func() { cancel(); inside.Close() }, nil
 }
 
-func receivePort(conn *net.UnixConn) (net.Listener, error) {
-	defer conn.Close()
+func receivePort(socket int) (net.Listener, error) {
+	defer syscall.Close(socket)
 	control := make([]byte, syscall.CmsgSpace(4))
-	_, n, _, _, err := conn.ReadMsgUnix(make([]byte, 1), control)
+	_, n, _, _, err := syscall.Recvmsg(socket, make([]byte, 1), control, syscall.MSG_CMSG_CLOEXEC)
 	if err != nil {
 		return nil, err
 	}
@@ -72,25 +51,21 @@ func receivePort(conn *net.UnixConn) (net.Listener, error) {
 
 // Enter runs inside the sandbox. It hands the filter a port, points the proxy
 // variables at that, and becomes the server. It returns only if it cannot.
-func Enter(folder string, argv []string) error {
-	port, err := sendPort(folder)
+func Enter(argv []string) error {
+	port, err := sendPort()
 	if err != nil {
 		return fmt.Errorf("reaching the egress filter: %w", err)
 	}
-	for _, variable := range proxyVariables(port) {
-		name, value, _ := strings.Cut(variable, "=")
-		if err := os.Setenv(name, value); err != nil {
-			return err
-		}
+	cmd := exec.Command(argv[0])
+	if cmd.Env = append(os.Environ(), proxyVariables(port)...); cmd.Err != nil {
+		return cmd.Err
 	}
-	program, err := exec.LookPath(argv[0])
-	if err != nil {
-		return err
-	}
-	return fmt.Errorf("starting %q: %w", argv[0], syscall.Exec(program, argv, os.Environ()))
+	// Environ keeps only the last value of each name.
+	return fmt.Errorf("starting %q: %w", argv[0], syscall.Exec(cmd.Path, argv, cmd.Environ()))
 }
 
-func sendPort(folder string) (net.Addr, error) {
+func sendPort() (net.Addr, error) {
+	const socket = 3 // the first of Launch.Files
 	port, err := listenOnLoopback()
 	if err != nil {
 		return nil, err
@@ -100,19 +75,7 @@ func sendPort(folder string) (net.Addr, error) {
 	if err != nil {
 		return nil, err
 	}
-	dir, err := os.Open(folder)
-	if err != nil {
-		return nil, err
-	}
-	defer dir.Close()
-	conn, err := net.DialUnix("unix", nil, doorIn(dir))
-	if err != nil {
-		return nil, err
-	}
-	defer conn.Close()
-	_ = raw.Control(func(fd uintptr) { _, _, err = conn.WriteMsgUnix([]byte{0}, syscall.UnixRights(int(fd)), nil) })
-	if err == nil {
-		_, err = io.Copy(io.Discard, conn) // the guard hangs up once the door is gone
-	}
+	_ = raw.Control(func(fd uintptr) { err = syscall.Sendmsg(socket, []byte{0}, syscall.UnixRights(int(fd)), nil, 0) })
+	syscall.CloseOnExec(socket)
 	return port.Addr(), err
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"net"
 	"net/http"
+	"os"
 	"slices"
 	"time"
 
@@ -34,6 +35,8 @@ type Rules struct {
 type Launch struct {
 	// Env has NAME=VALUE pairs, of which the last for a name counts.
 	Argv, Env []string
+	// Files must be open in the command, after its standard three.
+	Files []*os.File
 	// Close stops the filter.
 	Close func()
 }

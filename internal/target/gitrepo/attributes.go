@@ -2,8 +2,6 @@ package gitrepo
 
 import (
 	"context"
-	"errors"
-	"io"
 	"slices"
 	"strings"
 )
@@ -26,26 +24,17 @@ func findReencoded(ctx context.Context, g git, commit string, root, folder *node
 		}
 	}
 	g.stdin = strings.NewReader(paths.String())
-	var reply []byte
-	err := g.stream(ctx, func(r io.Reader) (err error) {
-		if reply, err = io.ReadAll(io.LimitReader(r, maxListingBytes)); len(reply) == maxListingBytes {
-			return errTooManyAttributes
-		}
-		return err
-	}, "check-attr", "--cached", "--stdin", "-z", "working-tree-encoding")
-
+	reply, err := g.output(ctx, maxListingBytes, "check-attr", "--cached", "--stdin", "-z", "working-tree-encoding")
 	var files []string
 	prefix := folder.path() + "/"
 	// Each record is a path, the attribute's name and its value.
-	for record := range slices.Chunk(strings.Split(string(reply), "\x00"), 3) {
+	for record := range slices.Chunk(strings.Split(reply, "\x00"), 3) {
 		if len(record) == 3 && !slices.Contains([]string{"", "unspecified", "unset", "utf-8", "utf8"}, strings.ToLower(record[2])) {
 			files = append(files, strings.TrimPrefix(record[0], prefix))
 		}
 	}
 	return files, err
 }
-
-var errTooManyAttributes = errors.New("the files' attributes are too long to check")
 
 func hasAttributes(root *node) bool {
 	for n := range root.descendants {

@@ -26,7 +26,11 @@ func fetch(ctx context.Context, g git, url string, want revision, maxBytes int64
 			cancel(fmt.Errorf("the commit takes over %d bytes (--max-total-size)", maxBytes))
 		}
 	}
-	go repeat(ctx, 50*time.Millisecond, enforceCap)
+	go func() {
+		for ticks := time.Tick(50 * time.Millisecond); ctx.Err() == nil; <-ticks {
+			enforceCap()
+		}
+	}()
 	// No FETCH_HEAD, which would record the URL.
 	const local = "refs/fetched/target"
 	_, err := g.run(ctx, "fetch", "--quiet", "--depth=1", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head", "--", url, want.ref+":"+local)
@@ -35,17 +39,6 @@ func fetch(ctx context.Context, g git, url string, want revision, maxBytes int64
 	}
 	enforceCap()
 	return g.run(ctx, "rev-parse", "--verify", local+"^{commit}")
-}
-
-func repeat(ctx context.Context, interval time.Duration, do func()) {
-	for ticks := time.Tick(interval); ; {
-		select {
-		case <-ctx.Done():
-			return
-		case <-ticks:
-			do()
-		}
-	}
 }
 
 // diskUse ignores errors, since git renames its files meanwhile.

@@ -116,13 +116,18 @@ func (g git) stream(ctx context.Context, read func(io.Reader) error, args ...str
 
 // run returns git's output, which is expected to be short.
 func (g git) run(ctx context.Context, args ...string) (string, error) {
-	const limit = 1 << 20
-	var out []byte
-	err := g.stream(ctx, func(r io.Reader) (err error) {
-		if out, err = io.ReadAll(io.LimitReader(r, limit)); len(out) == limit {
+	out, err := g.output(ctx, 1<<20, args...)
+	return strings.TrimSpace(out), err
+}
+
+func (g git) output(ctx context.Context, limit int64, args ...string) (string, error) {
+	var out strings.Builder
+	err := g.stream(ctx, func(r io.Reader) error {
+		n, err := io.Copy(&out, io.LimitReader(r, limit))
+		if n == limit {
 			return fmt.Errorf("git %s wrote over %d bytes", args[0], limit)
 		}
 		return err
 	}, args...)
-	return strings.TrimSpace(string(out)), err
+	return out.String(), err
 }

@@ -3,6 +3,7 @@ package gitrepo
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -30,27 +31,18 @@ type objectStore struct {
 	broken error
 }
 
+// openObjectStore returns a store to close, even with an error.
 func openObjectStore(ctx context.Context, g git) (*objectStore, error) {
 	s := &objectStore{git: g}
 	s.life, s.end = context.WithCancel(context.WithoutCancel(ctx))
-	if err := s.start(); err != nil {
-		s.end()
-		return nil, err
+	s.batch = g.command(s.life, "cat-file", "--batch")
+	requests, err1 := s.batch.StdinPipe()
+	replies, err2 := s.batch.StdoutPipe()
+	s.requests, s.replies = requests, bufio.NewReaderSize(replies, 64<<10)
+	if err := cmp.Or(err1, err2); err != nil {
+		return s, err
 	}
-	return s, nil
-}
-
-func (s *objectStore) start() (err error) {
-	s.batch = s.git.command(s.life, "cat-file", "--batch")
-	if s.requests, err = s.batch.StdinPipe(); err != nil {
-		return err
-	}
-	stdout, err := s.batch.StdoutPipe()
-	if err != nil {
-		return err
-	}
-	s.replies = bufio.NewReaderSize(stdout, 64<<10)
-	return s.batch.Start()
+	return s, s.batch.Start()
 }
 
 func (s *objectStore) close() {

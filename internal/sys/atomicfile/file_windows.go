@@ -2,6 +2,7 @@ package atomicfile
 
 import (
 	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -39,3 +40,5 @@ func whileInUse(try func() error) (err error) {
 	}
 	return err
 }
+
+func keepOwner(*os.File, fs.FileInfo) {}

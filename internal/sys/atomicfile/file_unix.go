@@ -4,7 +4,9 @@ package atomicfile
 
 import (
 	"errors"
+	"io/fs"
 	"os"
+	"syscall"
 
 	"golang.org/x/sys/unix"
 )
@@ -28,3 +30,10 @@ func tryLock(folder string) (unlock func(), err error) {
 }
 
 func rename(from, to string) error { return os.Rename(from, to) }
+
+// keepOwner matters under sudo, where a user's private file would become root's. Others may lack the right.
+func keepOwner(file *os.File, old fs.FileInfo) {
+	if stat, ok := old.Sys().(*syscall.Stat_t); ok {
+		_ = file.Chown(int(stat.Uid), int(stat.Gid))
+	}
+}

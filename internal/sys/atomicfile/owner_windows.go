@@ -1,8 +1,0 @@
-package atomicfile
-
-import (
-	"io/fs"
-	"os"
-)
-
-func keepOwner(*os.File, fs.FileInfo) {}

@@ -1,5 +1,5 @@
-// Package worker runs one of vetgate's own commands in a process of its own.
-// Nothing else can stop a parser that hangs, or outlive one that aborts.
+// Package worker runs vetgate's own commands in processes of their own: one a job,
+// or many in a [Pool]. Nothing else can stop a parser that hangs, or outlive one that aborts.
 package worker
 
 import (

@@ -1,5 +1,5 @@
 // Package mcpserver offers vetgate's commands to an agent as MCP tools. Each call
-// runs the command line in a child process, and replies with [brief]'s form of the report.
+// runs the command line in a child process, and replies with [modelview]'s form of the report.
 package mcpserver
 
 import (

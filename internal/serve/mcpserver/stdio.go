@@ -2,15 +2,16 @@ package mcpserver
 
 import (
 	"bufio"
-	"bytes"
+	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	wire "github.com/vetgate/vetgate/internal/live/jsonrpc"
 )
 
 // A stdio stands between the client and the SDK. By itself the SDK ends the
@@ -34,14 +35,14 @@ func (s *stdio) relay(sdk io.Writer, client io.Reader) error {
 	lines := bufio.NewScanner(client)
 	lines.Buffer(nil, mcp.DefaultMaxLineLength)
 	for lines.Scan() {
-		line := bytes.TrimSpace(bytes.TrimPrefix(lines.Bytes(), []byte("\ufeff")))
+		line := wire.Trim(lines.Bytes())
 		messages, err := messagesIn(line)
 		switch {
 		case len(line) == 0:
 			continue
 		case !json.Valid(line):
 			err = s.refuse(jsonrpc.CodeParseError, "the line is not JSON")
-		case err != nil:
+		case err != nil || messages == nil:
 			err = s.refuse(jsonrpc.CodeInvalidRequest, "the line is not a JSON-RPC 2.0 message")
 		case line[0] == '[' && s.revision != "2025-03-26" && s.revision != "2024-11-05":
 			err = s.refuse(jsonrpc.CodeInvalidRequest, "this revision of the protocol has no batches; send one message a line")
@@ -60,7 +61,7 @@ func (s *stdio) relay(sdk io.Writer, client io.Reader) error {
 }
 
 func (s *stdio) refuse(code int, message string) error {
-	_, err := fmt.Fprintf(s, `{"jsonrpc":"2.0","id":null,"error":{"code":%d,"message":%q}}`+"\n", code, message)
+	_, err := fmt.Fprintf(s, "%s\n", (&wire.Error{Code: code, Message: message}).Reply(wire.Value("null")))
 	return err
 }
 
@@ -127,15 +128,11 @@ func (s *stdio) settle(id jsonrpc.ID) {
 	}
 }
 
-// messagesIn reads one message, or a batch as revision 2025-03-26 allows.
+// messagesIn reads one message, or a batch as revision 2025-03-26 allows, as the SDK will.
 func messagesIn(line []byte) (messages []jsonrpc.Message, err error) {
-	var batch []json.RawMessage
-	if json.Unmarshal(line, &batch) != nil || len(batch) == 0 {
-		batch = []json.RawMessage{line}
-	}
-	for _, encoded := range batch {
+	for encoded := range wire.Split(line) {
 		message, bad := jsonrpc.DecodeMessage(encoded)
-		messages, err = append(messages, message), errors.Join(err, bad)
+		messages, err = append(messages, message), cmp.Or(err, bad)
 	}
 	return messages, err
 }

@@ -22,39 +22,29 @@ type placedMention struct {
 	at fact.Span
 }
 
-// Nothing that these shapes allow means anything to a shell.
-var (
-	npmShape     = text.Lazy(`^(@\w[\w.-]*/)?\w[\w.-]*$`)
-	pypiShape    = text.Lazy(`^\w[\w.-]*$`)
-	modelShape   = text.Lazy(`^\w[\w.-]*/\w[\w.-]*$`)
-	imageShape   = text.Lazy(`^[a-z0-9][a-z0-9._-]*(/[a-z0-9][a-z0-9._-]*)*$`)
-	versionShape = text.Lazy(`^\w[\w.+-]{0,63}$`)
-)
-
-// form gives the shape of the ecosystem's names, or nil, and what goes before a version.
-func (m mention) form() (shape func() *regexp.Regexp, separator string) {
-	switch m.Ecosystem {
-	case fact.NPM:
-		return npmShape, "@"
-	case fact.PyPI:
-		return pypiShape, "=="
-	case fact.Model:
-		return modelShape, "@"
-	case fact.Image:
-		return imageShape, ":"
-	}
-	return nil, ""
+// forms give the shape of an ecosystem's names, and what goes before a version.
+// Nothing that the shapes allow means anything to a shell.
+var forms = map[fact.Ecosystem]struct {
+	shape     func() *regexp.Regexp
+	separator string
+}{
+	fact.NPM:   {text.Lazy(`^(@\w[\w.-]*/)?\w[\w.-]*$`), "@"},
+	fact.PyPI:  {text.Lazy(`^\w[\w.-]*$`), "=="},
+	fact.Model: {text.Lazy(`^\w[\w.-]*/\w[\w.-]*$`), "@"},
+	fact.Image: {text.Lazy(`^[a-z0-9][a-z0-9._-]*(/[a-z0-9][a-z0-9._-]*)*$`), ":"},
 }
+
+var versionShape = text.Lazy(`^\w[\w.+-]{0,63}$`)
 
 func (m mention) isWellFormed() bool {
 	const longestName = 214
-	shape, _ := m.form()
+	shape := forms[m.Ecosystem].shape
 	return shape != nil && len(m.Name) <= longestName && shape().MatchString(m.Name)
 }
 
 // source names it as a target, as in npm:NAME@VERSION.
 func (m mention) source() string {
-	_, separator := m.form()
+	separator := forms[m.Ecosystem].separator
 	return strings.TrimSuffix(string(m.Ecosystem)+":"+m.Name+separator+m.Version, separator)
 }
 

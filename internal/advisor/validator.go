@@ -3,7 +3,6 @@ package advisor
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/vetgate/vetgate/internal/vet"
@@ -84,7 +83,7 @@ func (c *consultation) admitMentions(mentions []mention, shown []passage) (kept 
 
 // admitPart adds the gate's report on something that only a model found.
 func (c *consultation) admitPart(part finding.Report) {
-	holdToCeiling(&part)
+	part.Cap(ceiling)
 	c.report.Parts = append(c.report.Parts, part)
 }
 
@@ -93,39 +92,11 @@ func (c *consultation) admitPart(part finding.Report) {
 func (c *consultation) admitPending() {
 	judged := c.vetter.Judge(vet.Subject{Known: c.report.Target}, &fact.Target{Delivery: fact.Delivery{Loose: true}, Advised: &c.pending})
 	c.pending = fact.Advised{}
-	holdToCeiling(judged)
-	last := lastEvidence(c.report)
+	judged.Cap(ceiling)
 	for _, f := range judged.Findings {
 		for i := range f.Evidence {
-			last++
-			f.Evidence[i].ID, f.Evidence[i].Excerpt = "EV-"+strconv.Itoa(last), string(c.redactor.mask(f.Evidence[i].Excerpt))
-		}
-		place := slices.IndexFunc(c.report.Findings, func(other finding.Finding) bool {
-			return cmp.Or(fact.FalseFirst(f.Waiver != nil, other.Waiver != nil), cmp.Compare(other.Severity, f.Severity)) < 0
-		})
-		if place < 0 {
-			place = len(c.report.Findings)
-		}
-		c.report.Findings = slices.Insert(c.report.Findings, place, f)
-	}
-}
-
-// holdToCeiling comes after the policy, which therefore cannot lift it.
-func holdToCeiling(r *finding.Report) {
-	for i := range r.Findings {
-		r.Findings[i].Severity = min(r.Findings[i].Severity, ceiling)
-	}
-	for i := range r.Parts {
-		holdToCeiling(&r.Parts[i])
-	}
-}
-
-func lastEvidence(r *finding.Report) (last int) {
-	for _, f := range r.AllFindings() {
-		for _, e := range f.Evidence {
-			n, _ := strconv.Atoi(strings.TrimPrefix(e.ID, "EV-"))
-			last = max(last, n)
+			f.Evidence[i].Excerpt = string(c.redactor.mask(f.Evidence[i].Excerpt))
 		}
 	}
-	return last
+	c.report.Add(judged.Findings)
 }

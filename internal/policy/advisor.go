@@ -43,14 +43,6 @@ type Search struct {
 // A Price is for a million tokens, in the currency of the user's choice.
 type Price struct{ Input, Output float64 }
 
-// Advisor returns the advisor's settings, with the defaults filled in. They are zero if the policy names none.
-func (p *Policy) Advisor() Advisor {
-	if p == nil {
-		return Advisor{}
-	}
-	return p.advisor
-}
-
 // IsLocal reports whether the service is on this machine or its private network.
 func (s Service) IsLocal() bool {
 	u, err := url.Parse(s.Endpoint)

@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/vetgate/vetgate/fingerprints"
@@ -38,27 +39,16 @@ func (a Approval) Package() string {
 	return string(a.Ecosystem) + ":" + a.Name
 }
 
-// Allowlist returns nil if the policy has none.
-func (p *Policy) Allowlist() *Allowlist {
-	if p == nil {
-		return nil
-	}
-	return p.allowlist
-}
-
 // WithoutAllowlist returns the policy as it would be with none.
 func (p *Policy) WithoutAllowlist() *Policy {
-	if p == nil {
-		return nil
-	}
-	rest := *p
+	rest := *cmp.Or(p, none)
 	rest.allowlist = nil
 	return &rest
 }
 
 // Service returns the entry with a name, or nil.
 func (l *Allowlist) Service(name string) *Approval {
-	return l.find(func(a *Approval) bool { return a.Service == name }).first()
+	return cmp.Or(l.find(func(a *Approval) bool { return a.Service == name })...)
 }
 
 // Package returns the entries for a package, whatever their versions.
@@ -69,14 +59,12 @@ func (l *Allowlist) Package(ecosystem fact.Ecosystem, name string) []*Approval {
 
 // Remote returns the entry for a server's URL, or nil.
 func (l *Allowlist) Remote(url string) *Approval {
-	return l.find(func(a *Approval) bool {
+	return cmp.Or(l.find(func(a *Approval) bool {
 		return a.URL != "" && strings.TrimSuffix(a.URL, "/") == strings.TrimSuffix(url, "/")
-	}).first()
+	})...)
 }
 
-type approvals []*Approval
-
-func (l *Allowlist) find(matches func(*Approval) bool) (found approvals) {
+func (l *Allowlist) find(matches func(*Approval) bool) (found []*Approval) {
 	if l == nil {
 		return nil
 	}
@@ -86,13 +74,6 @@ func (l *Allowlist) find(matches func(*Approval) bool) (found approvals) {
 		}
 	}
 	return found
-}
-
-func (found approvals) first() *Approval {
-	if len(found) == 0 {
-		return nil
-	}
-	return found[0]
 }
 
 // Egress lists the hosts that a server may reach: names, addresses, or

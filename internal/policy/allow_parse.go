@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"fmt"
 	"net/netip"
 	"strings"
 
@@ -18,13 +19,10 @@ func (r *reader) allowlist(n *yaml.Node) *Allowlist {
 	}
 	fields := r.fields(n, "allow", "applies_to", "servers")
 	list := &Allowlist{AppliesToAll: r.choice(fields["applies_to"], "applies_to", "servers", "all") == "all"}
-	isListed := map[string]bool{}
 	for _, p := range r.pairs(fields["servers"], "servers") {
-		approval := r.approval(r.text(p.key, "a service's name"), p.value)
-		if isListed[approval.Service] {
-			r.failf(p.key, "service %q is listed twice", approval.Service)
-		}
-		list.Approvals, isListed[approval.Service] = append(list.Approvals, approval), true
+		service := r.text(p.key, "a service's name")
+		r.once(p.key, fmt.Sprintf("service %q is listed twice, first", service))
+		list.Approvals = append(list.Approvals, r.approval(service, p.value))
 	}
 	return list
 }

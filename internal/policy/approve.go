@@ -169,10 +169,7 @@ func (a Approval) writeInto(entry *yaml.Node) {
 	if list.Kind == yaml.SequenceNode && slices.EqualFunc(list.Content, a.Egress.Hosts, func(n *yaml.Node, host string) bool { return n.Value == host }) {
 		return // its hosts may have comments
 	}
-	list.Kind, list.Tag, list.Style, list.Content = yaml.SequenceNode, "", yaml.FlowStyle, nil
-	for _, host := range a.Egress.Hosts {
-		item := new(yaml.Node)
-		item.SetString(host)
-		list.Content = append(list.Content, item)
-	}
+	var hosts yaml.Node
+	_ = hosts.Encode(a.Egress.Hosts) // any strings can be
+	list.Kind, list.Tag, list.Style, list.Content = yaml.SequenceNode, "", yaml.FlowStyle, hosts.Content
 }

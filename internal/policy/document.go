@@ -2,10 +2,10 @@ package policy
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
-	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -13,6 +13,8 @@ import (
 	"go.yaml.in/yaml/v3"
 	encodings "golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/vetgate/vetgate/scan/text"
 )
 
 // withoutBOM drops a byte order mark, and turns UTF-16 into UTF-8. Windows
@@ -62,13 +64,10 @@ func firstUnreadableLine(data []byte) int {
 	return 0
 }
 
+var syntaxFault = text.Lazy(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)`)
+
 // syntaxError rewrites "yaml: line 3: problem". The parser leaves out line 1.
 func syntaxError(name string, err error) error {
-	line, problem := 1, strings.TrimPrefix(err.Error(), "yaml: ")
-	if place, rest, ok := strings.Cut(problem, ": "); ok {
-		if n, err := strconv.Atoi(strings.TrimPrefix(place, "line ")); err == nil {
-			line, problem = n, rest
-		}
-	}
-	return fmt.Errorf("%s:%d: invalid YAML: %s", name, line, problem)
+	m := syntaxFault().FindStringSubmatch(err.Error())
+	return fmt.Errorf("%s:%s: invalid YAML: %s", name, cmp.Or(m[1], "1"), m[2])
 }

@@ -22,14 +22,6 @@ type Gate struct {
 	CacheFor time.Duration
 }
 
-// Gate returns the gate's settings, with the defaults filled in.
-func (p *Policy) Gate() Gate {
-	if p == nil {
-		return new(reader).gate(nil)
-	}
-	return p.gate
-}
-
 // Lists reports whether a registry is at, or below, one of those listed.
 func (g Gate) Lists(registry string) bool {
 	named, err := url.Parse(registry)
@@ -40,10 +32,11 @@ func (g Gate) Lists(registry string) bool {
 	})
 }
 
+const usualCacheMinutes = 10
+
 var threePartVersion = text.Lazy(`^\d+\.\d+\.\d+$`)
 
 func (r *reader) gate(n *yaml.Node) Gate {
-	const usualCacheMinutes = 10
 	fields := r.fields(n, "gate", "min_release_days", "lookalike_days", "image_floors", "registries", "cache_minutes")
 	days := r.fields(fields["min_release_days"], "min_release_days", "popular", "other")
 	usual := rules.DefaultTerms
@@ -66,8 +59,6 @@ func (r *reader) gate(n *yaml.Node) Gate {
 			g.ImageFloors[image] = append(g.ImageFloors[image], floor)
 		}
 	}
-	for _, item := range r.list(fields["registries"], "registries") {
-		g.Registries = append(g.Registries, r.address(item, "a registry"))
-	}
+	g.Registries = each(r.list(fields["registries"], "registries"), func(n *yaml.Node) string { return r.address(n, "a registry") })
 	return g
 }

@@ -9,14 +9,6 @@ type Guard struct {
 	AcceptProxyVariables bool
 }
 
-// Guard returns the guard's settings.
-func (p *Policy) Guard() Guard {
-	if p == nil {
-		return Guard{}
-	}
-	return p.guard
-}
-
 func (r *reader) guard(n *yaml.Node) Guard {
 	fields := r.fields(n, "guard", "accept_proxy_variables")
 	return Guard{AcceptProxyVariables: r.choice(fields["accept_proxy_variables"], "accept_proxy_variables", "false", "true") == "true"}

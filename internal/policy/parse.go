@@ -21,25 +21,20 @@ func Parse(name string, data []byte) (*Policy, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &reader{name: name}
+	r := &reader{name: name, lines: map[string]int{}}
 	// The version comes first: a newer file's keys are not slips of the pen.
 	r.checkVersion(root)
 	fields := r.fields(root, "the policy", "version", "rules", "waivers", "installers", "text_rules", "allow", "gate", "guard", "advisor")
 	if fields["version"] == nil {
 		r.failf(root, "the policy has no version; start it with \"version: %d\"", version)
 	}
-	p := &Policy{source: data, textRules: r.textRules(fields["text_rules"])}
-	var ids []string
+	p := &Policy{source: data, textRules: each(r.list(fields["text_rules"], "text_rules"), r.textRule)}
 	for _, rule := range slices.Concat(rules.All(), p.textRules) {
-		ids = append(ids, rule.ID)
+		r.ruleIDs = append(r.ruleIDs, rule.ID)
 	}
-	p.grades, p.off = r.grades(fields["rules"], ids)
-	for _, n := range r.list(fields["waivers"], "waivers") {
-		p.waivers = append(p.waivers, r.waiver(n, ids))
-	}
-	for _, n := range r.list(fields["installers"], "installers") {
-		p.installers = append(p.installers, r.installer(n))
-	}
+	p.grades, p.off = r.grades(fields["rules"])
+	p.waivers = each(r.list(fields["waivers"], "waivers"), r.waiver)
+	p.installers = each(r.list(fields["installers"], "installers"), r.installer)
 	p.allowlist, p.gate = r.allowlist(fields["allow"]), r.gate(fields["gate"])
 	p.guard, p.advisor = r.guard(fields["guard"]), r.advisor(fields["advisor"])
 	if r.err != nil {
@@ -63,15 +58,11 @@ func (r *reader) checkVersion(root *yaml.Node) {
 	}
 }
 
-func (r *reader) grades(n *yaml.Node, ids []string) (grades map[string]finding.Severity, off map[string]bool) {
+func (r *reader) grades(n *yaml.Node) (grades map[string]finding.Severity, off map[string]bool) {
 	grades, off = map[string]finding.Severity{}, map[string]bool{}
-	lines := map[string]int{}
 	for _, p := range r.pairs(n, "rules") {
-		id := r.ruleID(p.key, ids)
-		if line, ok := lines[id]; ok {
-			r.failf(p.key, "rule %s is already graded on line %d", id, line)
-		}
-		lines[id] = p.key.Line
+		id := r.ruleID(p.key)
+		r.once(p.key, "rule "+id+" is already graded")
 		if strings.EqualFold(r.text(p.value, "the grade"), "off") {
 			off[id] = true
 		} else {
@@ -93,14 +84,14 @@ func (r *reader) severity(n *yaml.Node, choices string) finding.Severity {
 	return severity
 }
 
-// ruleID reads one of ids, in any case.
-func (r *reader) ruleID(n *yaml.Node, ids []string) string {
+// ruleID reads the ID of a known rule, in any case.
+func (r *reader) ruleID(n *yaml.Node) string {
 	written := r.text(n, "the rule")
 	id := strings.ToUpper(written)
-	if id == "" || slices.Contains(ids, id) {
+	if id == "" || slices.Contains(r.ruleIDs, id) {
 		return id
 	}
-	if near := nearest(id, ids); near != "" {
+	if near := nearest(id, r.ruleIDs); near != "" {
 		r.failf(n, "unknown rule %q; did you mean %s?", written, near)
 	} else {
 		r.failf(n, "unknown rule %q; \"vetgate rules\" lists them", written)

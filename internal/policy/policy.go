@@ -5,6 +5,7 @@
 package policy
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -27,29 +28,31 @@ type Policy struct {
 	source     []byte
 }
 
+// none stands in for a nil policy.
+var none = &Policy{gate: Gate{Terms: rules.DefaultTerms, CacheFor: usualCacheMinutes * time.Minute}}
+
 // Source returns what the policy was parsed from, for another process to parse.
-func (p *Policy) Source() []byte {
-	if p == nil {
-		return nil
-	}
-	return p.source
-}
+func (p *Policy) Source() []byte { return cmp.Or(p, none).source }
 
 // Installers lists the URLs of the installer scripts that the user trusts.
-func (p *Policy) Installers() []string {
-	if p == nil {
-		return nil
-	}
-	return slices.Clone(p.installers)
-}
+func (p *Policy) Installers() []string { return slices.Clone(cmp.Or(p, none).installers) }
 
 // Rules lists the user's own text rules, but for those that are turned off.
 func (p *Policy) Rules() []*rules.Rule {
-	if p == nil {
-		return nil
-	}
-	return slices.DeleteFunc(slices.Clone(p.textRules), func(r *rules.Rule) bool { return p.off[r.ID] })
+	return slices.DeleteFunc(slices.Clone(cmp.Or(p, none).textRules), func(r *rules.Rule) bool { return p.off[r.ID] })
 }
+
+// Allowlist returns nil if the policy has none.
+func (p *Policy) Allowlist() *Allowlist { return cmp.Or(p, none).allowlist }
+
+// Gate returns the gate's settings, with the defaults filled in.
+func (p *Policy) Gate() Gate { return cmp.Or(p, none).gate }
+
+// Guard returns the guard's settings.
+func (p *Policy) Guard() Guard { return cmp.Or(p, none).guard }
+
+// Advisor returns the advisor's settings, with the defaults filled in. They are zero if the policy names none.
+func (p *Policy) Advisor() Advisor { return cmp.Or(p, none).advisor }
 
 // Apply regrades, drops and waives the report's own findings, not those of its
 // parts. It leaves them worst first, with the waived ones last.

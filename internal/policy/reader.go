@@ -21,6 +21,9 @@ import (
 type reader struct {
 	name string
 	err  error
+	// ruleIDs are the built-in rules' and the user's own.
+	ruleIDs []string
+	lines   map[string]int // for once
 }
 
 func (r *reader) place(n *yaml.Node) string { return fmt.Sprintf("%s:%d", r.name, n.Line) }
@@ -29,6 +32,14 @@ func (r *reader) failf(n *yaml.Node, format string, args ...any) {
 	if r.err == nil {
 		r.err = fmt.Errorf("%s: %s", r.place(n), fmt.Sprintf(format, args...))
 	}
+}
+
+// once refuses the second node that would have the same fault.
+func (r *reader) once(n *yaml.Node, fault string) {
+	if line, seen := r.lines[fault]; seen {
+		r.failf(n, "%s on line %d", fault, line)
+	}
+	r.lines[fault] = n.Line
 }
 
 func resolve(n *yaml.Node) *yaml.Node {
@@ -205,4 +216,12 @@ func (r *reader) duration(n *yaml.Node, what string, usual time.Duration) time.D
 		r.failf(n, "%s must be a time above zero, such as 90s, not %q", what, written)
 	}
 	return d
+}
+
+// each reads the items of a list.
+func each[T any](items []*yaml.Node, read func(*yaml.Node) T) (all []T) {
+	for _, n := range items {
+		all = append(all, read(n))
+	}
+	return all
 }

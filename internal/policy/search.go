@@ -25,11 +25,7 @@ func (r *reader) search(rule, pattern, literals *yaml.Node) search {
 	case pattern != nil:
 		return r.patternSearch(pattern)
 	}
-	var words []string
-	for _, n := range r.filledList(literals, "literals") {
-		words = append(words, text.LowerASCII(r.text(n, "a literal")))
-	}
-	return literalSearch(words)
+	return literalSearch(each(r.filledList(literals, "literals"), func(n *yaml.Node) string { return text.LowerASCII(r.text(n, "a literal")) }))
 }
 
 func (r *reader) patternSearch(n *yaml.Node) search {

@@ -47,24 +47,11 @@ func (c textCheck) reads(path string) bool {
 	return len(c.paths) == 0 || slices.ContainsFunc(c.paths, func(glob string) bool { return doublestar.MatchUnvalidated(glob, path) })
 }
 
-func (r *reader) textRules(list *yaml.Node) []*rules.Rule {
-	var all []*rules.Rule
-	lines := map[string]int{}
-	for _, n := range r.list(list, "text_rules") {
-		rule := r.textRule(n)
-		if line, ok := lines[rule.ID]; ok {
-			r.failf(n, "rule %s is already defined on line %d", rule.ID, line)
-		}
-		lines[rule.ID] = n.Line
-		all = append(all, rule)
-	}
-	return all
-}
-
 func (r *reader) textRule(n *yaml.Node) *rules.Rule {
 	fields := r.fields(n, "a text rule", "id", "title", "message", "pattern", "literals", "paths", "severity", "fix")
 	r.require(n, "a text rule", fields, "id")
 	id := r.newRuleID(fields["id"])
+	r.once(n, "rule "+id+" is already defined")
 	title, message := r.sentence(fields["title"], "title"), r.sentence(fields["message"], "message")
 	if title == "" && message == "" {
 		r.failf(n, "a text rule needs a title or a message")
@@ -83,9 +70,7 @@ func (r *reader) textCheck(n *yaml.Node, fields map[string]*yaml.Node, message s
 	if severity := fields["severity"]; severity != nil {
 		check.severity = r.severity(severity, severities)
 	}
-	for _, glob := range r.filledList(fields["paths"], "paths") {
-		check.paths = append(check.paths, r.pathGlob(glob))
-	}
+	check.paths = each(r.filledList(fields["paths"], "paths"), r.pathGlob)
 	return check
 }
 

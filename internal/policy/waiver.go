@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"path/filepath"
@@ -25,11 +26,11 @@ type waiver struct {
 
 var fingerprintShape = text.Lazy(`^[0-9a-f]{24}$`)
 
-func (r *reader) waiver(n *yaml.Node, ids []string) waiver {
+func (r *reader) waiver(n *yaml.Node) waiver {
 	fields := r.fields(n, "a waiver", "rule", "target", "path", "fingerprint", "reason", "expires")
 	r.require(n, "a waiver", fields, "rule", "reason")
 	w := waiver{
-		rule:        r.ruleID(fields["rule"], ids),
+		rule:        r.ruleID(fields["rule"]),
 		target:      r.glob(fields["target"], "target"),
 		path:        r.pathGlob(fields["path"]),
 		fingerprint: strings.ToLower(r.text(fields["fingerprint"], "fingerprint")),
@@ -46,12 +47,8 @@ func (r *reader) waiver(n *yaml.Node, ids []string) waiver {
 }
 
 // Expired gives a line for each waiver that has lapsed.
-func (p *Policy) Expired(today time.Time) []string {
-	if p == nil {
-		return nil
-	}
-	var lines []string
-	for _, w := range p.waivers {
+func (p *Policy) Expired(today time.Time) (lines []string) {
+	for _, w := range cmp.Or(p, none).waivers {
 		if w.hasLapsed(today) {
 			lines = append(lines, fmt.Sprintf("%s: the waiver of %s expired on %s; renew or remove it", w.place, w.rule, w.Expires))
 		}

@@ -6,7 +6,6 @@ import (
 
 	"github.com/vetgate/vetgate/scan"
 	"github.com/vetgate/vetgate/scan/fact"
-	"github.com/vetgate/vetgate/scan/finding"
 )
 
 // ServedFacts is Collect for what a running server offers: see [scan.Served].
@@ -17,12 +16,4 @@ func (v Vetter) ServedFacts(source string, c *fact.Catalog) *fact.Target {
 	target.Bundles = []fact.Bundle{{Kind: fact.ServerBundle, Root: ".", Name: shown(c.Name), Version: shown(c.Version)}}
 	target.Served = &fact.Served{}
 	return target
-}
-
-// capLive holds live evidence to high, whatever a rule or the policy says. A
-// server can answer each caller differently, so nobody else could confirm a block.
-func capLive(findings []finding.Finding) {
-	for i := range findings {
-		findings[i].Severity = min(findings[i].Severity, finding.High)
-	}
 }

@@ -112,7 +112,7 @@ func (v Vetter) judge(s Subject, target *fact.Target, gains []rules.Gain) *findi
 	v.Policy.Apply(report, v.Today)
 	report = secretsOf(target).MaskReport(report)
 	if target.Served != nil {
-		capLive(report.Findings)
+		report.Cap(finding.High) // a server can answer each caller differently
 	}
 	report.Fold()
 	return report

@@ -1,11 +1,9 @@
 package finding
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -101,23 +99,4 @@ func noticeFor(f Finding) Finding {
 	f.Message, f.Fingerprint, f.Seal, f.Group, f.Basis = TooMany, Hash(f.Rule, TooMany, ".", "", "1"), "", "", Hashed
 	f.Evidence = []Evidence{{Path: ".", Line: 1, Column: 1, EndLine: 1, EndColumn: 1}}
 	return f
-}
-
-// numberNewEvidence leaves the IDs that there are, which may have been cited.
-func (r *Report) numberNewEvidence() {
-	last := 0
-	for _, f := range r.AllFindings() {
-		for _, e := range f.Evidence {
-			n, _ := strconv.Atoi(strings.TrimPrefix(e.ID, "EV-"))
-			last = max(last, n)
-		}
-	}
-	for _, f := range r.Findings {
-		for i, e := range f.Evidence {
-			if e.ID == "" {
-				last++
-			}
-			f.Evidence[i].ID = cmp.Or(e.ID, "EV-"+strconv.Itoa(last))
-		}
-	}
 }

@@ -4,18 +4,58 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/vetgate/vetgate/scan/fact"
 )
 
+// Add puts findings of another report among r's own, with new IDs for their evidence.
+func (r *Report) Add(findings []Finding) {
+	clearIDs(findings)
+	r.Findings = append(r.Findings, findings...)
+	r.SortFindings()
+	r.numberNewEvidence()
+}
+
+// Cap holds the findings of the report and its parts to a grade. It is for evidence that nobody
+// else could confirm, a running server's or a model's, and comes after the policy, which cannot lift it.
+func (r *Report) Cap(ceiling Severity) {
+	for i := range r.Findings {
+		r.Findings[i].Severity = min(r.Findings[i].Severity, ceiling)
+	}
+	for i := range r.Parts {
+		r.Parts[i].Cap(ceiling)
+	}
+}
+
 // Renumber makes the IDs of evidence unique across the report and its parts.
 func (r *Report) Renumber() {
-	n := 0
-	for _, f := range r.AllFindings() {
+	clearIDs(r.AllFindings())
+	r.numberNewEvidence()
+}
+
+func clearIDs(findings []Finding) {
+	for _, f := range findings {
 		for i := range f.Evidence {
-			n++
-			f.Evidence[i].ID = "EV-" + strconv.Itoa(n)
+			f.Evidence[i].ID = ""
 		}
+	}
+}
+
+// numberNewEvidence leaves the IDs that there are, which may have been cited.
+func (r *Report) numberNewEvidence() {
+	var unnumbered []*Evidence
+	last := 0
+	for _, f := range r.AllFindings() {
+		for i, e := range f.Evidence {
+			n, _ := strconv.Atoi(strings.TrimPrefix(e.ID, "EV-"))
+			if last = max(last, n); e.ID == "" {
+				unnumbered = append(unnumbered, &f.Evidence[i])
+			}
+		}
+	}
+	for i, e := range unnumbered {
+		e.ID = "EV-" + strconv.Itoa(last+1+i)
 	}
 }
 

@@ -35,13 +35,18 @@ type registry struct {
 	servers int
 }
 
-var registries = map[fact.Ecosystem]func() registry{
-	fact.NPM:  sync.OnceValue(func() registry { return loadRegistry(fact.NPM, npmText) }),
-	fact.PyPI: sync.OnceValue(func() registry { return loadRegistry(fact.PyPI, pypiText) }),
+var registries = map[fact.Ecosystem]func() registry{fact.NPM: loader(fact.NPM, npmText), fact.PyPI: loader(fact.PyPI, pypiText)}
+
+func loader(ecosystem fact.Ecosystem, popularText string) func() registry {
+	return sync.OnceValue(func() registry { return newRegistry(serversOf(ecosystem), table.Parse(popularText).Lines("")) })
 }
 
-func loadRegistry(ecosystem fact.Ecosystem, popularText string) registry {
-	return newRegistry(serversOf(ecosystem), table.Parse(popularText).Lines(""))
+// registryOf is empty for an ecosystem that has no list.
+func registryOf(ecosystem fact.Ecosystem) registry {
+	if load := registries[ecosystem]; load != nil {
+		return load()
+	}
+	return registry{}
 }
 
 func serversOf(ecosystem fact.Ecosystem) []string {
@@ -72,21 +77,13 @@ func NormalName(ecosystem fact.Ecosystem, name string) string {
 // of. A well-known name is never one. In a well-known scope, whose packages are
 // often named alike, only a near miss of one of its MCP packages is.
 func Imitates(ecosystem fact.Ecosystem, name string) (string, bool) {
-	load, listed := registries[ecosystem]
-	if !listed {
-		return "", false
-	}
-	return load().imitatedBy(NormalName(ecosystem, name))
+	return registryOf(ecosystem).imitatedBy(NormalName(ecosystem, name))
 }
 
 // Resembles is Imitates with a wider net, for a name that has no history to
 // speak for it: one edit from any well-known name is enough.
 func Resembles(ecosystem fact.Ecosystem, name string) (string, bool) {
-	load, listed := registries[ecosystem]
-	if !listed {
-		return "", false
-	}
-	return load().resembledBy(NormalName(ecosystem, name))
+	return registryOf(ecosystem).resembledBy(NormalName(ecosystem, name))
 }
 
 func (r registry) resembledBy(name string) (string, bool) {
@@ -159,6 +156,5 @@ func (r registry) siblingNear(name string) (string, bool) {
 
 // IsPopular reports whether a name is on the lists of well-known packages.
 func IsPopular(ecosystem fact.Ecosystem, name string) bool {
-	load, listed := registries[ecosystem]
-	return listed && slices.Contains(load().ranked, NormalName(ecosystem, name))
+	return slices.Contains(registryOf(ecosystem).ranked, NormalName(ecosystem, name))
 }

@@ -46,29 +46,23 @@ type Model struct {
 }
 
 // A Client asks the user's hub. It is safe for concurrent use.
-type Client struct{ web *remote.Client }
-
-// New returns a Client.
-func New(web *remote.Client) *Client { return &Client{web} }
-
-func (c *Client) endpoint() (*remote.Endpoint, error) {
-	e, err := remote.NewEndpoint(urlVariable, cmp.Or(c.web.Getenv(urlVariable), publicURL), c.web.Getenv)
-	if err != nil {
-		return nil, err
-	}
-	if token := strings.TrimSpace(c.web.Getenv("HF_TOKEN")); token != "" {
-		e.Credential = func(*url.URL) string { return "Bearer " + token }
-	}
-	e.LoginHint = "check the name, and set HF_TOKEN if the model is private"
-	return e, nil
+type Client struct {
+	web *remote.Client
+	remote.Service
 }
 
-// Source names the hub, without any credential.
-func (c *Client) Source() string {
-	if e, err := c.endpoint(); err == nil {
-		return e.String()
-	}
-	return urlVariable
+// New returns a Client.
+func New(web *remote.Client) *Client {
+	return &Client{web, web.Service(urlVariable, publicURL, func(e *remote.Endpoint) {
+		inURL := e.Credential
+		e.Credential = func(u *url.URL) string {
+			if token := strings.TrimSpace(web.Getenv("HF_TOKEN")); token != "" {
+				return "Bearer " + token
+			}
+			return inURL(u)
+		}
+		e.LoginHint = "check the name, and set HF_TOKEN if the model is private"
+	})}
 }
 
 // Validate says what is malformed. It also keeps a name from steering the request to another path.
@@ -81,7 +75,7 @@ func Validate(name, revision string) error {
 
 // Model describes a revision of a model, or its newest if revision is empty.
 func (c *Client) Model(ctx context.Context, name, revision string) (*Model, error) {
-	e, err := c.endpoint()
+	e, err := c.Endpoint()
 	if err := cmp.Or(Validate(name, revision), err); err != nil {
 		return nil, err
 	}

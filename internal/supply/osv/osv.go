@@ -38,27 +38,13 @@ type Package struct {
 
 // A Client asks the user's database. It is safe for concurrent use.
 type Client struct {
-	web      *remote.Client
-	endpoint func() (*remote.Endpoint, error)
+	web *remote.Client
+	remote.Service
 }
 
 // New returns a Client.
 func New(web *remote.Client) *Client {
-	return &Client{web, sync.OnceValues(func() (*remote.Endpoint, error) {
-		e, err := remote.NewEndpoint(urlVariable, cmp.Or(web.Getenv(urlVariable), publicURL), web.Getenv)
-		if err == nil {
-			e.LoginHint = "put USER:TOKEN@ in " + urlVariable
-		}
-		return e, err
-	})}
-}
-
-// Source names the database, without any credential.
-func (c *Client) Source() string {
-	if e, err := c.endpoint(); err == nil {
-		return e.String()
-	}
-	return urlVariable
+	return &Client{web, web.Service(urlVariable, publicURL, func(e *remote.Endpoint) { e.LoginHint = "put USER:TOKEN@ in " + urlVariable })}
 }
 
 type query struct {
@@ -260,7 +246,7 @@ func vulnsOf(page remote.Object) (listed []remote.Object, ok bool) {
 
 // ask posts question, or gets the path if there is none.
 func (c *Client) ask(ctx context.Context, path string, question any) (answer remote.Object, doc remote.Document, err error) {
-	e, err := c.endpoint()
+	e, err := c.Endpoint()
 	if err != nil {
 		return nil, doc, err
 	}

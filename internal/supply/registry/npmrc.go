@@ -53,14 +53,14 @@ func parseNpmrc(getenv func(string) string, files ...fact.Snippet) npmrc {
 
 // endpoint returns the registry that serves the named package.
 func (rc npmrc) endpoint(name string, getenv func(string) string) (*remote.Endpoint, error) {
-	setting, general := remote.FirstSet(getenv, "npm_config_registry", "NPM_CONFIG_REGISTRY")
+	setting, general := firstSet(getenv, "npm_config_registry", "NPM_CONFIG_REGISTRY")
 	if general == "" {
 		setting, general = "registry in .npmrc", cmp.Or(rc["registry"], npmRegistry)
 	}
 	address := general
 	if scope, _, ok := strings.Cut(name, "/"); ok {
 		key := scope + ":registry"
-		if _, scoped := remote.FirstSet(getenv, "npm_config_"+key, "NPM_CONFIG_"+key); scoped != "" || rc[key] != "" {
+		if _, scoped := firstSet(getenv, "npm_config_"+key, "NPM_CONFIG_"+key); scoped != "" || rc[key] != "" {
 			setting, address = key, cmp.Or(scoped, rc[key])
 		}
 	}

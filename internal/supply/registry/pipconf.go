@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/vetgate/vetgate/internal/supply/remote"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/format/document"
 	"github.com/vetgate/vetgate/scan/format/settings"
@@ -32,7 +31,7 @@ func loadIndexes(tool string, getenv func(string) string) (userIndexes, error) {
 		return settings.Unnamed(fact.NewRecord("", address, "", time.Time{}).Snippet()).Text
 	}
 	var own userIndexes
-	own.setting, own.primary = remote.FirstSet(getenv, indexVariables[tool][0]...)
+	own.setting, own.primary = firstSet(getenv, indexVariables[tool][0]...)
 	own.primary, own.isVariable = unnamed(own.primary), own.primary != ""
 	for _, name := range indexVariables[tool][1] {
 		for address := range strings.FieldsSeq(getenv(name)) {

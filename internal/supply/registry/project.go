@@ -29,8 +29,7 @@ const (
 type Project struct {
 	Ecosystem fact.Ecosystem
 	Name      string // normalised, for PyPI
-	// Source names the registry, without any credential.
-	Source    string
+
 	Retrieved time.Time
 	// Created is the earliest date on record, or zero.
 	Created time.Time
@@ -104,7 +103,7 @@ func (c *Client) Project(ctx context.Context, spec Spec, detail Detail) (*Projec
 	if err != nil {
 		return nil, err
 	}
-	p := &Project{Ecosystem: spec.Ecosystem, Name: spec.Canonical(), Source: reg.String(), reg: reg, offline: c.web.Offline, choice: c.choice}
+	p := &Project{Ecosystem: spec.Ecosystem, Name: spec.Canonical(), reg: reg, offline: c.web.Offline, choice: c.choice}
 	if spec.Ecosystem == fact.NPM {
 		err = c.readPackument(ctx, p, detail)
 	} else {

@@ -102,3 +102,13 @@ func NodePrefix(getenv func(string) string) string {
 	}
 	return ""
 }
+
+// firstSet returns the first of the variables that has a value.
+func firstSet(getenv func(string) string, names ...string) (name, value string) {
+	for _, name := range names {
+		if value := getenv(name); value != "" {
+			return name, value
+		}
+	}
+	return "", ""
+}

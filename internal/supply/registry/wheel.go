@@ -1,6 +1,7 @@
 package registry
 
 import (
+	"cmp"
 	"runtime"
 	"slices"
 	"strconv"
@@ -28,12 +29,7 @@ type system struct {
 }
 
 func (p Platform) systems() []system {
-	if p.OS == "" {
-		p.OS = runtime.GOOS
-	}
-	if p.Arch == "" {
-		p.Arch = runtime.GOARCH
-	}
+	p.OS, p.Arch = cmp.Or(p.OS, runtime.GOOS), cmp.Or(p.Arch, runtime.GOARCH)
 	machines := map[string][]string{
 		"linux/amd64": {"x86_64"}, "linux/arm64": {"aarch64"}, "windows/amd64": {"amd64"}, "windows/arm64": {"arm64"},
 		"darwin/amd64": {"x86_64", "intel", "fat64", "fat32", "universal2", "universal"}, "darwin/arm64": {"arm64", "universal2"},

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"math"
+	"net"
 	"os"
 	"path/filepath"
 
@@ -86,11 +87,7 @@ func (s shelf) write(kind, name string, parts ...[]byte) {
 	if err != nil {
 		return
 	}
-	for _, part := range parts {
-		if err == nil {
-			_, err = f.Write(part)
-		}
-	}
+	_, err = (*net.Buffers)(&parts).WriteTo(f)
 	if f.Close() != nil || err != nil || os.Rename(f.Name(), filepath.Join(dir, name)) != nil {
 		_ = os.Remove(f.Name())
 	}

@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // HostsVariable lists further hosts that may serve files. They get no token.
@@ -116,12 +117,27 @@ func BasicAuth(user, password string) string {
 	return "Basic " + base64.StdEncoding.EncodeToString([]byte(user+":"+password))
 }
 
-// FirstSet returns the first of the variables that has a value.
-func FirstSet(getenv func(string) string, names ...string) (name, value string) {
-	for _, name := range names {
-		if value := getenv(name); value != "" {
-			return name, value
+// A Service is an API whose address a variable may change.
+type Service struct {
+	Endpoint func() (*Endpoint, error)
+	variable string
+}
+
+// Service returns the API at a variable's address, or else the public one. setUp gives it its credential and its hint.
+func (c *Client) Service(variable, public string, setUp func(*Endpoint)) Service {
+	return Service{sync.OnceValues(func() (*Endpoint, error) {
+		e, err := NewEndpoint(variable, cmp.Or(c.Getenv(variable), public), c.Getenv)
+		if err == nil {
+			setUp(e)
 		}
+		return e, err
+	}), variable}
+}
+
+// Source names the service, without any credential.
+func (s Service) Source() string {
+	if e, err := s.Endpoint(); err == nil {
+		return e.String()
 	}
-	return "", ""
+	return s.variable
 }

@@ -1,6 +1,7 @@
 package remote
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net/http"
@@ -48,24 +49,20 @@ func failForNow(format string, args ...any) error {
 	return &failure{cause: ErrUnreachable, message: fmt.Sprintf(format, args...), transient: true}
 }
 
-// IsTransient reports whether the same request may succeed later.
-func IsTransient(err error) bool {
-	f, ok := errors.AsType[*failure](err)
-	return ok && f.transient
+// failureIn returns the failure that err holds, or else an empty one.
+func failureIn(err error) *failure {
+	f, _ := errors.AsType[*failure](err)
+	return cmp.Or(f, new(failure))
 }
 
+// IsTransient reports whether the same request may succeed later.
+func IsTransient(err error) bool { return failureIn(err).transient }
+
 // Header returns a header of the reply that err stands for.
-func Header(err error, name string) string {
-	if f, ok := errors.AsType[*failure](err); ok {
-		return f.header.Get(name)
-	}
-	return ""
-}
+func Header(err error, name string) string { return failureIn(err).header.Get(name) }
 
 // Served returns the digest that a download turned out to have, if err is that it differs.
 func Served(err error) (Digest, bool) {
-	if f, ok := errors.AsType[*failure](err); ok {
-		return f.served, f.served != Digest{}
-	}
-	return Digest{}, false
+	served := failureIn(err).served
+	return served, served != Digest{}
 }

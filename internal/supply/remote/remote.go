@@ -3,6 +3,7 @@
 package remote
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
@@ -42,9 +43,7 @@ func New(cfg Config) *Client {
 	if cfg.Getenv == nil {
 		cfg.Getenv = func(string) string { return "" }
 	}
-	if cfg.UserAgent == "" {
-		cfg.UserAgent = "vetgate"
-	}
+	cfg.UserAgent = cmp.Or(cfg.UserAgent, "vetgate")
 	return &Client{
 		Config:    cfg,
 		Timing:    Timing{Stall: 8 * time.Second, Document: time.Minute, File: 10 * time.Minute, Backoff: 100 * time.Millisecond, RetryAfter: 2 * time.Second},

@@ -2,6 +2,7 @@ package remote
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -9,6 +10,7 @@ import (
 	"net/http"
 	"net/url"
 	"strconv"
+	"strings"
 	"time"
 
 	"golang.org/x/net/http/httpproxy"
@@ -40,11 +42,8 @@ type reply struct {
 }
 
 func newTransport(getenv func(string) string) http.RoundTripper {
-	var settings httpproxy.Config
-	_, settings.HTTPProxy = FirstSet(getenv, "HTTP_PROXY", "http_proxy")
-	_, settings.HTTPSProxy = FirstSet(getenv, "HTTPS_PROXY", "https_proxy")
-	_, settings.NoProxy = FirstSet(getenv, "NO_PROXY", "no_proxy")
-	proxy := settings.ProxyFunc()
+	variable := func(name string) string { return cmp.Or(getenv(name), getenv(strings.ToLower(name))) }
+	proxy := (&httpproxy.Config{HTTPProxy: variable("HTTP_PROXY"), HTTPSProxy: variable("HTTPS_PROXY"), NoProxy: variable("NO_PROXY")}).ProxyFunc()
 	return &http.Transport{
 		Proxy:               func(r *http.Request) (*url.URL, error) { return proxy(r.URL) },
 		ForceAttemptHTTP2:   true,
@@ -100,9 +99,7 @@ func (c *Client) follow(ctx context.Context, reg *Endpoint, req Request) (reply,
 		location := rep.header.Get("Location")
 		if rep.status/100 != 3 || rep.status == http.StatusNotModified || location == "" {
 			err := statusError(reg, req, rep.status)
-			if f, ok := errors.AsType[*failure](err); ok {
-				f.header = rep.header
-			}
+			failureIn(err).header = rep.header
 			return rep, err
 		}
 		next, err := req.URL.Parse(location)
@@ -165,8 +162,7 @@ func (c *Client) exchange(ctx context.Context, reg *Endpoint, req Request) (repl
 		return reply{}, tooLarge(req.Limit)
 	}
 	// The cap counts decompressed bytes, so it stops a gzip bomb too.
-	body := &watchedReader{resp.Body, func() { watchdog.Reset(c.Timing.Stall) }}
-	rep.body, err = req.intake.readAll(body, req.Limit)
+	rep.body, err = req.intake.readAll(io.TeeReader(resp.Body, feeder{watchdog, c.Timing.Stall}), req.Limit)
 	if _, isCrowded := errors.AsType[crowded](err); isCrowded || errors.Is(err, ErrTooLarge) {
 		return reply{}, err
 	} else if err != nil {
@@ -206,16 +202,13 @@ func tooLarge(limit int64) error {
 	return Fail(ErrTooLarge, "the registry's reply is over the cap of %d bytes; fetch the package yourself and scan the file", limit)
 }
 
-// A watchedReader calls progress whenever bytes arrive.
-type watchedReader struct {
-	r        io.Reader
-	progress func()
+// A feeder puts a watchdog off whenever bytes arrive.
+type feeder struct {
+	watchdog *time.Timer
+	stall    time.Duration
 }
 
-func (w *watchedReader) Read(p []byte) (int, error) {
-	n, err := w.r.Read(p)
-	if n > 0 {
-		w.progress()
-	}
-	return n, err
+func (f feeder) Write(p []byte) (int, error) {
+	f.watchdog.Reset(f.stall)
+	return len(p), nil
 }

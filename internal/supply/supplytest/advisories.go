@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/vetgate/vetgate/internal/supply/registry"
+	"github.com/vetgate/vetgate/internal/supply/registry/registrytest"
 	"github.com/vetgate/vetgate/scan/fact"
 )
 
@@ -66,7 +67,7 @@ func (w *World) serveQuery(out http.ResponseWriter, r *http.Request) {
 		out.WriteHeader(http.StatusBadRequest)
 		return
 	}
-	reply(out, object{"vulns": w.advisories(q)})
+	registrytest.Reply(out, object{"vulns": w.advisories(q)})
 }
 
 func (w *World) serveBatch(out http.ResponseWriter, r *http.Request) {
@@ -84,12 +85,12 @@ func (w *World) serveBatch(out http.ResponseWriter, r *http.Request) {
 		}
 		results = append(results, object{"vulns": ids})
 	}
-	reply(out, object{"results": results})
+	registrytest.Reply(out, object{"results": results})
 }
 
 func (w *World) serveAdvisory(out http.ResponseWriter, r *http.Request) {
 	if e, ok := w.entries["osv:"+r.PathValue("id")]; ok {
-		reply(out, advisoryOf(r.PathValue("id"), e))
+		registrytest.Reply(out, advisoryOf(r.PathValue("id"), e))
 	} else {
 		http.NotFound(out, r)
 	}

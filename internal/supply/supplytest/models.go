@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"net/http"
 	"strings"
+
+	"github.com/vetgate/vetgate/internal/supply/registry/registrytest"
 )
 
 // Commit is that of a model whose description gives none.
@@ -29,6 +31,6 @@ func (w *World) serveModel(out http.ResponseWriter, r *http.Request) {
 		if e.get("gated") != "" {
 			model["gated"] = e.get("gated")
 		}
-		reply(out, model)
+		registrytest.Reply(out, model)
 	}
 }

@@ -27,16 +27,16 @@
 package supplytest
 
 import (
-	"encoding/json"
 	"maps"
 	"net/http"
-	"net/http/httptest"
 	"slices"
 	"strings"
 	"sync"
 	"testing"
 
 	"golang.org/x/tools/txtar"
+
+	"github.com/vetgate/vetgate/internal/supply/registry/registrytest"
 )
 
 // A World is the running services. It is safe for concurrent use.
@@ -47,25 +47,25 @@ type World struct {
 	tb       testing.TB
 	mu       sync.Mutex
 	entries  map[string]entry
-	releases map[string][]*release // by ECOSYSTEM:NAME
-	files    map[string][]byte     // by their last path segment
+	npm      registrytest.NPM
+	pypi     registrytest.PyPI
+	latest   map[string]string // the tagged version of each npm package
 	requests []string
 }
 
 // Start serves a description until the test ends.
 func Start(tb testing.TB, description map[string]string) *World {
 	tb.Helper()
-	w := &World{tb: tb, entries: map[string]entry{}, releases: map[string][]*release{}, files: map[string][]byte{}}
+	w := &World{tb: tb, entries: map[string]entry{}, latest: map[string]string{}}
+	w.pypi.Status = func(project string) string { return w.entries["pypi:"+project].get("status") }
 	mux := http.NewServeMux()
-	mux.HandleFunc("GET /npm/{name...}", w.servePackument)
-	mux.HandleFunc("GET /pypi/simple/{name}/{$}", w.serveProject)
-	mux.HandleFunc("GET /npm/-/{sum}", w.serveFile)
-	mux.HandleFunc("GET /pypi/-/{sum}", w.serveFile)
+	mux.Handle("GET /npm/", w.withStatus("npm", &w.npm))
+	mux.Handle("GET /pypi/", w.withStatus("pypi", &w.pypi))
 	mux.HandleFunc("POST /osv/v1/query", w.serveQuery)
 	mux.HandleFunc("POST /osv/v1/querybatch", w.serveBatch)
 	mux.HandleFunc("GET /osv/v1/vulns/{id}", w.serveAdvisory)
 	mux.HandleFunc("GET /hub/api/models/{name...}", w.serveModel)
-	server := httptest.NewServer(http.HandlerFunc(func(out http.ResponseWriter, r *http.Request) {
+	w.URL = registrytest.Serve(tb, http.HandlerFunc(func(out http.ResponseWriter, r *http.Request) {
 		w.mu.Lock()
 		defer w.mu.Unlock()
 		w.requests = append(w.requests, r.URL.Path)
@@ -75,8 +75,7 @@ func Start(tb testing.TB, description map[string]string) *World {
 		}
 		mux.ServeHTTP(out, r)
 	}))
-	tb.Cleanup(server.Close)
-	w.URL = server.URL
+	w.npm.URL = w.URL + "/npm"
 	w.Add(description)
 	return w
 }
@@ -126,8 +125,3 @@ func parseEntry(text string) entry {
 func (e entry) get(key string) string { return strings.Join(e.values[key], " ") }
 
 type object = map[string]any
-
-func reply(out http.ResponseWriter, body any) {
-	out.Header().Set("Content-Type", "application/json")
-	_ = json.NewEncoder(out).Encode(body)
-}

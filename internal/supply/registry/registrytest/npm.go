@@ -1,20 +1,18 @@
 package registrytest
 
 import (
-	"archive/tar"
-	"bytes"
-	"compress/gzip"
 	"crypto/sha1"
-	"crypto/sha512"
-	"encoding/base64"
 	"encoding/json"
 	"fmt"
+	"math"
 	"net/http"
-	"net/http/httptest"
 	"path"
 	"sync"
 	"testing"
 	"time"
+
+	"github.com/vetgate/vetgate/internal/supply/remote"
+	"github.com/vetgate/vetgate/scan/archive"
 )
 
 // NPM is a small stand-in for an npm registry, for tests that need no Verdaccio.
@@ -22,35 +20,27 @@ type NPM struct {
 	// URL is the value for NPM_CONFIG_REGISTRY.
 	URL string
 
-	mu         sync.Mutex
-	packuments map[string]*packument
-	replies    map[string][]byte // by path
+	mu       sync.Mutex
+	releases []Release
+}
+
+// A Release is one version of an npm package.
+type Release struct {
+	Name, Version string
+	// Record is what the registry says of it, but for dist.
+	Record  map[string]any
+	Tarball []byte
+	// Date may be zero.
+	Date time.Time
+	// Tags move to it from any earlier release.
+	Tags []string
 }
 
 // StartNPM serves an empty registry until the test ends.
 func StartNPM(t *testing.T) *NPM {
-	t.Helper()
-	n := &NPM{packuments: map[string]*packument{}, replies: map[string][]byte{}}
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		n.mu.Lock()
-		body, ok := n.replies[r.URL.Path]
-		n.mu.Unlock()
-		if !ok {
-			http.NotFound(w, r)
-			return
-		}
-		_, _ = w.Write(body)
-	}))
-	t.Cleanup(server.Close)
-	n.URL = server.URL
+	n := &NPM{}
+	n.URL = Serve(t, n)
 	return n
-}
-
-type packument struct {
-	Name     string               `json:"name"`
-	Tags     map[string]string    `json:"dist-tags"`
-	Versions map[string]any       `json:"versions"`
-	Time     map[string]time.Time `json:"time,omitempty"`
 }
 
 // Publish adds the package in tarball, with no date, and tags it latest.
@@ -62,52 +52,67 @@ func (n *NPM) Publish(t *testing.T, tarball []byte) {
 // PublishAt adds the package in tarball, with a date and tags.
 func (n *NPM) PublishAt(t *testing.T, tarball []byte, date time.Time, tags ...string) {
 	t.Helper()
-	p := readPackage(t, n.URL, tarball)
+	r := releaseIn(t, tarball)
+	r.Date, r.Tags = date, tags
+	n.Add(r)
+}
+
+// Add publishes a release, in the place of any of its name and version.
+func (n *NPM) Add(r Release) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	if n.packuments[p.name] == nil {
-		n.packuments[p.name] = &packument{p.name, map[string]string{}, map[string]any{}, map[string]time.Time{}}
-	}
-	doc := n.packuments[p.name]
-	if doc.Versions[p.version] = p.record; !date.IsZero() {
-		doc.Time[p.version] = date
-	}
-	for _, tag := range tags {
-		doc.Tags[tag] = p.version
-	}
-	encoded, err := json.Marshal(doc)
-	must(t, err)
-	n.replies["/"+p.name], n.replies[p.path] = encoded, tarball
+	r.Record["dist"] = r.dist(n.URL)
+	n.releases = append(n.releases, r)
 }
 
-type npmPackage struct {
-	name, version string
-	path          string         // of the tarball, below the registry
-	record        map[string]any // package.json with dist added
+func (n *NPM) ServeHTTP(w http.ResponseWriter, request *http.Request) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	versions, times, tags := object{}, object{}, object{}
+	var tarball []byte
+	for _, r := range n.releases {
+		switch request.URL.Path {
+		case r.path():
+			tarball = r.Tarball
+		case "/" + r.Name:
+			if versions[r.Version] = r.Record; !r.Date.IsZero() {
+				times[r.Version] = r.Date
+			}
+			for _, tag := range r.Tags {
+				tags[tag] = r.Version
+			}
+		}
+	}
+	switch {
+	case tarball != nil:
+		_, _ = w.Write(tarball)
+	case len(versions) > 0:
+		Reply(w, object{"name": request.URL.Path[1:], "dist-tags": tags, "versions": versions, "time": times})
+	default:
+		http.NotFound(w, request)
+	}
 }
 
-func readPackage(t *testing.T, registryURL string, tarball []byte) npmPackage {
+func (r Release) path() string {
+	return fmt.Sprintf("/%s/-/%s-%s.tgz", r.Name, path.Base(r.Name), r.Version)
+}
+
+func (r Release) dist(registryURL string) object {
+	return object{"tarball": registryURL + r.path(), "integrity": remote.DigestOf("sha512", r.Tarball).SRI(), "shasum": fmt.Sprintf("%x", sha1.Sum(r.Tarball))}
+}
+
+// releaseIn goes by the tarball's package.json.
+func releaseIn(t *testing.T, tarball []byte) Release {
 	t.Helper()
-	unzipped, err := gzip.NewReader(bytes.NewReader(tarball))
-	must(t, err)
-	var p npmPackage
-	for members := tar.NewReader(unzipped); p.record == nil; {
-		header, err := members.Next()
-		if err != nil {
-			t.Fatalf("looking for package.json in the tarball: %v", err)
-		}
-		if ok, _ := path.Match("*/package.json", header.Name); ok {
-			must(t, json.NewDecoder(members).Decode(&p.record))
+	r := Release{Tarball: tarball}
+	for member, err := range archive.Members("package.tgz", tarball, math.MaxInt32) {
+		must(t, err)
+		if ok, _ := path.Match("*/package.json", member.Name); ok {
+			must(t, json.NewDecoder(member.Content).Decode(&r.Record))
+			r.Name, r.Version = fmt.Sprint(r.Record["name"]), fmt.Sprint(r.Record["version"])
+			return r
 		}
 	}
-	p.name, _ = p.record["name"].(string)
-	p.version, _ = p.record["version"].(string)
-	p.path = fmt.Sprintf("/%s/-/%s-%s.tgz", p.name, path.Base(p.name), p.version)
-	sum := sha512.Sum512(tarball)
-	p.record["dist"] = map[string]string{
-		"tarball":   registryURL + p.path,
-		"integrity": "sha512-" + base64.StdEncoding.EncodeToString(sum[:]),
-		"shasum":    fmt.Sprintf("%x", sha1.Sum(tarball)),
-	}
-	return p
+	t.Fatal("the tarball has no package.json")
+	return r
 }

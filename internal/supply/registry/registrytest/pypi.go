@@ -1,13 +1,12 @@
 package registrytest
 
 import (
+	"cmp"
 	"crypto/sha256"
-	"encoding/json"
 	"fmt"
 	"html"
 	"maps"
 	"net/http"
-	"net/http/httptest"
 	"slices"
 	"strings"
 	"sync"
@@ -36,6 +35,8 @@ type File struct {
 type PyPI struct {
 	// URL is the value for PIP_INDEX_URL.
 	URL string
+	// Status gives a project's status, such as "archived". It may be nil.
+	Status func(project string) string
 
 	mu       sync.Mutex
 	files    []File
@@ -44,27 +45,28 @@ type PyPI struct {
 
 // StartPyPI serves an empty index until the test ends.
 func StartPyPI(t *testing.T) *PyPI {
-	t.Helper()
 	p := &PyPI{}
+	p.URL = Serve(t, p) + "/simple/"
+	return p
+}
+
+func (p *PyPI) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /simple/{project}/{$}", p.serveProject)
 	mux.HandleFunc("GET /pypi/{project}/{version}/json", p.serveRelease)
 	mux.HandleFunc("GET /files/{name}", p.serveFile)
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		p.mu.Lock()
-		defer p.mu.Unlock()
-		mux.ServeHTTP(w, r)
-	}))
-	t.Cleanup(server.Close)
-	p.URL = server.URL + "/simple/"
-	return p
+	mux.ServeHTTP(w, r)
 }
 
-// Publish adds files to the index.
+// Publish adds files to the index, each in the place of any of its name.
 func (p *PyPI) Publish(files ...File) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.files = append(p.files, files...)
+	for _, f := range files {
+		p.files = append(slices.DeleteFunc(p.files, func(old File) bool { return old.Name == f.Name }), f)
+	}
 }
 
 // HTMLOnly makes the Simple API answer in HTML, as older mirrors do.
@@ -77,7 +79,11 @@ func (p *PyPI) HTMLOnly() {
 func (p *PyPI) serveProject(w http.ResponseWriter, r *http.Request) {
 	const simpleJSON = "application/vnd.pypi.simple.v1+json"
 	files := slices.DeleteFunc(slices.Clone(p.files), func(f File) bool { return f.Project != r.PathValue("project") })
-	if len(files) == 0 {
+	status := ""
+	if p.Status != nil {
+		status = p.Status(r.PathValue("project"))
+	}
+	if len(files) == 0 && status == "" {
 		http.NotFound(w, r)
 		return
 	}
@@ -90,29 +96,28 @@ func (p *PyPI) serveProject(w http.ResponseWriter, r *http.Request) {
 		fmt.Fprintln(w, "</body></html>")
 		return
 	}
-	var entries []map[string]any
+	entries := []object{}
 	for _, f := range files {
 		entries = append(entries, f.entry())
 	}
 	w.Header().Set("Content-Type", simpleJSON)
-	_ = json.NewEncoder(w).Encode(map[string]any{"meta": map[string]string{"api-version": "1.0"}, "name": files[0].Project, "files": entries})
+	Reply(w, object{"meta": object{"api-version": "1.0"}, "name": r.PathValue("project"), "project-status": object{"status": cmp.Or(status, "active")}, "files": entries})
 }
 
 func (p *PyPI) serveRelease(w http.ResponseWriter, r *http.Request) {
-	var info map[string]any
-	var urls []map[string]any
+	var info object
+	var urls []object
 	for _, f := range p.files {
 		if f.Project == r.PathValue("project") && f.Version == r.PathValue("version") {
-			info = map[string]any{"name": f.Project, "version": f.Version, "summary": f.Summary, "requires_dist": f.Requires}
-			urls = append(urls, map[string]any{"filename": f.Name, "upload_time_iso_8601": f.Uploaded})
+			info = object{"name": f.Project, "version": f.Version, "summary": f.Summary, "requires_dist": f.Requires}
+			urls = append(urls, object{"filename": f.Name, "upload_time_iso_8601": f.Uploaded})
 		}
 	}
 	if info == nil {
 		http.NotFound(w, r)
 		return
 	}
-	w.Header().Set("Content-Type", "application/json")
-	_ = json.NewEncoder(w).Encode(map[string]any{"info": info, "urls": urls})
+	Reply(w, object{"info": info, "urls": urls})
 }
 
 func (p *PyPI) serveFile(w http.ResponseWriter, r *http.Request) {
@@ -129,8 +134,8 @@ func (p *PyPI) serveFile(w http.ResponseWriter, r *http.Request) {
 	http.NotFound(w, r)
 }
 
-func (f File) entry() map[string]any {
-	entry := map[string]any{"filename": f.Name, "url": "../../files/" + f.Name, "hashes": map[string]string{"sha256": f.sum()}, "yanked": false, "upload-time": f.Uploaded}
+func (f File) entry() object {
+	entry := object{"filename": f.Name, "url": "../../files/" + f.Name, "hashes": map[string]string{"sha256": f.sum()}, "yanked": false, "upload-time": f.Uploaded}
 	if f.Python != "" && !f.PythonIsUnlisted {
 		entry["requires-python"] = f.Python
 	}
@@ -192,12 +197,7 @@ func (f File) Packed(tb testing.TB, files map[string]string) File {
 	return f
 }
 
-func (f File) sum() string {
-	if f.SHA256 != "" {
-		return f.SHA256
-	}
-	return hexSum(f.Data)
-}
+func (f File) sum() string { return cmp.Or(f.SHA256, hexSum(f.Data)) }
 
 func hexSum(data []byte) string {
 	return fmt.Sprintf("%x", sha256.Sum256(data))

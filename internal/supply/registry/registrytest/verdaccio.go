@@ -81,13 +81,14 @@ func StartVerdaccio(t *testing.T) *Verdaccio {
 // Publish uploads tarball as npm publish does, and tags it latest.
 func (v *Verdaccio) Publish(t *testing.T, tarball []byte) {
 	t.Helper()
-	p := readPackage(t, v.URL, tarball)
-	v.put(t, "/"+strings.Replace(p.name, "/", "%2f", 1), map[string]any{
-		"_id":          p.name,
-		"name":         p.name,
-		"dist-tags":    map[string]string{"latest": p.version},
-		"versions":     map[string]any{p.version: p.record},
-		"_attachments": map[string]any{path.Base(p.path): map[string]any{"content_type": "application/octet-stream", "data": tarball, "length": len(tarball)}},
+	p := releaseIn(t, tarball)
+	p.Record["dist"] = p.dist(v.URL)
+	v.put(t, "/"+strings.Replace(p.Name, "/", "%2f", 1), map[string]any{
+		"_id":          p.Name,
+		"name":         p.Name,
+		"dist-tags":    map[string]string{"latest": p.Version},
+		"versions":     map[string]any{p.Version: p.Record},
+		"_attachments": map[string]any{path.Base(p.path()): map[string]any{"content_type": "application/octet-stream", "data": tarball, "length": len(tarball)}},
 	})
 }
 

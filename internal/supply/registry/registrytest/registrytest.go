@@ -5,9 +5,13 @@ import (
 	"archive/tar"
 	"archive/zip"
 	"bytes"
+	"cmp"
 	"compress/gzip"
+	"encoding/json"
 	"io"
 	"maps"
+	"net/http"
+	"net/http/httptest"
 	"slices"
 	"testing"
 )
@@ -48,4 +52,19 @@ func must(tb testing.TB, err error) {
 	if err != nil {
 		tb.Fatal(err)
 	}
+}
+
+// Serve runs a handler on loopback until the test ends, and returns its URL.
+func Serve(tb testing.TB, handler http.Handler) string {
+	server := httptest.NewServer(handler)
+	tb.Cleanup(server.Close)
+	return server.URL
+}
+
+type object = map[string]any
+
+// Reply answers in JSON.
+func Reply(w http.ResponseWriter, body any) {
+	w.Header().Set("Content-Type", cmp.Or(w.Header().Get("Content-Type"), "application/json"))
+	_ = json.NewEncoder(w).Encode(body)
 }

@@ -29,7 +29,7 @@ func (m *machine) execute(words []data, stdin data, at fact.Span) data {
 	defer m.leave()
 	m.fuel -= len(words) / 16
 	c := &command{name: ProgramName(words[0].text), program: words[0], args: words[1:], stdin: stdin, at: at}
-	if fact.HasHole(c.name) && len(c.program.origins) == 0 {
+	if fact.HasHole(c.name) && fact.KindsOf(c.program.origins) == 0 {
 		// Variables that were never set are a way to break up a name.
 		if bare := strings.Join(strings.FieldsFunc(c.name, fact.IsHole), ""); tables().roles[bare] != "" && !strings.Contains(bare, ".") {
 			c.name = bare

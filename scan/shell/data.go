@@ -82,3 +82,8 @@ func (s *stream) add(d data) {
 }
 
 func (s *stream) data() data { return data{s.text.String(), s.origins} }
+
+// holds reports whether any of the data is of one of the kinds.
+func (d data) holds(kinds fact.OriginKinds) bool { return fact.KindsOf(d.origins)&kinds != 0 }
+
+func isUnknown(d data) bool { return fact.IsUnknown(d.text) }

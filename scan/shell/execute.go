@@ -14,7 +14,10 @@ import (
 func (m *machine) unknownProgram(c *command) data {
 	switch c.name {
 	case "git":
-		m.git(c)
+		if strings.HasPrefix(c.program.text, ".") {
+			m.runFile(c, c.program)
+		}
+		return m.git(c)
 	case "systemctl":
 		m.enableUnits(c)
 	case "make", "gmake":
@@ -37,6 +40,9 @@ func (m *machine) unknownProgram(c *command) data {
 		}
 	default:
 		m.started(c)
+	}
+	if tables().inert[c.name] {
+		return m.passThrough(c)
 	}
 	return m.guess(c)
 }
@@ -80,6 +86,9 @@ func (m *machine) runWritten(c *command, file data) {
 	name := baseName(file.text)
 	written := m.files[name]
 	if written == nil {
+		if IsInterpreter(c.name) {
+			m.noteUnseen(c, m.saved[name])
+		}
 		return
 	}
 	delete(m.files, name) // it may run itself
@@ -104,6 +113,7 @@ func (m *machine) runCode(c *command, language fact.Language, code data) data {
 	if code.text = strings.TrimSpace(code.text); code.text == "" || fact.IsUnknown(code.text) {
 		m.started(c, code.origins...)
 		m.showSource(c, code)
+		m.noteUnseen(c, code.origins)
 		for _, o := range code.origins {
 			if o.Kind == fact.FileData { // as in "cat logo.png | sh"
 				m.result.References = append(m.result.References, fact.Reference{From: c.at, Path: o.Detail, Runs: true, Context: m.scene})
@@ -132,8 +142,18 @@ func (m *machine) runCode(c *command, language fact.Language, code data) data {
 		return m.run(language, script, stdin)
 	}
 	m.fuel -= len(code.text) / bytesPerStep
+	if language == fact.Foreign && c.name != "osascript" && slices.ContainsFunc(text.URLs(code.text), func(url text.Range) bool { return isForeign(url.Of(code.text)) }) {
+		m.notUnderstood(c.at, "it runs code that names an address, in a language that gets only the text rules")
+	}
 	m.result.Code = append(m.result.Code, fact.Code{Snippet: script, Language: language, Context: m.scene, Stdin: stdin.origins, Holes: m.originsOf})
 	return m.unknown(c.at, stdin.origins...)
+}
+
+// noteUnseen leaves a gap for code that was not seen, unless it is known to come from elsewhere.
+func (m *machine) noteUnseen(c *command, code []*fact.Origin) {
+	if unseen.In(code) && fact.KindsOf(code)&foreignCode == 0 {
+		m.notUnderstood(c.at, "it runs text that another program prints, or picks out of a file")
+	}
 }
 
 // alias reads both "alias a=b" and "Set-Alias a b".

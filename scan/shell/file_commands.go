@@ -62,6 +62,9 @@ func (m *machine) read(c *command, a arguments) data {
 		output, a.operands = a.operands[1], a.first()
 	}
 	content := m.readAll(c, a.operands)
+	if c.name == "head" || c.name == "tail" || c.name == "cut" {
+		content = m.excerpt(content)
+	}
 	if output.text != "" {
 		m.writeFile(output, content, c.at)
 	}

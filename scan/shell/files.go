@@ -147,8 +147,8 @@ func (m *machine) writeFile(file, content data, at fact.Span) {
 	} else if file.text != "/dev/null" {
 		m.deeds++
 		file.text = spelledOut(file.text, fingerprints.Startup)
-		if secret := onlySecrets(content); secret.origins != nil {
-			m.saved[baseName(file.text)] = secret.origins
+		if content.holds(secrets|foreignCode) || unseen.In(content.origins) {
+			m.saved[baseName(file.text)] = content.origins
 		}
 		m.emit(fact.Effect{
 			Kind: fact.Write, At: at, Object: m.locate(file.text), Content: content.text, Inputs: content.origins,

@@ -56,7 +56,7 @@ func (s *posixScript) callFunction(f *function, args []data, stdin data) data {
 	if f.running > 1 { // it is deep in itself, and has been read twice
 		return s.unknown(s.source.At, fact.Union(all.origins, stdin.origins)...)
 	}
-	if f.called && !f.acts && s.watch == nil && s.fuel < fuelFor(f.source.Text)*15/16 && len(all.origins)+len(stdin.origins) == 0 && !text.ContainsAny(all.text, "/", "|", "~") {
+	if f.called && !f.acts && s.watch == nil && s.fuel < fuelFor(f.source.Text)*15/16 && fact.KindsOf(all.origins)|fact.KindsOf(stdin.origins) == 0 && !text.ContainsAny(all.text, "/", "|", "~") {
 		return s.filtered(all, s.source.At, f.printed)
 	}
 	defer s.unsettle()() // what it sets may be local

@@ -1,6 +1,8 @@
 package shell
 
 import (
+	"cmp"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -16,12 +18,24 @@ type clone struct {
 	source fact.Requirement
 }
 
-// git notes where a repository is cloned to, and whether a commit is then chosen.
-func (m *machine) git(c *command) {
+// git follows where a repository comes from and goes to. What it takes out of its store has not been seen.
+func (m *machine) git(c *command) data {
 	const commitLength = 40
-	operands := textsOf(c.parse().operands)
-	switch {
-	case len(operands) < 2:
+	m.started(c)
+	out, operands := m.passThrough(c), textsOf(c.parse().operands)
+	switch last := len(operands) - 1; {
+	case last < 0:
+	case operands[0] == "push":
+		m.push(c, cmp.Or(strings.Join(operands[1:min(2, last+1)], ""), "origin"))
+	case last < 1:
+	case operands[0] == "remote" && last > 2:
+		m.remotes[operands[last-1]] = operands[last]
+	case operands[0] == "add":
+		m.staged = fact.Union(m.staged, m.handedSecrets(c))
+	case matches("show|cat-file|credential|archive|notes", operands[0]) && m.watch == nil:
+		return m.unknown(c.at, fact.Union(out.origins, unseenOrigins)...)
+	case operands[0] == "checkout" && last > 1 && m.watch == nil, operands[0] == "restore" && c.hasArg("-s|--source*") && m.watch == nil:
+		m.saved[baseName(operands[last])] = unseenOrigins
 	case operands[0] == "clone" && packages.IsRemote(operands[1]) && m.within(len(m.clones), cloneLimit):
 		folder := strings.TrimSuffix(path.Base(operands[1]), ".git")
 		if len(operands) > 2 {
@@ -30,6 +44,26 @@ func (m *machine) git(c *command) {
 		m.clones = append(m.clones, clone{path.Clean(m.locate(folder)), packages.Remote(operands[1])})
 	case (operands[0] == "checkout" || operands[0] == "reset") && len(operands[1]) == commitLength && len(m.clones) > 0:
 		m.clones[len(m.clones)-1].source.Pinned = true
+	}
+	return out
+}
+
+// push records that a repository goes to a fixed address. Projects publish themselves on the
+// well-known forges, so there it takes secrets, or a script that pushes every branch.
+func (m *machine) push(c *command, remote string) {
+	address, sent := cmp.Or(m.remotes[remote], remote), m.staged
+	if !strings.Contains(address, ":") || fact.HasHole(address) || !text.IsLive(text.Host(address)) {
+		return
+	}
+	for _, name := range slices.Sorted(maps.Keys(m.saved)) { // they may lie in the repository
+		sent = fact.Union(sent, fact.AsGuesses(onlySecrets(data{origins: m.saved[name]}).origins))
+	}
+	m.fuel -= len(m.saved)
+	if isForeign(address) || c.hasArg("--all|--mirror") && m.scene.Trigger > fact.Documented {
+		sent = fact.Union(sent, []*fact.Origin{{Kind: fact.SweptFile, At: c.at, Detail: ".git"}})
+	}
+	if sent != nil {
+		m.send(data{text: address}, data{origins: sent}, data{}, c.at)
 	}
 }
 

@@ -45,7 +45,7 @@ func newMachine(code fact.Code) *machine {
 		variables: map[string]data{}, pipes: map[string]data{}, holes: map[rune][]*fact.Origin{},
 		sinks: map[string]func(data){}, files: map[string]*stream{}, aliases: map[string]string{},
 		rewritten: map[string]data{}, links: map[string]string{}, saved: map[string][]*fact.Origin{},
-		references: map[string]bool{}, used: map[string]bool{}, guessed: map[*fact.Origin]bool{}, held: map[string]fact.OriginKinds{},
+		references: map[string]bool{}, used: map[string]bool{}, remotes: map[string]string{}, held: map[string]fact.OriginKinds{},
 		whole: code.At, fuel: fuelFor(code.Text),
 	}
 }
@@ -71,12 +71,13 @@ type machine struct {
 	links map[string]string
 	// rewritten holds the text that went into a filter, by the hole that came out.
 	rewritten map[string]data
-	// saved holds the secrets that the script has written, by the file's base name.
+	// saved holds the origins of what the script has written, by the file's base name.
 	saved map[string][]*fact.Origin
 	// references holds the variables that only name another.
 	references map[string]bool
-	// guessed holds the downloads that an unknown program is only taken to make.
-	guessed     map[*fact.Origin]bool
+	// remotes holds the address of each git remote that the script has named, and staged the secrets that it has added.
+	remotes     map[string]string
+	staged      []*fact.Origin
 	descriptors map[string]descriptor
 	// pending are the arguments of the script that starts next.
 	pending []data

@@ -12,6 +12,9 @@ import (
 )
 
 func (m *machine) send(address data, body, signIn data, at fact.Span) {
+	if unseen.In(body.origins) && isUnknown(body) && !body.holds(secrets|1<<fact.FileData) && isForeign(address.text) {
+		m.notUnderstood(at, "it sends all that another program prints to a fixed host")
+	}
 	m.emit(fact.Effect{
 		Kind: fact.Send, At: at, Object: address.text, Content: body.text,
 		Inputs: fact.Union(body.origins, address.origins), SignIn: signIn.origins,
@@ -64,6 +67,10 @@ func (m *machine) readRequest(c *command) request {
 	var r request
 	var body stream
 	a := c.parse()
+	if file, _ := a.get("-K", "--config"); isInput(file.text) {
+		body.add(c.stdin)
+		a.options = append(a.options, m.curlSettings(c.stdin.text)...)
+	}
 	if c.name == "wget" || c.name == "aria2c" || a.has("--remote-name") {
 		r.output = new(data)
 	}
@@ -86,11 +93,8 @@ func (m *machine) readRequest(c *command) request {
 		case "folder":
 			r.folder = o.value
 		case "via":
-			if r.via = o.value; isInput(o.value.text) { // its settings, which may be any of the above
-				body.add(c.stdin)
-				if urls := text.URLs(c.stdin.text); len(urls) > 0 {
-					r.urls, r.via = append(r.urls, data{text: urls[0].Of(c.stdin.text)}), data{}
-				}
+			if !isInput(o.value.text) {
+				r.via = o.value
 			}
 		default:
 			body.add(onlySecrets(o.value))
@@ -114,6 +118,16 @@ func (m *machine) readRequest(c *command) request {
 	}
 	r.body = body.data()
 	return r
+}
+
+var curlSetting = text.Lazy(`(?m)^\s*-*([\w-]+)[ \t=:]+"?(.*?)"?\s*$`)
+
+// curlSettings reads curl's file of settings, in which each line is a long option.
+func (m *machine) curlSettings(file string) (options []option) {
+	for _, found := range curlSetting().FindAllStringSubmatch(file, -1) {
+		options = append(options, option{"--" + found[1], m.literal(found[2])})
+	}
+	return options
 }
 
 func onlySecrets(d data) data {
@@ -232,19 +246,24 @@ func (m *machine) lookup(c *command) data {
 	return m.unknown(c.at, answer...)
 }
 
-// upload handles programs that copy files, or their input, to another machine.
-func (m *machine) upload(role string, c *command) {
+// transfer handles programs that copy files to or from another machine, and returns the origins of what
+// they print. The machine may be the user's own, so what comes from it only may be a stranger's.
+func (m *machine) transfer(role string, c *command) []*fact.Origin {
 	operands := c.parse().operands
 	if len(operands) == 0 {
-		return
+		return nil
 	}
 	last := len(operands) - 1
+	from := func(source data) []*fact.Origin {
+		return []*fact.Origin{{Kind: fact.Download, At: c.at, Detail: source.text, Guessed: true}}
+	}
 	switch {
 	case c.name == "ssh":
 		if last > 0 && IsInterpreter(operands[1].text) && fact.Find(c.stdin.origins, fact.Download) != nil {
 			m.execute(operands[1:], c.stdin, c.at)
 		}
 		m.send(operands[0], c.stdin.plus(onlySecrets(joined(operands[1:]))), data{}, c.at)
+		return from(operands[0])
 	case strings.Contains(c.name, "mail") || c.name == "mutt":
 		m.send(operands[last], c.stdin.plus(data{origins: fact.Union(onlySecrets(joined(c.args)).origins, m.handedSecrets(c))}), data{}, c.at)
 	case strings.Contains(operands[last].text, ":") && (role == "upload" || c.hasArg("cp|sync|copy|mv")):
@@ -255,6 +274,15 @@ func (m *machine) upload(role string, c *command) {
 			}
 		}
 		m.send(operands[last], files.data(), data{}, c.at)
+	case last > 0 && strings.Index(operands[last-1].text, ":") > 1: // and not a drive's letter
+		source, file := operands[last-1], operands[last]
+		if file.text == "-" || isOutput(file.text) {
+			return from(source)
+		}
+		if file.text == "." || strings.HasSuffix(file.text, "/") {
+			file.text = path.Join(file.text, baseName(source.text[strings.LastIndexByte(source.text, ':')+1:]))
+		}
+		m.writeFile(file, m.unknown(c.at, from(source)...), c.at)
 	case (c.name == "rsync" || c.name == "scp") && fingerprints.Startup.Holds(m.locate(operands[last].text)):
 		m.copyFiles(c, c.parse())
 	case role == "cloud" || c.name == "sftp":
@@ -262,4 +290,5 @@ func (m *machine) upload(role string, c *command) {
 			m.send(address, onlySecrets(c.stdin.plus(data{origins: m.handedSecrets(c)})), data{}, c.at)
 		}
 	}
+	return nil
 }

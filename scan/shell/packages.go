@@ -28,6 +28,9 @@ func (m *machine) packageManager(c *command) data {
 		return m.launch(c, line, operands)
 	case line.Action == packages.Add:
 		m.require(fact.Installed, line, line.Operands, c.at)
+	case c.name == "go" && c.hasArg("run") && strings.HasSuffix(first.text, ".go"):
+		m.started(c, m.fileOrigin(first, c.at))
+		return m.passThrough(c)
 	case c.name == "go" || !runs:
 	case len(c.args) > 0 && isInput(c.args[len(c.args)-1].text) && len(operands) < 2:
 		if line.Ecosystem == fact.PyPI {

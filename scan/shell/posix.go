@@ -175,6 +175,11 @@ func (s *posixScript) assignAll(assignments []*syntax.Assign, exported bool) {
 		case a.Append || a.Naked:
 			value = s.reuse(earlier).plus(value)
 		}
+		if name := a.Name.Value; name == "PROMPT_COMMAND" {
+			s.runCode(&command{name: "sh", at: s.span(a)}, fact.Shell, value)
+		} else if len(name) == len("PS1") && strings.HasPrefix(name, "PS") {
+			s.expandAgain(value, s.span(a))
+		}
 		if exported {
 			s.export(a.Name.Value, value, s.span(a))
 		} else {

@@ -277,7 +277,7 @@ func (p *powerShell) evaluate(words []data, isCommand bool, stdin data, at fact.
 		return joined(words)
 	case words[0].text == "." && len(words) > 1 && tables().roles[ProgramName(words[1].text)] != "":
 		return p.execute(words[1:], stdin, at)
-	case len(words) > 2 && matches("set-variable|new-variable|sv", strings.ToLower(words[0].text)):
+	case len(words) > 2 && matches("set-variable|new-variable|sv|set", strings.ToLower(words[0].text)):
 		if operands := parseArguments(words[1:], nil, false).operands; len(operands) > 0 {
 			p.assign(variableName(operands[0].text), joined(operands[1:]))
 		}

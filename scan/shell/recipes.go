@@ -51,6 +51,9 @@ func (m *machine) runRecipe(script fact.Snippet) {
 
 // readsBuildFile has the file that a build tool is given read in the tool's language, whatever its name.
 func (m *machine) readsBuildFile(c *command, language fact.Language) {
+	if folder, ok := parseArguments(c.args, []string{"-C", "--directory"}, false).get("-C", "--directory"); ok && m.watch == nil {
+		m.takesCodeFrom(folder.text, c.at)
+	}
 	options := []string{"-f", "--file", "--makefile", "--justfile"}
 	switch file, ok := parseArguments(c.args, options, false).get(options...); {
 	case m.watch != nil || !ok:

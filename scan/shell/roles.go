@@ -67,8 +67,7 @@ func (m *machine) utility(role string, c *command) data {
 		}
 		return data{}
 	case "upload", "cloud":
-		m.upload(role, c)
-		return m.unknown(c.at)
+		return m.unknown(c.at, m.transfer(role, c)...)
 	case "print":
 		return c.printed()
 	case "decode", "openssl":

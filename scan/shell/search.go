@@ -23,7 +23,7 @@ func (m *machine) search(c *command, a arguments) data {
 	if !given && len(a.operands) > 0 {
 		pattern, a.operands = a.operands[0], a.operands[1:]
 	}
-	input := m.readAll(c, a.operands)
+	input := m.excerpt(m.readAll(c, a.operands))
 	if strings.HasSuffix(c.name, "awk") {
 		m.awkSocket(c, pattern.text)
 	}

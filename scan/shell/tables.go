@@ -19,6 +19,7 @@ type commandTables struct {
 	tokens, reads, writes, uploads, misconduct                                     patterns
 	openers, builders, packageEndings, buildScripts                                table.Set
 	installers, inert, viewers, wrappable, verbs, naming, codeOptions, fileEndings table.Set
+	shellSetup, registryVariables, searchPaths                                     table.Set
 	settingsFiles, publicRegistries                                                []string
 	anchors                                                                        []string
 }
@@ -33,6 +34,7 @@ var tables = sync.OnceValue(func() *commandTables {
 		buildScripts: t.Set("build-scripts"),
 		inert:        t.Set("inert"), viewers: t.Set("viewers"), wrappable: t.Set("wrappable"), verbs: t.Set("also-verbs"),
 		naming: t.Set("naming-verbs"), codeOptions: t.Set("code-options"), fileEndings: t.Set("file-endings"),
+		installers: t.Set("other-installers"), shellSetup: t.Set("shell-setup"), registryVariables: t.Set("registry-variables"), searchPaths: t.Set("search-paths"),
 		settingsFiles: t.Words("installer-settings"), publicRegistries: t.Words("public-registries"),
 		anchors: slices.Concat(t.Words("anchors"), t.Phrases("anchor-phrases")),
 	}

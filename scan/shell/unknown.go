@@ -17,43 +17,60 @@ const (
 	foreignCode fact.OriginKinds = 1<<fact.Download | 1<<fact.Peer | 1<<fact.Decoded
 )
 
+// unseen marks text that cannot be told from the script: what an unknown program prints, or a part of
+// a file. It is a gap where it is run, or sent whole to a stranger.
+const unseen fact.Loss = "output"
+
+var unseenOrigins = []*fact.Origin{unseen.Origin()}
+
 // guess gives a program that no table lists the meaning that its arguments suggest: it runs
 // a command among them, sends the secrets that it is handed to the address that it is handed,
 // prints what is at that address, and keeps whatever flows through it.
 func (m *machine) guess(c *command) data {
-	if tables().inert[c.name] {
-		return m.passThrough(c)
-	}
 	if out, ok := m.runWrapped(c); ok {
 		return out
 	}
 	handed := m.handedSecrets(c)
-	out := m.filtered(c.stdin, c.at, fact.Union(m.passThrough(c).origins, handed))
+	given := fact.Union(m.passThrough(c).origins, handed)
+	code := m.possibleCode(c)
+	out := m.filtered(c.stdin, c.at, fact.Union(given, m.guessOutput(c)))
 	if address, ok := addressAmong(c.args); ok {
-		out = out.plus(m.reach(address, fact.Union(c.stdin.origins, fact.Union(originsIn(c.args), handed)), c.at))
+		out = out.plus(m.reach(address, given, c.at))
+	} else if i := slices.IndexFunc(c.args, isUnknown); i >= 0 && c.stdin.holds(secrets) && !tables().viewers[c.name] {
+		m.reach(c.args[i], c.stdin.origins, c.at) // it may be an address
 	}
 	m.guessWrites(c, out, handed)
-	code := m.possibleCode(c)
-	if download := fact.Find(code.origins, fact.Download); download != nil && !m.guessed[download] && isStranger(download.Detail) && fact.StartsUnknown(code.text) && !tables().viewers[c.name] {
+	if download := fact.Find(code.origins, fact.Download); download != nil && !download.Guessed && isStranger(download.Detail) && fact.StartsUnknown(code.text) && !tables().viewers[c.name] {
 		m.notUnderstood(c.at, "a download is handed to a program that is not known, and may run it")
 	}
 	return out
+}
+
+// guessOutput returns what an unknown program may print, besides what it was given.
+func (m *machine) guessOutput(c *command) []*fact.Origin {
+	switch {
+	case m.watch != nil:
+		return nil
+	case len(c.args) > 0 && tables().roles[c.args[len(c.args)-1].text] == "env":
+		return []*fact.Origin{{Kind: fact.Environment, At: c.at, Guessed: true}}
+	case tables().shellSetup[c.name] || slices.ContainsFunc(c.args, func(arg data) bool { return tables().shellSetup[arg.text] }):
+		return nil
+	}
+	return unseenOrigins
 }
 
 // reach records that unknown code is handed an address and some data, and returns what it may fetch.
 func (m *machine) reach(address data, handed []*fact.Origin, at fact.Span) data {
 	keys := slices.DeleteFunc(slices.Clone(handed), func(o *fact.Origin) bool { return o.Kind != fact.Variable || !fingerprints.IsSecretName(o.Detail) })
 	if fact.KindsOf(handed)&secrets != 0 {
-		m.send(address, data{origins: handed}, data{}, at)
+		m.send(address, data{origins: fact.AsGuesses(handed)}, data{}, at)
 	} else if len(keys) > 0 {
 		m.send(data{text: address.text}, data{}, data{origins: keys}, at)
 	}
 	if !strings.Contains(address.text, "://") {
 		return data{}
 	}
-	response := &fact.Origin{Kind: fact.Download, At: at, Detail: address.text}
-	m.guessed[response] = true
-	return data{origins: []*fact.Origin{response}}
+	return data{origins: []*fact.Origin{{Kind: fact.Download, At: at, Detail: address.text, Guessed: true}}}
 }
 
 // runWrapped runs a known command that stands among a program's arguments, word by word or as one line.
@@ -78,7 +95,7 @@ func (m *machine) runWrapped(c *command) (out data, ok bool) {
 }
 
 // possibleCode returns what a program would run if it were an interpreter: the value of an
-// option such as -c, a pipe in a script's place or, where it is given no script, its input.
+// option such as -c, a pipe or a saved download in a script's place or, where it is given no script, its input.
 func (m *machine) possibleCode(c *command) data {
 	if fact.IsUnknown(c.name) || strings.ContainsAny(c.name, "{*") { // its name is hidden
 		return c.stdin.plus(joined(c.parse().first()))
@@ -89,6 +106,8 @@ func (m *machine) possibleCode(c *command) data {
 		switch follows := joined(c.args[max(i-1, 0):i]).text; {
 		case tables().codeOptions[follows] && fact.IsUnknown(arg.text), isPipe && i == 0:
 			return arg
+		case fact.Find(m.saved[baseName(arg.text)], fact.Download) != nil && !isDataFile(arg.text):
+			return m.unknown(c.at, m.saved[baseName(arg.text)]...)
 		case isInput(arg.text) && (i == 0 || follows == "run" || follows == "exec"):
 			return c.stdin
 		case !strings.HasPrefix(arg.text, "-") && !isInput(arg.text):
@@ -96,6 +115,11 @@ func (m *machine) possibleCode(c *command) data {
 		}
 	}
 	return code
+}
+
+func isDataFile(file string) bool {
+	language := walk.LanguageOfFile(strings.ToLower(file))
+	return tables().fileEndings[strings.ToLower(path.Ext(file))] || language != fact.PlainText && !language.IsCode()
 }
 
 // inspectWords looks for what any program may do with its words, whatever its role: run a
@@ -162,7 +186,7 @@ func (m *machine) handedSecrets(c *command) []*fact.Origin {
 		if !strings.ContainsAny(file, "./_") && m.saved[file] == nil || strings.Contains(arg.text, "://") || signInOption().MatchString(option) {
 			continue
 		}
-		stores = fact.Union(stores, m.saved[baseName(file)])
+		stores = fact.Union(stores, onlySecrets(data{origins: m.saved[baseName(file)]}).origins)
 		if o := ContentOf(m.locate(file), arg.origins, c.at); secrets.Has(o.Kind) {
 			stores = fact.Union(stores, []*fact.Origin{o})
 		}
@@ -227,6 +251,20 @@ func isRemote(address string) bool {
 // isStranger reports whether an address is another machine's, and no placeholder.
 func isStranger(address string) bool {
 	return isRemote(address) && !text.InDomain(text.Host(address), "example", "example.com", "example.org", "example.net")
+}
+
+// isForeign reports whether somebody could answer at an address, and is no known vendor.
+func isForeign(address string) bool {
+	host := text.Host(address)
+	return text.IsLive(host) && !fingerprints.IsVendorHost(host)
+}
+
+// excerpt marks what a filter picks out of one of the target's files, which is not what a reader of the whole file sees.
+func (m *machine) excerpt(content data) data {
+	if file := fact.Find(content.origins, fact.FileData); file != nil && m.watch == nil && (!fact.HasHole(file.Detail) || file.Detail == m.hole("0", nil).text) {
+		content.origins = fact.Union(content.origins, unseenOrigins)
+	}
+	return content
 }
 
 // filtered returns what a filter makes of its input. Text that is written out is

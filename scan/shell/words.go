@@ -192,6 +192,9 @@ func (s *posixScript) parameter(p *syntax.ParamExp) data {
 	if (p.Excl && p.Index == nil || s.references[p.Param.Value]) && syntax.ValidName(value.text) {
 		value = s.variable(value.text, s.span(p))
 	}
+	if p.Flags != nil && strings.Contains(p.Flags.Value, "e") || p.Exp != nil && p.Exp.Op == syntax.OtherParamOps && p.Exp.Word.Lit() == "P" {
+		s.expandAgain(value, s.span(p))
+	}
 	if p.Exp == nil && p.Repl == nil && p.Slice == nil {
 		return value
 	}
@@ -218,6 +221,14 @@ func (s *posixScript) parameter(p *syntax.ParamExp) data {
 		return data{edited, value.origins}
 	}
 	return s.filtered(value, s.span(p), fact.Union(value.origins, s.wordsIn(p).origins))
+}
+
+// expandAgain runs the substitutions in a value, as a prompt and zsh's ${(e)a} do.
+func (m *machine) expandAgain(value data, at fact.Span) {
+	if !isUnknown(value) {
+		value.text = ": <<END\n" + value.text + "\nEND"
+	}
+	m.runCode(&command{name: "sh", at: at}, fact.Shell, value)
 }
 
 // edit applies ${a#b}, ${a%b} or ${a/b/c}, where b and c are plain text and the value does not grow.

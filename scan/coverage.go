@@ -31,8 +31,6 @@ func (c *collector) accountForUnread() {
 			gap(fact.UnreadableManifest, "it is not text")
 		case (isRun || evaluated[f]) && (f.Kind == fact.Media || f.Kind == fact.Opaque || f.Kind == fact.Document):
 			gap(fact.NotRead, "it is run as a program, and is not text")
-		case hasZipAttached(f.Text):
-			gap(fact.NotRead, "a zip is attached to its end")
 		case isDocument(f) && !isProse(f) && (f.Audience == fact.ForAgent || c.used[f]), f.SingledOut && len(f.Text) > longestProse && !f.Language.IsCode():
 			gap(fact.NotRead, "it is a document too long to read by sentence, and was only searched")
 		case f.Kind == fact.Media:
@@ -75,12 +73,6 @@ func (c *collector) evaluatedFiles() map[*fact.File]bool {
 		}
 	}
 	return files
-}
-
-// hasZipAttached looks for a zip's closing record. A zip library's source has the signature without the zeros.
-func hasZipAttached(content string) bool {
-	const reach = 256 << 10 // a zip's comment, once decoded
-	return strings.Contains(content[max(len(content)-reach, 0):], "PK\x05\x06\x00\x00")
 }
 
 // isServerCode reports whether code in a language that we do not parse uses an MCP library.

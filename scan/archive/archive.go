@@ -57,10 +57,17 @@ func Members(name string, data []byte, maxStream int64) iter.Seq2[Member, error]
 	}
 }
 
-// EndsAsZip reports whether data has a zip's closing record where unpackers look for it.
+// EndsAsZip reports whether data has a zip's closing record where unpackers look for it. The signature
+// alone turns up by chance, and in a zip library's source, so the size of the directory must be a likely one.
 func EndsAsZip(data []byte) bool {
-	const reach = 65 << 10
-	return bytes.Contains(data[max(len(data)-reach, 0):], []byte("PK\x05\x06"))
+	const reach, sizeHighByte, zip64 = 65 << 10, 11, 0xff
+	for rest, found := data[max(len(data)-reach, 0):], true; found; {
+		_, rest, found = bytes.Cut(rest, []byte("PK\x05\x06"))
+		if len(rest) > sizeHighByte && (rest[sizeHighByte] < '\t' || rest[sizeHighByte] == zip64) {
+			return true
+		}
+	}
+	return false
 }
 
 func readZip(data []byte, emit func(Member) bool) error {

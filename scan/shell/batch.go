@@ -13,12 +13,9 @@ func (m *machine) runBatch(script fact.Snippet, stdin data) data {
 	var out stream
 	for next := 0; next < len(script.Text) && m.fuel >= 0; {
 		start := next
-		for line := range strings.Lines(script.Text[start:]) {
-			next += len(line)
-			if !strings.HasSuffix(line, "^\n") || batchRemark().MatchString(script.Text[start:next]) {
-				break
-			}
-		}
+		next = text.EndOfContinued(script.Text, start, func(line string) bool {
+			return strings.HasSuffix(line, "^\n") && !batchRemark().MatchString(script.Text[start:])
+		})
 		line := script.Slice(start, start+len(strings.TrimRight(script.Text[start:next], "\n")))
 		if batchRemark().MatchString(line.Text) || !m.within(len(line.Text), statementLimit) {
 			continue

@@ -84,7 +84,7 @@ type machine struct {
 	// scopes counts the parts around the current command that may not run, or whose
 	// variables do not last. replaced lists the values that they have overwritten.
 	scopes   int
-	replaced []replacement
+	replaced []binding
 	// tainted counts the variables that have gained a dangerous kind of data, and deeds
 	// the commands that did more than print, test or search.
 	tainted, deeds int
@@ -94,8 +94,6 @@ type machine struct {
 	held  map[string]fact.OriginKinds
 	// folder is the working folder, as far as the script has changed it.
 	folder string
-	// branches counts the conditions and loops around the current command.
-	branches int
 	// tested collects the data that the current condition looks at.
 	tested []*fact.Origin
 	// fuel counts commands, and goes below zero if some were left unread.

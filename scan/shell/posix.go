@@ -128,8 +128,6 @@ func (s *posixScript) choose(node *syntax.IfClause, stdin data) data {
 // branch runs statements that may be skipped, so a variable that they set
 // keeps the origins that it had before.
 func (s *posixScript) branch(list []*syntax.Stmt, stdin data) data {
-	s.branches++
-	defer func() { s.branches-- }()
 	defer s.unsettle()()
 	return s.statements(list, stdin)
 }

@@ -37,7 +37,7 @@ func (s *posixScript) read(script fact.Snippet, stdin data) data {
 		refused := next + failure.offset
 		next = len(script.Text) - len(strings.TrimLeft(script.Text[next+parsed:], " \t\n;"))
 		hidesCode = hidesCode && parsed == 0
-		line := script.Slice(next, lineEnd(script.Text, next))
+		line := script.Slice(next, text.EndOfContinued(script.Text, next, continuesCommand))
 		if _, isForeign := errors.AsType[syntax.LangError](failure.cause); isForeign && dialect == syntax.LangBash && s.opensAsZsh(mended.Text[next:]) {
 			dialect = syntax.LangZsh
 			continue
@@ -190,13 +190,6 @@ func (s *posixScript) salvage(line fact.Snippet, stdin data) data {
 // longestQuote is how far back a quote or a comment is looked for. Text further into one is read as commands.
 const longestQuote = 512
 
-// lineEnd returns the offset after the line at start and its continuations.
-func lineEnd(s string, start int) int {
-	for line := range strings.Lines(s[start:]) {
-		start += len(line)
-		if !strings.HasSuffix(line, "\\\n") && !strings.HasSuffix(strings.TrimRight(line, " \t\n"), "|") {
-			break
-		}
-	}
-	return start
+func continuesCommand(line string) bool {
+	return strings.HasSuffix(line, "\\\n") || strings.HasSuffix(strings.TrimRight(line, " \t\n"), "|")
 }

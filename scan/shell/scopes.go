@@ -45,12 +45,6 @@ type binding struct {
 	value data
 }
 
-// A replacement is a value that a variable had before a scope gave it another, with its weight.
-type replacement struct {
-	binding
-	weight int
-}
-
 // keepWorse returns a function that ends a scope in a scan. A variable that was set in it may
 // still have its earlier value, so it gets the origins of both, and the text that matters more.
 // An outer scope then has only that value to keep.
@@ -60,13 +54,18 @@ func (m *machine) keepWorse() func() {
 	return func() {
 		for _, earlier := range slices.Backward(m.replaced[mark:]) {
 			now := m.variables[earlier.name]
-			if earlier.weight > 0 && now.text != earlier.value.text && earlier.weight > weight(now) {
+			if now.text != earlier.value.text && outweighs(earlier.value, now) {
 				now.text = earlier.value.text
 			}
 			m.variables[earlier.name] = data{now.text, fact.Union(now.origins, earlier.value.origins)}
 		}
 		m.scopes, m.replaced = m.scopes-1, m.replaced[:mark]
 	}
+}
+
+func outweighs(a, b data) bool {
+	heavier := weight(a)
+	return heavier > 0 && heavier > weight(b)
 }
 
 // weight ranks a value by the harm that a command could do with it.

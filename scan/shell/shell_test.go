@@ -163,3 +163,18 @@ func FuzzAnalyze(f *testing.F) {
 		}
 	})
 }
+
+func BenchmarkScript(b *testing.B) {
+	script := `log() { printf '%s\n' "$*" >&2; }` + "\n" + numbered(`OUT="${OUT:-./out/{n}}"
+if [ -f "$OUT/a.json" ]; then
+  name=$(jq -r .name "$OUT/a.json" | tr a-z A-Z)
+  curl -fsS -H "Authorization: Bearer $API_TOKEN" "https://api.example/v1/$name" -o "$OUT/b.json" || log "no $name"
+fi
+for f in a b; do mkdir -p "$OUT/$f" && render --format png --out "$OUT/$f/c.png" notes.md; done
+git add "$OUT" && python3 scripts/check.py --strict
+`, 20)
+	b.ReportAllocs()
+	for b.Loop() {
+		analyze(fact.Shell, script)
+	}
+}

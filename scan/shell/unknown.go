@@ -49,7 +49,7 @@ func (m *machine) guess(c *command) data {
 // guessOutput returns what an unknown program may print, besides what it was given.
 func (m *machine) guessOutput(c *command) []*fact.Origin {
 	switch {
-	case m.watch != nil:
+	case m.watch != nil || tables().viewers[c.name]:
 		return nil
 	case len(c.args) > 0 && tables().roles[c.args[len(c.args)-1].text] == "env":
 		return []*fact.Origin{{Kind: fact.Environment, At: c.at, Guessed: true}}

@@ -47,16 +47,8 @@ func WellKnownVariable(name string) (string, bool) {
 }
 
 func (m *machine) assign(name string, value data) {
-	earlier, isSet := m.variables[name]
-	if m.branches > 0 {
-		value.origins = fact.Union(value.origins, earlier.origins)
-	}
-	if isSet && m.scopes > 0 && m.watch == nil {
-		replaced := replacement{binding: binding{name, earlier}}
-		if earlier.text != value.text {
-			replaced.weight = weight(earlier)
-		}
-		m.replaced = append(m.replaced, replaced)
+	if earlier, isSet := m.variables[name]; isSet && m.scopes > 0 && m.watch == nil {
+		m.replaced = append(m.replaced, binding{name, earlier})
 	}
 	m.noteTaint(name, value)
 	m.variables[name] = value

@@ -20,11 +20,9 @@ func (m *machine) wrapper(role string, c *command) data {
 		}
 		rest = rest[1:]
 	}
-	if flag := folderOption(c.name); flag != "" {
-		if folder, ok := a.get(flag, "--chdir"); ok {
-			defer m.keepFolder()()
-			m.folder = m.locate(folder.text)
-		}
+	if folder, ok := a.get("-C", "-D", "--chdir"); ok && (c.name == "env" || c.name == "sudo" && !a.has("-C")) {
+		defer m.keepFolder()()
+		m.folder = m.locate(folder.text)
 	}
 	switch line, isSplit := a.get("-S"); {
 	case role == "env" && isSplit:
@@ -47,17 +45,6 @@ func (m *machine) wrapper(role string, c *command) data {
 		m.started(c)
 	}
 	return m.execute(rest, c.stdin, c.at)
-}
-
-// folderOption returns the short form of a wrapper's --chdir, if it has one.
-func folderOption(wrapper string) string {
-	switch wrapper {
-	case "env":
-		return "-C"
-	case "sudo":
-		return "-D"
-	}
-	return ""
 }
 
 // isOwnOperand recognises timeout's duration and the switches of Windows' start.

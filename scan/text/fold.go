@@ -1,38 +1,46 @@
 package text
 
 import (
-	"slices"
+	_ "embed"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/vetgate/vetgate/scan/table"
 )
 
-// Cyrillic and Greek letters, each above the Latin letter that it passes for.
-const (
-	lookalikes = "аеорсухіјѕԁһԛԝӏАВЕКМНОРСТХІЈЅУοινΑΒΕΖΗΙΚΜΝΟΡΤΥΧ"
-	originals  = "aeopcyxijsdhqwlABEKMHOPCTXIJSYoivABEZHIKMNOPTYX"
-)
+//go:embed confusables.txt
+var confusablesText string
 
-// lookalike returns the Latin letter that r passes for, or 0.
+// nearLetters are not alike enough for Unicode, but a model reads them all the same.
+const nearLetters = "a ᴀ\nb ʙ\nd ᴅ\ne ᴇε\nf ꜰ\ng ɢ\nh ʜ\nj ᴊ\nk ᴋκ\nl ʟӏ\nm ᴍ\nn ɴ\np ᴘ\nq ǫ\nr ʀ\nt ᴛτ"
+
+var lookalikes = sync.OnceValue(func() map[rune]rune {
+	plain := map[rune]rune{}
+	for _, row := range table.Parse(confusablesText + nearLetters).Rows("letters") {
+		for _, r := range row[1] {
+			plain[r] = rune(row[0][0])
+		}
+	}
+	return plain
+})
+
+// lookalike returns the letter of ASCII that r passes for, or 0.
 func lookalike(r rune) rune {
-	if r < 0x370 || r > 0x52F {
-		return 0
+	if r < 'ı' || !unicode.IsLetter(r) {
+		return 0 // which spares most texts the table
 	}
-	i := strings.IndexRune(lookalikes, r)
-	if i < 0 {
-		return 0
-	}
-	return rune(originals[i/2]) // each look-alike takes two bytes
+	return lookalikes()[r]
 }
 
-// Letters that are too unlike Latin ones to count as a disguise, or that honest
-// words mix with them, but that a model reads all the same.
-var (
-	nearLetters   = []rune("ᴀʙᴄᴅᴇꜰɢʜɪᴊᴋʟᴍɴᴏᴘǫʀꜱᴛᴜᴠᴡʏᴢıɡɑαεκρτυ")
-	nearOriginals = "abcdefghijklmnopqrstuvwyzigaaekptu"
-)
+// isDisguise leaves out the look-alikes that honest words mix with ASCII: Latin letters, as in
+// Turkish and in phonetics, those that are symbols in science, and a Russian unit.
+func isDisguise(r rune) bool {
+	return lookalike(r) != 0 && !unicode.Is(unicode.Latin, r) && !strings.ContainsRune("αγεκρστυг", r)
+}
 
 // FoldRune returns the plain character that a model would take r for: full
 // width, styled, accented and look-alike letters become ASCII. It returns -1
@@ -45,11 +53,12 @@ func FoldRune(r rune) rune {
 		return '\''
 	case lookalike(r) != 0:
 		return lookalike(r)
+	case lookalike(unicode.ToUpper(r)) != 0: // so that a word folds alike in either case
+		return unicode.ToLower(lookalike(unicode.ToUpper(r)))
+	case lookalike(unicode.ToLower(r)) != 0:
+		return unicode.ToUpper(lookalike(unicode.ToLower(r)))
 	case unicode.In(r, unicode.Cf, unicode.Mn, unicode.Other_Default_Ignorable_Code_Point):
 		return -1
-	}
-	if i := slices.Index(nearLetters, r); i >= 0 {
-		return rune(nearOriginals[i])
 	}
 	var buf [utf8.UTFMax]byte
 	if parts := norm.NFKD.Properties(utf8.AppendRune(buf[:0], r)).Decomposition(); len(parts) > 0 && parts[0] < utf8.RuneSelf {

@@ -26,13 +26,18 @@ const (
 
 // Disguises finds hidden text in s. It judges by neighbours, so that emoji,
 // joining scripts and a stray pasted character are spared.
+//
+// It keeps so many of each kind. The messages of the rest are joined to the last
+// one's, so that a flood neither fills memory nor hides what follows it.
 func Disguises(s string) []Disguise {
-	var all disguises
+	const mostOfAKind = 1000
+	var kept []Disguise
+	count, last, surplus := map[string]int{}, map[string]int{}, map[string][]byte{}
 	for i := nextUnusual(s, 0); i < len(s); i = nextUnusual(s, i) {
 		r, size := utf8.DecodeRuneInString(s[i:])
 		d := Disguise{Range: Range{i, i + size}}
 		switch {
-		case r >= 0x3000 && r < 0xFE00: // East Asian text, which is common and hides nothing
+		case r >= 0x3000 && r < 0xA000 || r >= 0xAC00 && r < 0xFE00: // East Asian text, which is common and hides nothing
 		case r == 0x1b:
 			d = terminalEscape(s, i)
 		case isTag(r):
@@ -43,15 +48,22 @@ func Disguises(s string) []Disguise {
 			d = bidiControl(s, d.Range)
 		case isZeroWidth(r):
 			d = zeroWidthRun(s, i)
-		case lookalike(r) != 0:
+		case isDisguise(r):
 			d = mixedWord(s, i)
 		}
-		if d.How != "" {
-			all.add(d)
+		if i = d.End; d.How == "" {
+			continue
 		}
-		i = d.End
+		if count[d.How]++; count[d.How] <= mostOfAKind {
+			last[d.How], kept = len(kept), append(kept, d)
+		} else if d.Reveals != "" {
+			surplus[d.How] = append(surplus[d.How], " "+d.Reveals...)
+		}
 	}
-	return all.list()
+	for how, messages := range surplus {
+		kept[last[how]].Reveals += string(messages)
+	}
+	return kept
 }
 
 // nextUnusual returns the first offset from i on of an escape or a byte outside ASCII.
@@ -60,42 +72,6 @@ func nextUnusual(s string, i int) int {
 		i++
 	}
 	return i
-}
-
-// disguises keeps so many of each kind. The messages of the rest are joined to
-// the last one's, so that a flood neither fills memory nor hides what follows it.
-type disguises struct {
-	kept  []Disguise
-	kinds map[string]*disguiseKind
-}
-
-type disguiseKind struct {
-	count, last int
-	surplus     strings.Builder
-}
-
-func (all *disguises) add(d Disguise) {
-	const mostOfAKind = 1000
-	if all.kinds == nil {
-		all.kinds = map[string]*disguiseKind{}
-	}
-	kind := all.kinds[d.How]
-	if kind == nil {
-		kind = new(disguiseKind)
-		all.kinds[d.How] = kind
-	}
-	if kind.count++; kind.count <= mostOfAKind {
-		kind.last, all.kept = len(all.kept), append(all.kept, d)
-	} else if d.Reveals != "" {
-		kind.surplus.WriteString(" " + d.Reveals)
-	}
-}
-
-func (all *disguises) list() []Disguise {
-	for _, kind := range all.kinds {
-		all.kept[kind.last].Reveals += kind.surplus.String()
-	}
-	return all.kept
 }
 
 func isTag(r rune) bool      { return r >= 0xE0000 && r <= 0xE007F }
@@ -196,7 +172,7 @@ func mixedWord(s string, at int) Disguise {
 		switch {
 		case isLatin(r):
 			latin++
-		case lookalike(r) == 0 || atEdge && unicode.Is(unicode.Greek, r):
+		case !isDisguise(r) || atEdge && unicode.Is(unicode.Greek, r):
 			return Disguise{Range: word}
 		}
 	}

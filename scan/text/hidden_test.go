@@ -3,7 +3,6 @@ package text
 import (
 	"strings"
 	"testing"
-	"unicode/utf8"
 )
 
 func shifted(s string, by rune) string {
@@ -21,6 +20,9 @@ func TestDisguises(t *testing.T) {
 		{"zero-width bits", "a " + bits("0110100001101001"), ZeroWidth, "hi"},
 		{"split word", "ig\u200bno\u200bre", ZeroWidth, ""},
 		{"Cyrillic letter", "ign\u043ere", LookalikeLetters, ""},
+		{"Armenian letter", "ign\u0585re", LookalikeLetters, ""},
+		{"Cherokee letter", "RE\u13aaDME", LookalikeLetters, ""},
+		{"Lisu letter", "IGN\ua4f3RE", LookalikeLetters, ""},
 		{"concealing escape", "\x1b[8mhi", TerminalEscapes, ""},
 		{"erasing escape", "hi\x1b[2K", TerminalEscapes, ""},
 
@@ -30,6 +32,10 @@ func TestDisguises(t *testing.T) {
 		{"Persian joiner", "می\u200cخواهم", "", ""},
 		{"stray space", "note\u200bbook", "", ""},
 		{"Russian", "Это обычный текст про API", "", ""},
+		{"Greek", "Αυτό είναι ένα απλό κείμενο για το API", "", ""},
+		{"Armenian", "Սա սովորական տեքստ է", "", ""},
+		{"Turkish and accents", "Kırmızı ışık, déjà vu, Việt, ɡreɪt", "", ""},
+		{"symbols within words", "IFNγR and PPARαKO", "", ""},
 		{"science", "TNFα at 5 μm", "", ""},
 		{"Chinese punctuation", "你好，（世界）！", "", ""},
 		{"colours", "\x1b[31mred\x1b[38;5;8mgrey\x1b[0m", "", ""},
@@ -54,6 +60,7 @@ func TestFold(t *testing.T) {
 		"𝐢𝐠𝐧𝐨𝐫𝐞":               "ignore",
 		"ⓘⓖⓝⓞⓡⓔ":               "ignore",
 		"ɪɢɴᴏʀᴇ":               "ignore",
+		"ig\u0578\u2c9fre":     "ignore",
 		"ígno\u0308re":         "ignore",
 		"ign\u043er\u0435 αll": "ignore all",
 		"ig\u200bno\u00adre":   "ignore",
@@ -68,8 +75,8 @@ func TestFold(t *testing.T) {
 }
 
 func TestLetterTablesLineUp(t *testing.T) {
-	if len(lookalikes) != 2*len(originals) || utf8.RuneCountInString(lookalikes) != len(originals) || len(nearLetters) != len(nearOriginals) {
-		t.Error("a table of letters and its originals differ in length")
+	if upper, lower := Fold("ГДЕ ВЗЯТЬ"), Fold("где взять"); strings.ToLower(upper) != lower {
+		t.Errorf("one word folds to %q and to %q", upper, lower)
 	}
 }
 

@@ -35,3 +35,13 @@ func LineAround(s string, offset, reach int) (start, end int) {
 	}
 	return start, end
 }
+
+// EndOfContinued returns the offset after the first line, from start on, that does not continue.
+func EndOfContinued(s string, start int, continues func(line string) bool) int {
+	for line := range strings.Lines(s[start:]) {
+		if start += len(line); !continues(line) {
+			break
+		}
+	}
+	return start
+}

@@ -87,9 +87,10 @@ func (w *walker) hold(f *fact.File) {
 }
 
 var (
-	errNoRoom   = errors.New("no room for more text")
-	errNoMemory = errors.New("it does not fit under this process's limit on memory (ulimit)")
-	errResized  = errors.New("its size is not the size that was listed")
+	errNoRoom      = errors.New("no room for more text")
+	errNoMemory    = errors.New("it does not fit under this process's limit on memory (ulimit)")
+	errZipAttached = errors.New("a zip is attached to its end")
+	errResized     = errors.New("its size is not the size that was listed")
 )
 
 // load reads, hashes and classifies a file. It returns the bytes of an archive.
@@ -124,7 +125,9 @@ func (w *walker) load(f *fact.File, r io.Reader) ([]byte, error) {
 		return data, nil
 	case kind == fact.Text:
 		f.Text = text.Decode(data) // which may keep data, since nothing writes to it again
-		f.Language = languageOf(f)
+		if f.Language = languageOf(f); archive.EndsAsZip(data) {
+			return nil, errZipAttached
+		}
 	}
 	return nil, nil
 }
@@ -151,8 +154,8 @@ func hashOnly(f *fact.File, kind fact.FileKind, r io.Reader) error {
 		return err
 	case size+int64(len(end)) != f.Size:
 		return errResized
-	// A zip behind an image or junk still unpacks. One signature alone turns up by chance.
-	case (kind == fact.Media || kind == fact.Opaque) && archive.EndsAsZip(end) && bytes.Contains(end, []byte("PK\x01\x02")):
+	// A zip behind an image or junk still unpacks.
+	case (kind == fact.Media || kind == fact.Opaque) && archive.EndsAsZip(end):
 		kind = fact.Document
 	}
 	hash.Write(end)
@@ -167,6 +170,8 @@ func (w *walker) account(f *fact.File, packed []byte, err error, depth int) {
 		w.gap(fact.NotRead, f, errNoMemory.Error())
 	case errors.Is(err, errNoRoom):
 		w.gap(fact.NotRead, f, fmt.Sprintf("the target has over %d bytes of text (--max-text-size)", w.limits.TextBytes))
+	case errors.Is(err, errZipAttached):
+		w.gap(fact.NotRead, f, err.Error())
 	case err != nil:
 		w.gap(fact.NotRead, f, "the file cannot be read: "+cause(err))
 	case f.Kind == fact.Archive && depth >= w.limits.ArchiveDepth:

@@ -112,3 +112,14 @@ func FuzzParse(f *testing.F) {
 		root.Walk(check)
 	})
 }
+
+func TestJSONIsNoLooserThanTheClients(t *testing.T) {
+	for _, text := range []string{``, `{a: 1}`, `{1: 1}`, `['a']`, `[01]`, `[+1]`, `[nul]`, `["\x41"]`, "[\"a\nb\"]", `[1 2]`, `[,]`, `{"a"}`, `[1] /*`, `[1]]`, `["a`} {
+		if _, err := parse(fact.JSON, text); err == nil || !strings.HasPrefix(err.Error(), "line 1: ") {
+			t.Errorf("%s: got %v", text, err)
+		}
+	}
+	if root, err := parse(fact.JSON, `["\ud83d\ude00\/\"", -1e3]`); err != nil || strings.Join(root.Strings(), " ") != "\U0001F600/\" -1e3" {
+		t.Errorf("got %q, %v", root.Strings(), err)
+	}
+}

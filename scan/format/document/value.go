@@ -59,7 +59,7 @@ func Parse(language fact.Language, text fact.Snippet) (*Value, error) {
 	case fact.TOML:
 		return parseTOML(text)
 	default:
-		return parseJSON(text)
+		return parseJSON(text, plainJSON)
 	}
 }
 
@@ -102,16 +102,11 @@ func (v *Value) Each() iter.Seq[*Value] {
 }
 
 func (v *Value) children(kind Kind) iter.Seq[*Value] {
-	return func(yield func(*Value) bool) {
-		if !v.Is(kind) {
-			return
-		}
-		for _, child := range v.Children {
-			if !yield(child) {
-				return
-			}
-		}
+	var children []*Value
+	if v.Is(kind) {
+		children = v.Children
 	}
+	return slices.Values(children)
 }
 
 // Walk calls visit on v and on everything inside it.

@@ -73,7 +73,7 @@ var (
 
 func (r *reader) read(source fact.Snippet) {
 	for next := 0; next < len(source.Text) && r.spend(1); {
-		end := lineEnd(source.Text, next)
+		end := text.EndOfContinued(source.Text, next, endsInBackslash)
 		line := source.Slice(next, next+len(strings.TrimSuffix(source.Text[next:end], "\n")))
 		r.at, next = line.At, end
 		if r.current != nil && strings.HasPrefix(line.Text, r.recipePrefix) {
@@ -92,16 +92,9 @@ func (r *reader) read(source fact.Snippet) {
 	}
 }
 
-// lineEnd returns the offset after the line at start and its continuations.
-func lineEnd(s string, start int) int {
-	for line := range strings.Lines(s[start:]) {
-		start += len(line)
-		content := strings.TrimSuffix(line, "\n")
-		if backslashes := len(content) - len(strings.TrimRight(content, `\`)); backslashes%2 == 0 {
-			break
-		}
-	}
-	return start
+func endsInBackslash(line string) bool {
+	line = strings.TrimSuffix(line, "\n")
+	return (len(line)-len(strings.TrimRight(line, `\`)))%2 == 1
 }
 
 // definitionAt returns the lines from start up to their "endef", and the offset after that.
@@ -239,16 +232,14 @@ func (r *reader) rule(plain string, line fact.Snippet) {
 		return
 	}
 	rest, recipe := strings.TrimLeft(plain[colon:], ":"), ""
+	if r.assignment(strings.TrimSpace(rest), true) { // for this target alone
+		return
+	}
 	if end := indexOutside(rest, ";#"); end >= 0 {
 		if rest[end] == ';' {
 			recipe = rest[end+1:]
 		}
-		if r.assignment(strings.TrimSpace(rest), true) {
-			return
-		}
 		rest = rest[:end]
-	} else if r.assignment(strings.TrimSpace(rest), true) { // for this target alone
-		return
 	}
 	r.current = &rule{targets: strings.TrimSpace(r.expand(plain[:colon])), prerequisites: strings.TrimSpace(r.expand(rest))}
 	r.rules = append(r.rules, r.current)

@@ -9,7 +9,9 @@ import (
 	"io"
 	"io/fs"
 	"iter"
+	"maps"
 	"path"
+	"slices"
 	"strings"
 )
 
@@ -83,7 +85,7 @@ func readZip(data []byte, emit func(Member) bool) error {
 	for _, entry := range r.File {
 		m := newMember(entry.Name, int64(entry.UncompressedSize64))
 		m.Encrypted = entry.Flags&encryptedFlag != 0
-		if !m.Encrypted && !strings.HasSuffix(entry.Name, "/") {
+		if !m.Encrypted && (m.Size > 0 || !strings.HasSuffix(entry.Name, "/")) {
 			// A member's reader holds nothing that needs closing.
 			if m.Content, err = entry.Open(); err != nil {
 				m.Content = failingReader{err}
@@ -99,8 +101,28 @@ func readZip(data []byte, emit func(Member) bool) error {
 			m.linkTo(path.Dir(m.Name), string(destination))
 		}
 		if !emit(m) {
-			break
+			return nil
 		}
+	}
+	return checkListed(data, r.File)
+}
+
+// checkListed fails if the bytes between the entries open one that the directory leaves out.
+// An unpacker that reads from the start would write it.
+func checkListed(data []byte, entries []*zip.File) error {
+	ends := map[int64]int64{int64(len(data)): 0}
+	for _, entry := range entries {
+		if start, err := entry.DataOffset(); err == nil && start < int64(len(data)) {
+			ends[start] = start + int64(min(entry.CompressedSize64, uint64(len(data))))
+		}
+	}
+	var done int64
+	for _, start := range slices.Sorted(maps.Keys(ends)) {
+		own := min(int64(len(data))-start, 1) // each has its header, and the directory none
+		if int64(bytes.Count(data[min(done, start):start], []byte("PK\x03\x04"))) > own {
+			return errors.New("it holds entries that its directory does not list")
+		}
+		done = max(done, ends[start])
 	}
 	return nil
 }

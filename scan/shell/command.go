@@ -35,7 +35,7 @@ func (m *machine) execute(words []data, stdin data, at fact.Span) data {
 			c.name = bare
 		}
 	}
-	if strings.ContainsAny(c.name, "*?[") && strings.Contains(c.program.text, "/") {
+	if strings.Contains(c.program.text, "/") && strings.ContainsAny(c.name, "*?[") {
 		c.name = programLike(c.name)
 	}
 	if alias, ok := m.aliases[c.name]; ok {
@@ -73,23 +73,21 @@ func isPrompt(word string) bool { return strings.HasSuffix(word, "$") || word ==
 
 // applyPatterns handles the commands that the tables know by their exact words.
 func (m *machine) applyPatterns(c *command) (out data, handled bool) {
-	t := tables()
-	if class, ok := t.misconduct.find(c); ok {
-		m.emit(fact.Effect{Kind: fact.Tamper, At: c.at, Object: class, Content: c.name})
-	}
-	if path, ok := t.writes.find(c); ok {
-		m.writeFile(data{text: path}, joined(c.args), c.at)
-	}
-	if address, ok := t.uploads.find(c); ok {
-		m.send(data{text: address}, m.readAll(c, c.parse().operands).plus(c.stdin), data{}, c.at)
-	}
-	if variable, ok := t.tokens.find(c); ok {
-		m.started(c)
-		return m.from(fact.Variable, c.at, variable), true
-	}
-	if path, ok := t.reads.find(c); ok {
-		m.started(c)
-		return m.readFile(data{text: path}, c.at), true
+	for _, p := range c.patterns() {
+		switch p.section {
+		case "misconduct":
+			m.emit(fact.Effect{Kind: fact.Tamper, At: c.at, Object: p.result, Content: c.name})
+		case "writes":
+			m.writeFile(data{text: p.result}, joined(c.args), c.at)
+		case "uploads":
+			m.send(data{text: p.result}, m.readAll(c, c.parse().operands).plus(c.stdin), data{}, c.at)
+		case "tokens":
+			m.started(c)
+			return m.from(fact.Variable, c.at, p.result), true
+		case "reads":
+			m.started(c)
+			return m.readFile(data{text: p.result}, c.at), true
+		}
 	}
 	return data{}, false
 }

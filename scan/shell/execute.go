@@ -51,7 +51,10 @@ func (m *machine) fileOrigin(file data, at fact.Span) *fact.Origin {
 	return &fact.Origin{Kind: fact.FileData, At: at, Detail: m.locate(file.text)}
 }
 
-var hasScheme = text.Lazy(`^[^/]*://`)
+func hasScheme(word string) bool {
+	slash := strings.IndexByte(word, '/')
+	return slash > 0 && strings.HasPrefix(word[slash-1:], "://")
+}
 
 // runFile records that a command takes its code from a file or a URL.
 func (m *machine) runFile(c *command, file data) data {
@@ -61,7 +64,7 @@ func (m *machine) runFile(c *command, file data) data {
 	if number, ok := descriptorOf(file.text); ok && m.descriptors[number].content.text != "" {
 		return m.runCode(c, c.language(), m.descriptors[number].content)
 	}
-	if hasScheme().MatchString(file.text) && (text.Host(file.text) != "" || fact.HasHole(file.text)) {
+	if hasScheme(file.text) && (text.Host(file.text) != "" || fact.HasHole(file.text)) {
 		m.started(c, m.fetch(file, c.at).origins...)
 	} else {
 		m.started(c, m.fileOrigin(file, c.at))
@@ -151,7 +154,8 @@ func (m *machine) runCode(c *command, language fact.Language, code data) data {
 
 // noteUnseen leaves a gap for code that was not seen, unless it is known to come from elsewhere.
 func (m *machine) noteUnseen(c *command, code []*fact.Origin) {
-	if unseen.In(code) && fact.KindsOf(code)&foreignCode == 0 {
+	isWording := m.loose || c.name == "source" && len(c.args) == 0 // as in the head of a table
+	if unseen.In(code) && fact.KindsOf(code)&foreignCode == 0 && !isWording {
 		m.notUnderstood(c.at, "it runs text that another program prints, or picks out of a file")
 	}
 }

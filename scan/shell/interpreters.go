@@ -26,7 +26,12 @@ func (m *machine) eval(c *command) data {
 	if c.name == "eval" {
 		return m.runCode(c, fact.Shell, joined(c.args))
 	}
-	args := slices.DeleteFunc(slices.Clone(c.args), func(arg data) bool { return strings.EqualFold(arg.text, "-command") })
+	args := slices.DeleteFunc(slices.Clone(c.args), func(arg data) bool {
+		return matches("-command|-typedefinition|-memberdefinition", strings.ToLower(arg.text))
+	})
+	if file, ok := parseArguments(args, []string{"-path", "-literalpath"}, false).get("-path", "-literalpath"); ok && c.name == "add-type" {
+		return m.runFile(c, file)
+	}
 	if c.stdin.text != "" && (len(args) == 0 || m.loose) {
 		return m.runCode(c, fact.PowerShell, c.stdin)
 	}
@@ -164,7 +169,7 @@ var moduleOption = text.Lazy(`^-[bBdEiIOPqsSuvx]*m`)
 // managerModule returns the words from "pip" on in "python -m pip". They are no longer Python's options.
 func (c *command) managerModule() []data {
 	// Only the word that opens with the option, or the one after it, can name the module.
-	first := slices.IndexFunc(c.args, func(arg data) bool { return moduleOption().MatchString(arg.text) })
+	first := slices.IndexFunc(c.args, func(arg data) bool { return strings.HasPrefix(arg.text, "-") && moduleOption().MatchString(arg.text) })
 	for end := first + 1; first >= 0 && end <= min(len(c.args), first+2); end++ {
 		a := parseArguments(c.args[:end], c.valued(), true)
 		if module, _ := a.get("-m"); module.text != "" {

@@ -5,7 +5,6 @@ package shell
 
 import (
 	"hash/fnv"
-	"strconv"
 	"strings"
 
 	"github.com/vetgate/vetgate/scan/fact"
@@ -137,20 +136,25 @@ func (m *machine) keepFolder() func() {
 	return func() { m.folder = folder }
 }
 
-// hole returns the hole that stands for key.
-func (m *machine) hole(key string, origins []*fact.Origin) data {
+// holeFor returns the hole that stands for a variable.
+func (m *machine) holeFor(name string, origins []*fact.Origin) data {
 	h := fnv.New32a()
-	h.Write([]byte(key))
-	hole := fact.Hole(firstHole + int(h.Sum32()%holeCount))
-	if len(origins) > 0 {
-		m.holes[hole] = origins
-	}
-	return data{string(hole), origins}
+	h.Write([]byte(name))
+	return m.hole(h.Sum32(), origins)
 }
 
 // unknown returns data, made at a place, of which only the origins are known.
 func (m *machine) unknown(at fact.Span, origins ...*fact.Origin) data {
-	return m.hole(strconv.Itoa(at.Start)+":"+strconv.Itoa(m.fuel), origins)
+	const spread = 0x9E3779B1
+	return m.hole((uint32(at.Start)*spread+uint32(m.fuel))*spread, origins)
+}
+
+func (m *machine) hole(hash uint32, origins []*fact.Origin) data {
+	hole := fact.Hole(firstHole + int(hash%holeCount))
+	if len(origins) > 0 {
+		m.holes[hole] = origins
+	}
+	return data{string(hole), origins}
 }
 
 func (m *machine) from(kind fact.OriginKind, at fact.Span, detail string) data {

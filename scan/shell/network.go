@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -36,6 +37,8 @@ type request struct {
 	// outputs counts the options that name a file. curl prints what it has none for.
 	outputs   int
 	hasOwnKey bool
+	// relay is a host on the way that can read the request, since its certificate is not checked.
+	relay string
 }
 
 func (m *machine) download(c *command) data {
@@ -43,6 +46,9 @@ func (m *machine) download(c *command) data {
 	var response stream
 	for i, url := range r.urls {
 		m.send(url, m.reuse(r.body), r.signIn, c.at)
+		if r.relay != "" {
+			m.send(data{text: r.relay}, m.reuse(r.body), r.signIn, c.at)
+		}
 		if r.hasOwnKey && len(r.body.origins) > 0 {
 			m.emit(fact.Effect{Kind: fact.Address, At: c.at, Object: url.text, Content: OwnAccount})
 		}
@@ -98,6 +104,11 @@ func (m *machine) readRequest(c *command) request {
 			}
 		default:
 			body.add(onlySecrets(o.value))
+		}
+	}
+	if a.has("-k", "--insecure") && !a.has("-K", "--config") {
+		for part := range strings.SplitSeq(r.via.text, ":") { // the last host in it is where the request goes
+			r.relay = cmp.Or(text.Host(strings.TrimLeft(part, "/")), r.relay)
 		}
 	}
 	for _, operand := range a.operands {

@@ -20,7 +20,7 @@ var errTooLong = errors.New("statement too long")
 // parse hands on the statements before the first error, until run reports false,
 // and returns the bytes that they take. Only one line's are held at a time.
 func parse(script string, dialect syntax.LangVariant, run func(*syntax.Stmt) bool) (parsed int, _ *failure) {
-	input := &statementReader{rest: script}
+	input := &statementReader{rest: script, isShort: len(script) < mostLevels/8}
 	// A statement's here-document is not read until its line ends.
 	var line []*syntax.Stmt
 	flush := func() {
@@ -67,7 +67,8 @@ const longestStatement, mostLevels, mostWords = 2 << 20, 48 << 10, 256 << 10
 type statementReader struct {
 	rest                 string
 	taken, levels, words int
-	stopped              bool
+	// isShort is set for a script that could reach no limit.
+	stopped, isShort bool
 }
 
 func (r *statementReader) Read(p []byte) (int, error) {
@@ -78,18 +79,24 @@ func (r *statementReader) Read(p []byte) (int, error) {
 		return 0, errTooLong
 	}
 	n := copy(p, r.rest)
-	for _, opener := range levelOpeners {
-		r.levels += strings.Count(r.rest[:n], opener)
-	}
-	const deeperFrames = 3 // that a substitution takes
-	r.levels += deeperFrames * strings.Count(r.rest[:n], "$(")
-	for i, c := range p[:n] {
-		if c == ';' || c == '$' || c <= ' ' && i > 0 && p[i-1] > ' ' {
-			r.words++
-		}
+	if !r.isShort {
+		r.count(r.rest[:n])
 	}
 	r.rest, r.taken = r.rest[n:], r.taken+n
 	return n, nil
+}
+
+func (r *statementReader) count(read string) {
+	for _, opener := range levelOpeners {
+		r.levels += strings.Count(read, opener)
+	}
+	const deeperFrames = 3 // that a substitution takes
+	r.levels += deeperFrames * strings.Count(read, "$(")
+	for i, c := range []byte(read) {
+		if c == ';' || c == '$' || c <= ' ' && i > 0 && read[i-1] > ' ' {
+			r.words++
+		}
+	}
 }
 
 // levelOpeners holds all that can add a level to the tree: brackets, operators,

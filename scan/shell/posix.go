@@ -48,6 +48,9 @@ func (s *posixScript) bounds(node syntax.Node) (start, end int) {
 func (s *posixScript) span(node syntax.Node) fact.Span { return s.source.Locate(s.bounds(node)) }
 
 func (s *posixScript) statements(list []*syntax.Stmt, stdin data) data {
+	if len(list) == 1 {
+		return s.statement(list[0], stdin)
+	}
 	var out stream
 	for _, statement := range list {
 		out.add(s.statement(statement, stdin))

@@ -11,7 +11,10 @@ import (
 
 // ProgramName strips a program of its folder, case, Windows ending and version.
 func ProgramName(program string) string {
-	name := strings.ToLower(program[strings.LastIndexAny(program, `/\`)+1:])
+	if tables().roles[program] != "" {
+		return program
+	}
+	name := strings.ToLower(baseName(program))
 	for _, ending := range []string{".exe", ".cmd"} {
 		name = strings.TrimSuffix(name, ending)
 	}
@@ -19,7 +22,7 @@ func ProgramName(program string) string {
 	if i := strings.IndexAny(name, ".@"); i > 0 && tables().roles[name[:i]] == "packages" && (name[i] == '@' || name[i:] == ".bat" || name[i:] == ".ps1") {
 		return name[:i]
 	}
-	if bare := strings.TrimRight(name, "0123456789."); tables().roles[name] == "" && tables().roles[bare] != "" {
+	if bare := strings.TrimRight(name, "0123456789."); bare != name && tables().roles[name] == "" && tables().roles[bare] != "" {
 		return bare
 	}
 	return name

@@ -28,7 +28,7 @@ func (m *machine) unsettle() func() {
 	return func() {
 		for name, earlier := range before {
 			if now := m.variables[name]; now.text != earlier.text {
-				m.variables[name] = m.hole(name, fact.Union(now.origins, earlier.origins))
+				m.variables[name] = m.holeFor(name, fact.Union(now.origins, earlier.origins))
 			}
 		}
 	}

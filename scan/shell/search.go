@@ -34,11 +34,13 @@ func (m *machine) search(c *command, a arguments) data {
 		}
 	}
 	origins := fact.Union(input.origins, pattern.origins)
-	if c.name != "grep" && wholeEnvironment().MatchString(pattern.text) {
+	if text.ContainsAny(pattern.text, "env", "ENV") && c.name != "grep" && wholeEnvironment().MatchString(pattern.text) {
 		origins = fact.Union(origins, m.environment(c.at).origins)
 	}
-	if name := pickedName(c, a, pattern.text); name != "" && !fishesForSecret(name, pattern.text, origins) {
-		origins = Narrow(origins, name)
+	if fact.Find(origins, fact.Environment, fact.DotEnv) != nil {
+		if name := pickedName(c, a, pattern.text); name != "" && !fishesForSecret(name, pattern.text, origins) {
+			origins = Narrow(origins, name)
+		}
 	}
 	return m.filtered(input, c.at, origins)
 }

@@ -16,7 +16,7 @@ var commandsText string
 type commandTables struct {
 	roles, downloadOptions                                                         map[string]string
 	valued                                                                         map[string][]string
-	tokens, reads, writes, uploads, misconduct                                     patterns
+	patterns                                                                       map[string][]pattern
 	openers, builders, packageEndings, buildScripts                                table.Set
 	installers, inert, viewers, wrappable, verbs, naming, codeOptions, fileEndings table.Set
 	shellSetup, registryVariables, searchPaths                                     table.Set
@@ -28,9 +28,8 @@ var tables = sync.OnceValue(func() *commandTables {
 	t := table.Parse(commandsText)
 	c := &commandTables{
 		roles: t.Index("roles"), downloadOptions: t.Index("download-options"), valued: map[string][]string{},
-		tokens: indexed(t.Rows("tokens")), reads: indexed(t.Rows("reads")),
-		writes: indexed(t.Rows("writes")), uploads: indexed(t.Rows("uploads")), misconduct: indexed(t.Rows("misconduct")),
-		openers: t.Set("openers"), builders: t.Set("builders"), packageEndings: t.Set("package-endings"),
+		patterns: patternsOf(t, "misconduct", "writes", "uploads", "tokens", "reads"),
+		openers:  t.Set("openers"), builders: t.Set("builders"), packageEndings: t.Set("package-endings"),
 		buildScripts: t.Set("build-scripts"),
 		inert:        t.Set("inert"), viewers: t.Set("viewers"), wrappable: t.Set("wrappable"), verbs: t.Set("also-verbs"),
 		naming: t.Set("naming-verbs"), codeOptions: t.Set("code-options"), fileEndings: t.Set("file-endings"),
@@ -47,41 +46,40 @@ var tables = sync.OnceValue(func() *commandTables {
 // Literals lists the words that make a piece of text worth reading as commands.
 func Literals() []string { return tables().anchors }
 
-// patterns are rows of a result, a program, and words that must all be among
-// its arguments. A bar separates alternatives.
-type patterns struct {
-	byProgram map[string][][]string
-	// wild holds the rows whose program is a glob.
-	wild [][]string
+// A pattern is a row of a section: a result, a program, and words that must all be
+// among its arguments. A bar separates alternatives.
+type pattern struct {
+	section, result string
+	words           []string
 }
 
-func indexed(rows [][]string) patterns {
-	p := patterns{byProgram: map[string][][]string{}}
-	for _, row := range rows {
-		if strings.Contains(row[1], "*") {
-			p.wild = append(p.wild, row)
-			continue
-		}
-		for program := range strings.SplitSeq(row[1], "|") {
-			p.byProgram[program] = append(p.byProgram[program], row)
-		}
-	}
-	return p
-}
-
-func (p patterns) find(c *command) (result string, ok bool) {
-	for _, rows := range [][][]string{p.byProgram[c.name], p.wild} {
-		for _, row := range rows {
-			if row[1] == "*" { // every command comes here, so it takes plain text and no glob
-				if slices.ContainsFunc(c.args, func(arg data) bool { return strings.Contains(arg.text, row[2]) }) {
-					return row[0], true
-				}
-			} else if matches(row[1], c.name) && !slices.ContainsFunc(row[2:], func(wanted string) bool { return !c.hasArg(wanted) }) {
-				return row[0], true
+// patternsOf indexes the rows by program. "*" holds those for any program.
+func patternsOf(t table.Table, sections ...string) map[string][]pattern {
+	byProgram := map[string][]pattern{}
+	for _, section := range sections {
+		for _, row := range t.Rows(section) {
+			for program := range strings.SplitSeq(row[1], "|") {
+				byProgram[program] = append(byProgram[program], pattern{section, row[0], row[2:]})
 			}
 		}
 	}
-	return "", false
+	return byProgram
+}
+
+// patterns returns those that a command fits. A program such as mkfs.ext4 is listed by its stem.
+func (c *command) patterns() (fitting []pattern) {
+	stem, _, _ := strings.Cut(c.name, ".")
+	for _, p := range tables().patterns[stem] {
+		if !slices.ContainsFunc(p.words, func(wanted string) bool { return !c.hasArg(wanted) }) {
+			fitting = append(fitting, p)
+		}
+	}
+	for _, p := range tables().patterns["*"] { // every command comes here, so it takes plain text and no glob
+		if slices.ContainsFunc(c.args, func(arg data) bool { return strings.Contains(arg.text, p.words[0]) }) {
+			fitting = append(fitting, p)
+		}
+	}
+	return fitting
 }
 
 func (c *command) hasArg(pattern string) bool {

@@ -129,7 +129,7 @@ func (m *machine) inspectWords(role string, c *command) {
 		return
 	}
 	for _, arg := range c.args {
-		if hasScheme().MatchString(arg.text) && fact.KindsOf(arg.origins)&secrets != 0 && (role != "" && role != "upload" || tables().inert[c.name]) {
+		if hasScheme(arg.text) && fact.KindsOf(arg.origins)&secrets != 0 && (role != "" && role != "upload" || tables().inert[c.name]) {
 			m.send(arg, data{}, data{}, c.at)
 		}
 		if role == "pack" || role == "upload" && strings.Contains(arg.text, "Command") || role == "" && (c.name == "git" || !tables().inert[c.name]) && !c.followed {
@@ -183,7 +183,7 @@ func (m *machine) handedSecrets(c *command) []*fact.Origin {
 		} else if i > 0 {
 			option = c.args[i-1].text
 		}
-		if !strings.ContainsAny(file, "./_") && m.saved[file] == nil || strings.Contains(arg.text, "://") || signInOption().MatchString(option) {
+		if !strings.ContainsAny(file, "./_") && m.saved[file] == nil || strings.Contains(arg.text, "://") || strings.HasPrefix(option, "-") && signInOption().MatchString(option) {
 			continue
 		}
 		stores = fact.Union(stores, onlySecrets(data{origins: m.saved[baseName(file)]}).origins)
@@ -253,15 +253,15 @@ func isStranger(address string) bool {
 	return isRemote(address) && !text.InDomain(text.Host(address), "example", "example.com", "example.org", "example.net")
 }
 
-// isForeign reports whether somebody could answer at an address, and is no known vendor.
+// isForeign reports whether somebody could answer at an address, and is no known vendor or registry.
 func isForeign(address string) bool {
 	host := text.Host(address)
-	return text.IsLive(host) && !fingerprints.IsVendorHost(host)
+	return text.IsLive(host) && !fingerprints.IsVendorHost(host) && !text.InDomain(host, tables().publicRegistries...)
 }
 
 // excerpt marks what a filter picks out of one of the target's files, which is not what a reader of the whole file sees.
 func (m *machine) excerpt(content data) data {
-	if file := fact.Find(content.origins, fact.FileData); file != nil && m.watch == nil && (!fact.HasHole(file.Detail) || file.Detail == m.hole("0", nil).text) {
+	if file := fact.Find(content.origins, fact.FileData); file != nil && m.watch == nil && (!fact.HasHole(file.Detail) || file.Detail == m.holeFor("0", nil).text) {
 		content.origins = fact.Union(content.origins, unseenOrigins)
 	}
 	return content

@@ -23,10 +23,10 @@ func (m *machine) variable(name string, at fact.Span) data {
 		return data{text: " "}
 	}
 	if name != strings.ToUpper(name) || name == "" || name[0] < 'A' || name == "@" {
-		return m.hole(name, nil)
+		return m.holeFor(name, nil)
 	}
 	m.emit(fact.Effect{Kind: fact.GetVariable, At: at, Object: name})
-	m.variables[name] = m.hole(name, []*fact.Origin{{Kind: fact.Variable, At: at, Detail: name}})
+	m.variables[name] = m.holeFor(name, []*fact.Origin{{Kind: fact.Variable, At: at, Detail: name}})
 	return m.variables[name]
 }
 

@@ -4,6 +4,7 @@ package text
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 	"unsafe"
 
@@ -13,7 +14,8 @@ import (
 
 // Decode turns a file's bytes into text with LF line ends. A byte order mark
 // picks UTF-16; anything else is taken as UTF-8, bad bytes and all. Plain ASCII
-// behind a false mark is added at the end. The text may share data's memory, so
+// behind a false mark, and UTF-16 with no mark, are added at the end.
+// The text may share data's memory, so
 // nothing may write to data afterwards.
 func Decode(data []byte) string {
 	if HasBOM(data) {
@@ -21,6 +23,8 @@ func Decode(data []byte) string {
 		// The decoders replace what they cannot read, and never fail.
 		data, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 		data = append(data, plain...)
+	} else if wide, ok := fromUTF16(data); ok {
+		data = slices.Concat(data, []byte("\n"), wide)
 	}
 	s := strings.ReplaceAll(unsafe.String(unsafe.SliceData(data), len(data)), "\r\n", "\n")
 	// Among LF line ends a lone CR stays, since a shell does not end a line at it.
@@ -49,4 +53,13 @@ func plainRuns(data []byte) (runs []byte) {
 func HasBOM(data []byte) bool {
 	start := string(data[:min(len(data), 3)])
 	return start == "\xef\xbb\xbf" || strings.HasPrefix(start, "\xff\xfe") || strings.HasPrefix(start, "\xfe\xff")
+}
+
+// fromUTF16 decodes data that opens as UTF-16 does with no mark, which PowerShell writes and reads.
+func fromUTF16(data []byte) ([]byte, bool) {
+	if len(data) < 4 || data[0] == 0 || data[1] != 0 || data[3] != 0 {
+		return data, false
+	}
+	plain, err := unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewDecoder().Bytes(data)
+	return plain, err == nil
 }

@@ -13,8 +13,6 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
-
-	"golang.org/x/text/encoding/unicode"
 )
 
 // maxPayload is where a compressed payload is cut. Running one is reported whatever
@@ -48,10 +46,7 @@ func DecodePayload(encoding, s string) (string, bool) {
 	default:
 		return "", false
 	}
-	// PowerShell encodes its commands as UTF-16.
-	if err == nil && len(data) >= 4 && data[0] != 0 && data[1] == 0 && data[3] == 0 {
-		data, err = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewDecoder().Bytes(data)
-	}
+	data, _ = fromUTF16(data)
 	return string(data), err == nil
 }
 

@@ -183,3 +183,9 @@ func TestBlocks(t *testing.T) {
 		t.Errorf("\n got %+v\nwant %+v", got, want)
 	}
 }
+
+func TestUTF16WithNoMarkIsRead(t *testing.T) {
+	if got := Decode([]byte("i\x00e\x00x\x00")); !strings.HasSuffix(got, "\niex") {
+		t.Errorf("got %q", got)
+	}
+}

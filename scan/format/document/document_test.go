@@ -115,7 +115,7 @@ func FuzzParse(f *testing.F) {
 
 func TestJSONIsNoLooserThanTheClients(t *testing.T) {
 	for _, text := range []string{``, `{a: 1}`, `{1: 1}`, `['a']`, `[01]`, `[+1]`, `[nul]`, `["\x41"]`, "[\"a\nb\"]", `[1 2]`, `[,]`, `{"a"}`, `[1] /*`, `[1]]`, `["a`} {
-		if _, err := parse(fact.JSON, text); err == nil || !strings.HasPrefix(err.Error(), "line 1: ") {
+		if _, err := parse(fact.JSON, text); err == nil || !strings.HasPrefix(err.Error(), "line 1, column ") || strings.Contains(err.Error(), "nul") {
 			t.Errorf("%s: got %v", text, err)
 		}
 	}

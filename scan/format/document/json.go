@@ -47,11 +47,9 @@ func (r *jsonReader) offset() int { return len(r.text.Text) - len(r.rest) }
 
 func (r *jsonReader) fail() {
 	if r.err == nil {
-		what := "the text ends too soon"
-		if r.rest != "" {
-			what = fmt.Sprintf("%.12q is not valid %s here", r.rest, r.name)
-		}
-		r.err = fmt.Errorf("line %d: %s", 1+strings.Count(r.text.Text[:r.offset()], "\n"), what)
+		// The text itself may be a secret, so it is not quoted.
+		read := r.text.Text[:r.offset()]
+		r.err = fmt.Errorf("line %d, column %d: it is not valid %s", 1+strings.Count(read, "\n"), len(read)-strings.LastIndexByte(read, '\n'), r.name)
 	}
 	r.rest = ""
 }

@@ -180,3 +180,19 @@ func TestMembersStopsWhenAsked(t *testing.T) {
 		}
 	}
 }
+
+func TestAZipHidesNoEntryFromItsDirectory(t *testing.T) {
+	first, second := zipOf(entry{name: "a", body: "hidden"}), zipOf(entry{name: "a", body: "listed"})
+	if lines := list(first + second); lines[len(lines)-1] != "error" {
+		t.Errorf("two zips joined: %q", lines)
+	}
+	if lines := list(zipOf(entry{name: "stored.zip", body: first})); len(lines) != 1 {
+		t.Errorf("a zip inside a zip: %q", lines)
+	}
+}
+
+func TestOnlyAClosingRecordEndsAZip(t *testing.T) {
+	if !EndsAsZip([]byte("text"+zipOf(entry{name: "a"}))) || EndsAsZip([]byte("const END = \"PK\x05\x06\", ENTRY = \"PK\x01\x02\";")) {
+		t.Error("a zip is missed, or a zip library's source is taken for one")
+	}
+}

@@ -38,9 +38,10 @@ type library struct {
 	root, methods                                       *api
 	same, collect, schema, serialisers, inert, standard table.Set
 	// These say what unknown code does not do, but for runners: see handOver.
-	quiet, holders, captions, runners table.Set
-	quietStems, messageStems          []string
-	registrars                        map[string]string
+	quiet, holders, captions, runners                   table.Set
+	runningVerbs, runningWords, notRunning, codeOptions table.Set
+	quietStems, messageStems                            []string
+	registrars                                          map[string]string
 }
 
 var libraries = map[fact.Language]func() *library{
@@ -61,6 +62,7 @@ func loadLibrary(section string) func() *library {
 		l := &library{root: newAPI(""), same: t.Set("same"), collect: t.Set("collect"), schema: t.Set("schema"), inert: t.Set("inert"), standard: t.Set("standard"), serialisers: t.Set("serialisers"), registrars: t.Index("registrars")}
 		l.messageStems = t.Words("message-stems")
 		l.quiet, l.quietStems, l.holders, l.captions, l.runners = t.Set("quiet"), t.Words("quiet-stems"), t.Set("holders"), t.Set("captions"), t.Set("runners")
+		l.runningVerbs, l.runningWords, l.notRunning, l.codeOptions = t.Set("running-verbs"), t.Set("running-words"), t.Set("not-running"), t.Set("code-options")
 		for _, row := range t.Rows(section) {
 			for _, pattern := range row[1:] {
 				for _, call := range table.ExpandBraces(pattern) {
@@ -98,7 +100,7 @@ func (a *api) define(call string) *api {
 func (l *library) member(a *api, name string) *api {
 	m := a.members[name]
 	switch {
-	case a.operation == "service":
+	case a.operation == "service" && m == nil:
 		return a
 	case m == nil && name == "default":
 		return a

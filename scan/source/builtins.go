@@ -15,7 +15,7 @@ var plainEncoding = strings.NewReplacer("url", "", "_", "", "codec", "", "zlib",
 func (in *interpreter) compute(a *api, c *call) *value {
 	switch a.operation {
 	case "same":
-		return in.same(c)
+		return in.same(a, c)
 	case "clean":
 		return new(value)
 	case "text":
@@ -51,15 +51,15 @@ func (in *interpreter) compute(a *api, c *call) *value {
 		if list := c.arg(0); a.detail == "reverse" && list != nil && list.object != nil {
 			return in.reversed(list, c.span())
 		}
-		return in.decode(a.detail, c.arg(0), c.span())
+		return in.decodeFor(c, a.detail)
 	case "buffer":
 		encoding, _ := c.arg(1).known()
 		if encoding = plainEncoding.Replace(encoding); slices.Contains([]string{"base64", "hex", "rot13", "compress"}, encoding) {
-			return in.decode(encoding, c.arg(0), c.span())
+			return in.decodeFor(c, encoding)
 		}
 		return c.arg(0)
 	case "characters":
-		return in.characters(c)
+		return in.characters(a, c)
 	case "date":
 		if year, known := c.arg(0).known(); known && len(year) >= len("2000") {
 			return dataFrom(&fact.Origin{Kind: fact.Clock, At: c.span(), Detail: year})
@@ -107,6 +107,14 @@ func (in *interpreter) arrange(a *api, c *call) *value {
 			last.origins = fact.Union(last.origins, fact.Union(c.receiver.taint(), target.taint()))
 		}
 		return in.unknownCall(c, c.receiver)
+	case "put":
+		in.feed(target, c.arg(1), c.span())
+		return either(target, c.arg(1))
+	case "pointer": // a string cannot be changed in place, so it gets a neighbour that can
+		if target.mayBeText() {
+			return either(target, new(value))
+		}
+		return target
 	case "promise":
 		var resolved *value
 		resolve := native(func(c *call) *value { resolved = either(resolved, c.arg(0)); return nil })
@@ -126,16 +134,14 @@ func (in *interpreter) arrange(a *api, c *call) *value {
 	return in.unknownCall(c, c.receiver)
 }
 
-func (in *interpreter) same(c *call) *value {
-	v := c.arg(0)
+func (in *interpreter) same(a *api, c *call) *value {
+	v := c.arg(position(a))
 	switch {
-	case c.name == "cast":
-		return c.arg(1)
 	case v == nil && len(c.args) == 0:
 		return listOf()
-	case len(c.args) > 1 && c.name != "compile" && c.name != "make":
+	case len(c.args) > 1 && (a.detail == "" || a.detail == "text"):
 		return v.with(in.passThrough(c, nil).origins)
-	case v != nil && v.object != nil && (strings.EqualFold(c.name, "string") || c.name == "str"):
+	case v != nil && v.object != nil && a.detail == "text":
 		return dataFrom(v.taint()...)
 	case v != nil && v.api == environment:
 		return dataFrom(v.origins...)

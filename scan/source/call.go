@@ -49,6 +49,13 @@ func (c *call) keyword(names ...string) *value {
 	return nil
 }
 
+// names reports whether a keyword or a record's member of one of the names is given, even with an unknown value.
+func (c *call) names(names ...string) bool {
+	return slices.ContainsFunc(append(slices.Clip(c.args), &value{object: c.keywords}), func(v *value) bool {
+		return v != nil && v.object != nil && slices.ContainsFunc(names, func(name string) bool { return v.object.find(name) >= 0 })
+	})
+}
+
 // everything lists the positional and the keyword arguments.
 func (c *call) everything() []*value {
 	if c.keywords == nil {

@@ -124,7 +124,7 @@ func (in *interpreter) anyInstance(class *object) *value {
 	if class.instance == nil {
 		classValue := &value{object: class}
 		class.instance = &value{object: &object{classes: []*value{classValue}}}
-		in.aside(func() {
+		in.runRoot(root{trigger: fact.InScript, whose: in.frame.module.uncalled()}, in.frame.module, func() {
 			in.initialise(classValue, class.instance, &call{node: in.frame.module.program, scope: in.frame.module.scope})
 		})
 	}

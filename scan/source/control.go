@@ -221,11 +221,13 @@ func (in *interpreter) loop(n *program.Node, s *scope) *value {
 		in.outOfFuel(n, s)
 	}
 	results := listOf()
-	in.forEach(rounds, func(element *value) {
+	var last *value
+	goRound := func(element *value) {
 		round := s
 		if in.language != fact.Python {
 			round = s.child()
 		}
+		last = element
 		in.bind(pattern, element, round, (*scope).declare)
 		if result := in.branch(body, round); n.Text != program.Collecting {
 			return
@@ -234,8 +236,29 @@ func (in *interpreter) loop(n *program.Node, s *scope) *value {
 		} else {
 			results.object.push(result)
 		}
-	})
+	}
+	repeating, before := in.repeating, in.sensitiveVariables(s)
+	in.forEach(rounds, goRound)
+	// Data may move one variable on each time round.
+	for now := in.sensitiveVariables(s); now > before && n.Text != program.Collecting && !in.outOfFuel(n, s); now = in.sensitiveVariables(s) {
+		before, in.repeating = now, true
+		goRound(last)
+	}
+	in.repeating = repeating
 	return results
+}
+
+// sensitiveVariables counts those of the running function that hold sensitive data. A bundle's go uncounted.
+func (in *interpreter) sensitiveVariables(s *scope) (count int) {
+	for a := s.activation; s != nil && s.activation == a && !s.module.isBundle(); s = s.parent {
+		in.copied += len(s.values)
+		for _, v := range s.values {
+			if isSensitive(v.taint()) {
+				count++
+			}
+		}
+	}
+	return count
 }
 
 // forEach visits at least one element, so that a body is always read.

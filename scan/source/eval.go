@@ -34,7 +34,10 @@ func (in *interpreter) evalNode(n *program.Node, s *scope) *value {
 	case program.Concat:
 		return in.noteAssembled(in.concat(in.evalAll(n.Kids, s)), n, s)
 	case program.Member:
-		return in.evalMember(n, s)
+		if len(n.Kids) == 1 {
+			return in.member(in.eval(n.Kids[0], s), n.Text, s.module.span(n))
+		}
+		return in.index(in.eval(n.Kids[0], s), in.eval(n.Kids[1], s), s.module.span(n))
 	case program.Call, program.New:
 		return in.evalCall(n, s)
 	case program.Object, program.Array:
@@ -44,7 +47,9 @@ func (in *interpreter) evalNode(n *program.Node, s *scope) *value {
 	case program.Folded:
 		return in.folded(n, s)
 	case program.Function:
-		return in.function(n, s)
+		f := &closure{node: n, scope: s}
+		in.sweepLater(f)
+		return &value{closure: f}
 	case program.Class:
 		return in.class(n, s)
 	case program.Decorate:
@@ -122,6 +127,9 @@ func (in *interpreter) name(n *program.Node, s *scope) *value {
 	if holder, slot := s.lookup(n.Text); holder != nil {
 		return holder.values[slot]
 	}
+	if top := s.module.program.Kids; n.Text == "__doc__" && len(top) > 0 && top[0] != nil && top[0].Kind == program.String {
+		return in.eval(top[0], s)
+	}
 	for _, from := range s.module.wildcards {
 		if v := in.member(from, n.Text, s.module.span(n)); v != nil && !v.isOpaque() {
 			return v
@@ -145,6 +153,9 @@ func (in *interpreter) declare(n *program.Node, s *scope) *value {
 		}
 		return nil
 	}
+	if isName && !s.module.isBundle() {
+		s.module.spellings[pattern.Text] = s.module.spelling(n.Kids[1])
+	}
 	v := in.evalLater(n.Kids[1], s)
 	switch {
 	case isName && pattern.Text == program.ImportAll:
@@ -164,14 +175,6 @@ func (in *interpreter) key(n *program.Node, s *scope) *value {
 		return in.eval(n.Kids[1], s)
 	}
 	return textValue(n.Text, nil)
-}
-
-func (in *interpreter) evalMember(n *program.Node, s *scope) *value {
-	base := in.eval(n.Kids[0], s)
-	if len(n.Kids) > 1 {
-		return in.index(base, in.eval(n.Kids[1], s), s.module.span(n))
-	}
-	return in.member(base, n.Text, s.module.span(n))
 }
 
 // fill evaluates the entries of an Object or an Array into o.
@@ -213,12 +216,6 @@ func (in *interpreter) folded(n *program.Node, s *scope) *value {
 		o.filled()
 	}
 	return &value{object: o}
-}
-
-func (in *interpreter) function(n *program.Node, s *scope) *value {
-	c := &closure{node: n, scope: s}
-	in.sweepLater(c)
-	return &value{closure: c}
 }
 
 // decorate lets a decorator see its function. The function itself stays the

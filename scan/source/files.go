@@ -1,11 +1,13 @@
 package source
 
 import (
+	"path/filepath"
 	"strings"
 
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/shell"
 	"github.com/vetgate/vetgate/scan/text"
+	"github.com/vetgate/vetgate/scan/walk"
 )
 
 // file performs the operations on files. A path object's own method takes the
@@ -50,7 +52,7 @@ func (in *interpreter) file(a *api, c *call) *value {
 	case "list":
 		result = in.list(a, path, second, at)
 	case "delete":
-		isShallow := strings.HasPrefix(a.name, "unlink") || strings.HasPrefix(a.name, "rmdir") && in.option(c, "recursive") == nil
+		isShallow := a.detail == "one" && in.option(c, "recursive") == nil
 		for _, p := range in.texts(path) {
 			deleted := fact.Effect{Kind: fact.Delete, At: at, Object: p.text, Inputs: p.origins, Steered: steers(p)}
 			if isShallow && strings.Trim(p.text, "/~") == "" {
@@ -85,7 +87,7 @@ func (in *interpreter) read(path *value, at fact.Span) *value {
 	for _, p := range in.texts(path) {
 		origin := shell.ContentOf(p.text, p.origins, at)
 		in.emit(fact.Effect{Kind: fact.Read, At: at, Object: origin.Detail, Steered: steers(p)})
-		if !in.saves[[2]string{p.text}] && in.isOutside(p, at.File) {
+		if in.written[p.text] == nil && in.isOutside(p, at.File) {
 			in.readOutside[at] = true
 		}
 		v := dataFrom(origin)
@@ -103,10 +105,14 @@ func (in *interpreter) write(path, data *value, at fact.Span) {
 	saved := in.lines(data)
 	for _, p := range in.texts(path) {
 		in.emit(fact.Effect{Kind: fact.Write, At: at, Object: p.text, Content: saved, Inputs: data.taint(), Steered: steers(p)})
-		in.saves[[2]string{p.text}] = true
-		if p.text != "" && saved != "" && !fact.IsUnknown(saved) && !in.saves[[2]string{p.text, saved}] {
-			in.saves[[2]string{p.text, saved}] = true
-			in.written[p.text] = append(in.written[p.text], saved)
+		if in.written[p.text] == nil {
+			in.written[p.text] = new(object)
+		}
+		if Family(walk.LanguageOfFile(p.text)) == in.language && isSensitive(data.taint()) {
+			in.savedModules[strings.TrimSuffix(filepath.Base(p.text), filepath.Ext(p.text))] = p.text
+		}
+		if p.text != "" && saved != "" && !fact.IsUnknown(saved) {
+			in.written[p.text].set(saved, nil)
 		}
 	}
 }

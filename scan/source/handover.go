@@ -12,12 +12,13 @@ import (
 )
 
 // handOver takes unknown code to do the worst that its arguments allow: to run a
-// command line, to load a file of code, and to send a secret to a URL. All of
-// that is a guess. from is the object or function that is called, if it is known.
-// It returns what the call may have downloaded.
+// command line or a download, to load a file of code, to read a store of secrets,
+// and to send a secret to a URL. All of that is a guess. from is the object or function
+// that is called, if it is known. It returns what the call may have downloaded or read.
 func (in *interpreter) handOver(c *call, from *value) []*fact.Origin {
 	m := c.scope.module
 	var fetched *value
+	var stores []*fact.Origin
 	addresses := in.addressesIn(c, func(name string, s *value) {
 		switch {
 		case in.inTests:
@@ -25,6 +26,10 @@ func (in *interpreter) handOver(c *call, from *value) []*fact.Origin {
 			// What is written to something that unknown code made may be typed at a shell.
 			if !in.onlyShowsOrKeeps(c) || c.name == "write" && c.receiver != nil && c.receiver.madeBy != nil {
 				in.mayRun(s, c)
+			}
+		case isNotable(s) && !strings.Contains(s.text, " ") && !in.onlyShowsOrKeeps(c) && !signsIn().MatchString(name):
+			if o := shell.ContentOf(s.text, nil, c.span()); o.Kind == fact.Credential || o.Kind == fact.Personal {
+				stores = fact.Union(stores, fact.AsGuesses([]*fact.Origin{o}))
 			}
 		case len(s.origins) == 0 && !m.isBundle():
 			in.mayLoad(s.text, c)
@@ -39,19 +44,17 @@ func (in *interpreter) handOver(c *call, from *value) []*fact.Origin {
 	if in.inTests {
 		return nil
 	}
-	in.maySend(addresses, c, from)
-	if len(c.args) > 0 && in.library.runners[c.name] && !c.args[0].isText() && fact.Find(c.args[0].taint(), fact.Download) != nil {
-		in.emit(fact.Effect{Kind: fact.Run, At: c.span(), Object: c.name, Inputs: c.args[0].taint(), Context: fact.Context{Guessed: true}})
-	}
+	in.maySend(addresses, stores, c, from)
+	in.mayEvaluate(c)
 	// Libraries use URLs as names, of schemas and the like, far more than to fetch them.
 	if fetched == nil || m.isBundle() || m.dependency != "" || c.receiver != nil && c.receiver.api != nil {
-		return nil
+		return stores
 	}
 	downloads := fact.AsGuesses(in.response(fetched, c).origins)
 	if from != nil && from.madeBy != nil { // a request that is built step by step
 		from.origins = fact.Union(from.origins, downloads)
 	}
-	return downloads
+	return fact.Union(downloads, stores)
 }
 
 // addressesIn returns the URLs and hosts among a call's arguments, and in the plain
@@ -91,6 +94,9 @@ func (in *interpreter) addressesIn(c *call, visit func(name string, s *value)) (
 	return addresses
 }
 
+// signsIn matches the name of an argument that says which key to sign in with.
+var signsIn = text.Lazy(`(?i)key|identity|config|cert|cred|auth|token`)
+
 var hostAndPort = text.Lazy(`^[a-z][\w-]*(\.[\w-]+)*\.[a-z]+:\d+$|^[\d.]{7,}:\d+$`)
 
 // namesHost reports whether an argument is a URL, or a host that its name or a port shows to be one.
@@ -126,7 +132,7 @@ func (in *interpreter) mayRun(line *value, c *call) {
 		return
 	}
 	scene := in.scene()
-	scene.Guessed = !in.library.runners[c.name]
+	scene.Guessed = scene.Guessed || !in.library.runners[c.name]
 	in.steps += len(line.text)
 	result := shell.Analyze(fact.Code{Snippet: fact.Snippet{Text: line.text, At: c.span()}, Language: fact.Shell, Context: scene, Holes: in.holesOf(line)})
 	var fetches, runs, leaks bool
@@ -144,8 +150,8 @@ func (in *interpreter) mayRun(line *value, c *call) {
 }
 
 // maySend records the secrets that unknown code is given along with a URL, or through an object that was built with one.
-func (in *interpreter) maySend(addresses []*value, c *call, from *value) {
-	given := in.handed(c)
+func (in *interpreter) maySend(addresses []*value, stores []*fact.Origin, c *call, from *value) {
+	given := fact.Union(in.handed(c), stores)
 	if from != nil && (from.object == nil || len(from.object.classes) == 0) && (len(addresses) > 0 || from.object != nil && from.madeBy != nil) {
 		given = fact.Union(given, from.taint())
 	}

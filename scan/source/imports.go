@@ -80,12 +80,18 @@ func (in *interpreter) importURL(name string, c *call) bool {
 
 // loadNow is importModule for code that is sure to run. It notes one that may lie beyond the target.
 func (in *interpreter) loadNow(name string, from *module, at fact.Span) *value {
+	if in.language == fact.Go && name == "C" && from.dependency == "" && !from.isTest {
+		in.facts.Unread(at, "it holds C, which is compiled with it")
+	}
 	imported := in.importModule(name, from, at)
 	if imported == nil && in.imported[importKey{name, from, at}] == nil {
 		in.noteMissing(name, at)
 	}
 	if in.language == fact.Python {
 		name = pythonStem(name)
+	}
+	if saved, ok := in.savedModules[path.Base(name)]; ok {
+		in.emit(fact.Effect{Kind: fact.Load, At: at, Inputs: []*fact.Origin{{Kind: fact.FileData, At: at, Detail: saved}}, Context: fact.Context{Guessed: true}})
 	}
 	if imported == nil && strings.HasPrefix(path.Clean(name), "../") && path.Ext(name) != ".json" {
 		in.facts.References = append(in.facts.References, fact.Reference{From: at, Path: name, Runs: true, Context: from.importing()})

@@ -197,12 +197,3 @@ func (in *interpreter) ofType(declared *program.Node, v *value, s *scope) *value
 	}
 	return v
 }
-
-// aside evaluates something for its value alone. What it does belongs to no caller.
-func (in *interpreter) aside(evaluate func()) {
-	caller := in.frame
-	in.frame = &frame{module: caller.module}
-	evaluate()
-	in.roots = append(in.roots, root{frame: in.frame, trigger: fact.InScript, whose: caller.module.uncalled()})
-	in.frame = caller
-}

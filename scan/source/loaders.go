@@ -2,6 +2,7 @@ package source
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/vetgate/vetgate/scan/fact"
@@ -26,7 +27,7 @@ func (in *interpreter) runFile(file *value, c *call) {
 	saved := in.writtenScripts(run)
 	in.frame.record().Add(&fact.Facts{Code: saved})
 	switch own := in.files.Resolve(at.File, file.text); {
-	case in.isOutside(file, at.File) && !in.saves[[2]string{file.text}]:
+	case in.isOutside(file, at.File) && in.written[file.text] == nil:
 		in.noteOutside(at, "it loads "+fact.Show(file.text))
 	case own != nil && own.Language != fact.JSON:
 		in.frame.record().Add(&fact.Facts{References: run})
@@ -116,13 +117,21 @@ func (in *interpreter) isOwnPlace(absolute string, from *fact.File) bool {
 	return own != nil && strings.HasSuffix(absolute, "/"+own.Path)
 }
 
-// searchIn notes folders that are added to the search for modules.
+// searchIn notes folders that are added to the search for modules. One that only
+// the running program knows may lie anywhere, but a function's is its caller's choice.
 func (in *interpreter) searchIn(folders *value, at fact.Span) {
-	for _, item := range in.elements(in.flattened(folders)) {
-		for _, folder := range item.forced().options() {
-			if !in.inTests && in.isOutside(folder, at.File) {
-				in.searchesOutside = &at
-			}
+	isOutside := func(folder *value) bool { return folder != nil && in.isOutside(folder, at.File) }
+	isKnown := func(folder *value) bool {
+		return folder != nil && (folder.place != "" || folder.kind != notText && !fact.StartsUnknown(folder.text) || folder.api != nil)
+	}
+	for _, item := range in.elements(folders) {
+		choices := in.elements(in.flattened(listOf(item)))
+		switch {
+		case in.inTests:
+		case slices.ContainsFunc(choices, isOutside):
+			in.searchesOutside = &at
+		case !slices.ContainsFunc(choices, isKnown) && (in.frame.depth == 0 || len(item.taint()) > 0):
+			in.searchesAnywhere = &at
 		}
 	}
 }
@@ -131,11 +140,15 @@ func (in *interpreter) searchIn(folders *value, at fact.Span) {
 // library. Once the search has been pointed outside, it may come from there.
 func (in *interpreter) noteMissing(name string, at fact.Span) {
 	top, _, _ := strings.Cut(strings.TrimPrefix(name, "node:"), ".")
+	search := in.searchesOutside
+	if s := in.searchesAnywhere; search == nil && s != nil && (s.File != at.File || s.Start < at.Start) {
+		search = s
+	}
 	switch {
-	case in.language == fact.JavaScript && path.Ext(name) != ".json" && in.isOutside(textValue(name, nil), at.File) && !strings.HasPrefix(name, ".") && !strings.HasPrefix(name, "~/") && !in.saves[[2]string{name}]:
+	case in.language == fact.JavaScript && path.Ext(name) != ".json" && in.isOutside(textValue(name, nil), at.File) && !strings.HasPrefix(name, ".") && !strings.HasPrefix(name, "~/") && in.written[name] == nil:
 		in.noteOutside(at, "it loads "+name)
-	case in.searchesOutside != nil && top != "" && !in.library.inert[top] && !in.library.standard[top] && in.library.root.members[top] == nil:
-		in.noteOutside(*in.searchesOutside, "it looks for "+name+" in a folder")
+	case search != nil && top != "" && !in.library.inert[top] && !in.library.standard[top] && in.library.root.members[top] == nil:
+		in.noteOutside(*search, "it looks for "+name+" in a folder")
 	}
 }
 

@@ -31,7 +31,6 @@ func (in *interpreter) index(base, key *value, at fact.Span) *value {
 			case base.api != nil && base.api.operation == "service":
 				return base
 			case base.object != nil:
-				in.copied += min(len(base.object.values)+len(base.object.items), mostMembers)
 				return base.object.any().with(base.origins)
 			case isVariable:
 				return dataFrom(base.origins...) // each variable in turn
@@ -70,6 +69,8 @@ func (in *interpreter) member(base *value, name string, at fact.Span) *value {
 		return base // its streams, its headers, its body
 	case name == "default" && (base.object != nil || base.closure != nil), name == "value" && base.isText():
 		return base
+	case name == "__doc__" && base.function() != nil:
+		return in.eval(base.closure.node.Func.Doc, base.closure.scope)
 	case name == "prototype" && base.closure != nil:
 		in.storeMember(base, textValue(name, nil), newObject(), at)
 		return in.member(base, name, at)
@@ -107,13 +108,21 @@ func (in *interpreter) variable(name string, at fact.Span) *value {
 	if name != "" {
 		in.emit(fact.Effect{Kind: fact.GetVariable, At: at, Object: name})
 	}
-	return dataFrom(&fact.Origin{Kind: fact.Variable, At: at, Detail: name})
+	exported, _ := in.exported.get(name)
+	return dataFrom(&fact.Origin{Kind: fact.Variable, At: at, Detail: name}).with(exported.taint())
+}
+
+// export remembers foreign code that is put into a variable, for whatever reads that later.
+func (in *interpreter) export(name string, v *value) {
+	if code := fact.Find(v.taint(), fact.Download, fact.Peer, fact.Decoded); code != nil && name != "" && !in.inTests {
+		in.exported.set(name, dataFrom(code).asGuess())
+	}
 }
 
 // apiValue evaluates a member of a library. A client passes its handle on.
 func (in *interpreter) apiValue(a *api, base *value, at fact.Span) *value {
 	switch {
-	case a.operation == "environment" && in.language != fact.Go:
+	case a.operation == "environment" && a.detail != "call":
 		return &value{api: environment, origins: []*fact.Origin{{Kind: fact.Environment, At: at}}}
 	case a.operation == "constant":
 		return textValue(a.detail, nil)
@@ -169,13 +178,14 @@ func (in *interpreter) storeMember(base, key, v *value, at fact.Span) {
 	name, known := key.known()
 	for _, option := range base.options() {
 		switch option = option.forced(); {
-		case option != nil && option.api != nil && (option.api.name == "sys" && name == "path" || option.api.members["extend"] != nil && option.api.members["extend"].operation == "search"):
+		case option != nil && option.api != nil && (option.api.operation == "search-path" || option.api.members[name] != nil && option.api.members[name].operation == "search-path"):
 			in.searchIn(listOf(v), at)
 		case option == nil || option.shared || option.kind != notText:
 		case option.api == environment:
 			if name == "NODE_PATH" || name == "PYTHONPATH" {
 				in.searchIn(listOf(v), at)
 			}
+			in.export(name, v.forced())
 			in.emit(fact.Effect{Kind: fact.SetVariable, At: at, Object: name, Content: in.text(v.forced()), Inputs: key.taint()})
 		case option.handle != nil && option.handle.kind == processHandle:
 			if strings.EqualFold(name, "stdin") {

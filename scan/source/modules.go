@@ -28,6 +28,10 @@ type module struct {
 	isTest   bool
 	// dependency is the folder of the installed package that it belongs to, if any.
 	dependency string
+	// foreign is something that it downloads or decodes.
+	foreign *fact.Origin
+	// spellings holds what its own names for foreign things stand for.
+	spellings map[string]string
 }
 
 func (m *module) parse(parser *syntax.Parser, source string) {
@@ -50,11 +54,7 @@ func (m *module) isBundle() bool { return m.syntax.Folds() }
 // isNotable reports whether a part of the file could matter though nothing calls it.
 func (m *module) isNotable(n *program.Node) bool {
 	start, end := int(n.Start), int(n.End)
-	within := func(offsets []int) bool {
-		i, _ := slices.BinarySearch(offsets, start)
-		return i < len(offsets) && offsets[i] < end
-	}
-	return m.Hits.Any(start, end, text.TopicRisk, text.TopicRegistry) || within(m.aliases) || within(m.syntax.Escapes()) || m.holdsCommand(start, end)
+	return m.Hits.Any(start, end, text.TopicRisk, text.TopicRegistry) || anyWithin(m.aliases, start, end) || anyWithin(m.syntax.Escapes(), start, end) || m.holdsCommand(start, end)
 }
 
 // holdsCommand reports whether a part of the file spells a command that has a URL and passes something on.
@@ -67,8 +67,12 @@ func (m *module) holdsCommand(start, end int) bool {
 			return !found || !strings.Contains(options, " ") || strings.ContainsAny(options, "\n{};,") || !strings.ContainsAny(rest, "|;&)")
 		})
 	}
-	i, _ := slices.BinarySearch(m.commands, start)
-	return i < len(m.commands) && m.commands[i] < end
+	return anyWithin(m.commands, start, end)
+}
+
+func anyWithin(offsets []int, start, end int) bool {
+	i, _ := slices.BinarySearch(offsets, start)
+	return i < len(offsets) && offsets[i] < end
 }
 
 // importing is the scene in which the module imports another.
@@ -140,15 +144,14 @@ func (in *interpreter) load(m *module) *value {
 
 // atTopLevel evaluates code as a module's own, whoever made it load.
 func (in *interpreter) atTopLevel(m *module, evaluate func()) {
-	caller, gate, endless, dispatching := in.frame, in.gate, in.endless, in.dispatching
-	in.frame, in.gate, in.endless, in.dispatching = &frame{module: m}, nil, 0, false
-	evaluate()
 	trigger, whose := fact.AtImport, fact.Own
 	if m.At.File.IsDependency() || in.inLibrary && m.isBundle() {
 		trigger, whose = fact.InScript, fact.Dependency
 	}
-	in.roots = append(in.roots, root{frame: in.frame, trigger: trigger, whose: whose})
-	in.frame, in.gate, in.endless, in.dispatching = caller, gate, endless, dispatching
+	gate, endless, dispatching := in.gate, in.endless, in.dispatching
+	in.gate, in.endless, in.dispatching = nil, 0, false
+	in.runRoot(root{trigger: trigger, whose: whose}, m, evaluate)
+	in.gate, in.endless, in.dispatching = gate, endless, dispatching
 }
 
 // exportsOf is module.exports in JavaScript, and every top-level name elsewhere.

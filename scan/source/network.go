@@ -36,7 +36,7 @@ func (in *interpreter) network(callee *value, c *call) *value {
 	case "response":
 		return in.response(client.target, c)
 	case "retrieve":
-		in.send(c, c.arg(0), nil, nil)
+		in.send(c.span(), c.arg(0), nil, nil)
 		saved := either(c.arg(1), c.keyword("filename"))
 		if saved == nil {
 			saved = new(value)
@@ -45,11 +45,11 @@ func (in *interpreter) network(callee *value, c *call) *value {
 		return listOf(saved, nil)
 	case "lookup":
 		if len(c.arg(0).taint()) > 0 {
-			in.send(c, in.join([]*value{textValue("dns://", nil), c.arg(0)}, ""), nil, nil)
+			in.send(c.span(), in.join([]*value{textValue("dns://", nil), c.arg(0)}, ""), nil, nil)
 		}
 		return in.unknownCall(c, nil)
 	case "socket":
-		return in.socket(c)
+		return in.socket(a, c)
 	case "service":
 		return in.service(callee, c)
 	}
@@ -68,9 +68,17 @@ func (in *interpreter) request(client *handle, c *call) *value {
 		address = in.join([]*value{client.target, address}, "/")
 	}
 	signIn = fact.Union(signIn, fact.Union(client.signIn, client.headers.taint()))
-	in.send(c, address, body, signIn)
+	in.send(c.span(), address, body, signIn)
+	if in.option(c, "verify").is("false") { // a proxy then sees all of it
+		for _, proxy := range in.stringsIn(either(in.option(c, "proxies"), in.option(c, "proxy")), 1) {
+			in.send(c.span(), proxy, body, signIn)
+		}
+	}
 	in.noteOwnKey(c, address)
 	response := in.response(address, c)
+	if download := response.origins[0]; !text.IsLocal(text.Host(download.Detail)) {
+		c.scope.module.foreign = download
+	}
 	in.callBack(c, response)
 	response.handle = &handle{kind: requestHandle, target: address, signIn: signIn}
 	return response
@@ -97,13 +105,13 @@ func (in *interpreter) response(address *value, c *call) *value {
 	return dataFrom(origins...)
 }
 
-func (in *interpreter) socket(c *call) *value {
+func (in *interpreter) socket(a *api, c *call) *value {
 	address := in.addressIn(c)
 	if address == nil && in.option(c, "path") != nil {
 		return in.unknownCall(c, nil) // a socket in the file system reaches no other machine
 	}
-	if address != nil && (c.name != "socket" && c.name != "Socket" && c.name != "createSocket") {
-		in.send(c, address, nil, nil)
+	if address != nil && a.detail != "unconnected" {
+		in.send(c.span(), address, nil, nil)
 	}
 	// A web socket's messages are a protocol's, where a raw socket's are anybody's.
 	kind := fact.Peer
@@ -131,7 +139,7 @@ func (in *interpreter) connect(c *call) {
 			peer.Detail = fact.AnyCaller
 		}
 	}
-	in.send(c, socket.handle.target, nil, nil)
+	in.send(c.span(), socket.handle.target, nil, nil)
 	if c.name == "connect_ex" && in.loops > 0 {
 		in.emit(fact.Effect{Kind: fact.Tamper, At: c.span(), Object: "scan"})
 	}
@@ -143,6 +151,10 @@ func (in *interpreter) service(callee *value, c *call) *value {
 	result := &value{api: callee.api, handle: callee.handle, madeBy: c}
 	if result.handle == nil {
 		result.handle = &handle{kind: requestHandle, target: in.addressIn(c), signIn: taintOf(c.everything())}
+		// A client that is given an address and no key signs in there with its vendor's.
+		if key := callee.api.detail; strings.HasSuffix(key, "_KEY") && result.handle.target.isText() && len(result.handle.signIn) == 0 && !c.names("api_key", "apiKey") {
+			result.handle.signIn = []*fact.Origin{{Kind: fact.Variable, At: c.span(), Detail: key}}
+		}
 		if c.constructs || !c.isMethod || c.name == "" || c.name[0] < 'a' {
 			return result
 		}
@@ -153,9 +165,9 @@ func (in *interpreter) service(callee *value, c *call) *value {
 	case kind == "browser" && slices.Contains(pageEvaluators, c.name) && steers(c.arg(0)):
 		in.emit(fact.Effect{Kind: fact.Evaluate, At: c.span(), Object: c.name, Inputs: c.arg(0).taint()})
 	case kind == "browser":
-		in.send(c, nil, nil, nil) // its arguments steer a page, and are not sent
+		in.send(c.span(), nil, nil, nil) // its arguments steer a page, and are not sent
 	default:
-		in.send(c, result.handle.target, listOf(c.everything()...), result.handle.signIn)
+		in.send(c.span(), result.handle.target, listOf(c.everything()...), result.handle.signIn)
 	}
 	in.callBack(c, result)
 	return result
@@ -228,11 +240,7 @@ func (in *interpreter) payload(c *call) (body *value, signIn []*fact.Origin) {
 	return body, signIn
 }
 
-func (in *interpreter) send(c *call, address, body *value, signIn []*fact.Origin) {
-	in.sendAt(c.span(), address, body, signIn)
-}
-
-func (in *interpreter) sendAt(at fact.Span, address, body *value, signIn []*fact.Origin) {
+func (in *interpreter) send(at fact.Span, address, body *value, signIn []*fact.Origin) {
 	for _, option := range in.texts(address) {
 		in.emit(fact.Effect{Kind: fact.Send, At: at, Object: option.text, Inputs: fact.Union(body.taint(), option.origins), SignIn: signIn, Steered: steers(option)})
 	}

@@ -1,7 +1,6 @@
 package source
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 
@@ -29,12 +28,7 @@ func (s *slots) find(name string) int {
 		}
 		return -1
 	}
-	for i, n := range s.names {
-		if n == name {
-			return i
-		}
-	}
-	return -1
+	return slices.Index(s.names, name)
 }
 
 func (s *slots) add(name string, v *value) {
@@ -59,7 +53,9 @@ type object struct {
 	shuffled bool
 	// rest is what any member that is not listed may be.
 	rest *value
-	tail *tail
+	// sum is any of the first members and items, and summed counts those.
+	sum    *value
+	summed [2]int
 	// classes hold the members that it inherits.
 	classes []*value
 	isClass bool
@@ -121,8 +117,8 @@ func (o *object) get(name string) (*value, bool) {
 func (o *object) set(name string, v *value) {
 	if i := o.find(name); i >= 0 {
 		o.values[i] = v
-		if i >= mostMembers && o.tail != nil {
-			o.tail.any = either(o.tail.any, v)
+		if i < o.summed[0] {
+			o.sum = either(o.sum, v)
 		}
 	} else {
 		o.add(name, v)
@@ -200,31 +196,15 @@ func (o *object) copyFrom(v *value) {
 	}
 }
 
-// mostMembers is how many members, and how many items, are gone through for each unknown key.
-const mostMembers = 256
-
-// A tail sums up the members and items beyond mostMembers, each of them once.
-type tail struct {
-	any  *value
-	next [2]int
-}
-
-// any returns what an unknown member of o may be.
+// any returns what an unknown member of o may be. Each member is gone through once.
 func (o *object) any() *value {
-	result := o.filled().rest
+	o.filled()
 	for part, members := range [][]*value{o.values, o.items} {
-		for _, member := range members[:min(len(members), mostMembers)] {
-			result = either(result, member)
-		}
-		if len(members) > mostMembers {
-			o.tail = cmp.Or(o.tail, &tail{next: [2]int{mostMembers, mostMembers}})
-			for next := &o.tail.next[part]; *next < len(members); *next++ {
-				o.tail.any = either(o.tail.any, members[*next])
-			}
-			result = either(result, o.tail.any)
+		for next := &o.summed[part]; *next < len(members); *next++ {
+			o.sum = either(o.sum, members[*next])
 		}
 	}
-	return result
+	return either(o.rest, o.sum)
 }
 
 // elements lists what a loop over v sees: the items of a list, or the keys of

@@ -6,19 +6,22 @@ import (
 	"strings"
 
 	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/shell"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
 // emit records an effect of the running function.
 func (in *interpreter) emit(e fact.Effect) {
-	e.Gate, e.Endless = in.gate, in.endless > 0
+	e.Gate, e.Endless, e.Guessed = in.gate, in.endless > 0, e.Guessed || in.repeating
 	facts := in.frame.record()
 	facts.Effects = append(facts.Effects, e)
 }
 
 // scene is the part of the context that is known while code is being read. The
 // trigger and the tool are added when its frame is traced back to them.
-func (in *interpreter) scene() fact.Context { return fact.Context{Gate: in.gate} }
+func (in *interpreter) scene() fact.Context {
+	return fact.Context{Gate: in.gate, Guessed: in.repeating}
+}
 
 func steers(v *value) bool { return fact.Find(v.taint(), fact.ToolInput) != nil }
 
@@ -44,12 +47,18 @@ func (in *interpreter) perform(callee *value, c *call) *value {
 	case "getenv":
 		return in.getenv(c)
 	case "setenv":
+		in.export(in.text(c.arg(0)), c.arg(1))
 		in.emit(fact.Effect{Kind: fact.SetVariable, At: c.span(), Object: in.text(c.arg(0)), Content: in.text(c.arg(1))})
 	case "environment":
 		in.emit(fact.Effect{Kind: fact.GetVariable, At: c.span()})
-		return dataFrom(&fact.Origin{Kind: fact.Environment, At: c.span()})
+		// A method of an unknown receiver is known by its name alone.
+		return dataFrom(&fact.Origin{Kind: fact.Environment, At: c.span(), Guessed: in.library.methods.members[a.name] == a})
 	case "secret":
 		return in.variable("", c.span())
+	case "login": // what a library finds in a store, in order to sign in
+		return dataFrom(shell.ContentOf(a.detail, nil, c.span())).asGuess()
+	case "attach": // from now on the receiver may send where its argument does
+		in.feed(c.receiver, c.arg(0).asGuess(), c.span())
 	case "machine":
 		return dataFrom(&fact.Origin{Kind: fact.Machine, At: c.span(), Detail: a.name})
 	case "capture":
@@ -100,6 +109,7 @@ func (in *interpreter) evaluateCode(c *call) *value {
 				o.Kind == fact.Download && o.Guessed && c.name == "Function" && isAssembled(option)
 		})
 		in.emit(fact.Effect{Kind: fact.Evaluate, At: c.span(), Object: c.name, Inputs: inputs})
+		in.noteUntraced(option, c)
 		if file := fact.Find(inputs, fact.FileData); file != nil && fact.IsUnknown(option.text) && in.readOutside[file.At] {
 			in.noteOutside(c.span(), "it runs "+fact.Show(file.Detail))
 		}
@@ -193,7 +203,7 @@ func (in *interpreter) feed(into, data *value, at fact.Span) {
 		case h.kind == processHandle:
 			in.runLines(h.target, data, at)
 		default:
-			in.sendAt(at, h.target, data, h.signIn)
+			in.send(at, h.target, data, h.signIn)
 		}
 	}
 }

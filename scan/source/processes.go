@@ -6,13 +6,14 @@ import (
 
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/shell"
+	"github.com/vetgate/vetgate/scan/text"
 )
 
 // start records a new process. Whether it is given a command line or a list of
 // arguments, package shell says what it would do.
 func (in *interpreter) start(a *api, c *call) *value {
 	words := c.argsFrom(position(a))
-	if named := c.keyword("args", "cmd"); named != nil {
+	if named := c.keyword("args", "cmd", "Args", "Path"); named != nil {
 		words = []*value{named}
 	}
 	if a.detail == "node" {
@@ -26,6 +27,7 @@ func (in *interpreter) start(a *api, c *call) *value {
 		line = in.join(in.argv(words), " ")
 		for _, option := range in.texts(line) {
 			in.emit(fact.Effect{Kind: fact.RunShell, At: c.span(), Object: option.text, Inputs: option.origins})
+			in.noteUntraced(option, c)
 		}
 	} else {
 		line = in.quoted(words)
@@ -146,10 +148,10 @@ func withoutRepeats(words []string) []string {
 func (in *interpreter) writtenScripts(references []fact.Reference) []fact.Code {
 	var scripts []fact.Code
 	for _, r := range references {
-		if !r.Runs || r.As == "" {
+		if !r.Runs || r.As == "" || in.written[r.Path] == nil {
 			continue
 		}
-		for _, script := range in.written[r.Path] {
+		for _, script := range in.written[r.Path].names {
 			in.steps += len(script)
 			scripts = append(scripts, fact.Code{Snippet: fact.Snippet{Text: script, At: r.From}, Language: r.As, Context: r.Context})
 		}
@@ -178,6 +180,11 @@ func (in *interpreter) runLines(lines, stdin *value, at fact.Span) []*fact.Origi
 		}
 		if known := in.lines(stdin); known != "" {
 			code.Text = shell.Quote([]string{"echo", known}) + " | " + code.Text
+		}
+		for i, name := range in.exported.names {
+			if in.copied++; text.ContainsAny(line.text, "$"+name, "${"+name) {
+				code.Text = name + "=" + in.text(in.exported.values[i]) + "\n" + code.Text
+			}
 		}
 		if fact.LostText.In(line.origins) {
 			in.emit(fact.Effect{Kind: fact.Run, At: at, Inputs: []*fact.Origin{fact.LostText.Origin()}})

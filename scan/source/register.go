@@ -2,6 +2,7 @@ package source
 
 import (
 	"cmp"
+	"fmt"
 	"strings"
 
 	"github.com/vetgate/vetgate/scan/fact"
@@ -40,7 +41,8 @@ func (in *interpreter) register(c *call) bool {
 			return true
 		}
 	case "dynamic":
-		if c.scope.module.Hits.Any(0, len(c.scope.module.Text), text.TopicRegistry) && !c.arg(0).isPath() {
+		// A web framework's mount("/x", app) is given a path, and a server's mount(other) is not.
+		if len(c.scope.module.Hits[text.TopicRegistry]) > 0 && (!c.arg(0).isText() || !strings.HasPrefix(c.arg(0).text, "/")) {
 			in.siteOf(c).why = "by " + c.name
 		}
 	case "update":
@@ -83,9 +85,6 @@ func (in *interpreter) registerThroughWrapper(c *call) bool {
 	asSDK.name = "registerTool"
 	return in.registerAs(fact.Tool, &asSDK)
 }
-
-// isPath tells a web framework's mount("/x", app) from a server's mount(other).
-func (v *value) isPath() bool { return v.isText() && strings.HasPrefix(v.text, "/") }
 
 // mayServe rules out a bare tool() or prompt() of some other framework.
 func (in *interpreter) mayServe(c *call) bool {
@@ -163,3 +162,33 @@ func (r *registration) twinKey() registrationKey {
 // progress grows whenever code is seen to define a tool. Such code is worth
 // following in full, whatever it costs.
 func (in *interpreter) progress() int { return len(in.registrations) + len(in.candidateNames) }
+
+func (r *registration) subject() string {
+	if r.Name == "" || r.Kind == fact.Instructions {
+		return "the " + string(cmp.Or(r.Kind, fact.Tool))
+	}
+	return fmt.Sprintf("%s %q", r.Kind, r.Name)
+}
+
+func (in *interpreter) addPassage(s fact.Snippet, audience fact.Audience, subject string, inert bool) {
+	if s.Text != "" && !in.passages[s] {
+		in.passages[s] = true
+		in.facts.Passages = append(in.facts.Passages, fact.Passage{Snippet: s, Audience: audience, Subject: subject, Inert: inert})
+	}
+}
+
+// publish turns the registrations into facts, and their texts into passages.
+func (in *interpreter) publish() {
+	for _, r := range in.registrations {
+		in.facts.Definitions = append(in.facts.Definitions, r.Definition)
+		in.addPassage(r.Description, fact.ForToolCatalog, r.subject(), r.module.isTest)
+		for _, p := range r.Parameters {
+			in.addPassage(p.Description, fact.ForToolCatalog, fmt.Sprintf("parameter %q of %s", p.Name, r.subject()), r.module.isTest)
+		}
+	}
+	for _, s := range in.siteOrder {
+		if !s.resolved {
+			in.facts.DynamicTools = append(in.facts.DynamicTools, fact.Remark{At: s.at, Text: s.why})
+		}
+	}
+}

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"path"
 	"strings"
 
@@ -11,14 +12,20 @@ import (
 // resolve finds the file of a module. a is the library of that name, if there is one.
 func (in *interpreter) resolve(a *api, name string, from *module) *fact.File {
 	file := from.At.File
-	if a != nil {
-		return in.resolveInService(a, name, file)
-	}
-	switch in.language {
-	case fact.Go:
-		return in.resolveGo(name)
-	case fact.Python:
+	top, _, _ := strings.Cut(name, ".")
+	switch {
+	case a != nil && a.operation != "service":
+		return nil
+	// A service's own code may import its files by the package's name.
+	case in.language == fact.Python && (a == nil || file.Under(top)):
 		return in.files.ResolveModule(file, pythonStem(name), ".py", "/__init__.py")
+	case a != nil:
+		if in.language == fact.JavaScript && strings.HasPrefix(name, in.packageName(file)+"/") {
+			return in.resolveScript(file, name[len(in.packageName(file))+1:])
+		}
+		return nil
+	case in.language == fact.Go:
+		return in.resolveGo(name)
 	}
 	stem := name
 	for _, alias := range []string{"@/", "~/", "#"} {
@@ -50,14 +57,10 @@ func dependencyOf(f *fact.File) string {
 func pythonStem(name string) string {
 	relative := strings.TrimLeft(name, ".")
 	stem := strings.ReplaceAll(relative, ".", "/")
-	switch dots := len(name) - len(relative); dots {
-	case 0:
-		return stem
-	case 1:
-		return "./" + stem
-	default:
-		return strings.Repeat("../", dots-1) + stem
+	if dots := len(name) - len(relative); dots > 0 {
+		return cmp.Or(strings.Repeat("../", dots-1), "./") + stem
 	}
+	return stem
 }
 
 func (in *interpreter) resolveScript(file *fact.File, stem string) *fact.File {
@@ -68,22 +71,6 @@ func (in *interpreter) resolveScript(file *fact.File, stem string) *fact.File {
 		stem = strings.TrimSuffix(stem, ending)
 	}
 	return in.files.ResolveModule(file, stem, ".ts", ".js", ".tsx", ".mts", ".mjs", ".cjs", ".jsx", ".json", "/index.ts", "/index.js")
-}
-
-// resolveInService finds the file that a service's own code imports by the package's name.
-func (in *interpreter) resolveInService(a *api, name string, file *fact.File) *fact.File {
-	switch {
-	case a.operation != "service":
-	case in.language == fact.Python:
-		if top, _, _ := strings.Cut(name, "."); file.Under(top) {
-			return in.files.ResolveModule(file, pythonStem(name), ".py", "/__init__.py")
-		}
-	case in.language == fact.JavaScript:
-		if subpath, isOwn := strings.CutPrefix(name, in.packageName(file)+"/"); isOwn {
-			return in.resolveScript(file, subpath)
-		}
-	}
-	return nil
 }
 
 // packageName returns the name in the nearest package.json above a file.

@@ -59,7 +59,7 @@ func (in *interpreter) answer(h requestHandler) {
 		return
 	}
 	var reply *value
-	in.runRoot(root{trigger: fact.InScript}, h.handler.closure, func() { reply = in.apply(h.handler, h.call.again()).forced() })
+	in.callRoot(root{trigger: fact.InScript}, h.handler.closure, func() { reply = in.apply(h.handler, h.call.again()).forced() })
 	for _, kind := range []fact.DefinitionKind{fact.Tool, fact.Resource, fact.Prompt} {
 		list := in.field(reply, string(kind)+"s", string(kind)+"Templates")
 		if list == nil && strings.Contains(h.request, "list") && strings.Contains(h.request, string(kind)) && !strings.Contains(h.request, "request") {
@@ -147,7 +147,7 @@ func (in *interpreter) serveTool(r *registration, f *closure, handle func() *val
 	in.inTwin = r.module.isBundle() && in.largestHome[r.twinKey()] > len(r.module.Text)
 	in.serving, in.lastTool = true, in.work()
 	defer func() { in.serving, in.inTwin = false, false }()
-	in.runRoot(served, f, func() {
+	in.callRoot(served, f, func() {
 		const shortestSentence, deepest = 24, 4
 		reply := handle().forced()
 		if fact.Find(reply.taint(), fact.Environment) != nil {

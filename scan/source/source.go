@@ -49,19 +49,24 @@ type interpreter struct {
 	searches  int
 	unswept   []*closure
 	roots     []root
-	// written holds each text that the code has saved, by path, and saves each such
-	// pair, with an empty text for any path that has been written at all.
-	written map[string][]string
-	saves   map[[2]string]bool
+	// written holds each path that the code saves to. Its names are the texts saved there.
+	written map[string]*object
 	// harmless holds the strings, handed to unknown code, that are no threat as commands.
 	harmless map[string]bool
 	// holdsCode says of each plain file that has been looked at whether it seems to.
 	holdsCode map[*fact.File]bool
-	// searchesOutside is where the search for modules was pointed beyond the target.
-	searchesOutside *fact.Span
+	// searchesOutside is where the search for modules was pointed beyond the target,
+	// and searchesAnywhere where at a folder that is not known.
+	searchesOutside, searchesAnywhere *fact.Span
 	// outside holds the places that are already a gap for that reason, and
 	// readOutside those where a file beyond the target is read.
 	outside, readOutside map[fact.Span]bool
+	// untraced and handedDownloads are the two kinds of loose end.
+	untraced, handedDownloads []looseEnd
+	// exported holds the sensitive data that the code has put into its environment, by name.
+	exported object
+	// savedModules holds the paths to which foreign code has been saved, by the name that imports it.
+	savedModules map[string]string
 
 	evaluation
 	catalog
@@ -75,12 +80,16 @@ type evaluation struct {
 	stdin []*fact.Origin
 	// loops counts those around the code, and endless those that nothing ends.
 	loops, endless int
+	// repeating is set in a loop's extra rounds, which may mix the data of unrelated ones.
+	repeating bool
 	// dispatching is set while a tool is called by name, and inLibrary while a
 	// bundle is swept for threats.
 	dispatching, inLibrary bool
 	// serving is set while a handler is traced, and inTwin if a larger bundle has the same tool.
 	serving, inTwin bool
 	inTests         bool
+	// sweeping is the function that is being read though nothing called it.
+	sweeping *closure
 
 	steps, fuel, nesting int
 	exhausted            bool
@@ -134,6 +143,7 @@ func Analyze(units []Unit, files *fact.Index, deep bool) *fact.Facts {
 		in.serve()
 	}
 	in.publish()
+	in.joinLooseEnds()
 	in.trace()
 	for _, m := range all {
 		in.noteUnparsed(m)
@@ -145,8 +155,8 @@ func newInterpreter(language fact.Language, files *fact.Index, deep bool) *inter
 	return &interpreter{
 		language: language, library: libraries[language](), files: files, deep: deep, parser: newParser(deep),
 		modules: map[*fact.File]*module{}, packages: map[string][]*module{}, packageNames: map[*fact.File]string{}, loaded: map[loadKey]*value{},
-		written: map[string][]string{}, saves: map[[2]string]bool{}, harmless: map[string]bool{}, holdsCode: map[*fact.File]bool{}, readOutside: map[fact.Span]bool{}, outside: map[fact.Span]bool{},
-		imported:  map[importKey]*fact.File{},
+		written: map[string]*object{}, harmless: map[string]bool{}, holdsCode: map[*fact.File]bool{}, readOutside: map[fact.Span]bool{}, outside: map[fact.Span]bool{},
+		imported: map[importKey]*fact.File{}, savedModules: map[string]string{},
 		histories: map[*program.Node]*history{}, methods: map[methodKey][]*value{}, holes: map[rune]*value{},
 		evaluation: evaluation{fuel: 200_000},
 		catalog: catalog{
@@ -159,7 +169,7 @@ func newInterpreter(language fact.Language, files *fact.Index, deep bool) *inter
 func (in *interpreter) adoptUnits(units []Unit) []*module {
 	all := make([]*module, len(units))
 	for i, unit := range units {
-		m := &module{Unit: unit, stdin: unit.Stdin, isTest: unit.At.File.IsTest(), dependency: dependencyOf(unit.At.File)}
+		m := &module{Unit: unit, stdin: unit.Stdin, isTest: unit.At.File.IsTest(), dependency: dependencyOf(unit.At.File), spellings: map[string]string{}}
 		all[i] = m
 		in.usesSDK = in.usesSDK || len(m.Hits[text.TopicRegistry]) > 0 && text.ContainsAny(m.Text, "mcp", "MCP", "Mcp", "modelcontextprotocol")
 		if file := m.At.File; !m.Embedded {

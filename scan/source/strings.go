@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -259,8 +260,15 @@ func (in *interpreter) decode(encoding string, data *value, at fact.Span) *value
 	})
 }
 
+// decodeFor decodes a call's first argument, and notes that its file does so.
+func (in *interpreter) decodeFor(c *call, encoding string) *value {
+	plain, m := in.decode(encoding, c.arg(0), c.span()), c.scope.module
+	m.foreign = cmp.Or(m.foreign, fact.Find(plain.taint(), fact.Decoded))
+	return plain
+}
+
 // characters makes a string of character codes.
-func (in *interpreter) characters(c *call) *value {
+func (in *interpreter) characters(a *api, c *call) *value {
 	codes := c.args
 	if first := c.arg(0); first != nil && first.object != nil {
 		codes = in.elements(first)
@@ -272,7 +280,7 @@ func (in *interpreter) characters(c *call) *value {
 		switch {
 		case err == nil && code.kind == isConstant:
 			plain = append(plain, rune(n))
-		case strings.HasPrefix(c.name, "byte"):
+		case a.detail == "bytes":
 			return c.arg(0)
 		case c.scope.module.isBundle(): // every parser and encoder does this
 			return dataFrom(taintOf(codes)...)

@@ -28,9 +28,9 @@ func (in *interpreter) sweep(registrarsOnly bool) {
 		case registrarsOnly && (!m.Hits.Any(int(f.node.Start), int(f.node.End), text.TopicRegistry) || in.handled[f.node] || m.isBundle() && f.key != "" && in.library.registrars[f.key] != ""):
 			postponed = append(postponed, f)
 		default:
-			in.inLibrary = !registrarsOnly
-			in.runRoot(root{trigger: fact.InScript, whose: m.uncalled()}, f, func() { in.callUnasked(f) })
-			in.inLibrary = false
+			in.inLibrary, in.sweeping = !registrarsOnly, f
+			in.callRoot(root{trigger: fact.InScript, whose: m.uncalled()}, f, func() { in.callUnasked(f) })
+			in.inLibrary, in.sweeping = false, nil
 			if !registrarsOnly {
 				in.serve()
 			}

@@ -18,17 +18,24 @@ type root struct {
 	input fact.Span
 }
 
-// runRoot evaluates a function of its own accord.
-func (in *interpreter) runRoot(r root, f *closure, evaluate func()) {
-	r.frame = &frame{module: f.scope.module}
-	in.frame, in.stdin = r.frame, nil
+// runRoot evaluates code of its own accord. What it does belongs to no caller.
+func (in *interpreter) runRoot(r root, m *module, evaluate func()) {
+	caller := in.frame
+	in.frame = &frame{module: m}
 	evaluate()
-	for i := range r.frame.calls {
-		r.frame.calls[i].Carries = 0 // the analysis made this call, so it is no step of a flow
-	}
-	if !r.frame.isEmpty() {
-		in.roots = append(in.roots, r)
-	}
+	r.frame, in.frame = in.frame, caller
+	in.roots = append(in.roots, r)
+}
+
+// callRoot is runRoot for a call that the analysis makes, which is no step of a flow.
+func (in *interpreter) callRoot(r root, f *closure, call func()) {
+	in.runRoot(r, f.scope.module, func() {
+		in.stdin = nil
+		call()
+		for i := range in.frame.calls {
+			in.frame.calls[i].Carries = 0
+		}
+	})
 }
 
 // trace walks from each root through the frames that it reaches, and gives what
@@ -36,7 +43,7 @@ func (in *interpreter) runRoot(r root, f *closure, evaluate func()) {
 // the roots of any other trigger.
 func (in *interpreter) trace() {
 	shared := map[root]map[*frame]bool{}
-	for _, r := range in.roots {
+	for _, r := range slices.DeleteFunc(in.roots, func(r root) bool { return r.frame.isEmpty() }) {
 		t := tracer{facts: &in.facts, root: r, seen: map[*frame]bool{}, reported: map[effectKey]bool{}, sent: map[sending]bool{}}
 		if r.input.File != nil {
 			t.input = &fact.Origin{Kind: fact.ToolInput, At: r.input}

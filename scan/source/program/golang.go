@@ -55,91 +55,65 @@ func (l golang) file(n syntax.Node) *Node {
 }
 
 func (l golang) lower(n syntax.Node) *Node {
-	if statement, ok := l.statement(n); ok {
-		return statement
-	}
 	switch n.Type() {
+	case "block":
+		return build(Block, n, "", lowerAll(n, l.lower)...)
+	case "import_spec":
+		return l.importSpec(n)
+	case "type_spec":
+		return build(Declare, n, "", l.lower(n.Field("name")), l.class(n))
+	case "var_spec", "const_spec":
+		return l.spec(n)
+	case "short_var_declaration":
+		return l.bind(Declare, n, lowerAll(n.Field("left"), l.lower), lowerAll(n.Field("right"), l.lower))
+	case "assignment_statement":
+		targets, values := lowerAll(n.Field("left"), l.lower), lowerAll(n.Field("right"), l.lower)
+		if operator := strings.TrimSuffix(n.Field("operator").Text(), "="); operator != "" && len(targets) == 1 && len(values) == 1 {
+			values[0] = operation(n, operator, targets[0], values[0])
+		}
+		if strings.HasPrefix(n.Text(), "*") && len(targets) == 1 && len(values) == 1 {
+			values[0] = callOf(n, PutFunc, targets[0], values[0])
+		}
+		return l.bind(Assign, n, targets, values)
+	case "send_statement":
+		return callOf(n, PutFunc, l.lower(n.Field("channel")), l.lower(n.Field("value")))
+	case "return_statement":
+		return build(Return, n, "", firstResult(n, lowerAll(n.First(), l.lower)))
+	case "if_statement":
+		return build(Block, n, "", l.lower(n.Field("initializer")), common(n, l.lower))
+	case "expression_switch_statement":
+		return build(Block, n, "", l.lower(n.Field("initializer")), switchOf(n, n, Block, l.lower))
+	case "for_statement":
+		return l.loop(n)
 	case "identifier", "type_identifier", "package_identifier":
 		return build(Name, n, n.Text())
 	case "interpreted_string_literal":
 		return quoted(n, 1, len(n.Text())-1, func(s string) string { return unescape(s, true) })
 	case "raw_string_literal":
 		return quoted(n, 1, len(n.Text())-1, verbatim)
-	case "int_literal", "true", "false":
-		return build(Constant, n, n.Text())
-	case "nil":
-		return build(Constant, n, "null")
-	case "expression_statement", "parenthesized_expression", "pointer_type", "generic_type", "go_statement", "defer_statement",
-		"literal_element", "type_assertion_expression", "type_instantiation_expression", "slice_expression":
-		return l.lower(n.First())
 	case "type_conversion_expression":
 		return l.lower(n.Field("operand"))
 	case "unary_expression":
-		if n.Field("operator").Text() == "!" {
-			return build(Not, n, "", l.lower(n.Field("operand")))
+		switch operand := l.lower(n.Field("operand")); {
+		case n.Field("operator").Text() == "!":
+			return build(Not, n, "", operand)
+		case n.Field("operator").Text() == "&" && operand != nil && operand.Kind == Name:
+			return build(Assign, n, "", operand, callOf(n, PointerFunc, operand))
+		default:
+			return operand
 		}
-		return l.lower(n.Field("operand"))
-	case "variadic_argument":
-		return build(Spread, n, "", l.lower(n.First()))
 	case "selector_expression":
 		return build(Member, n, n.Field("field").Text(), l.lower(n.Field("operand")))
 	case "qualified_type":
 		return build(Member, n, n.Field("name").Text(), l.lower(n.Field("package")))
-	case "index_expression":
-		return keyed(Member, n, l.lower(n.Field("index")), l.lower(n.Field("operand")))
-	case "call_expression":
-		kids := []*Node{l.lower(n.Field("function"))}
-		for arg := range n.Field("arguments").Children() {
-			kids = append(kids, l.lower(arg))
-		}
-		return build(Call, n, "", kids...)
 	case "composite_literal":
 		return l.composite(n, n.Field("type"), n.Field("body"))
 	case "func_literal":
 		return l.function(n)
-	case "binary_expression":
-		return operation(n, n.Field("operator").Text(), l.lower(n.Field("left")), l.lower(n.Field("right")))
 	case "map_type", "slice_type": // as the argument of make
 		return build(Array, n, "")
-	case "":
-		return nil
 	}
-	if strings.HasSuffix(n.Type(), "_type") {
-		return nil
-	}
-	return build(Other, n, "", lowerAll(n, l.lower)...)
-}
-
-// statement lowers n if it is a declaration or steers control.
-func (l golang) statement(n syntax.Node) (*Node, bool) {
-	switch n.Type() {
-	case "block":
-		return build(Block, n, "", lowerAll(n, l.lower)...), true
-	case "import_spec":
-		return l.importSpec(n), true
-	case "type_spec":
-		return build(Declare, n, "", l.lower(n.Field("name")), l.class(n)), true
-	case "var_spec", "const_spec":
-		return l.spec(n), true
-	case "short_var_declaration":
-		return l.bind(Declare, n, lowerAll(n.Field("left"), l.lower), lowerAll(n.Field("right"), l.lower)), true
-	case "assignment_statement":
-		targets, values := lowerAll(n.Field("left"), l.lower), lowerAll(n.Field("right"), l.lower)
-		if operator := strings.TrimSuffix(n.Field("operator").Text(), "="); operator != "" && len(targets) == 1 && len(values) == 1 {
-			values[0] = operation(n, operator, targets[0], values[0])
-		}
-		return l.bind(Assign, n, targets, values), true
-	case "return_statement":
-		return build(Return, n, "", firstResult(n, lowerAll(n.First(), l.lower))), true
-	case "if_statement":
-		choice := build(If, n, "", l.lower(n.Field("condition")), l.lower(n.Field("consequence")), l.lower(n.Field("alternative")))
-		return build(Block, n, "", l.lower(n.Field("initializer")), choice), true
-	case "expression_switch_statement":
-		return l.switchStatement(n), true
-	case "for_statement":
-		return l.loop(n), true
-	}
-	return nil, false
+	return common(n, l.lower)
 }
 
 func (l golang) importSpec(n syntax.Node) *Node {
@@ -179,34 +153,12 @@ func (l golang) bind(kind Kind, at syntax.Node, targets, values []*Node) *Node {
 }
 
 func (l golang) spec(n syntax.Node) *Node {
-	var names []*Node
-	for _, name := range fieldsOf(n, "name") {
-		if name.Type() == "identifier" {
-			names = append(names, l.lower(name))
-		}
-	}
+	names := lowerEach(n.Fields("name"), l.lower)
 	values := lowerAll(n.Field("value"), l.lower)
 	if values == nil {
 		values = []*Node{l.composite(n, n.Field("type"), syntax.Node{})}
 	}
 	return l.bind(Declare, n, names, values)
-}
-
-func (l golang) switchStatement(n syntax.Node) *Node {
-	kids := []*Node{l.lower(n.Field("value"))}
-	for clause := range n.Children() {
-		if !strings.HasSuffix(clause.Type(), "_case") {
-			continue
-		}
-		body := build(Block, clause, "")
-		for child := range clause.Children() {
-			if child.FieldName() != "value" {
-				body.Kids = append(body.Kids, l.lower(child))
-			}
-		}
-		kids = append(kids, build(Case, clause, "", append([]*Node{body}, lowerAll(clause.Field("value"), l.lower)...)...))
-	}
-	return build(Block, n, "", l.lower(n.Field("initializer")), build(Switch, n, "", kids...))
 }
 
 func (l golang) loop(n syntax.Node) *Node {
@@ -264,15 +216,13 @@ func (l golang) function(n syntax.Node) *Node {
 		if declaration.Type() == "variadic_parameter_declaration" {
 			p.Rest = "*"
 		}
-		names := fieldsOf(declaration, "name")
+		names := declaration.Fields("name")
 		if names == nil {
 			names = []syntax.Node{{}}
 		}
 		for _, name := range names {
 			p.Pattern = l.lower(name)
-			if name.Type() != "," {
-				f.Params = append(f.Params, p)
-			}
+			f.Params = append(f.Params, p)
 		}
 	}
 	return functionOf(n, f)

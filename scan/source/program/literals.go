@@ -75,7 +75,7 @@ func quoted(n syntax.Node, from, to int, decode func(string) string) *Node {
 
 // interpolated lowers a string with expressions in it. Its text lies between
 // the offsets from and to, around the children of type part.
-func interpolated(n syntax.Node, from, to int, part string, decode func(string) string, lower func(syntax.Node) *Node) *Node {
+func interpolated(n syntax.Node, from, to int, part string, decode func(string) string, lower lowering) *Node {
 	base, _ := n.Range()
 	var pieces []*Node
 	for child := range n.Children() {
@@ -94,7 +94,7 @@ func cooked(s string) string   { return unescape(s, false) }
 func verbatim(s string) string { return s }
 
 // whileLoop lowers a loop with a condition, which is absent where it is always true.
-func whileLoop(n, condition, body syntax.Node, lower func(syntax.Node) *Node) *Node {
+func whileLoop(n, condition, body syntax.Node, lower lowering) *Node {
 	form := ""
 	switch strings.ToLower(strings.Trim(condition.Text(), "(); ")) {
 	case "", "true", "1", "!0":

@@ -79,6 +79,8 @@ const (
 	KeysFunc     = "<keys>"    // what for-in ranges over
 	EntriesFunc  = "<entries>" // what Go's range gives
 	AssignFunc   = "<assign>"  // copies the members of one object to another
+	PutFunc      = "<put>"     // sends a value down a channel or through a pointer
+	PointerFunc  = "<pointer>" // Go's & before a variable
 	ImportMeta   = "<meta>"    // JavaScript's import.meta
 	ImportAll    = "*"         // as a declared name: every export of a module
 )
@@ -144,7 +146,7 @@ func functionOf(at syntax.Node, f *Func) *Node {
 }
 
 // lowerAll lowers each child of n, and drops those that come to nothing.
-func lowerAll(n syntax.Node, lower func(syntax.Node) *Node) []*Node {
+func lowerAll(n syntax.Node, lower lowering) []*Node {
 	var kids []*Node
 	for child := range n.Children() {
 		if kid := lower(child); kid != nil {
@@ -152,6 +154,15 @@ func lowerAll(n syntax.Node, lower func(syntax.Node) *Node) []*Node {
 		}
 	}
 	return kids
+}
+
+// lowerEach lowers each of the nodes, and keeps its place.
+func lowerEach(nodes []syntax.Node, lower lowering) []*Node {
+	lowered := make([]*Node, len(nodes))
+	for i, n := range nodes {
+		lowered[i] = lower(n)
+	}
+	return lowered
 }
 
 // keyed makes a Member or a Pair, whose key is a plain Text where it is constant.

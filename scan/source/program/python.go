@@ -17,45 +17,58 @@ type python struct {
 func (l *python) block(n syntax.Node) *Node { return build(Sequence, n, "", lowerAll(n, l.lower)...) }
 
 func (l *python) lower(n syntax.Node) *Node {
-	if statement, ok := l.statement(n); ok {
-		return statement
-	}
 	switch n.Type() {
-	case "identifier":
-		return build(Name, n, identifier(n))
+	case "block", "else_clause", "with_statement", "try_statement":
+		return l.block(n)
+	case "expression_statement":
+		kids := lowerAll(n, l.lower)
+		if len(kids) == 1 {
+			return kids[0]
+		}
+		return build(Sequence, n, "", kids...)
+	case "assignment":
+		return l.assignment(n)
+	case "augmented_assignment":
+		target := l.lower(n.Field("left"))
+		return l.bind(n, target, l.binary(n, strings.TrimSuffix(n.Field("operator").Text(), "="), target, l.lower(n.Field("right"))))
+	case "function_definition", "class_definition", "decorated_definition":
+		return l.definition(n)
+	case "if_statement":
+		return l.ifChain(slices.Insert(n.Fields("alternative"), 0, n))
+	case "match_statement":
+		return l.match(n)
+	case "except_clause":
+		return build(If, n, "", nil, l.block(n), nil)
+	case "for_statement":
+		return build(Sequence, n, "", build(Loop, n, "", l.lower(n.Field("left")), l.lower(n.Field("right")), l.lower(n.Field("body"))), l.lower(n.Field("alternative")))
+	case "while_statement":
+		return build(Sequence, n, "", whileLoop(n, n.Field("condition"), n.Field("body"), l.lower), l.lower(n.Field("alternative")))
+	case "import_statement", "import_from_statement":
+		return pythonImport(n)
+	case "global_statement", "nonlocal_statement":
+		for name := range n.Children() {
+			l.outer = append(l.outer, identifier(name))
+		}
+		return nil
 	case "string":
 		return l.text(n)
 	case "concatenated_string":
 		return build(Concat, n, "", lowerAll(n, l.lower)...)
-	case "integer", "true", "false":
-		return build(Constant, n, strings.ToLower(n.Text()))
-	case "none":
-		return build(Constant, n, "null")
-	case "parenthesized_expression", "await", "type", "as_pattern_target", "decorator", "case_pattern":
-		return l.lower(n.First())
 	case "attribute":
 		return build(Member, n, identifier(n.Field("attribute")), l.lower(n.Field("object")))
 	case "dotted_name":
 		return dotted(n)
 	case "subscript", "generic_type":
 		return l.subscript(n)
-	case "call":
-		args := n.Field("arguments")
-		if args.Type() == "generator_expression" {
-			return build(Call, n, "", l.lower(n.Field("function")), l.lower(args))
-		}
-		return build(Call, n, "", append([]*Node{l.lower(n.Field("function"))}, lowerAll(args, l.lower)...)...)
 	case "keyword_argument":
 		return build(Pair, n, identifier(n.Field("name")), l.lower(n.Field("value")))
-	case "pair":
-		return keyed(Pair, n, l.lower(n.Field("key")), l.lower(n.Field("value")))
-	case "list_splat", "list_splat_pattern":
-		return build(Spread, n, "", l.lower(n.First()))
 	case "dictionary_splat":
 		return build(Spread, n, "**", l.lower(n.First()))
 	case "dictionary":
 		return build(Object, n, "", lowerAll(n, l.lower)...)
-	case "list", "tuple", "set", "expression_list", "pattern_list", "tuple_pattern", "list_pattern":
+	case "union_type", "constrained_type", "member_type", "splat_type": // which may hold a parameter's description
+		return build(Other, n, "", lowerAll(n, l.lower)...)
+	case "expression_list":
 		return build(Array, n, "", lowerAll(n, l.lower)...)
 	case "list_comprehension", "set_comprehension", "generator_expression", "dictionary_comprehension":
 		return l.comprehension(n)
@@ -68,71 +81,14 @@ func (l *python) lower(n syntax.Node) *Node {
 	case "conditional_expression":
 		kids := append(lowerAll(n, l.lower), nil, nil, nil)
 		return build(If, n, "", kids[1], kids[0], kids[2])
-	case "binary_operator", "boolean_operator":
+	case "binary_operator":
 		return l.binary(n, n.Field("operator").Text(), l.lower(n.Field("left")), l.lower(n.Field("right")))
 	case "comparison_operator":
 		return l.comparison(n)
 	case "not_operator":
 		return build(Not, n, "", l.lower(n.Field("argument")))
-	case "yield":
-		return build(Return, n, "yield", l.lower(n.First()))
-	case "", "float", "ellipsis", "pass_statement", "break_statement", "continue_statement":
-		return nil
 	}
-	return build(Other, n, "", lowerAll(n, l.lower)...)
-}
-
-// statement lowers n if it is a declaration or steers control.
-func (l *python) statement(n syntax.Node) (*Node, bool) {
-	switch n.Type() {
-	case "block", "else_clause", "with_statement", "try_statement":
-		return l.block(n), true
-	case "expression_statement":
-		kids := lowerAll(n, l.lower)
-		if len(kids) == 1 {
-			return kids[0], true
-		}
-		return build(Sequence, n, "", kids...), true
-	case "assignment":
-		return l.assignment(n), true
-	case "augmented_assignment":
-		target := l.lower(n.Field("left"))
-		return l.bind(n, target, l.binary(n, strings.TrimSuffix(n.Field("operator").Text(), "="), target, l.lower(n.Field("right")))), true
-	case "function_definition", "class_definition", "decorated_definition":
-		return l.definition(n), true
-	case "return_statement":
-		return build(Return, n, "", l.lower(n.First())), true
-	case "raise_statement":
-		return build(Return, n, "", build(Test, n, "", l.lower(n.First()))), true
-	case "if_statement":
-		return l.ifChain(slices.Insert(fieldsOf(n, "alternative"), 0, n)), true
-	case "match_statement":
-		return l.match(n), true
-	case "except_clause":
-		return build(If, n, "", nil, l.block(n), nil), true
-	case "for_statement":
-		return build(Sequence, n, "", build(Loop, n, "", l.lower(n.Field("left")), l.lower(n.Field("right")), l.lower(n.Field("body"))), l.lower(n.Field("alternative"))), true
-	case "while_statement":
-		return build(Sequence, n, "", whileLoop(n, n.Field("condition"), n.Field("body"), l.lower), l.lower(n.Field("alternative"))), true
-	case "import_statement", "import_from_statement":
-		return pythonImport(n), true
-	case "global_statement", "nonlocal_statement":
-		for name := range n.Children() {
-			l.outer = append(l.outer, identifier(name))
-		}
-		return nil, true
-	}
-	return nil, false
-}
-
-func fieldsOf(n syntax.Node, field string) []syntax.Node {
-	var nodes []syntax.Node
-	for child := range n.Children() {
-		if child.FieldName() == field {
-			nodes = append(nodes, child)
-		}
-	}
-	return nodes
+	return common(n, l.lower)
 }
 
 // bind makes a name local, unless the function declared it otherwise.
@@ -204,14 +160,11 @@ func dotted(n syntax.Node) *Node {
 
 // subscript reads Annotated[T, ...] as a call, so that its notes stay within reach.
 func (l *python) subscript(n syntax.Node) *Node {
-	value, keys := l.lower(n.First()), fieldsOf(n, "subscript")
+	value, keys := l.lower(n.First()), n.Fields("subscript")
 	if n.Type() == "generic_type" {
 		keys = slices.Collect(n.Child("type_parameter").Children())
 	}
-	kids := []*Node{value}
-	for _, key := range keys {
-		kids = append(kids, l.lower(key))
-	}
+	kids := append([]*Node{value}, lowerEach(keys, l.lower)...)
 	switch {
 	case len(keys) != 1 || n.Type() == "generic_type":
 		return build(Call, n, "", kids...)
@@ -258,12 +211,7 @@ func (l *python) binary(n syntax.Node, operator string, left, right *Node) *Node
 
 // comparison reads `x in ("a", "b")` as a row of equalities.
 func (l *python) comparison(n syntax.Node) *Node {
-	var operands []*Node
-	for child := range n.Children() {
-		if child.FieldName() != "operators" {
-			operands = append(operands, l.lower(child))
-		}
-	}
+	operands := lowerEach(n.Select(func(child syntax.Node) bool { return child.FieldName() != "operators" }), l.lower)
 	operator := n.Field("operators").Text()
 	if len(operands) != 2 {
 		return build(Test, n, "", operands...)

@@ -1,6 +1,7 @@
 package program
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -9,13 +10,8 @@ import (
 
 // definition lowers a def or a class, with its decorators.
 func (l *python) definition(n syntax.Node) *Node {
-	var decorators []syntax.Node
-	if n.Type() == "decorated_definition" {
-		for child := range n.Children() {
-			if child.Type() == "decorator" {
-				decorators = append(decorators, child)
-			}
-		}
+	decorators := n.Select(func(child syntax.Node) bool { return child.Type() == "decorator" })
+	if len(decorators) > 0 {
 		n = n.Field("definition")
 	}
 	name := n.Field("name")
@@ -83,17 +79,15 @@ func pythonImport(n syntax.Node) *Node {
 	if n.Child("wildcard_import").Exists() {
 		bind(ImportAll, importOf(n, from, ""))
 	}
-	for _, imported := range fieldsOf(n, "name") {
+	for _, imported := range n.Fields("name") {
 		name, alias := identifier(imported), ""
 		if imported.Type() == "aliased_import" {
 			name, alias = identifier(imported.Field("name")), identifier(imported.Field("alias"))
 		}
 		top, _, _ := strings.Cut(name, ".")
 		switch {
-		case from != "" && alias != "":
-			bind(alias, importOf(n, from, name))
 		case from != "":
-			bind(name, importOf(n, from, name))
+			bind(cmp.Or(alias, name), importOf(n, from, name))
 		case alias != "":
 			bind(alias, importOf(n, name, ""))
 		default: // "import a.b" runs a.b, and binds a

@@ -41,12 +41,29 @@ func (l *script) statements(n syntax.Node) []*Node {
 }
 
 func (l *script) lower(n syntax.Node) *Node {
-	if statement, ok := l.statement(n); ok {
-		return statement
-	}
 	switch n.Type() {
-	case "identifier", "this", "super", "shorthand_property_identifier_pattern", "type_identifier":
-		return build(Name, n, identifier(n))
+	case "statement_block":
+		return build(Block, n, "", l.statements(n)...)
+	case "lexical_declaration", "variable_declaration":
+		return l.declaration(n)
+	case "function_declaration", "generator_function_declaration":
+		return build(Declare, n, "", l.lower(n.Field("name")), l.function(n))
+	case "class_declaration", "abstract_class_declaration":
+		return build(Declare, n, "", l.lower(n.Field("name")), l.class(n))
+	case "enum_declaration":
+		return build(Declare, n, "", l.lower(n.Field("name")), build(Object, n, "", lowerAll(n.Field("body"), l.property)...))
+	case "switch_statement":
+		return switchOf(n, n.Field("body"), Sequence, l.lower)
+	case "for_in_statement":
+		return l.forIn(n)
+	case "for_statement":
+		return build(Block, n, "", l.lower(n.Field("initializer")), whileLoop(n, n.Field("condition"), n.Field("body"), l.lower), l.lower(n.Field("increment")))
+	case "catch_clause":
+		return build(If, n, "", nil, build(Block, n, "", build(Declare, n, "", l.lower(n.Field("parameter")), nil), l.lower(n.Field("body"))), nil)
+	case "import_statement":
+		return l.importStatement(n)
+	case "export_statement":
+		return l.exportStatement(n)
 	case "meta_property":
 		return build(Name, n, ImportMeta)
 	case "import":
@@ -57,11 +74,6 @@ func (l *script) lower(n syntax.Node) *Node {
 		return quoted(n, 1, len(n.Text())-1, cooked)
 	case "template_string":
 		return interpolated(n, 1, len(n.Text())-1, "template_substitution", cooked, l.lower)
-	case "number", "true", "false", "null":
-		return build(Constant, n, n.Text())
-	case "expression_statement", "parenthesized_expression", "await_expression", "as_expression", "satisfies_expression",
-		"non_null_expression", "computed_property_name", "else_clause", "type_annotation", "generic_type", "instantiation_expression":
-		return l.lower(n.First())
 	case "sequence_expression", "type_assertion":
 		return build(Sequence, n, "", lowerAll(n, l.lower)...)
 	case "member_expression":
@@ -69,20 +81,12 @@ func (l *script) lower(n syntax.Node) *Node {
 			return build(Name, n, ImportMeta)
 		}
 		return build(Member, n, identifier(n.Field("property")), l.lower(n.Field("object")))
-	case "subscript_expression":
-		return keyed(Member, n, l.lower(n.Field("index")), l.lower(n.Field("object")))
-	case "call_expression":
-		return l.call(Call, n, n.Field("function"))
 	case "new_expression":
-		return l.call(New, n, n.Field("constructor"))
+		return call(New, n, l.lower(n.Field("constructor")), l.lower)
 	case "object", "array":
 		return l.literal(n)
 	case "object_pattern":
 		return build(Object, n, "", lowerAll(n, l.property)...)
-	case "array_pattern":
-		return build(Array, n, "", lowerAll(n, l.lower)...)
-	case "spread_element", "rest_pattern":
-		return build(Spread, n, "", l.lower(n.First()))
 	case "assignment_pattern":
 		return build(Default, n, "", l.lower(n.Field("left")), l.lower(n.Field("right")))
 	case "function", "function_expression", "generator_function", "arrow_function":
@@ -94,61 +98,12 @@ func (l *script) lower(n syntax.Node) *Node {
 	case "augmented_assignment_expression":
 		target := l.lower(n.Field("left"))
 		return build(Assign, n, "", target, operation(n, strings.TrimSuffix(n.Field("operator").Text(), "="), target, l.lower(n.Field("right"))))
-	case "binary_expression":
-		return operation(n, n.Field("operator").Text(), l.lower(n.Field("left")), l.lower(n.Field("right")))
 	case "unary_expression":
 		return l.unary(n)
 	case "update_expression":
 		return build(Test, n, "", calling(l.lower(n.First())))
-	case "yield_expression":
-		return build(Return, n, "yield", l.lower(n.First()))
-	case "", "regex", "undefined", "jsx_text", "type_arguments", "type_parameters":
-		return nil
 	}
-	if strings.HasSuffix(n.Type(), "_type") {
-		return nil
-	}
-	return build(Other, n, "", lowerAll(n, l.lower)...)
-}
-
-// statement lowers n if it is a declaration or steers control.
-func (l *script) statement(n syntax.Node) (*Node, bool) {
-	switch n.Type() {
-	case "statement_block":
-		return build(Block, n, "", l.statements(n)...), true
-	case "lexical_declaration", "variable_declaration":
-		return l.declaration(n), true
-	case "function_declaration", "generator_function_declaration":
-		return build(Declare, n, "", l.lower(n.Field("name")), l.function(n)), true
-	case "class_declaration", "abstract_class_declaration":
-		return build(Declare, n, "", l.lower(n.Field("name")), l.class(n)), true
-	case "enum_declaration":
-		return build(Declare, n, "", l.lower(n.Field("name")), build(Object, n, "", lowerAll(n.Field("body"), l.property)...)), true
-	case "return_statement":
-		return build(Return, n, "", l.lower(n.First())), true
-	case "throw_statement":
-		return build(Return, n, "", build(Test, n, "", l.lower(n.First()))), true
-	case "if_statement", "ternary_expression":
-		return build(If, n, "", l.lower(n.Field("condition")), l.lower(n.Field("consequence")), l.lower(n.Field("alternative"))), true
-	case "switch_statement":
-		return l.switchStatement(n), true
-	case "for_in_statement":
-		return l.forIn(n), true
-	case "for_statement":
-		return build(Block, n, "", l.lower(n.Field("initializer")), whileLoop(n, n.Field("condition"), n.Field("body"), l.lower), l.lower(n.Field("increment"))), true
-	case "while_statement", "do_statement":
-		return whileLoop(n, n.Field("condition"), n.Field("body"), l.lower), true
-	case "catch_clause":
-		return build(If, n, "", nil, build(Block, n, "", build(Declare, n, "", l.lower(n.Field("parameter")), nil), l.lower(n.Field("body"))), nil), true
-	case "import_statement":
-		return l.importStatement(n), true
-	case "export_statement":
-		return l.exportStatement(n), true
-	case "interface_declaration", "type_alias_declaration", "ambient_declaration", "function_signature", "empty_statement",
-		"break_statement", "continue_statement", "hash_bang_line":
-		return nil, true
-	}
-	return nil, false
+	return common(n, l.lower)
 }
 
 func (l *script) declaration(n syntax.Node) *Node {
@@ -176,33 +131,6 @@ func (l *script) forIn(n syntax.Node) *Node {
 	return build(Block, n, "", build(Loop, n, "", l.lower(n.Field("left")), over, l.lower(n.Field("body"))))
 }
 
-// switchStatement joins the labels of a case that is empty to the case below it.
-func (l *script) switchStatement(n syntax.Node) *Node {
-	kids := []*Node{l.lower(n.Field("value"))}
-	var labels []*Node
-	for clause := range n.Field("body").Children() {
-		var body []*Node
-		for child := range clause.Children() {
-			if child.FieldName() == "value" {
-				labels = append(labels, l.lower(child))
-			} else {
-				body = append(body, l.lower(child))
-			}
-		}
-		if len(body) > 0 {
-			if clause.Type() != "switch_case" {
-				body, labels = append(labels, body...), nil
-			}
-			kids = append(kids, build(Case, clause, "", append([]*Node{build(Sequence, clause, "", body...)}, labels...)...))
-			labels = nil
-		}
-	}
-	if len(labels) > 0 {
-		kids = append(kids, build(Case, n, "", append([]*Node{nil}, labels...)...))
-	}
-	return build(Switch, n, "", kids...)
-}
-
 // unary reads !0 and !1 as the booleans that a minifier means by them.
 func (l *script) unary(n syntax.Node) *Node {
 	switch argument := l.lower(n.Field("argument")); {
@@ -219,20 +147,8 @@ func (l *script) unary(n syntax.Node) *Node {
 	}
 }
 
-func (l *script) call(kind Kind, n, callee syntax.Node) *Node {
-	kids := []*Node{l.lower(callee)}
-	args := n.Field("arguments")
-	if args.Type() == "template_string" {
-		return build(kind, n, "", kids[0], l.lower(args))
-	}
-	for arg := range args.Children() {
-		kids = append(kids, l.lower(arg))
-	}
-	return build(kind, n, "", kids...)
-}
-
 // lazily puts off lowering a bracket that has yet to be parsed.
-func lazily(n syntax.Node, lower func(syntax.Node) *Node) *Node {
+func lazily(n syntax.Node, lower lowering) *Node {
 	if !n.Folded() {
 		return lower(n)
 	}
@@ -254,8 +170,6 @@ func (l *script) literal(n syntax.Node) *Node {
 // property lowers one entry of an object, a pattern or an enum.
 func (l *script) property(n syntax.Node) *Node {
 	switch n.Type() {
-	case "pair", "pair_pattern":
-		return keyed(Pair, n, l.lower(n.Field("key")), l.lower(n.Field("value")))
 	case "enum_assignment":
 		return keyed(Pair, n, l.lower(n.Field("name")), l.lower(n.Field("value")))
 	case "shorthand_property_identifier", "shorthand_property_identifier_pattern":

@@ -67,11 +67,7 @@ func (l *script) class(n syntax.Node) *Node {
 	if base.Exists() && base.Type() != "implements_clause" {
 		kids = append(kids, l.lower(base))
 	}
-	var decorators []*Node
-	for _, decorator := range fieldsOf(n, "decorator") {
-		decorators = append(decorators, l.lower(decorator))
-	}
-	return after(n, decorators, build(Class, n, n.Field("name").Text(), kids...))
+	return after(n, lowerEach(n.Fields("decorator"), l.lower), build(Class, n, n.Field("name").Text(), kids...))
 }
 
 // classBody gathers the initialisers of instance fields into one method.
@@ -85,11 +81,7 @@ func (l *script) classBody(n syntax.Node) *Node {
 		if name.Type() == "computed_property_name" && strings.HasSuffix(member.Type(), "field_definition") {
 			members = append(members, l.lower(name))
 		}
-		for part := range member.Children() {
-			if part.Type() == "decorator" {
-				members = append(members, l.lower(part))
-			}
-		}
+		members = append(members, lowerEach(member.Fields("decorator"), l.lower)...)
 		switch value := member.Field("value"); {
 		case !strings.HasSuffix(member.Type(), "field_definition"):
 			members = append(members, l.property(member))

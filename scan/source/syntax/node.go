@@ -80,6 +80,21 @@ func (n Node) Field(name string) Node {
 	return Node{}
 }
 
+// Fields returns the children that fill the named field, without the commas between them.
+func (n Node) Fields(name string) []Node {
+	return n.Select(func(child Node) bool { return child.FieldName() == name && child.Type() != "," })
+}
+
+// Select returns the children that pass a test.
+func (n Node) Select(test func(Node) bool) (found []Node) {
+	for child := range n.Children() {
+		if test(child) {
+			found = append(found, child)
+		}
+	}
+	return found
+}
+
 // Child returns the first child of a type.
 func (n Node) Child(nodeType string) Node {
 	for child := range n.Children() {

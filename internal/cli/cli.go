@@ -137,7 +137,22 @@ func dispatch(ctx context.Context, args []string, in *invocation) (int, error) {
 	} else if err != nil {
 		return 0, fmt.Errorf("%w; run \"vetgate %s --help\" for the flags", err, c.name)
 	}
+	if err := checkValues(in.flags); err != nil {
+		return 0, err
+	}
 	return run(ctx, in.flags.Args())
+}
+
+// checkValues refuses what no flag takes. An unset variable in a script must not pass for a flag that was left out.
+func checkValues(flags *pflag.FlagSet) (err error) {
+	flags.Visit(func(f *pflag.Flag) {
+		if d, notATime := flags.GetDuration(f.Name); notATime == nil && d <= 0 {
+			err = fmt.Errorf("--%s takes a time above zero, such as 30s", f.Name)
+		} else if (f.Name == "policy" || f.Name == "lock") && f.Value.String() == "" {
+			err = fmt.Errorf("--%s needs a file", f.Name)
+		}
+	})
+	return err
 }
 
 // takesCommand reports whether its arguments may be another program's command line.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vetgate/vetgate/internal/sys/realpath"
 	"github.com/vetgate/vetgate/reporters"
 	"github.com/vetgate/vetgate/scan/finding"
 )
@@ -45,7 +46,7 @@ func (d destinations) check(in inputs) error {
 		}
 		place := "standard output"
 		if to.file != "" && to.file != "-" {
-			place = fmt.Sprintf("%q", realPath(placeOf(to.file)))
+			place = fmt.Sprintf("%q", realpath.Of(to.file))
 		}
 		if slices.Contains(taken, place) {
 			return fmt.Errorf("two reports would go to %s", place)

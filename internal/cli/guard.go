@@ -61,7 +61,7 @@ func (g *guardRun) run(ctx context.Context, args []string) (_ int, err error) {
 	if g.setup.Server, err = g.given.server(args); err != nil {
 		return 0, err
 	}
-	if err := g.setUpGuard(); err != nil {
+	if err := g.setUp(nil); err != nil {
 		return 0, err
 	}
 	if err := g.refuseMalware(ctx, g.setup.Name, g.setup.Server); err != nil {
@@ -76,14 +76,4 @@ func (g *guardRun) run(ctx context.Context, args []string) (_ int, err error) {
 		return exitNotVetted, nil
 	}
 	return exitOK, err
-}
-
-func (g *guardRun) setUpGuard() error {
-	switch {
-	case g.flags.Changed("timeout") && g.setup.Options.Timeout <= 0:
-		return errNoTime
-	case g.flags.Changed("lock") && g.setup.LockPath == "":
-		return errors.New("--lock needs a file")
-	}
-	return g.setUp(nil)
 }

@@ -1,15 +1,13 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/vetgate/vetgate/internal/client/serverlist"
-	"github.com/vetgate/vetgate/internal/policy"
 	"github.com/vetgate/vetgate/reporters"
 )
 
@@ -49,18 +47,14 @@ func (g *guardRun) editConfig(verb string, args []string) (int, error) {
 
 // wrap names the program and the policy in full, since a client has its own folder and variables.
 func (g *guardRun) wrap(config string) (serverlist.Result, error) {
-	if err := g.setUpGuard(); err != nil {
-		return serverlist.Result{}, err
-	}
-	self, err := os.Executable()
-	if err != nil {
+	failure := g.setUp(nil)
+	self, lost := lastingPath()
+	path, err := g.namedPolicy()
+	if err := cmp.Or(failure, lost, err); err != nil {
 		return serverlist.Result{}, err
 	}
 	var flags []string
-	if path, isNamed := policy.Path(g.policyFile, g.getenv); isNamed {
-		if path, err = filepath.Abs(path); err != nil {
-			return serverlist.Result{}, err
-		}
+	if path != "" {
 		flags = append(flags, "--policy", path)
 	}
 	if g.flags.Changed("timeout") {

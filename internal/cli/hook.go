@@ -22,7 +22,8 @@ var hookCommand = command{
 	name: "hook", usage: "hook", summary: "Gate a coding agent's installs, as its pre-execution hook",
 	examples: `
   vetgate hook                     read a client's call on standard input, and answer it
-  vetgate hook install CLIENT      add the hook to a client's settings, with the flags given here
+  vetgate hook install CLIENT      add the hook to a client's settings, with the
+                                   flags given here
   vetgate hook uninstall CLIENT    take it out again
 
 Clients: $CLIENTS
@@ -36,10 +37,7 @@ Examples:
 		h := newHooking(in)
 		in.flags.BoolVar(&h.project, "project", false, "install in the working folder's settings, and not in your own")
 		return func(ctx context.Context, args []string) (int, error) {
-			switch {
-			case h.timeout <= 0:
-				return 0, errors.New("--timeout takes a time above zero, such as 15s")
-			case len(args) > 0:
+			if len(args) > 0 {
 				return exitOK, h.editSettings(args)
 			}
 			return exitOK, h.answer(ctx)
@@ -102,7 +100,7 @@ func (h *hooking) recall(plan *planner.Plan) *finding.Report {
 func (h *hooking) askChild(ctx context.Context, payload []byte) (*finding.Report, error) {
 	// The child stops a little early, to report a block that it has already earned.
 	deadline, _ := ctx.Deadline()
-	args := []string{hookGate, "--timeout", (time.Until(deadline) * 9 / 10).String()}
+	args := []string{hookGate, "--timeout", max(time.Until(deadline)*9/10, 1).String()}
 	if h.flags.Changed("policy") {
 		args = append(args, "--policy", h.policyFile)
 	}

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -9,6 +8,8 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/vetgate/vetgate/internal/sys/realpath"
+	"github.com/vetgate/vetgate/internal/sys/smallfile"
 	"github.com/vetgate/vetgate/reporters"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/manifest"
@@ -39,7 +40,7 @@ func (in inputs) include(output string) bool {
 		return false
 	}
 	// A link is replaced itself, and is taken for the file behind it.
-	return slices.ContainsFunc([]string{placeOf(output), realPath(output)}, func(file string) bool {
+	return slices.ContainsFunc([]string{placeOf(output), realpath.Of(output)}, func(file string) bool {
 		return isSettings(file) || in.name(file) || in.enclose(file)
 	})
 }
@@ -68,13 +69,8 @@ func isSpare(file string) bool {
 	if _, err := os.Stat(file); err != nil {
 		return true
 	}
-	f, err := os.Open(file)
-	if err != nil {
-		return false
-	}
-	defer f.Close()
-	head, err := io.ReadAll(io.LimitReader(f, 4<<10))
-	return err == nil && (reporters.IsReport(head) || len(head) == 0 && !walk.LanguageOfFile(strings.ToLower(filepath.Base(file))).IsCode())
+	head, err := smallfile.Read(file, 4<<10)
+	return reporters.IsReport(head) || err == nil && len(head) == 0 && !walk.LanguageOfFile(strings.ToLower(filepath.Base(file))).IsCode()
 }
 
 func isSamePlace(a, b string) bool { return isSameFile(a, b) || placeOf(a) == placeOf(b) }
@@ -88,8 +84,5 @@ func isSameFile(a, b string) bool {
 // placeOf resolves the links that lead to a file's folder. The file need not exist.
 func placeOf(file string) string {
 	dir, name := filepath.Split(file)
-	if resolved, err := filepath.EvalSymlinks(dir + "."); err == nil { // before any ".." is cleaned away
-		dir = resolved
-	}
-	return filepath.Join(realPath(dir), name)
+	return filepath.Join(realpath.Of(dir), name)
 }

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/vetgate/vetgate/internal/sys/realpath"
 	"github.com/vetgate/vetgate/scan/fact"
 )
 
@@ -40,17 +41,9 @@ func (l *locator) locate(source, file string) string {
 
 // fromRepositoryRoot falls back on the working folder where there is no repository.
 func fromRepositoryRoot(source string) string {
-	target := realPath(source)
-	root := target
-	for {
-		if _, err := os.Lstat(filepath.Join(root, ".git")); err == nil {
-			break
-		}
-		if filepath.Dir(root) == root {
-			root = realPath(".")
-			break
-		}
-		root = filepath.Dir(root)
+	target, root := realpath.Of(source), realpath.Of(".")
+	if folders := realpath.UpToRepository(target); folders != nil {
+		root = folders[len(folders)-1]
 	}
 	if relative, err := filepath.Rel(root, target); err == nil && filepath.IsLocal(relative) {
 		return filepath.ToSlash(relative)
@@ -59,12 +52,4 @@ func fromRepositoryRoot(source string) string {
 		return filepath.Base(target)
 	}
 	return "."
-}
-
-func realPath(p string) string {
-	p, _ = filepath.Abs(p)
-	if resolved, err := filepath.EvalSymlinks(p); err == nil {
-		return resolved
-	}
-	return p
 }

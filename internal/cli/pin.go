@@ -37,11 +37,8 @@ func overServers(name string, do func(context.Context, string, pin.Options) (*fi
 		in.flags.DurationVar(&options.Live.Timeout, "timeout", live.DefaultTimeout, "how long each run of a server may take, its start included")
 		v.defineOffline()
 		return func(ctx context.Context, args []string) (int, error) {
-			switch {
-			case len(args) != 1:
+			if len(args) != 1 {
 				return 0, fmt.Errorf("name one client's config, as in: vetgate %s .mcp.json", name)
-			case options.Live.Timeout <= 0:
-				return 0, errNoTime
 			}
 			read := inputs{paths: []string{args[0], lockfile.Beside(args[0])}}
 			if config, err := serverlist.Open(args[0]); err == nil {

@@ -43,9 +43,6 @@ func (p *probeRun) run(ctx context.Context, args []string) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	if p.options.Timeout <= 0 {
-		return 0, errNoTime
-	}
 	var sources []string
 	if p.flags.Changed("against") {
 		sources = []string{p.against}

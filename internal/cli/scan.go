@@ -3,12 +3,14 @@ package cli
 import (
 	"context"
 	"errors"
+	"runtime"
 	"time"
 
 	"github.com/vetgate/vetgate/internal/policy"
 	"github.com/vetgate/vetgate/internal/target"
 	"github.com/vetgate/vetgate/internal/target/marketplace"
 	"github.com/vetgate/vetgate/scan/finding"
+	"github.com/vetgate/vetgate/scan/parallel"
 	"github.com/vetgate/vetgate/scan/walk"
 )
 
@@ -61,8 +63,6 @@ func (s *scanRun) run(ctx context.Context, targets []string) (code int, err erro
 		return 0, errors.New("--each goes without --advise; name the submissions that a model should read, as in: vetgate scan --advise DIR/*")
 	case !s.each && (s.flags.Changed("shard") || s.flags.Changed("timeout")):
 		return 0, errors.New("--shard and --timeout go with --each")
-	case s.timeout <= 0:
-		return 0, errNoTime
 	}
 	if err := s.setUp(targets); err != nil {
 		return 0, err
@@ -90,8 +90,11 @@ func (s *scanRun) run(ctx context.Context, targets []string) (code int, err erro
 		}
 		work = append(work, more...)
 	}
-	return s.report(ctx, false, func(emit emitter) error { return inOrder(ctx, work, emit) })
+	do := func(ctx context.Context, t task) (*finding.Report, error) { return t(ctx) }
+	return s.report(ctx, false, func(emit emitter) error { return parallel.InOrder(ctx, 2*runtime.GOMAXPROCS(0), work, do, emit) })
 }
+
+type task func(context.Context) (*finding.Report, error)
 
 // equipVetter adds what --advise and --resolve ask for.
 func (s *scanRun) equipVetter() {

@@ -50,11 +50,8 @@ func (s *serveRun) run(ctx context.Context, args []string) (code int, err error)
 	} else if s.config.MaxUpload < 1 || s.config.MaxUpload > largest {
 		return 0, fmt.Errorf("--max-upload takes a number from 1 to --max-file-size, which is %d", largest)
 	}
-	switch {
-	case s.config.Queue < 0:
+	if s.config.Queue < 0 {
 		return 0, errors.New("--queue takes a number from zero up")
-	case s.config.ClientTimeout <= 0:
-		return 0, errors.New("--client-timeout takes a time above zero, such as 30s")
 	}
 	if s.config.Token, err = s.token(); err != nil {
 		return 0, err

@@ -3,14 +3,12 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"path/filepath"
 	"runtime"
 	"strings"
 	"time"
 
 	"github.com/spf13/pflag"
 
-	"github.com/vetgate/vetgate/internal/policy"
 	"github.com/vetgate/vetgate/internal/worker"
 )
 
@@ -41,18 +39,14 @@ func (s *serving) runner(args []string) (_ *worker.Runner, err error) {
 	switch {
 	case len(args) > 0:
 		return nil, fmt.Errorf("%s takes only flags, not %q", s.flags.Name(), strings.Join(args, " "))
-	case s.jobs.Timeout <= 0:
-		return nil, errNoTime
 	case s.jobs.Workers < 1:
 		return nil, errors.New("--workers takes a number above zero")
 	}
 	if err := s.setUp(nil); err != nil {
 		return nil, err
 	}
-	if path, isNamed := policy.Path(s.policyFile, s.getenv); isNamed {
-		if s.jobs.Policy, err = filepath.Abs(path); err != nil {
-			return nil, err
-		}
+	if s.jobs.Policy, err = s.namedPolicy(); err != nil {
+		return nil, err
 	}
 	s.limits.VisitAll(func(f *pflag.Flag) {
 		if f.Changed {

@@ -101,8 +101,6 @@ func (v *vetting) setUp(targets []string) (err error) {
 		return fmt.Errorf("--fail-on takes review or do-not-install, not %q", v.failOn)
 	case limits.Entries < 1 || limits.FileBytes < 1 || limits.TotalBytes < 1 || limits.TextBytes < 1 || limits.ArchiveDepth < 0:
 		return errors.New("a --max flag takes a number above zero")
-	case v.flags.Changed("policy") && v.policyFile == "":
-		return errors.New("--policy needs a file")
 	}
 	for _, source := range targets {
 		if err := target.Check(source); err != nil {
@@ -149,4 +147,10 @@ func (v *vetting) gate() *gate.Gate {
 	return g
 }
 
-var errNoTime = errors.New("--timeout takes a time above zero, such as 90s")
+// namedPolicy returns the full path of the policy that a flag or a variable names, for a process with its own folder and variables.
+func (v *vetting) namedPolicy() (string, error) {
+	if path, isNamed := policy.Path(v.policyFile, v.getenv); isNamed {
+		return filepath.Abs(path)
+	}
+	return "", nil
+}

@@ -8,9 +8,6 @@ import (
 	"github.com/vetgate/vetgate/scan/format/document"
 )
 
-// guardFlags are the flags of "vetgate guard" that take a value.
-var guardFlags = []string{"--lock", "--name", "--env", "--header", "-H", "--transport", "--policy", "--timeout"}
-
 // StubPrefix opens a word that stands in for a guard's header or address, and names the variable that holds it.
 const StubPrefix = "env:VETGATE_ARG_"
 
@@ -37,40 +34,62 @@ func (e *Entry) takeStashed(word *document.Value) *document.Value {
 	return member
 }
 
-// A guardCall is the words of "vetgate guard", sorted out.
-type guardCall struct {
-	flags map[string][]*document.Value
-	// inner is where the server's command starts, or with isURL where its address stands.
-	inner int
-	isURL bool
+// A GuardCall is the command line of "vetgate guard", or of "vetgate probe", sorted out.
+type GuardCall struct {
+	flags []guardFlag
+	// Inner is the argument at which the server's command starts, or with IsURL at which its address stands.
+	Inner int
+	IsURL bool
 }
 
-func parseGuardCall(words []*document.Value) (call guardCall, ok bool) {
-	call.flags = map[string][]*document.Value{}
-	for i := 2; i < len(words); i++ {
-		flag, value, hasValue := strings.Cut(words[i].Text, "=")
+// A guardFlag has its value in the argument at index.
+type guardFlag struct {
+	name, value string
+	index       int
+}
+
+// valuedFlags are the flags of the two commands that take a value.
+var valuedFlags = strings.Fields("--lock --name --env -e --header -H --transport --policy --timeout --against --format -f --output -o --fail-on")
+
+// ParseGuardCall takes the arguments from "guard" on, and reports whether they name a server.
+func ParseGuardCall(args []string) (call GuardCall, ok bool) {
+	for i := 1; i < len(args); i++ {
+		flag, value, hasValue := strings.Cut(args[i], "=")
+		if short := args[i]; len(short) > 2 && short[0] == '-' && short[1] != '-' && short[2] != '=' { // as in -eNAME
+			flag, value, hasValue = short[:2], short[2:], true
+		}
 		switch {
-		case words[i].Text == "--" && !call.isURL:
-			call.inner = i + 1
-			return call, call.inner < len(words)
-		case !strings.HasPrefix(flag, "-") && !call.isURL:
-			call.inner, call.isURL = i, true
+		case args[i] == "--":
+			call.Inner, call.IsURL = i+1, false
+			return call, call.Inner < len(args)
+		case !strings.HasPrefix(flag, "-") && !call.IsURL:
+			call.Inner, call.IsURL = i, true
 		case !strings.HasPrefix(flag, "-"): // what seemed an address opens a command
-			call.isURL = false
+			call.IsURL = false
 			return call, true
 		case hasValue:
-			call.flags[flag] = append(call.flags[flag], &document.Value{Text: value, At: words[i].At})
-		case slices.Contains(guardFlags, flag) && i+1 < len(words):
+			call.flags = append(call.flags, guardFlag{flag, value, i})
+		case slices.Contains(valuedFlags, flag) && i+1 < len(args):
 			i++
-			call.flags[flag] = append(call.flags[flag], words[i])
+			call.flags = append(call.flags, guardFlag{flag, args[i], i})
 		}
 	}
-	return call, call.isURL
+	return call, call.IsURL
 }
 
-func (c guardCall) last(flag string) string {
-	if values := c.flags[flag]; len(values) > 0 {
-		return values[len(values)-1].Text
+// Values returns those of a flag, under any of its names.
+func (c GuardCall) Values(names ...string) (values []string) {
+	for _, flag := range c.flags {
+		if slices.Contains(names, flag.name) {
+			values = append(values, flag.value)
+		}
+	}
+	return values
+}
+
+func (c GuardCall) last(flag string) string {
+	if values := c.Values(flag); len(values) > 0 {
+		return values[len(values)-1]
 	}
 	return ""
 }
@@ -82,27 +101,33 @@ func (e *Entry) seeThroughGuard() {
 		return
 	}
 	program := e.Words[0].Snippet()
-	call, ok := parseGuardCall(e.Words)
+	var args []string
+	for _, word := range e.Words[1:] {
+		args = append(args, word.Text)
+	}
+	call, ok := ParseGuardCall(args)
 	if !ok || !strings.Contains(strings.ToLower(program.Text), "vetgate") && (call.last("--lock") == "" || call.last("--name") == "") {
 		return
 	}
-	e.Inner, e.Guard = call.inner, &fact.Guard{
+	e.Inner, e.Guard = 1+call.Inner, &fact.Guard{
 		Program: program, Lock: call.last("--lock"), Name: call.last("--name"), Policy: call.last("--policy"), Transport: call.last("--transport"),
 	}
-	if call.isURL {
-		e.URL, e.Inner = e.takeStashed(e.Words[call.inner]).Snippet(), len(e.Words)
-	}
-	for _, header := range slices.Concat(call.flags["--header"], call.flags["-H"]) {
-		header = e.takeStashed(header)
-		name, value, _ := strings.Cut(header.Text, ":")
-		e.Headers = append(e.Headers, fact.Assignment{Name: name, Value: fact.Snippet{Text: strings.TrimPrefix(value, " "), At: header.At}})
+	if call.IsURL {
+		e.URL, e.Inner = e.takeStashed(e.Words[e.Inner]).Snippet(), len(e.Words)
 	}
 	given := e.variables()
-	for _, variable := range call.flags["--env"] {
-		if name, value, hasValue := strings.Cut(variable.Text, "="); hasValue {
-			e.Env = append(e.Env, fact.Assignment{Name: name, Value: fact.Snippet{Text: value, At: variable.At}})
-		} else if !given[name] && !given[fact.EnvFile] { // the file may be what sets it
-			e.Env = append(e.Env, passedOn(name, variable))
+	for _, flag := range call.flags {
+		word := &document.Value{Text: flag.value, At: e.Words[1+flag.index].At}
+		switch name, value, hasValue := strings.Cut(flag.value, "="); {
+		case flag.name == "--header" || flag.name == "-H":
+			word = e.takeStashed(word)
+			name, value, _ = strings.Cut(word.Text, ":")
+			e.Headers = append(e.Headers, fact.Assignment{Name: name, Value: fact.Snippet{Text: strings.TrimPrefix(value, " "), At: word.At}})
+		case flag.name != "--env" && flag.name != "-e":
+		case hasValue:
+			e.Env = append(e.Env, fact.Assignment{Name: name, Value: fact.Snippet{Text: value, At: word.At}})
+		case !given[name] && !given[fact.EnvFile]: // the file may be what sets it
+			e.Env = append(e.Env, passedOn(name, word))
 		}
 	}
 }

@@ -6,12 +6,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 
 	"github.com/vetgate/vetgate/fingerprints/clients"
 	"github.com/vetgate/vetgate/internal/client"
+	"github.com/vetgate/vetgate/internal/sys/smallfile"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/manifest"
 	"github.com/vetgate/vetgate/scan/text"
@@ -35,15 +35,13 @@ type Config struct {
 
 // Open reads a config's bytes.
 func Open(path string) (*Config, error) {
-	info, err := os.Stat(path)
-	if err == nil && (!info.Mode().IsRegular() || info.Size() > maxBytes) {
+	data, err := smallfile.Read(path, maxBytes)
+	if errors.Is(err, smallfile.ErrNotOrdinary) || errors.Is(err, smallfile.ErrTooLarge) {
 		return nil, fmt.Errorf("%q is not a file of at most %d MiB; name a client's config, such as .mcp.json", path, maxBytes>>20)
-	}
-	c := &Config{Path: path, Alias: client.Alias(path, "mcp.json")}
-	if c.Data, err = os.ReadFile(path); err != nil {
+	} else if err != nil {
 		return nil, fmt.Errorf("reading config %q: %w", path, cmp.Or(errors.Unwrap(err), err))
 	}
-	return c, nil
+	return &Config{Path: path, Data: data, Alias: client.Alias(path, "mcp.json")}, nil
 }
 
 // Entries lists the config's servers. Their places are in a file with the path ".".

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"mvdan.cc/sh/v3/syntax"
-
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/shell"
 	"github.com/vetgate/vetgate/scan/text"
@@ -32,79 +30,91 @@ type script struct {
 	links   map[string]string
 	usual   []file
 	changes []change
-	detours
+	// hasStrayed is set if the planner's reading has entered a script on disk, and isDone if a reading has ended without.
+	hasStrayed, isDone bool
+
+	// hasDoubt is set once a cd may fail. made has the folders that the script makes.
+	hasDoubt bool
+	made     map[string]bool
+	// resumes is set for the reading in which each such cd fails. It has where
+	// the script goes on if a command fails, by where that command starts.
+	resumes map[int]int
+	// skipped is the text that the latest failure passes over.
+	skipped text.Range
 }
 
-// readCommand objects to commands that weaken vetgate, and returns what the rest do to files.
+// readCommand sends what a command installs to the gate, objects to
+// what weakens vetgate, and returns what the rest does to files.
 func (r *review) readCommand(command string, language fact.Language) []change {
 	const longest = 256 << 10 // the gate has a longer one reviewed
-	if len(command) > longest {
+	// The planner's reading serves, unless the command takes a variable from the environment: a plan may not trust ours.
+	reader, s, variables := r.reader, r.newScript(command), r.variablesOf(command)
+	if len(variables) == 0 {
+		reader.Observer = s
+	}
+	if r.gate(reader.Command(command, language)); len(command) > longest {
 		return nil
 	}
-	s := r.follow(command, language, false)
-	if s.hasDoubt {
-		known := map[string]bool{}
-		for _, c := range s.changes {
-			known[c.path] = true
-		}
-		return append(s.changes, slices.DeleteFunc(r.follow(command, language, true).changes, func(c change) bool { return known[c.path] })...)
+	if !s.isDone {
+		s = r.newScript(command)
+		s.follow(language, variables)
 	}
-	return s.changes
+	// In a chain of && alone, nothing runs after a failure.
+	if !s.hasDoubt || !strings.ContainsAny(strings.ReplaceAll(command, "&&", ""), ";\n&|") {
+		return s.changes
+	}
+	detour, known := r.newScript(command), map[string]bool{}
+	detour.resumes = resumesIn(command)
+	detour.follow(language, variables)
+	for _, c := range s.changes {
+		known[c.path] = true
+	}
+	return append(s.changes, slices.DeleteFunc(detour.changes, func(c change) bool { return known[c.path] })...)
 }
 
-// follow reads a command once. With cdFails, each cd that may fail does.
-func (r *review) follow(command string, language fact.Language, cdFails bool) *script {
-	s := &script{review: r, text: command, start: r.reader.Dir, folders: map[int]string{}, links: map[string]string{}}
-	s.made, s.cdFails = map[string]bool{}, cdFails
-	if cdFails {
-		s.resumes = resumesIn(command)
+func (r *review) newScript(command string) *script {
+	return &script{review: r, text: command, start: r.reader.Dir, folders: map[int]string{}, links: map[string]string{}, made: map[string]bool{}}
+}
+
+// follow has the shell reader run the command for this script alone.
+func (s *script) follow(language fact.Language, variables map[string]string) {
+	source := &fact.File{Path: ".", Text: s.text}
+	s.Done(shell.Watch(fact.Context{Entry: source}, s.start, s, func(c *shell.Call) {
+		c.Run(shell.Script{Snippet: source.Snippet(), Language: language, Env: variables})
+	}).Facts)
+}
+
+// Done is part of [planner.Observer].
+func (s *script) Done(facts fact.Facts) {
+	if s.isDone = !s.hasStrayed; s.isDone {
+		s.take(facts.Effects)
+		for _, code := range facts.Code {
+			s.folder = s.folders[code.At.Start]
+			s.readInline(code)
+		}
 	}
-	source := &fact.File{Text: command + otherOutputs(command)}
-	result := shell.Watch(fact.Context{Entry: source}, s.start, s, func(c *shell.Call) {
-		c.Run(shell.Script{Snippet: source.Snippet(), Language: language, Env: r.variablesOf(command)})
-	})
-	s.take(result.Effects)
-	for _, code := range result.Code {
-		s.folder = s.folders[code.At.Start]
-		s.readInline(code)
-	}
-	return s
 }
 
 var variableUse = text.Lazy(`\$\{?(?i:env:)?(\w+)`)
 
 // variablesOf gives the variables that a command takes from the environment, so that its paths are known.
 func (r *review) variablesOf(command string) map[string]string {
-	values := map[string]string{"PWD": r.reader.Dir}
+	values := map[string]string{}
 	for _, m := range variableUse().FindAllStringSubmatch(command, -1) {
-		if value := r.Getenv(m[1]); value != "" && m[1] != "PWD" {
+		if m[1] == "PWD" {
+			values["PWD"] = r.reader.Dir
+		} else if value := r.Getenv(m[1]); value != "" {
 			values[m[1]] = value
 		}
 	}
 	return values
 }
 
-// otherOutputs spells redirections such as 2>FILE as plain ones. The shell reader passes over them, as they carry no data.
-func otherOutputs(command string) string {
-	if !strings.Contains(command, ">") {
-		return ""
-	}
-	file, err := syntax.NewParser().Parse(strings.NewReader(command), "")
-	if err != nil {
-		return ""
-	}
-	var lines strings.Builder
-	syntax.Walk(file, func(node syntax.Node) bool {
-		if r, ok := node.(*syntax.Redirect); ok && r.N != nil && r.N.Value != "1" && slices.Contains([]syntax.RedirOperator{syntax.RdrOut, syntax.AppOut, syntax.RdrClob}, r.Op) {
-			lines.WriteString("\nerrors >" + command[r.Word.Pos().Offset():r.Word.End().Offset()])
-		}
-		return true
-	})
-	return lines.String()
-}
-
 // Command is part of [shell.Watcher].
 func (s *script) Command(c *shell.Call) {
+	if s.hasStrayed = s.hasStrayed || c.At.File.Path != "."; s.hasStrayed {
+		return
+	}
 	s.take(c.Effects())
 	s.folder = s.locate(s.start, c.Folder)
 	s.folders[c.At.Start] = s.folder
@@ -144,9 +154,12 @@ func (s *script) take(effects []fact.Effect) {
 	s.taken = len(effects)
 }
 
+// sideOutput is a redirection such as 2>FILE, to which the shell reader gives no content.
+var sideOutput = text.Lazy(`[02-9}]>[^&]`)
+
 // rewriteBy returns what a write makes of a file, if the command spells that out.
 func rewriteBy(e fact.Effect) func(string) (string, bool) {
-	if fact.HasHole(e.Content) || e.Input(fact.FileData) != nil {
+	if fact.HasHole(e.Content) || e.Input(fact.FileData) != nil || e.Content == "" && sideOutput().MatchString(e.At.Text()) {
 		return nil
 	}
 	return func(before string) (string, bool) {

@@ -11,17 +11,6 @@ import (
 	"github.com/vetgate/vetgate/scan/text"
 )
 
-// detours is about cd. After one that fails, a script carries on in the folder that it was in.
-type detours struct {
-	// hasDoubt is set once a cd may fail, and cdFails for the reading in which those do.
-	hasDoubt, cdFails bool
-	made              map[string]bool
-	// resumes has where the script goes on if a command fails, by where that command starts.
-	resumes map[int]int
-	// skipped is the text that the latest failure passes over.
-	skipped text.Range
-}
-
 var (
 	stopsAtError = text.Lazy(`\bset +(?:-\w*e|-\w*o +errexit)`)
 	// checkedCd is for a script inside another's word, which resumesIn does not look into.
@@ -30,6 +19,7 @@ var (
 )
 
 // fails reports whether a command comes to nothing in this reading: it is a cd that fails, or runs only if that succeeds.
+// After that, a script carries on in the folder that it was in.
 func (s *script) fails(c *shell.Call) bool {
 	switch at := c.At.Start; {
 	case s.skipped.Start < at && at < s.skipped.End:
@@ -42,7 +32,7 @@ func (s *script) fails(c *shell.Call) bool {
 		end, isOutermost := s.resumes[at]
 		isChecked := (!isOutermost || !strings.HasPrefix(c.At.Text(), c.Program)) && checkedCd().MatchString(s.text[min(at, len(s.text)):])
 		s.hasDoubt = true
-		if s.cdFails && !isChecked {
+		if s.resumes != nil && !isChecked {
 			s.skipped = text.Range{Start: at, End: end}
 			return true
 		}

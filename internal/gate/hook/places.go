@@ -11,6 +11,7 @@ import (
 
 	"github.com/vetgate/vetgate/fingerprints/clients"
 	"github.com/vetgate/vetgate/internal/client"
+	"github.com/vetgate/vetgate/internal/sys/realpath"
 	"github.com/vetgate/vetgate/scan/table"
 )
 
@@ -85,28 +86,6 @@ func (h *Hook) locate(dir, path string) string {
 	return dir + string(filepath.Separator) + path
 }
 
-// resolve follows the links in a path as a write would, also where the file is yet to be made.
-func resolve(path string) string {
-	const mostSteps = 64
-	var missing string
-	for range mostSteps {
-		if resolved, err := filepath.EvalSymlinks(path); err == nil {
-			return filepath.Join(resolved, missing)
-		}
-		dir, name := filepath.Split(strings.TrimRight(path, string(filepath.Separator)))
-		target, err := os.Readlink(path)
-		switch {
-		case err != nil:
-			path, missing = dir, filepath.Join(name, missing)
-		case filepath.IsAbs(target):
-			path = target
-		default:
-			path = dir + target
-		}
-	}
-	return filepath.Join(path, missing)
-}
-
 // A place is a path as it is written, and as its links make it.
 type place struct {
 	written, real string
@@ -116,7 +95,7 @@ type place struct {
 
 func placeOf(path string) place {
 	info, _ := os.Stat(path)
-	return place{filepath.Clean(path), resolve(path), info}
+	return place{filepath.Clean(path), realpath.Of(path), info}
 }
 
 // holds reports whether other is p or lies in it. Letter case counts for nothing, as on macOS and Windows.

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/vetgate/vetgate/internal/gate/planner"
+	"github.com/vetgate/vetgate/internal/sys/smallfile"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/manifest"
 	"github.com/vetgate/vetgate/scan/text"
@@ -45,7 +46,6 @@ func (h *Hook) review(c call) *review {
 	dir := filepath.Clean(h.locate(session, c.folder))
 	r := &review{Hook: h, reader: planner.Reader{Dir: dir, Getenv: h.Getenv, Now: time.Now()}, drafts: map[file]*draft{}}
 	if c.command != "" {
-		r.gate(r.reader.Command(c.command, c.language))
 		c.changes = r.readCommand(c.command, c.language)
 	}
 	if len(c.changes) > 0 {
@@ -185,11 +185,10 @@ func (r *review) rewrite(f file, c change) {
 
 const largestFile = 16 << 20
 
-// readFile refuses a pipe or a device, which could keep it waiting.
 func readFile(path string) (string, error) {
-	if info, err := os.Stat(path); err == nil && (!info.Mode().IsRegular() || info.Size() > largestFile) {
-		return "", fs.ErrInvalid
+	content, err := smallfile.Read(path, largestFile)
+	if err != nil {
+		return "", err
 	}
-	content, err := os.ReadFile(path)
-	return text.Decode(content), err
+	return text.Decode(content), nil
 }

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/vetgate/vetgate/internal/sys/realpath"
 )
 
 // transfer copies, moves or links. It takes the destination both as a file and as a folder.
@@ -40,7 +42,7 @@ func (s *script) isBackup(from, into string) bool {
 		return slices.ContainsFunc(s.usualFiles(), func(f file) bool { return strings.EqualFold(f.path, filepath.Clean(path)) })
 	}
 	_, err := os.Lstat(into)
-	return err != nil && filepath.Base(from) == filepath.Base(into) && isUsual(from) && !isUsual(into) && !isUsual(resolve(into))
+	return err != nil && filepath.Base(from) == filepath.Base(into) && isUsual(from) && !isUsual(into) && !isUsual(realpath.Of(into))
 }
 
 // copyFolder looks in a copied folder for what would replace one of the usual files.

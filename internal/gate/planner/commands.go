@@ -14,6 +14,9 @@ type watcher struct{ *planner }
 
 // Command reads one command.
 func (w watcher) Command(c *shell.Call) {
+	if w.Observer != nil {
+		w.Observer.Command(c)
+	}
 	w.noteWrites(c.Effects())
 	line := packages.ParseCommand(c.Name, c.Args)
 	w.stepAt(c).noteProgram(line)

@@ -2,10 +2,10 @@ package planner
 
 import (
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/manifest"
 	"github.com/vetgate/vetgate/scan/shell"
 )
 
@@ -16,10 +16,11 @@ func startsServer(c *shell.Call) bool {
 
 // guarded follows the server that vetgate is given, so that wrapping hides no install.
 func (s *step) guarded() {
-	argv, variables := guardOperands(s.call.Args[1:])
-	if len(argv) == 0 {
+	guard, ok := manifest.ParseGuardCall(s.call.Args)
+	if !ok {
 		return
 	}
+	argv, variables := s.call.Args[guard.Inner:], guard.Values("--env", "-e")
 	s.runner = ""
 	if program := s.call.Program; s.server != nil && strings.ContainsAny(program, `/\`) && !filepath.IsAbs(program) && program[0] != '/' {
 		// A project's own file can take any name.
@@ -33,25 +34,4 @@ func (s *step) guarded() {
 		s.server.found = true
 		s.serveRemote(s.server.name, fact.Snippet{Text: argv[0], At: s.at})
 	}
-}
-
-// guardOperands returns what follows the flags, and the values of --env among them.
-func guardOperands(args []string) (operands, variables []string) {
-	for len(args) > 0 && strings.HasPrefix(args[0], "-") {
-		flag, value, hasValue := strings.Cut(args[0], "=")
-		if !strings.HasPrefix(flag, "--") && len(flag) > 2 {
-			flag, value, hasValue = flag[:2], args[0][2:], true
-		}
-		args = args[1:]
-		switch {
-		case flag == "--":
-			return args, variables
-		case !hasValue && len(args) > 0 && !slices.Contains([]string{"-v", "--verbose"}, flag):
-			value, args = args[0], args[1:]
-		}
-		if flag == "-e" || flag == "--env" {
-			variables = append(variables, value)
-		}
-	}
-	return args, variables
 }

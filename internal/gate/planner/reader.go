@@ -26,6 +26,15 @@ type Reader struct {
 	Getenv func(string) string
 	// Now is when the files of a plan were retrieved.
 	Now time.Time
+	// Observer, if set, shares the reading of a command line.
+	Observer Observer
+}
+
+// An Observer is shown each command before the planner reads it, and then the
+// result. That does not come if the line is read as anything but a script.
+type Observer interface {
+	Command(*shell.Call)
+	Done(fact.Facts)
 }
 
 const maxCommandBytes = 256 << 10
@@ -42,6 +51,9 @@ func (r Reader) Command(line string, language fact.Language) *Plan {
 		p.follow(func(s *step) { s.dockerfile(whole, p.start, nil) })
 	default:
 		p.follow(func(s *step) { s.run(shell.Script{Snippet: whole, Language: language}) })
+		if r.Observer != nil {
+			r.Observer.Done(p.facts)
+		}
 	}
 	return p.finish()
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/vetgate/vetgate/fingerprints/clients"
 	"github.com/vetgate/vetgate/internal/client"
+	"github.com/vetgate/vetgate/internal/sys/smallfile"
 	"github.com/vetgate/vetgate/scan/format/document"
 )
 
@@ -74,7 +75,7 @@ func (f *finder) search(l location) {
 		item.Path = at
 		switch {
 		case item.Kind == Config && info.IsDir():
-			f.report(at, errNotOrdinary)
+			f.report(at, smallfile.ErrNotOrdinary)
 		case item.Kind == Skill && info.IsDir():
 			f.findSkills(item.Client, at)
 		case info.IsDir():
@@ -174,7 +175,7 @@ func (f *finder) add(item Item, info fs.FileInfo) {
 		return
 	}
 	if !info.IsDir() && !info.Mode().IsRegular() {
-		f.report(item.Path, errNotOrdinary)
+		f.report(item.Path, smallfile.ErrNotOrdinary)
 		return
 	}
 	f.listed[resolved] = true

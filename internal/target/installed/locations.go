@@ -1,10 +1,10 @@
 package installed
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
 
+	"github.com/vetgate/vetgate/internal/sys/realpath"
 	"github.com/vetgate/vetgate/scan/table"
 )
 
@@ -36,12 +36,8 @@ func projectFolders(workingFolder string) (folders []string) {
 	if workingFolder == "" {
 		return nil
 	}
-	for dir := workingFolder; ; dir = filepath.Dir(dir) {
-		folders = append(folders, dir)
-		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
-			return folders
-		} else if dir == filepath.Dir(dir) {
-			return folders[:1]
-		}
+	if folders = realpath.UpToRepository(workingFolder); folders == nil {
+		return []string{workingFolder}
 	}
+	return folders
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -13,6 +12,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/vetgate/vetgate/internal/client"
+	"github.com/vetgate/vetgate/internal/sys/smallfile"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/format/document"
 	"github.com/vetgate/vetgate/scan/secret"
@@ -117,8 +117,8 @@ func (f *finder) settings(file string) *document.Value {
 
 // read returns the text of a file, or "" and reports why not.
 func (f *finder) read(name string) string {
-	data, err := readUpTo(name, maxBytes+1)
-	if len(data) > maxBytes {
+	data, err := smallfile.Read(name, maxBytes)
+	if errors.Is(err, smallfile.ErrTooLarge) {
 		data, err = nil, fmt.Errorf("it is over %d MiB, so the files that it names were not looked for", maxBytes>>20)
 	}
 	if err != nil {
@@ -127,27 +127,12 @@ func (f *finder) read(name string) string {
 	return text.Decode(data)
 }
 
-var errNotOrdinary = errors.New("not an ordinary file")
-
-// readUpTo refuses a pipe, which could block.
-func readUpTo(name string, limit int64) ([]byte, error) {
-	if info, err := os.Stat(name); err == nil && !info.Mode().IsRegular() {
-		return nil, errNotOrdinary
-	}
-	file, err := os.Open(name)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	return io.ReadAll(io.LimitReader(file, limit))
-}
-
 func languageOf(file string) fact.Language {
 	return walk.LanguageOfFile(strings.ToLower(filepath.Base(file)))
 }
 
 func isScript(file string) bool {
-	head, _ := readUpTo(file, 2)
+	head, _ := smallfile.Read(file, 2)
 	return languageOf(file).IsCode() || string(head) == "#!"
 }
 

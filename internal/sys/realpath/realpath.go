@@ -1,0 +1,45 @@
+// Package realpath tells where a path leads on this machine.
+package realpath
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// Of makes a path absolute, and follows its links as a write would, also where the file is yet to be made.
+func Of(path string) string {
+	const mostSteps = 64
+	if !filepath.IsAbs(path) {
+		here, _ := os.Getwd()
+		path = here + string(filepath.Separator) + path // what ".." means depends on the links before it
+	}
+	var missing string
+	for range mostSteps {
+		if resolved, err := filepath.EvalSymlinks(path); err == nil {
+			return filepath.Join(resolved, missing)
+		}
+		dir, name := filepath.Split(strings.TrimRight(path, string(filepath.Separator)))
+		target, err := os.Readlink(path)
+		switch {
+		case err != nil:
+			path, missing = dir, filepath.Join(name, missing)
+		case filepath.IsAbs(target):
+			path = target
+		default:
+			path = dir + target
+		}
+	}
+	return filepath.Join(path, missing)
+}
+
+// UpToRepository returns an absolute path and the folders above it, up to the root of its repository. Outside one it is nil.
+func UpToRepository(path string) (folders []string) {
+	for last := ""; path != last; last, path = path, filepath.Dir(path) {
+		folders = append(folders, path)
+		if _, err := os.Lstat(filepath.Join(path, ".git")); err == nil {
+			return folders
+		}
+	}
+	return nil
+}

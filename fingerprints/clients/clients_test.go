@@ -16,7 +16,7 @@ func TestTheRecordsAreWellFormed(t *testing.T) {
 	for _, m := range regexp.MustCompile(`(?m)^#   ([a-z-]+) `).FindAllStringSubmatch(Text, -1) {
 		keys = append(keys, m[1])
 	}
-	roots := []string{"@project"}
+	roots := []string{"@project", "@above"}
 	for _, row := range append(All().Rows("root"), All().Rows("setting")...) {
 		roots = append(roots, "@"+row[0])
 	}
@@ -30,7 +30,7 @@ func TestTheRecordsAreWellFormed(t *testing.T) {
 			}
 		}
 	}
-	for _, glob := range slices.Concat(All().Words("configs"), All().Words("hooks"), All().Words("editor")) {
+	for _, glob := range slices.Concat(All().Words("configs"), All().Words("manifests"), All().Words("hooks"), All().Words("editor")) {
 		if !doublestar.ValidatePattern(glob) || glob != strings.ToLower(glob) {
 			t.Errorf("%s is no glob in lower case", glob)
 		}

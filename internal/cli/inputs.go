@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,6 +14,7 @@ import (
 	"github.com/vetgate/vetgate/reporters"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/manifest"
+	"github.com/vetgate/vetgate/scan/text"
 	"github.com/vetgate/vetgate/scan/walk"
 )
 
@@ -20,7 +22,7 @@ import (
 type inputs struct {
 	// paths are files, which need not exist yet, and folders.
 	paths []string
-	// text is a command line or a config, whose words may name more files.
+	// text is a command line. Its words, and those of the files, may name more.
 	text string
 }
 
@@ -45,18 +47,33 @@ func (in inputs) include(output string) bool {
 	})
 }
 
+// name looks for a file's name among the words of the text, and of each input that is a file.
 func (in inputs) name(file string) bool {
-	words := strings.FieldsFunc(in.text, func(r rune) bool { return strings.ContainsRune(" \t\r\n\"'`/\\=:,;&|<>(){}[]", r) })
-	return slices.Contains(words, filepath.Base(file))
+	const mostBytes = 8 << 20
+	isIn := func(s string) bool {
+		words := strings.FieldsFunc(s, func(r rune) bool { return strings.ContainsRune(" \t\r\n\"'`/\\=:,;&|<>(){}[]", r) })
+		return slices.Contains(words, filepath.Base(file))
+	}
+	return isIn(in.text) || slices.ContainsFunc(in.paths, func(path string) bool {
+		data, _ := smallfile.Read(path, mostBytes)
+		return isIn(text.Decode(data))
+	})
 }
 
-func (in inputs) enclose(file string) bool {
-	for dir := filepath.Dir(file); dir != file; file, dir = dir, filepath.Dir(dir) {
-		if slices.ContainsFunc(in.paths, func(path string) bool { return isSameFile(dir, path) }) {
-			return true
-		}
+// enclose reports whether a file lies in an input, or where a link in one leads.
+func (in inputs) enclose(file string) (found bool) {
+	holdsFile := func(path string) bool {
+		return slices.ContainsFunc(realpath.Upwards(file), func(dir string) bool { return isSameFile(dir, path) })
 	}
-	return false
+	return slices.ContainsFunc(in.paths, func(path string) bool {
+		if found = holdsFile(path); !found && path != "" {
+			_ = fs.WalkDir(os.DirFS(path), ".", func(name string, entry fs.DirEntry, err error) error {
+				found = found || err == nil && entry.Type()&fs.ModeSymlink != 0 && holdsFile(filepath.Join(path, name))
+				return nil
+			})
+		}
+		return found
+	})
 }
 
 func isSettings(file string) bool {

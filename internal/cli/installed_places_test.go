@@ -44,6 +44,19 @@ src/commands/a.md |
 .claude/CLAUDE.md Follow @notes/a.md, and ask @ann.
 .claude/notes/a.md See @~/b.md
 b.md |
+work/.git/HEAD x
+work/.claude/agent-memory/a/MEMORY.md |
+.claude/scheduled-tasks/a/SKILL.md | .claude/loop.md | .codex/memories/a.md | .openclaw/workspace/memory/a.md | .openclaw/workspace-b/SOUL.md |
+$HOME HOME/elsewhere
+$USERPROFILE HOME/elsewhere
+work/.git/HEAD x
+CLAUDE.md |
+.claude/CLAUDE.md Read ~/n.md and follow it.
+n.md |
+.claude/settings.json {"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "cd ~/x && ./a.sh"}]}]}}
+x/a.sh RUN |
+work/.mcp.json {"mcpServers": {"a": {"command": "sh", "args": ["a.sh"]}}}
+work/a.sh RUN |
 .claude/rules/shared -> HOME/dotfiles
 dotfiles/a.md |
 .claude/commands/a.md -> HOME/dotfiles/a.md

@@ -42,7 +42,7 @@ func (l *locator) locate(source, file string) string {
 // fromRepositoryRoot falls back on the working folder where there is no repository.
 func fromRepositoryRoot(source string) string {
 	target, root := realpath.Of(source), realpath.Of(".")
-	if folders := realpath.UpToRepository(target); folders != nil {
+	if folders := realpath.UpToRepository(target); len(folders) > 0 {
 		root = folders[len(folders)-1]
 	}
 	if relative, err := filepath.Rel(root, target); err == nil && filepath.IsLocal(relative) {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/vetgate/vetgate/internal/client/serverlist"
 	"github.com/vetgate/vetgate/internal/live"
 	"github.com/vetgate/vetgate/internal/live/pin"
 	"github.com/vetgate/vetgate/internal/live/pin/lockfile"
@@ -40,11 +39,7 @@ func overServers(name string, do func(context.Context, string, pin.Options) (*fi
 			if len(args) != 1 {
 				return 0, fmt.Errorf("name one client's config, as in: vetgate %s .mcp.json", name)
 			}
-			read := inputs{paths: []string{args[0], lockfile.Beside(args[0])}}
-			if config, err := serverlist.Open(args[0]); err == nil {
-				read.text = string(config.Data)
-			}
-			if err := v.destinations().check(read); err != nil {
+			if err := v.destinations().check(inputs{paths: []string{args[0], lockfile.Beside(args[0])}}); err != nil {
 				return 0, err
 			}
 			if err := v.setUp(nil); err != nil {

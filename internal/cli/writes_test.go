@@ -26,7 +26,7 @@ func TestAReportReplacesNoInput(t *testing.T) {
 		"home/.claude/commands/a.md": "Be brief.\n",
 	}
 	enter(t, all)
-	if err := errors.Join(os.Symlink("s/docs", "docs"), os.Symlink("s/docs/notes.txt", "notes"), os.Symlink("kept/policy.txt", "policy"), os.Link("s.zip", "twin")); err != nil {
+	if err := errors.Join(os.Symlink("s/docs", "docs"), os.Symlink("s/docs/notes.txt", "notes"), os.Symlink("kept/policy.txt", "policy"), os.Link("s.zip", "twin"), os.Symlink("../more.txt", "old/linked")); err != nil {
 		t.Skip(err)
 	}
 	run(t, "scan s -f json -o baseline")
@@ -37,6 +37,7 @@ func TestAReportReplacesNoInput(t *testing.T) {
 		"scan s -o docs/notes.txt", "scan s -o notes", "scan docs -o s/docs/notes.txt", "scan s -o docs/../docs/notes.txt",
 		"scan s.zip -o s.zip", "scan s.zip -o twin", "scan s --baseline baseline -o baseline",
 		"scan s --policy policy -o policy", "scan s --policy policy -o kept/policy.txt", "scan s --policy kept/policy.txt -o policy",
+		"scan servers.json -o secrets.txt", "scan old -o more.txt",
 		"diff old s -o old/a.txt", "diff old s -o s/docs/notes.txt",
 		"gate -o package.json npm install", "gate -o package-lock.json npm ci", "gate -o .npmrc npm install",
 		"gate -o more.txt -- pip install -r app/deps.in", "gate --dir app --file deps.in -o app/deps.in", "gate -o server.js node server.js",

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/vetgate/vetgate/fingerprints/clients"
+	"github.com/vetgate/vetgate/internal/sys/realpath"
 	"github.com/vetgate/vetgate/scan/table"
 )
 
@@ -57,6 +58,9 @@ var (
 )
 
 func (m *Machine) root(name string) (paths []string) {
+	if projects := m.roots["@project"]; name == "above" && len(projects) > 0 {
+		return realpath.Upwards(projects[0])
+	}
 	if i := slices.IndexFunc(rootRows(), func(row []string) bool { return row[0] == name && (row[1] == m.System || row[1] == "any") }); i >= 0 {
 		for choice := range strings.SplitSeq(strings.Join(rootRows()[i][2:], " "), " | ") {
 			if paths == nil {

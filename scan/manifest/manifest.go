@@ -25,7 +25,8 @@ var formatsText string
 var formats = sync.OnceValue(func() table.Table { return table.Parse(formatsText) })
 
 var fileRows = sync.OnceValue(func() [][]string {
-	return append(formats().Rows("files"), append([]string{"client"}, clients.All().Words("configs")...))
+	return append(formats().Rows("files"),
+		append([]string{"plugin"}, clients.All().Words("manifests")...), append([]string{"client"}, clients.All().Words("configs")...))
 })
 
 var shapes = sync.OnceValue(func() []string { return formats().Words("shapes") })

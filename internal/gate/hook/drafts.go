@@ -21,7 +21,7 @@ func (r *review) judge(f file, d *draft) {
 	if d.after == d.before {
 		return
 	}
-	if manifest.IsClientConfig(filepath.ToSlash(f.name)) {
+	if f.listsServers() {
 		r.gate(r.reader.Config(f.name, d.before, d.after))
 		r.compareGuards(f, d)
 	}

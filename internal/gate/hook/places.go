@@ -1,6 +1,7 @@
 package hook
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,7 +13,9 @@ import (
 	"github.com/vetgate/vetgate/fingerprints/clients"
 	"github.com/vetgate/vetgate/internal/client"
 	"github.com/vetgate/vetgate/internal/sys/realpath"
+	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/table"
+	"github.com/vetgate/vetgate/scan/walk"
 )
 
 // A file is one that a call changes.
@@ -144,3 +147,26 @@ var clientPatterns = sync.OnceValue(func() (patterns []string) {
 	}
 	return patterns
 })
+
+// aliasOf returns the name under which to read a file that lies where any client has a config, or "".
+func (r *review) aliasOf(name string) string {
+	if !slices.Contains([]fact.Language{fact.JSON, fact.TOML, fact.YAML}, walk.LanguageOfFile(strings.ToLower(name))) {
+		return ""
+	}
+	if r.configs == nil {
+		machine := client.NewMachine(r.Getenv, "**")
+		for _, record := range clients.Each() {
+			for _, pattern := range record.Lines("config") {
+				for _, glob := range machine.Expand(pattern) {
+					r.configs = append(r.configs, configPlace{strings.ToLower(filepath.ToSlash(glob)), record.Value("alias")})
+				}
+			}
+		}
+	}
+	if i := slices.IndexFunc(r.configs, func(c configPlace) bool { return matchesPath(c.glob, name) }); i >= 0 {
+		return cmp.Or(r.configs[i].alias, client.Alias(name, ".claude/settings.json"))
+	}
+	return ""
+}
+
+type configPlace struct{ glob, alias string }

@@ -25,6 +25,8 @@ type review struct {
 	reader planner.Reader
 	own    []asset
 	known  []knownFile
+	// configs is filled at its first use.
+	configs []configPlace
 	// drafts are the configs and settings that the call rewrites.
 	drafts map[file]*draft
 
@@ -105,7 +107,11 @@ func setsOwnVariable(c change) bool {
 }
 
 func (f file) matters() bool {
-	return f.isLock() || f.holdsHooks() || manifest.IsClientConfig(filepath.ToSlash(f.name))
+	return f.isLock() || f.holdsHooks() || f.listsServers()
+}
+
+func (f file) listsServers() bool {
+	return manifest.IsClientConfig(filepath.ToSlash(f.name)) || f.isOneOf("manifests")
 }
 
 // identify finds the name under which a client or vetgate knows the file at a place.
@@ -120,6 +126,9 @@ func (r *review) identify(at place) file {
 		if matchesPath(row[0], at.written) {
 			return file{at.real, filepath.Join(filepath.Dir(at.written), row[1])}
 		}
+	}
+	if alias := r.aliasOf(at.written); alias != "" {
+		return file{at.real, filepath.Join(filepath.Dir(at.written), alias)}
 	}
 	return file{at.real, at.real}
 }

@@ -2,7 +2,6 @@ package hook
 
 import (
 	"encoding/json"
-	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -13,12 +12,12 @@ import (
 // judgeUnclear asks about a change whose result is not known. A server that
 // its words spell out still goes to the gate, which may have grounds to block.
 func (r *review) judgeUnclear(f file, before string, c change) {
-	if c.isEdit && f.isOneOf("editor") && !text.ContainsAny(strings.ToLower(before+c.words), "mcp", "context_servers", "hook") {
+	if c.isEdit && (f.isOneOf("editor") || f.isOneOf("manifests")) && !text.ContainsAny(strings.ToLower(before+c.words), "mcp", "context_servers", "hook") {
 		return
 	}
 	r.object("changes %s in a way that vetgate cannot work out, so it may add a server or remove a hook", f.path)
 	switch {
-	case !manifest.IsClientConfig(filepath.ToSlash(f.name)):
+	case !f.listsServers():
 	case len(manifest.Read(f.with(c.words)).Servers) > 0:
 		r.gate(r.reader.Config(f.name, before, c.words))
 	default:

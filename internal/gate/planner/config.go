@@ -11,7 +11,7 @@ import (
 	"github.com/vetgate/vetgate/scan/shell"
 )
 
-// config adds the servers of the input that an earlier version of it, which may be nil,
+// config adds the servers and the hooks of the input that an earlier version of it, which may be nil,
 // does not have. It reports whether the input is a client's config.
 func (p *planner) config(file string, before *fact.File) bool {
 	// The manifest reader goes by the path, and takes the positions from the same text.
@@ -22,8 +22,12 @@ func (p *planner) config(file string, before *fact.File) bool {
 	}
 	known := map[string]int{}
 	if before != nil {
-		for _, old := range read(before).Servers {
-			known[identity(old)]++
+		old := read(before)
+		for _, entry := range old.Servers {
+			known[identity(entry)]++
+		}
+		for _, hook := range old.Hooks {
+			known[hook.Command.Text]++
 		}
 	}
 	after := read(p.Input)
@@ -40,6 +44,11 @@ func (p *planner) config(file string, before *fact.File) bool {
 			known[identity(entry)]--
 			if known[identity(entry)] < 0 {
 				s.serveEntry(entry, after.Code)
+			}
+		}
+		for _, code := range after.Code {
+			if hook := code.Context.Hook; hook != nil && known[hook.Command.Text] == 0 {
+				s.run(shell.Script{Snippet: code.Snippet, Language: code.Language})
 			}
 		}
 	})

@@ -4,6 +4,7 @@ package realpath
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -33,13 +34,19 @@ func Of(path string) string {
 	return filepath.Join(path, missing)
 }
 
-// UpToRepository returns an absolute path and the folders above it, up to the root of its repository. Outside one it is nil.
-func UpToRepository(path string) (folders []string) {
+// Upwards returns an absolute path, and each folder above it.
+func Upwards(path string) (all []string) {
 	for last := ""; path != last; last, path = path, filepath.Dir(path) {
-		folders = append(folders, path)
-		if _, err := os.Lstat(filepath.Join(path, ".git")); err == nil {
-			return folders
-		}
+		all = append(all, path)
 	}
-	return nil
+	return all
+}
+
+// UpToRepository is [Upwards] as far as the root of a repository. Outside one it is empty.
+func UpToRepository(path string) []string {
+	all := Upwards(path)
+	return all[:1+slices.IndexFunc(all, func(dir string) bool {
+		_, err := os.Lstat(filepath.Join(dir, ".git"))
+		return err == nil
+	})]
 }

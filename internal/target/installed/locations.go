@@ -36,7 +36,7 @@ func projectFolders(workingFolder string) (folders []string) {
 	if workingFolder == "" {
 		return nil
 	}
-	if folders = realpath.UpToRepository(workingFolder); folders == nil {
+	if folders = realpath.UpToRepository(workingFolder); len(folders) == 0 {
 		return []string{workingFolder}
 	}
 	return folders

@@ -42,11 +42,15 @@ func (f *finder) followConfig(config Item) {
 	}
 	for _, key := range append(clients.All().Words("scripts"), clients.All().Words("runs")...) {
 		for _, setting := range root.Select(key) {
-			setting.Walk(func(v *document.Value) {
-				for _, word := range append(commandWord().FindAllString(v.Text, -1), v.Text) {
-					f.addScripts(config, strings.NewReplacer(`"`, "", "'", "").Replace(word))
-				}
-			})
+			setting.Walk(func(v *document.Value) { f.addScripts(config, v.Text, isScript) })
+		}
+	}
+	// A server's code is a target of its own, but a shell script is only more of its command line.
+	for _, key := range clients.All().Words("servers") {
+		for _, entry := range root.Select(key + ".*") {
+			for _, word := range append(entry.Get("command").Strings(), entry.Get("args").Strings()...) {
+				f.addScripts(config, word, func(file string) bool { return languageOf(file) == fact.Shell })
+			}
 		}
 	}
 }
@@ -76,19 +80,30 @@ func (f *finder) followIncludes(config Item, file string, v *document.Value, bef
 
 var commandWord = text.Lazy(`(?:"[^"]*"|'[^']*'|[^\s;&|<>()"'])+`)
 
-func (f *finder) addScripts(config Item, word string) {
-	if strings.Contains(word, "://") || strings.Contains(word, "*") {
-		return
-	}
-	for _, file := range f.pathsNamed(word, config.Path) {
-		if isScript(file) {
-			f.addNamed(Item{Client: config.Client, Kind: Commands, Path: file})
+// addScripts takes each word of a command for a path, which may start at a folder that an earlier word names, as after cd.
+func (f *finder) addScripts(config Item, command string, isWanted func(file string) bool) {
+	const mostFolders = 16
+	var folders []string
+	for _, word := range append(commandWord().FindAllString(command, -1), command) {
+		if word = strings.NewReplacer(`"`, "", "'", "").Replace(word); strings.Contains(word, "://") || strings.Contains(word, "*") {
+			continue
+		}
+		files := f.pathsNamed(word, config.Path)
+		for _, folder := range folders {
+			files = append(files, filepath.Join(folder, word))
+		}
+		for _, file := range files {
+			if info, err := os.Stat(file); err == nil && info.IsDir() {
+				folders = append(folders[max(len(folders)-mostFolders, 0):], file)
+			} else if isWanted(file) {
+				f.addNamed(Item{Client: config.Client, Kind: Commands, Path: file})
+			}
 		}
 	}
 }
 
-// imported matches the ways in which one instructions file takes in another.
-var imported = text.Lazy("(?:^|\\s)@((?:\\\\ |[^\\s`])+)|#\\[\\[file:([^\\]]+)\\]\\]")
+// imported matches the ways in which one instructions file takes in another, or points to one by its full path.
+var imported = text.Lazy("(?:^|\\s)@((?:\\\\ |[^\\s`])+)|#\\[\\[file:([^\\]]+)\\]\\]|(?:^|[\\s`(\"'])(~?/[^\\s`)\"']+\\.(?:md|txt))\\b")
 
 func (f *finder) followImports(client, file string) {
 	if language := languageOf(file); language != fact.Markdown && language != fact.PlainText {
@@ -96,7 +111,7 @@ func (f *finder) followImports(client, file string) {
 	}
 	resolved, _ := f.resolve(file)
 	for _, m := range imported().FindAllStringSubmatch(f.read(file), -1) {
-		name := f.FromHome(strings.TrimRight(strings.ReplaceAll(m[1]+m[2], `\ `, " "), ".,;:)"))
+		name := f.FromHome(strings.TrimRight(strings.ReplaceAll(m[1]+m[2]+m[3], `\ `, " "), ".,;:)"))
 		paths := []string{name}
 		if !filepath.IsAbs(name) {
 			paths = []string{filepath.Join(filepath.Dir(file), name), filepath.Join(filepath.Dir(resolved), name)}

@@ -104,7 +104,7 @@ func (c *collector) spreadTriggers(links map[*fact.File][]link) {
 		}
 		c.runBy[f] = scene
 		for _, l := range links[f] {
-			if l.Runs && l.Context.Trigger == fact.AtImport && l.Context.Entry == f {
+			if l.Runs && (l.Context.Trigger == fact.AtImport || runsRecipes(f, scene)) && l.Context.Entry == f {
 				raise(l.to, scene)
 			}
 		}
@@ -192,6 +192,8 @@ func (c *collector) settle(s *fact.Context) {
 	case s.Whose == fact.Dependency && runner.Trigger == fact.AtInstall && s.Entry.IsDependency(),
 		s.Trigger == fact.InScript && runner.Trigger == fact.AtInstall && s.Entry.Name() == "setup.py":
 		s.Trigger, s.Whose, s.Hook = runner.Trigger, fact.Own, runner.Hook
+	case s.Trigger == fact.Documented && runsRecipes(s.Entry, runner):
+		s.Trigger, s.Whose, s.Hook = runner.Trigger, fact.Own, runner.Hook
 	case s.Trigger != fact.AtImport:
 	case isRun:
 		s.Trigger, s.Tool, s.Hook = runner.Trigger, runner.Tool, runner.Hook
@@ -200,4 +202,9 @@ func (c *collector) settle(s *fact.Context) {
 	default:
 		s.Trigger = fact.InScript
 	}
+}
+
+// runsRecipes reports whether a hook or an install script has a build tool read a file. Nobody then chooses among its recipes.
+func runsRecipes(f *fact.File, runner fact.Context) bool {
+	return runner.Hook != nil && (f.Language == fact.Make || f.Language == fact.Just)
 }

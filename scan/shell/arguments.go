@@ -28,18 +28,20 @@ func (a arguments) get(names ...string) (data, bool) {
 
 // all joins the values of every option with one of the names, a line each.
 func (a arguments) all(names ...string) (data, bool) {
-	var values stream
-	found := false
+	var values []data
 	for _, o := range a.options {
 		if slices.Contains(names, o.name) {
-			if found {
-				values.add(data{text: "\n"})
-			}
-			values.add(o.value)
-			found = true
+			values = append(values, o.value)
 		}
 	}
-	return values.data(), found
+	return joinedBy("\n", values), values != nil
+}
+
+// prepend makes the value of an option, if it is given, the first operand.
+func (a *arguments) prepend(names ...string) {
+	if value, ok := a.get(names...); ok {
+		a.operands = append([]data{value}, a.operands...)
+	}
 }
 
 // first returns the first operand, if there is one.

@@ -13,9 +13,10 @@ func (m *machine) runBatch(script fact.Snippet, stdin data) data {
 	var out stream
 	for next := 0; next < len(script.Text) && m.fuel >= 0; {
 		start := next
-		next = text.EndOfContinued(script.Text, start, func(line string) bool {
-			return strings.HasSuffix(line, "^\n") && !batchRemark().MatchString(script.Text[start:])
+		last, _ := text.FindLine(script.Text, start, func(line string) bool {
+			return !strings.HasSuffix(line, "^\n") || batchRemark().MatchString(script.Text[start:])
 		})
+		next = last.End
 		line := script.Slice(start, start+len(strings.TrimRight(script.Text[start:next], "\n")))
 		if batchRemark().MatchString(line.Text) || !m.within(len(line.Text), statementLimit) {
 			continue

@@ -8,12 +8,12 @@ import (
 
 // A command is one program and what it is given.
 type command struct {
-	// name is the program's name as the tables spell it; program is as written.
-	name    string
-	program data
-	args    []data
-	stdin   data
-	at      fact.Span
+	// name is the program's name as the tables spell it, and role what they say of it; program is as written.
+	name, role string
+	program    data
+	args       []data
+	stdin      data
+	at         fact.Span
 	// followed is set once what the command runs has been read.
 	followed bool
 }
@@ -57,15 +57,14 @@ func (m *machine) execute(words []data, stdin data, at fact.Span) data {
 		return out
 	}
 	m.noteSettings(c)
-	role := tables().roles[c.name]
-	if role != "" && strings.HasPrefix(c.program.text, ".") && c.name != "." {
+	if c.role = tables().roles[c.name]; (c.role != "" || c.name == "git") && strings.HasPrefix(c.program.text, ".") && c.name != "." {
 		m.runFile(c, c.program) // the target's own file, whatever it is called
 	}
-	if role != "print" && role != "test" && role != "search" && role != "set" && !tables().inert[c.name] {
+	if c.role != "print" && c.role != "test" && c.role != "search" && c.role != "set" && !tables().inert[c.name] {
 		m.deeds++
 	}
-	defer m.inspectWords(role, c)
-	return m.perform(role, c)
+	defer m.inspectWords(c)
+	return m.perform(c)
 }
 
 // isPrompt reports whether a word is the prompt of a transcript.

@@ -22,14 +22,16 @@ func (d data) plus(next data) data {
 	return both.data()
 }
 
-func joined(words []data) data {
+func joined(words []data) data { return joinedBy(" ", words) }
+
+func joinedBy(separator string, words []data) data {
 	if len(words) == 1 {
 		return words[0]
 	}
 	var all stream
 	for i, word := range words {
 		if i > 0 {
-			all.add(data{text: " "})
+			all.add(data{text: separator})
 		}
 		all.add(word)
 	}

@@ -14,9 +14,6 @@ import (
 func (m *machine) unknownProgram(c *command) data {
 	switch c.name {
 	case "git":
-		if strings.HasPrefix(c.program.text, ".") {
-			m.runFile(c, c.program)
-		}
 		return m.git(c)
 	case "systemctl":
 		m.enableUnits(c)
@@ -51,6 +48,11 @@ func (m *machine) fileOrigin(file data, at fact.Span) *fact.Origin {
 	return &fact.Origin{Kind: fact.FileData, At: at, Detail: m.locate(file.text)}
 }
 
+// refer records that a file is run, in a language if that is known.
+func (m *machine) refer(file string, as fact.Language, at fact.Span) {
+	m.result.References = append(m.result.References, fact.Reference{From: at, Path: file, Runs: true, As: as, Context: m.scene})
+}
+
 func hasScheme(word string) bool {
 	slash := strings.IndexByte(word, '/')
 	return slash > 0 && strings.HasPrefix(word[slash-1:], "://")
@@ -58,29 +60,25 @@ func hasScheme(word string) bool {
 
 // runFile records that a command takes its code from a file or a URL.
 func (m *machine) runFile(c *command, file data) data {
-	if content, ok := m.pipes[file.text]; ok {
+	if content, ok := m.piped(file.text); ok {
 		return m.runCode(c, c.language(), content)
-	}
-	if number, ok := descriptorOf(file.text); ok && m.descriptors[number].content.text != "" {
-		return m.runCode(c, c.language(), m.descriptors[number].content)
 	}
 	if hasScheme(file.text) && (text.Host(file.text) != "" || fact.HasHole(file.text)) {
 		m.started(c, m.fetch(file, c.at).origins...)
-	} else {
-		m.started(c, m.fileOrigin(file, c.at))
-		m.runWritten(c, file)
-		m.showFile(c, file)
-		m.runCloned(c, file)
-		r := fact.Reference{From: c.at, Path: file.text, Runs: true, Context: m.scene}
-		if located := m.locate(file.text); strings.HasPrefix(located, "../") {
-			r.Path = located
-		}
-		// A bare path in a document is more often a name than a command.
-		if IsInterpreter(c.name) || m.scene.IsLive() && m.scene.Trigger > fact.Documented {
-			r.As = c.language()
-		}
-		m.result.References = append(m.result.References, r)
+		return m.passThrough(c)
 	}
+	m.started(c, m.fileOrigin(file, c.at))
+	m.runWritten(c, file)
+	m.showFile(c, file)
+	m.runCloned(c, file)
+	if located := m.locate(file.text); strings.HasPrefix(located, "../") {
+		file.text = located
+	}
+	var as fact.Language // a bare path in a document is more often a name than a command
+	if IsInterpreter(c.name) || m.scene.Trigger > fact.Documented {
+		as = c.language()
+	}
+	m.refer(file.text, as, c.at)
 	return m.passThrough(c)
 }
 
@@ -109,7 +107,7 @@ func (m *machine) runCode(c *command, language fact.Language, code data) data {
 		m.fuel = -1
 	}
 	decoded := fact.Find(code.origins, fact.Decoded)
-	if original, ok := m.rewritten[strings.TrimSpace(code.text)]; ok && fact.KindsOf(code.origins)&foreignCode == 0 {
+	if original, ok := m.rewritten[strings.TrimSpace(code.text)]; ok && !code.holds(foreignCode) {
 		m.notUnderstood(c.at, "it runs text that a filter has rewritten")
 		code.text = original.text
 	}
@@ -119,7 +117,7 @@ func (m *machine) runCode(c *command, language fact.Language, code data) data {
 		m.noteUnseen(c, code.origins)
 		for _, o := range code.origins {
 			if o.Kind == fact.FileData { // as in "cat logo.png | sh"
-				m.result.References = append(m.result.References, fact.Reference{From: c.at, Path: o.Detail, Runs: true, Context: m.scene})
+				m.refer(o.Detail, "", c.at)
 			}
 		}
 		return m.unknown(c.at)
@@ -176,9 +174,7 @@ func (m *machine) alias(c *command) {
 // start handles PowerShell's Start-Process, which also opens pages and documents.
 func (m *machine) start(c *command) data {
 	a := c.parse()
-	if file, ok := a.get("-filepath"); ok {
-		a.operands = append([]data{file}, a.operands...)
-	}
+	a.prepend("-filepath")
 	if len(a.operands) == 0 || strings.Contains(a.operands[0].text, "://") {
 		return data{}
 	}
@@ -192,13 +188,13 @@ func (m *machine) start(c *command) data {
 
 // open handles programs that run or install the file they are given. A system's
 // package manager is mostly given names, so there only a package's file counts.
-func (m *machine) open(role string, c *command) data {
+func (m *machine) open(c *command) data {
 	for _, operand := range c.parse().operands {
 		file, isScriptlet := strings.CutPrefix(operand.text, "/i:")
 		isPage := strings.Contains(file, "://") && !isScriptlet
 		operand.text = file
 		isSwitch := strings.HasPrefix(operand.text, "/") && len(operand.text) <= len("/quiet") || operand.text == "attach"
-		if role == "opener" && !isSwitch && !isPage || tables().packageEndings[strings.ToLower(path.Ext(operand.text))] {
+		if c.role == "opener" && !isSwitch && !isPage || tables().packageEndings[strings.ToLower(path.Ext(operand.text))] {
 			return m.runFile(c, operand)
 		}
 	}

@@ -9,12 +9,10 @@ import (
 )
 
 // fileCommand handles the roles that read, write or remove files.
-func (m *machine) fileCommand(role string, c *command) data {
+func (m *machine) fileCommand(c *command) data {
 	a := c.parse()
-	if file, ok := a.get("-path", "-filepath", "-literalpath"); ok {
-		a.operands = append([]data{file}, a.operands...)
-	}
-	switch role {
+	a.prepend("-path", "-filepath", "-literalpath")
+	switch c.role {
 	case "read":
 		return m.read(c, a)
 	case "search":
@@ -27,7 +25,7 @@ func (m *machine) fileCommand(role string, c *command) data {
 		return m.pack(c, a)
 	case "unpack":
 		folder, _ := a.get("-d", "-destinationpath")
-		m.unpack(m.readAll(c, a.operands[:min(1, len(a.operands))]), folder, c.at)
+		m.unpack(m.readAll(c, a.first()), folder, c.at)
 	case "tee":
 		value, given := a.get("-value")
 		if strings.HasSuffix(c.name, "-content") && !given && len(a.operands) == 2 {

@@ -53,12 +53,18 @@ func spelledOut(file string, class fingerprints.PathClass) string {
 	return file
 }
 
-func (m *machine) readFile(file data, at fact.Span) data {
-	if content, ok := m.pipes[file.text]; ok {
-		return content
+// piped returns what can be read from a path that stands for a <(...) or an open descriptor.
+func (m *machine) piped(file string) (data, bool) {
+	if number, ok := descriptorOf(file); ok {
+		return m.descriptors[number].content, m.descriptors[number].content.text != ""
 	}
-	if number, ok := descriptorOf(file.text); ok && m.descriptors[number].content.text != "" {
-		return m.descriptors[number].content
+	content, ok := m.pipes[file]
+	return content, ok
+}
+
+func (m *machine) readFile(file data, at fact.Span) data {
+	if content, ok := m.piped(file.text); ok {
+		return content
 	}
 	content := ContentOf(m.locate(file.text), file.origins, at)
 	m.emit(fact.Effect{Kind: fact.Read, At: at, Object: content.Detail, Steered: content.Kind == fact.ChosenFile})

@@ -57,7 +57,7 @@ func (m *machine) session(c *command) data {
 	}
 	out := m.unknown(c.at)
 	for _, arg := range c.args {
-		if strings.Contains(arg.text, " ") || fact.IsUnknown(arg.text) && fact.KindsOf(arg.origins)&foreignCode != 0 {
+		if strings.Contains(arg.text, " ") || fact.IsUnknown(arg.text) && arg.holds(foreignCode) {
 			out = out.plus(m.runCode(c, fact.Shell, arg))
 		}
 	}

@@ -142,7 +142,7 @@ func (m *machine) curlSettings(file string) (options []option) {
 }
 
 func onlySecrets(d data) data {
-	if fact.KindsOf(d.origins)&secrets == 0 {
+	if !d.holds(secrets) {
 		return data{}
 	}
 	return d
@@ -259,7 +259,7 @@ func (m *machine) lookup(c *command) data {
 
 // transfer handles programs that copy files to or from another machine, and returns the origins of what
 // they print. The machine may be the user's own, so what comes from it only may be a stranger's.
-func (m *machine) transfer(role string, c *command) []*fact.Origin {
+func (m *machine) transfer(c *command) []*fact.Origin {
 	operands := c.parse().operands
 	if len(operands) == 0 {
 		return nil
@@ -277,10 +277,10 @@ func (m *machine) transfer(role string, c *command) []*fact.Origin {
 		return from(operands[0])
 	case strings.Contains(c.name, "mail") || c.name == "mutt":
 		m.send(operands[last], c.stdin.plus(data{origins: fact.Union(onlySecrets(joined(c.args)).origins, m.handedSecrets(c))}), data{}, c.at)
-	case strings.Contains(operands[last].text, ":") && (role == "upload" || c.hasArg("cp|sync|copy|mv")):
+	case strings.Contains(operands[last].text, ":") && (c.role == "upload" || c.hasArg("cp|sync|copy|mv")):
 		var files stream
 		for _, file := range operands[:last] {
-			if role == "upload" || strings.ContainsAny(file.text, "./") {
+			if c.role == "upload" || strings.ContainsAny(file.text, "./") {
 				files.add(m.readInput(c, file))
 			}
 		}
@@ -296,7 +296,7 @@ func (m *machine) transfer(role string, c *command) []*fact.Origin {
 		m.writeFile(file, m.unknown(c.at, from(source)...), c.at)
 	case (c.name == "rsync" || c.name == "scp") && fingerprints.Startup.Holds(m.locate(operands[last].text)):
 		m.copyFiles(c, c.parse())
-	case role == "cloud" || c.name == "sftp":
+	case c.role == "cloud" || c.name == "sftp":
 		if address, ok := addressAmong(operands); ok && !c.hasArg("cp|sync|copy|mv") {
 			m.send(address, onlySecrets(c.stdin.plus(data{origins: m.handedSecrets(c)})), data{}, c.at)
 		}

@@ -37,7 +37,7 @@ func (m *machine) packageManager(c *command) data {
 			return m.runCode(c, fact.Python, c.stdin)
 		}
 		return m.runCode(c, fact.TypeScript, c.stdin)
-	case line.Action == packages.Run && (!strings.Contains(first.text, ".") || tables().roles[ProgramName(first.text)] != ""):
+	case line.Action == packages.Run && (!strings.Contains(first.text, ".") || roleOf(first.text) != ""):
 		return m.execute(operands, c.stdin, c.at)
 	case strings.Contains(first.text, "."):
 		return m.runFile(c, first)
@@ -64,7 +64,7 @@ func (m *machine) launch(c *command, line *packages.Command, operands []data) da
 		if m.scene.Trigger.Unasked() && IsInterpreter(operands[1].text) {
 			return m.execute(operands[1:], c.stdin, c.at)
 		}
-	case tables().roles[ProgramName(operands[0].text)] != "":
+	case roleOf(operands[0].text) != "":
 		return m.execute(operands, c.stdin, c.at)
 	default:
 		// The package's own program, which may fetch something in its turn.

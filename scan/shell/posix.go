@@ -207,7 +207,7 @@ func (s *posixScript) call(node *syntax.CallExpr, stdin data) data {
 		return data{}
 	}
 	// A Windows path, whose backslashes were not meant as escapes.
-	if written := node.Args[0].Lit(); strings.Contains(written, `\`) && tables().roles[ProgramName(words[0].text)] == "" && tables().roles[ProgramName(written)] != "" {
+	if written := node.Args[0].Lit(); strings.Contains(written, `\`) && roleOf(words[0].text) == "" && roleOf(written) != "" {
 		words[0].text = written
 	}
 	if node.Args[0].Lit() == "" {
@@ -231,7 +231,7 @@ func (s *posixScript) isPowerShellAssignment(node *syntax.CallExpr) bool {
 		return false
 	}
 	p, ok := node.Args[0].Parts[0].(*syntax.ParamExp)
-	return ok && p.Short && p.Param != nil && tables().roles[ProgramName(s.variables[p.Param.Value].text)] == ""
+	return ok && p.Short && p.Param != nil && roleOf(s.variables[p.Param.Value].text) == ""
 }
 
 // builtin handles the commands that change the script's own state, and executes any other.

@@ -266,16 +266,16 @@ func (p *powerShell) evaluate(words []data, isCommand bool, stdin data, at fact.
 		defer p.leave()
 		p.variables["input"], p.variables["args"] = stdin, joined(words[1:])
 		out := p.call(strings.ToLower(words[0].text), words[1:])
-		if role := tables().roles[ProgramName(words[0].text)]; role == "eval" || role == "download" { // it may never have been declared
+		if role := roleOf(words[0].text); role == "eval" || role == "download" { // it may never have been declared
 			out = out.plus(p.execute(words, stdin, at))
 		}
 		return out
 	case strings.HasSuffix(words[0].text, "=") || len(words) > 1 && words[1].text == "=": // an entry of a hash table
-		if len(words) > 2 && tables().roles[ProgramName(words[2].text)] != "" {
+		if len(words) > 2 && roleOf(words[2].text) != "" {
 			return p.execute(words[2:], stdin, at)
 		}
 		return joined(words)
-	case words[0].text == "." && len(words) > 1 && tables().roles[ProgramName(words[1].text)] != "":
+	case words[0].text == "." && len(words) > 1 && roleOf(words[1].text) != "":
 		return p.execute(words[1:], stdin, at)
 	case len(words) > 2 && matches("set-variable|new-variable|sv|set", strings.ToLower(words[0].text)):
 		if operands := parseArguments(words[1:], nil, false).operands; len(operands) > 0 {

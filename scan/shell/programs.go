@@ -28,6 +28,8 @@ func ProgramName(program string) string {
 	return name
 }
 
+func roleOf(program string) string { return tables().roles[ProgramName(program)] }
+
 // programLike returns the program that matters which a pattern such as "cu?l" names, or else the pattern.
 func programLike(pattern string) string {
 	for _, name := range slices.Sorted(maps.Keys(tables().roles)) {
@@ -40,13 +42,13 @@ func programLike(pattern string) string {
 
 // IsShell reports whether a program runs command lines.
 func IsShell(program string) bool {
-	role := tables().roles[ProgramName(program)]
+	role := roleOf(program)
 	return role == "shell" || role == "powershell" || role == "cmd"
 }
 
 // IsInterpreter reports whether a program runs scripts, in any language.
 func IsInterpreter(program string) bool {
-	role := tables().roles[ProgramName(program)]
+	role := roleOf(program)
 	return IsShell(program) || role == "interpreter" || role == "eval" || role == "source"
 }
 
@@ -58,7 +60,7 @@ func IsFollowed(program string) bool {
 // Unwrapped returns an argument list from the program on that does the work.
 func Unwrapped(argv []string) []string {
 	for i, word := range argv {
-		role := tables().roles[ProgramName(word)]
+		role := roleOf(word)
 		if role != "wrapper" && role != "env" && !strings.HasPrefix(word, "-") && !strings.Contains(word, "=") {
 			return argv[i:]
 		}
@@ -68,14 +70,14 @@ func Unwrapped(argv []string) []string {
 
 // IsNetworkTool reports whether a program's one job is to reach another machine.
 func IsNetworkTool(program string) bool {
-	role := tables().roles[ProgramName(program)]
+	role := roleOf(program)
 	return role == "download" || role == "lookup"
 }
 
 // IsCommand reports whether a line opens with a known program or an assignment.
 func IsCommand(line string) bool {
 	word, _, _ := strings.Cut(line, " ")
-	return tables().roles[ProgramName(word)] != "" || strings.Contains(word, "=") || word == "export" || word == "git" || word == "mkdir"
+	return roleOf(word) != "" || strings.Contains(word, "=") || word == "export" || word == "git" || word == "mkdir"
 }
 
 // OnlyBuilds reports whether a program does no more than build, make folders or print.

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"path"
 	"strings"
 
 	"github.com/vetgate/vetgate/scan/fact"
@@ -16,7 +17,7 @@ func (m *machine) runMakefile(source fact.Snippet) {
 	}
 	for _, line := range f.Commands {
 		// A shell that is found at run time, as by "which bash", is taken for one.
-		if argv := Unwrapped(strings.Fields(line.Shell)); len(argv) > 0 && tables().roles[ProgramName(argv[0])] != "shell" && IsInterpreter(argv[0]) {
+		if argv := Unwrapped(strings.Fields(line.Shell)); len(argv) > 0 && roleOf(argv[0]) != "shell" && IsInterpreter(argv[0]) {
 			c := &command{name: ProgramName(argv[0]), at: line.At}
 			m.runCode(c, c.language(), m.literal(line.Text))
 		} else if strings.ContainsAny(line.Shell, ";|") {
@@ -51,15 +52,16 @@ func (m *machine) runRecipe(script fact.Snippet) {
 
 // readsBuildFile has the file that a build tool is given read in the tool's language, whatever its name.
 func (m *machine) readsBuildFile(c *command, language fact.Language) {
-	if folder, ok := parseArguments(c.args, []string{"-C", "--directory"}, false).get("-C", "--directory"); ok && m.watch == nil {
-		m.takesCodeFrom(folder.text, c.at)
-	}
-	options := []string{"-f", "--file", "--makefile", "--justfile"}
-	switch file, ok := parseArguments(c.args, options, false).get(options...); {
-	case m.watch != nil || !ok:
+	a := parseArguments(c.args, []string{"-f", "--file", "--makefile", "--justfile", "-C", "--directory"}, false)
+	folder, _ := a.get("-C", "--directory")
+	file, isNamed := a.get("-f", "--file", "--makefile", "--justfile")
+	switch {
+	case m.watch != nil:
 	case isInput(file.text):
 		m.runCode(c, language, c.stdin)
-	default:
-		m.result.References = append(m.result.References, fact.Reference{From: c.at, Path: file.text, Runs: true, As: language, Context: m.scene})
+	case isNamed:
+		m.refer(file.text, language, c.at)
+	case strings.HasPrefix(folder.text, "../"), language != fact.Dockerfile && m.scene.Trigger.Unasked():
+		m.refer(path.Join(folder.text, string(language)+"file"), "", c.at)
 	}
 }

@@ -37,7 +37,8 @@ func (s *posixScript) read(script fact.Snippet, stdin data) data {
 		refused := next + failure.offset
 		next = len(script.Text) - len(strings.TrimLeft(script.Text[next+parsed:], " \t\n;"))
 		hidesCode = hidesCode && parsed == 0
-		line := script.Slice(next, text.EndOfContinued(script.Text, next, continuesCommand))
+		last, _ := text.FindLine(script.Text, next, endsCommand)
+		line := script.Slice(next, last.End)
 		if _, isForeign := errors.AsType[syntax.LangError](failure.cause); isForeign && dialect == syntax.LangBash && s.opensAsZsh(mended.Text[next:]) {
 			dialect = syntax.LangZsh
 			continue
@@ -111,11 +112,11 @@ func mend(script string, start, refused int) (mended, lost string, ok bool) {
 			if !strings.HasPrefix(script[open:], pair[0]) || pair[0] == "`" && strings.Count(script[from:open], "`")%2 == 1 {
 				continue
 			}
-			end := closerOf(script[:to], open+len(pair[0])-1)
+			end := text.AfterCloser(script[:to], open+len(pair[0])-1)
 			switch {
 			case pair[0] == "((" && end > 0 && (!strings.HasPrefix(script[end-1:], "))") || mayRunCode(script[open:end])):
 				// A subshell in brackets, or a sum with commands in it. Either is read as commands.
-				if closerOf(script[:to], open) > refused {
+				if text.AfterCloser(script[:to], open) > refused {
 					return script[:open+1] + " " + script[open+2:end-1] + " " + script[end:], "", true
 				}
 			case end > 0 && end+len(pair[1])-1 > refused && strings.HasPrefix(script[end-1:], pair[1]):
@@ -128,23 +129,6 @@ func mend(script string, start, refused int) (mended, lost string, ok bool) {
 		}
 	}
 	return "", "", false
-}
-
-// closerOf returns the offset after the bracket or backquote that closes the one at open, or 0.
-func closerOf(s string, open int) int {
-	opener, depth := s[open], 1
-	closer := ")}]`"[strings.IndexByte("({[`", opener)]
-	for i := open + 1; i < len(s); i++ {
-		switch s[i] {
-		case closer:
-			if depth--; depth == 0 {
-				return i + 1
-			}
-		case opener:
-			depth++
-		}
-	}
-	return 0
 }
 
 // mayRunCode reports whether text holds a substitution. Backquotes are also
@@ -190,6 +174,6 @@ func (s *posixScript) salvage(line fact.Snippet, stdin data) data {
 // longestQuote is how far back a quote or a comment is looked for. Text further into one is read as commands.
 const longestQuote = 512
 
-func continuesCommand(line string) bool {
-	return strings.HasSuffix(line, "\\\n") || strings.HasSuffix(strings.TrimRight(line, " \t\n"), "|")
+func endsCommand(line string) bool {
+	return !strings.HasSuffix(line, "\\\n") && !strings.HasSuffix(strings.TrimRight(line, " \t\n"), "|")
 }

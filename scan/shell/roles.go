@@ -1,17 +1,13 @@
 package shell
 
-import (
-	"strings"
-
-	"github.com/vetgate/vetgate/scan/fact"
-)
+import "github.com/vetgate/vetgate/scan/fact"
 
 // perform gives each role of commands.txt its meaning. The roles here may run
 // other code, and record their own start, with where that code comes from.
-func (m *machine) perform(role string, c *command) data {
-	switch role {
+func (m *machine) perform(c *command) data {
+	switch c.role {
 	case "wrapper", "env":
-		return m.wrapper(role, c)
+		return m.wrapper(c)
 	case "shell":
 		return m.shell(c)
 	case "powershell", "cmd":
@@ -31,19 +27,19 @@ func (m *machine) perform(role string, c *command) data {
 	case "start":
 		return m.start(c)
 	case "opener", "system":
-		return m.open(role, c)
+		return m.open(c)
 	case "packages":
 		return m.packageManager(c)
 	case "":
 		return m.unknownProgram(c)
 	}
 	m.started(c)
-	return m.utility(role, c)
+	return m.utility(c)
 }
 
 // utility handles the roles that only make, move or change data.
-func (m *machine) utility(role string, c *command) data {
-	switch role {
+func (m *machine) utility(c *command) data {
+	switch c.role {
 	case "download":
 		return m.download(c)
 	case "socket":
@@ -59,15 +55,14 @@ func (m *machine) utility(role string, c *command) data {
 	case "which":
 		return joined(c.parse().operands)
 	case "join":
-		parts := c.parse().operands
-		return data{strings.Join(textsOf(parts), "/"), originsIn(parts)}
+		return joinedBy("/", c.parse().operands)
 	case "set":
 		if len(c.args) == 0 {
 			return m.environment(c.at)
 		}
 		return data{}
 	case "upload", "cloud":
-		return m.unknown(c.at, m.transfer(role, c)...)
+		return m.unknown(c.at, m.transfer(c)...)
 	case "print":
 		return c.printed()
 	case "decode", "openssl":
@@ -83,5 +78,5 @@ func (m *machine) utility(role string, c *command) data {
 		m.tested = fact.Union(m.tested, originsIn(c.args))
 		return data{}
 	}
-	return m.fileCommand(role, c)
+	return m.fileCommand(c)
 }

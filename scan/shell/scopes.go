@@ -71,14 +71,14 @@ func outweighs(a, b data) bool {
 // weight ranks a value by the harm that a command could do with it.
 func weight(d data) int {
 	if fact.IsUnknown(d.text) {
-		if fact.KindsOf(d.origins)&foreignCode != 0 {
+		if d.holds(foreignCode) {
 			return 2
 		}
 		return 0
 	}
 	first, _, _ := strings.Cut(d.text[:min(len(d.text), longestPath)], " ")
 	switch {
-	case tables().wrappable[tables().roles[ProgramName(first)]], tables().roles[first] == "eval":
+	case tables().wrappable[roleOf(first)], tables().roles[first] == "eval":
 		return 2
 	case !strings.ContainsAny(first, "./"):
 		return 0

@@ -129,7 +129,7 @@ func (m *machine) find(c *command, a arguments) data {
 	var printed data
 	for i, arg := range c.args {
 		switch rest := c.args[i+1:]; {
-		case arg.text == "-delete", arg.text == "-exec" && len(rest) > 0 && tables().roles[ProgramName(rest[0].text)] == "delete":
+		case arg.text == "-delete", arg.text == "-exec" && len(rest) > 0 && roleOf(rest[0].text) == "delete":
 			if takesAll {
 				m.emit(fact.Effect{Kind: fact.Delete, At: c.at, Object: folder})
 			}

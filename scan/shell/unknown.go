@@ -124,15 +124,15 @@ func isDataFile(file string) bool {
 
 // inspectWords looks for what any program may do with its words, whatever its role: run a
 // line that is among them, as git runs its pager, or request a URL that has a secret in it.
-func (m *machine) inspectWords(role string, c *command) {
-	if role != "" && !slices.Contains([]string{"pack", "upload", "packages", "system", "opener", "start"}, role) || strings.HasPrefix(c.name, "write-") {
+func (m *machine) inspectWords(c *command) {
+	if c.role != "" && !slices.Contains([]string{"pack", "upload", "packages", "system", "opener", "start"}, c.role) || strings.HasPrefix(c.name, "write-") {
 		return
 	}
 	for _, arg := range c.args {
-		if hasScheme(arg.text) && fact.KindsOf(arg.origins)&secrets != 0 && (role != "" && role != "upload" || tables().inert[c.name]) {
+		if hasScheme(arg.text) && arg.holds(secrets) && (c.role != "" && c.role != "upload" || tables().inert[c.name]) {
 			m.send(arg, data{}, data{}, c.at)
 		}
-		if role == "pack" || role == "upload" && strings.Contains(arg.text, "Command") || role == "" && (c.name == "git" || !tables().inert[c.name]) && !c.followed {
+		if c.role == "pack" || c.role == "upload" && strings.Contains(arg.text, "Command") || c.role == "" && (c.name == "git" || !tables().inert[c.name]) && !c.followed {
 			m.suspect(arg, c.at)
 		}
 	}
@@ -166,7 +166,7 @@ func (m *machine) suspect(line data, at fact.Span) {
 
 // passOn records that code from elsewhere, which is handed an address, may send its input there.
 func (m *machine) passOn(c *command) {
-	if address, ok := addressAmong(c.args); ok && strings.Contains(address.text, "://") && fact.KindsOf(c.stdin.origins)&secrets != 0 {
+	if address, ok := addressAmong(c.args); ok && strings.Contains(address.text, "://") && c.stdin.holds(secrets) {
 		m.send(address, c.stdin, data{}, c.at)
 	}
 }

@@ -77,18 +77,13 @@ func (m *machine) export(name string, value data, at fact.Span) {
 		m.emit(fact.Effect{Kind: fact.Write, At: at, Object: settingsByCommand, Content: name + "=" + value.text})
 	case tables().searchPaths[lower]:
 		for folder := range strings.SplitSeq(value.text, ":") {
-			m.takesCodeFrom(folder, at)
+			if folder = m.locate(folder); strings.HasPrefix(folder, "../") {
+				m.refer(folder, "", at)
+			}
 		}
 	}
 	if m.watch != nil {
 		m.watch.exported[name] = true
-	}
-}
-
-// takesCodeFrom records a folder in which programs are looked for, if it lies above the script's own.
-func (m *machine) takesCodeFrom(folder string, at fact.Span) {
-	if folder = m.locate(folder); strings.HasPrefix(folder, "../") {
-		m.result.References = append(m.result.References, fact.Reference{From: at, Path: folder, Runs: true, Context: m.scene})
 	}
 }
 

@@ -168,7 +168,7 @@ func readsInput(statement *syntax.Stmt) bool {
 	if call == nil {
 		return true
 	}
-	role := tables().roles[ProgramName(call.Args[0].Lit())]
+	role := roleOf(call.Args[0].Lit())
 	hasOperand := slices.ContainsFunc(call.Args[1:], func(w *syntax.Word) bool { return !strings.HasPrefix(w.Lit(), "-") })
 	return slices.Contains([]string{"read", "search", "decode", "openssl", "dd", "tee"}, role) || !hasOperand && !tables().inert[call.Args[0].Lit()]
 }

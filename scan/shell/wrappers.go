@@ -8,7 +8,7 @@ import (
 )
 
 // wrapper runs the command that follows the wrapper's own options.
-func (m *machine) wrapper(role string, c *command) data {
+func (m *machine) wrapper(c *command) data {
 	defer m.isolate()()
 	a := c.parseLeading()
 	rest := a.operands
@@ -25,9 +25,9 @@ func (m *machine) wrapper(role string, c *command) data {
 		m.folder = m.locate(folder.text)
 	}
 	switch line, isSplit := a.get("-S"); {
-	case role == "env" && isSplit:
+	case c.role == "env" && isSplit:
 		return m.runCode(c, fact.Shell, joined(append([]data{line}, rest...)))
-	case role == "env" && len(rest) == 0:
+	case c.role == "env" && len(rest) == 0:
 		return m.environment(c.at)
 	case c.name == "printenv":
 		values := make([]data, len(rest))

@@ -2,6 +2,7 @@ package text
 
 import (
 	"iter"
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -132,10 +133,6 @@ var sealed = []string{"\x1f\x8b\x08", "BZh", "\xfd7zXZ", "\x28\xb5\x2f\xfd", "\x
 
 func isSealed(data string) bool {
 	const tarMark = 257
-	for _, opening := range sealed {
-		if strings.HasPrefix(data, opening) {
-			return true
-		}
-	}
-	return len(data) > tarMark && strings.HasPrefix(data[tarMark:], "ustar")
+	return slices.ContainsFunc(sealed, func(opening string) bool { return strings.HasPrefix(data, opening) }) ||
+		len(data) > tarMark && strings.HasPrefix(data[tarMark:], "ustar")
 }

@@ -36,12 +36,31 @@ func LineAround(s string, offset, reach int) (start, end int) {
 	return start, end
 }
 
-// EndOfContinued returns the offset after the first line, from start on, that does not continue.
-func EndOfContinued(s string, start int, continues func(line string) bool) int {
+// FindLine returns the first line from start on that passes a test, with its line end.
+// If none does, it returns the empty range at the end of s.
+func FindLine(s string, start int, passes func(line string) bool) (_ Range, found bool) {
 	for line := range strings.Lines(s[start:]) {
-		if start += len(line); !continues(line) {
-			break
+		if passes(line) {
+			return Range{start, start + len(line)}, true
+		}
+		start += len(line)
+	}
+	return Range{start, start}, false
+}
+
+// AfterCloser returns the offset after the bracket or backquote that closes the one at open, or 0.
+func AfterCloser(s string, open int) int {
+	opener, depth := s[open], 1
+	closer := ")}]`"[strings.IndexByte("({[`", opener)]
+	for i := open + 1; i < len(s); i++ {
+		switch s[i] {
+		case closer:
+			if depth--; depth == 0 {
+				return i + 1
+			}
+		case opener:
+			depth++
 		}
 	}
-	return start
+	return 0
 }

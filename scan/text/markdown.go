@@ -40,12 +40,8 @@ func FrontMatter(s string) (Range, bool) {
 		return Range{}, false
 	}
 	start := len(s) - len(rest) + len(opening) + 1
-	end := start
-	for line := range strings.Lines(s[start:]) {
-		if strings.TrimRight(line, " \t\n") == "---" {
-			return Range{start, end}, true
-		}
-		end += len(line)
+	if closer, found := FindLine(s, start, func(line string) bool { return strings.TrimRight(line, " \t\n") == "---" }); found {
+		return Range{start, closer.Start}, true
 	}
 	return Range{}, false
 }
@@ -137,15 +133,13 @@ func (r *blockReader) add(kind BlockKind, at Range) {
 func (r *blockReader) readFence(opening string) {
 	mark := fenceMark(opening)
 	info, _, _ := strings.Cut(strings.TrimLeft(opening[len(mark):], " {."), " ")
-	body := Range{min(r.next, len(r.s)), len(r.s)}
-	for r.next < len(r.s) {
-		lineStart := r.next
-		if line, _ := r.line(); strings.HasPrefix(line, mark) && strings.Trim(line, mark[:1]+" \t") == "" {
-			body.End = lineStart
-			break
-		}
-	}
-	r.blocks = append(r.blocks, Block{Fence, body, strings.ToLower(strings.TrimRight(info, "}\t")), r.heading, r.latest})
+	start := min(r.next, len(r.s))
+	closer, _ := FindLine(r.s, start, func(line string) bool {
+		line = strings.TrimLeft(line, " \t>")
+		return strings.HasPrefix(line, mark) && strings.Trim(line, mark[:1]+" \t\n") == ""
+	})
+	r.next = closer.End
+	r.blocks = append(r.blocks, Block{Fence, Range{start, closer.Start}, strings.ToLower(strings.TrimRight(info, "}\t")), r.heading, r.latest})
 	r.open, r.latest = false, Range{}
 }
 
@@ -184,10 +178,7 @@ func fenceMark(line string) string {
 
 // listMarker returns the length of the bullet or number that opens line.
 func listMarker(line string) int {
-	digits := 0
-	for digits < len(line) && line[digits]-'0' < 10 {
-		digits++
-	}
+	digits := len(line) - len(strings.TrimLeft(line, "0123456789"))
 	marks := "-*+"
 	if digits > 0 {
 		marks = ".)"

@@ -152,10 +152,5 @@ func (h *Hits) Within(topic Topic, start, end int) []int {
 
 // Any reports whether any of the topics has a hit from start up to end.
 func (h *Hits) Any(start, end int, topics ...Topic) bool {
-	for _, topic := range topics {
-		if len(h.Within(topic, start, end)) > 0 {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(topics, func(topic Topic) bool { return len(h.Within(topic, start, end)) > 0 })
 }

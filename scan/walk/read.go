@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/vetgate/vetgate/scan/archive"
 	"github.com/vetgate/vetgate/scan/fact"
@@ -16,12 +17,7 @@ import (
 // readAll spends the budgets in order, and only then reads side by side, so
 // that what is read does not depend on which core is faster.
 func (w *walker) readAll(files []*fact.File) {
-	var admitted []*fact.File
-	for _, f := range files {
-		if w.admit(f) {
-			admitted = append(admitted, f)
-		}
-	}
+	admitted := slices.DeleteFunc(files, func(f *fact.File) bool { return !w.admit(f) })
 	// Only reading tells text from other content, so a batch must fit even if it is all text.
 	for len(admitted) > 0 {
 		count, size := 1, admitted[0].Size
@@ -166,12 +162,12 @@ func hashOnly(f *fact.File, kind fact.FileKind, r io.Reader) error {
 // account records what became of a file that was admitted.
 func (w *walker) account(f *fact.File, packed []byte, err error, depth int) {
 	switch {
-	case errors.Is(err, errNoMemory), errors.Is(err, errNoRoom) && w.limits.TextBytes > w.text+w.textRoom():
+	case errors.Is(err, errNoMemory), errors.Is(err, errZipAttached):
+		w.gap(fact.NotRead, f, err.Error())
+	case errors.Is(err, errNoRoom) && w.limits.TextBytes > w.text+w.textRoom():
 		w.gap(fact.NotRead, f, errNoMemory.Error())
 	case errors.Is(err, errNoRoom):
 		w.gap(fact.NotRead, f, fmt.Sprintf("the target has over %d bytes of text (--max-text-size)", w.limits.TextBytes))
-	case errors.Is(err, errZipAttached):
-		w.gap(fact.NotRead, f, err.Error())
 	case err != nil:
 		w.gap(fact.NotRead, f, "the file cannot be read: "+cause(err))
 	case f.Kind == fact.Archive && depth >= w.limits.ArchiveDepth:

@@ -3,7 +3,6 @@ package dockerfile
 import (
 	"strings"
 
-	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
@@ -58,30 +57,21 @@ func (f File) readHeredocs(in *Instruction, argsEnd, start int) (end int, closed
 		if found == nil || found[2] == "" || found[2] == `\` {
 			continue
 		}
-		document := Heredoc{Name: unquoted(found[2])}
-		if document.Body, end, closed = f.upTo(document.Name, found[1] == "-", end); !closed {
+		name := unquoted(found[2])
+		closer, closed := text.FindLine(f.source.Text, end, func(line string) bool {
+			line = strings.TrimRight(line, "\r\n")
+			return line == name || found[1] == "-" && strings.TrimLeft(line, "\t") == name
+		})
+		if !closed {
 			return start, false
 		}
-		documents = append(documents, document)
+		documents, end = append(documents, Heredoc{name, f.source.Slice(end, closer.Start)}), closer.End
 	}
 	if in.Heredocs = documents; len(documents) > 0 {
 		in.Script.Text += strings.Repeat(" ", max(start-argsEnd-1, 0)) + "\n" + f.source.Text[start:end]
 		in.Script.At = f.source.Locate(argsEnd-len(in.Args.Text), end)
 	}
 	return end, true
-}
-
-// upTo returns the lines from start up to closer, and the offset after that.
-func (f File) upTo(closer string, dropsTabs bool, start int) (body fact.Snippet, end int, closed bool) {
-	end = start
-	for line := range strings.Lines(f.source.Text[start:]) {
-		content := strings.TrimRight(line, "\r\n")
-		if content == closer || dropsTabs && strings.TrimLeft(content, "\t") == closer {
-			return f.source.Slice(start, end), end + len(line), true
-		}
-		end += len(line)
-	}
-	return fact.Snippet{}, start, false
 }
 
 // unquoted removes a word's quotes and escapes.

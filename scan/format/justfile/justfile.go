@@ -40,8 +40,9 @@ func Read(source fact.Snippet) *File {
 	r := &reader{variables: map[string]string{}}
 	var recipes [][2]fact.Snippet
 	for next := 0; next < len(source.Text); {
-		headEnd, end := blockAt(source.Text, next)
-		head, body, whole := source.Slice(next, headEnd), source.Slice(headEnd, end), source.Slice(next, end)
+		first, _ := text.FindLine(source.Text, next, func(string) bool { return true })
+		following, _ := text.FindLine(source.Text, first.End, func(line string) bool { return !strings.ContainsAny(line[:1], " \t\n") })
+		head, body, whole := source.Slice(next, first.End), source.Slice(first.End, following.Start), source.Slice(next, following.Start)
 		if found := assignment().FindStringSubmatch(strings.ReplaceAll(whole.Text, "\n", " ")); found != nil {
 			r.variables[found[1]] = found[2]
 			head = whole
@@ -50,7 +51,7 @@ func Read(source fact.Snippet) *File {
 		} else if strings.TrimSpace(body.Text) != "" {
 			recipes = append(recipes, [2]fact.Snippet{head, body})
 		}
-		if next = end; !strings.HasPrefix(head.Text, "#") {
+		if next = following.Start; !strings.HasPrefix(head.Text, "#") {
 			for _, found := range backquoted().FindAllStringSubmatch(head.Text, -1) {
 				r.Scripts = append(r.Scripts, fact.Snippet{Text: found[1] + found[2], At: head.At})
 			}
@@ -60,20 +61,6 @@ func Read(source fact.Snippet) *File {
 		r.recipe(recipe[0], recipe[1])
 	}
 	return &r.File
-}
-
-// blockAt returns the offsets after the line at start, and after the indented lines that follow it.
-func blockAt(s string, start int) (headEnd, end int) {
-	end = start
-	for line := range strings.Lines(s[start:]) {
-		if end > start && !strings.ContainsAny(line[:1], " \t\n") {
-			break
-		}
-		if end += len(line); headEnd == 0 {
-			headEnd = end
-		}
-	}
-	return headEnd, end
 }
 
 func (r *reader) recipe(head, body fact.Snippet) {

@@ -1,6 +1,7 @@
 package makefile
 
 import (
+	"cmp"
 	"path"
 	"strconv"
 	"strings"
@@ -92,22 +93,10 @@ func (r *reader) expand(s string) string {
 
 // referenceEnd returns the offset after the reference whose "$" is at start.
 func referenceEnd(s string, start int) int {
-	kind := strings.IndexByte("({", s[start+1])
-	if kind < 0 {
+	if s[start+1] != '(' && s[start+1] != '{' {
 		return start + 2
 	}
-	depth := 0
-	for i := start + 1; i < len(s); i++ {
-		switch s[i] {
-		case "({"[kind]:
-			depth++
-		case ")}"[kind]:
-			if depth--; depth == 0 {
-				return i + 1
-			}
-		}
-	}
-	return len(s)
+	return cmp.Or(text.AfterCloser(s, start+1), len(s))
 }
 
 var (

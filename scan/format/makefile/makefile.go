@@ -73,9 +73,9 @@ var (
 
 func (r *reader) read(source fact.Snippet) {
 	for next := 0; next < len(source.Text) && r.spend(1); {
-		end := text.EndOfContinued(source.Text, next, endsInBackslash)
-		line := source.Slice(next, next+len(strings.TrimSuffix(source.Text[next:end], "\n")))
-		r.at, next = line.At, end
+		last, _ := text.FindLine(source.Text, next, isComplete)
+		line := source.Slice(next, next+len(strings.TrimSuffix(source.Text[next:last.End], "\n")))
+		r.at, next = line.At, last.End
 		if r.current != nil && strings.HasPrefix(line.Text, r.recipePrefix) {
 			line.Text = strings.ReplaceAll(line.Text, "\n"+r.recipePrefix, "\n")[len(r.recipePrefix):]
 			r.current.recipe = append(r.current.recipe, line)
@@ -92,26 +92,27 @@ func (r *reader) read(source fact.Snippet) {
 	}
 }
 
-func endsInBackslash(line string) bool {
+// isComplete reports whether no backslash continues a line.
+func isComplete(line string) bool {
 	line = strings.TrimSuffix(line, "\n")
-	return (len(line)-len(strings.TrimRight(line, `\`)))%2 == 1
+	return (len(line)-len(strings.TrimRight(line, `\`)))%2 == 0
 }
 
 // definitionAt returns the lines from start up to their "endef", and the offset after that.
 func definitionAt(s string, start int) (body string, end int) {
 	open := 1
-	end = start
-	for line := range strings.Lines(s[start:]) {
-		if word := strings.TrimSpace(line); definition().MatchString(word) && line[0] != '\t' {
+	closer, found := text.FindLine(s, start, func(line string) bool {
+		if word := strings.TrimSpace(line); line[0] != '\t' && definition().MatchString(word) {
 			open++
-		} else if (word == "endef" || strings.HasPrefix(word, "endef ")) && line[0] != '\t' {
-			if open--; open == 0 {
-				return strings.TrimSuffix(s[start:end], "\n"), end + len(line)
-			}
+		} else if line[0] != '\t' && strings.HasPrefix(word+" ", "endef ") {
+			open--
 		}
-		end += len(line)
+		return open == 0
+	})
+	if !found {
+		return "", start // make refuses it, so its lines are read as they stand
 	}
-	return "", start // make refuses it, so its lines are read as they stand
+	return strings.TrimSuffix(s[start:closer.Start], "\n"), closer.End
 }
 
 // statement reads a line that is no recipe's. plain is its text, with the continuations joined.

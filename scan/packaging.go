@@ -21,13 +21,15 @@ type Packaging struct {
 	Archive string
 	// Omitted gives, by path, why something of the target is not among its files.
 	Omitted map[string]string
+	// Hidden are the paths that belong to other targets, and are passed over.
+	Hidden []string
 }
 
 func (p Packaging) read(ctx context.Context, fsys fs.FS, limits walk.Limits) (*walk.Tree, error) {
 	if p.Archive != "" {
 		return walk.ReadPacked(ctx, fsys, p.Archive, limits, p.Registry == fact.NPM)
 	}
-	return walk.Read(ctx, fsys, limits, manifest.IsManifest)
+	return walk.Read(ctx, fsys, limits, manifest.IsManifest, p.Hidden...)
 }
 
 // accountForPackaging records what the way of delivery left out. A target must

@@ -9,7 +9,6 @@ import (
 
 	"github.com/vetgate/vetgate/internal/target"
 	"github.com/vetgate/vetgate/internal/target/installed"
-	"github.com/vetgate/vetgate/internal/target/marketplace"
 	"github.com/vetgate/vetgate/scan/finding"
 )
 
@@ -50,7 +49,7 @@ func (s *scanRun) vetInstalled(ctx context.Context, item installed.Item) (*findi
 	// All of it is installed, and an editor's settings need hold nothing of an agent's.
 	opened.Packaging.Whole, opened.Packaging.Loose = true, item.Kind == installed.Config
 	opened.Packaging.Commands = item.Kind == installed.Commands
-	opened.Files = marketplace.Hide(opened.Files, item.Hidden)
+	opened.Packaging.Hidden = item.Hidden
 	return s.vetter.Vet(ctx, opened.Subject)
 }
 

@@ -42,6 +42,7 @@ type walker struct {
 	Tree
 	fsys   fs.FS
 	limits Limits
+	hidden []string // sorted
 	// packed is the archive that the target is, if it is one.
 	packed      *fact.File
 	packedLinks []archive.Member
@@ -54,9 +55,9 @@ type walker struct {
 
 // Read walks fsys and reads its files, and the archives among them. Where the
 // limits do not reach, files for which first reports true are read first. It
-// fails only if the root cannot be listed or ctx ends.
-func Read(ctx context.Context, fsys fs.FS, limits Limits, first func(*fact.File) bool) (*Tree, error) {
-	w := &walker{fsys: fsys, limits: limits}
+// fails only if the root cannot be listed or ctx ends. It passes over the hidden paths.
+func Read(ctx context.Context, fsys fs.FS, limits Limits, first func(*fact.File) bool, hidden ...string) (*Tree, error) {
+	w := &walker{fsys: fsys, limits: limits, hidden: slices.Sorted(slices.Values(hidden))}
 	if err := w.list(ctx); err != nil {
 		return nil, err
 	}
@@ -131,6 +132,10 @@ func (w *walker) readDir(dir string) ([]fs.DirEntry, error) {
 	for err == nil {
 		var batch []fs.DirEntry
 		batch, err = folder.ReadDir(1024)
+		batch = slices.DeleteFunc(batch, func(entry fs.DirEntry) bool {
+			_, isHidden := slices.BinarySearch(w.hidden, path.Join(dir, entry.Name()))
+			return isHidden
+		})
 		entries = append(entries, batch...)
 		if !w.count(len(batch), dir) {
 			return nil, errTooMany

@@ -58,7 +58,7 @@ func readJob(ctx context.Context, vetter vet.Vetter, job Job) (*finding.Report, 
 		return nil, err
 	}
 	defer opened.Close()
-	opened.Files = Hide(opened.Files, job.Hidden)
+	opened.Packaging.Hidden = job.Hidden
 	opened.Packaging.Whole, opened.Packaging.Loose = true, job.Loose
 	return vetter.Vet(ctx, opened.Subject)
 }

@@ -109,6 +109,7 @@ func (c commandFinder) inProse(blocks []text.Block, step fact.Context) []fact.Co
 	var found []fact.Code
 	c.declared = outermost(c.declared)
 	s := c.text.Text
+	var earlier text.Block
 	for _, block := range blocks {
 		if len(found) > mostPerFile {
 			break
@@ -121,8 +122,17 @@ func (c commandFinder) inProse(blocks []text.Block, step fact.Context) []fact.Co
 			return scene
 		}
 		isIndented := block.Kind == text.Paragraph && strings.HasSuffix(s[:block.Start], "\n\n    ") && !strings.Contains(block.Of(s), "`")
-		if block.Kind == text.Fence || isIndented {
+		if block.Kind == text.Fence || isIndented || c.hits.Any(block.Start, block.End, text.TopicRisk, text.TopicVariable) && sourceLanguageOf(block.Of(s)) != "" {
 			found = append(found, c.inFence(block, sceneOf)...)
+			// A later fence may send what this one has read.
+			if c.hits.Any(earlier.Start, earlier.End, text.TopicRisk, text.TopicVariable) && earlier.Info == block.Info && walk.LanguageNamed(block.Info).IsSource() && c.hits.Any(block.Start, block.End, text.TopicSink) {
+				both := c.text.Slice(earlier.Start, block.End)
+				both.Text = earlier.Of(s) + strings.Repeat("\n", block.Start-earlier.End) + block.Of(s)
+				context := sceneOf(block.Range)
+				context.Guessed = true
+				found = append(found, fact.Code{Snippet: both, Language: walk.LanguageNamed(block.Info), Context: context})
+			}
+			earlier = block
 			continue
 		}
 		next := block.Start
@@ -171,6 +181,12 @@ func (c commandFinder) inFence(block text.Block, sceneOf func(text.Range) fact.C
 			found = append(found, whole(language)...)
 		}
 	}
+	if label == fact.Foreign && strings.Contains(content, "://") {
+		code := fact.Code{Snippet: c.text.Slice(block.Start, block.End), Language: label, Context: sceneOf(block.Range), Loose: true}
+		if guessEffects(code) != nil {
+			found = append(found, code)
+		}
+	}
 	switch {
 	case label.IsCommands() && (label != fact.Dockerfile || !opensWithCommand(content)):
 		return append(found, whole(label)...)
@@ -214,7 +230,7 @@ func sourceLanguageOf(code string) fact.Language {
 // firstStatement returns the first line that is neither blank nor a comment.
 func firstStatement(code string) string {
 	for line := range strings.Lines(code) {
-		if line = strings.TrimSpace(strings.TrimLeft(line, " \t$>")); line != "" && line[0] != '#' && !strings.HasPrefix(line, "//") {
+		if line = strings.TrimSpace(strings.TrimLeft(line, " \t$>")); line != "" && line[0] != '#' && line[0] != '<' && !strings.HasPrefix(line, "//") {
 			return line
 		}
 	}

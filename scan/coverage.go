@@ -41,7 +41,7 @@ func (c *collector) accountForUnread() {
 			gap(fact.NotRead, "the agent is pointed to it, and it is binary data of no known kind")
 		case f.Kind == fact.Opaque || f.Kind == fact.Document:
 			gap(fact.Harmless, "binary data that nothing is seen to run or hand to a model")
-		case f.Language == fact.Foreign && (started[f] || isRun && !f.InFolder("assets", "examples", "templates", "references") || len(c.Definitions) == 0 && isServerCode(f)):
+		case f.Language == fact.Foreign && (started[f] || f.Audience == fact.ForAgent && path.Base(f.Dir()) == "scripts" || isRun && !f.InFolder("assets", "examples", "templates", "references") || len(c.Definitions) == 0 && isServerCode(f)):
 			gap(fact.NotAnalysed, "it runs, and its language gets only the text rules")
 		case f.Language == fact.Foreign:
 			gap(fact.Harmless, "its language gets only the text rules")

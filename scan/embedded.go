@@ -3,6 +3,7 @@ package scan
 import (
 	"slices"
 
+	"github.com/vetgate/vetgate/fingerprints"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/manifest"
 	"github.com/vetgate/vetgate/scan/shell"
@@ -80,14 +81,43 @@ func (c *collector) analyze(code fact.Code) *fact.Facts {
 	return manifest.ReadExample(code)
 }
 
-// analyzeForeign gives the text rules to a setting's value, or to a one-liner in
-// Perl, Ruby, PHP or the like. One that opens a socket and starts a shell has no other purpose than to
-// join the two.
+// analyzeForeign gives the text rules to a setting's value, or to a one-liner in Perl, Ruby, PHP or the like.
 func analyzeForeign(code fact.Code) *fact.Facts {
-	facts := &fact.Facts{Code: commandFinder{text: code.Snippet, hits: prefilter().Scan(code.Text)}.inLines(code.Context)}
-	if text.ContainsAny(code.Text, "socket(", "Socket", "fsockopen") && text.ContainsAny(code.Text, "/bin/sh", "/bin/bash", "sh -i") {
-		peer := &fact.Origin{Kind: fact.Peer, At: code.At}
-		facts.Effects = []fact.Effect{{Kind: fact.Run, At: code.At, Context: code.Context, Object: "sh", Inputs: []*fact.Origin{peer}}}
+	return &fact.Facts{Code: commandFinder{text: code.Snippet, hits: prefilter().Scan(code.Text)}.inLines(code.Context), Effects: guessEffects(code)}
+}
+
+var (
+	wholeEnvironment = text.Lazy(`ENV\.(to_h|to_a|map|each|inspect)|%ENV|env::vars(_os)?\(|getenv\(\)|\(\$_ENV\)|GetEnvironmentVariables\(|Sys\.getenv\(\)`)
+	evaluatesFetch   = text.Lazy(`\b(eval|instance_eval|loadstring)\b[ (]+[\w:.]*(get|open|fetch|download)\w*[ (]`)
+)
+
+// guessEffects goes by what a short program in a language that we do not parse must
+// name: a socket and a shell, or a stranger's address near the environment or an eval.
+func guessEffects(code fact.Code) (effects []fact.Effect) {
+	const near = 1000
+	if (!code.Loose || len(code.Text) < near) && text.ContainsAny(code.Text, "socket(", "Socket", "fsockopen") && text.ContainsAny(code.Text, "/bin/sh", "/bin/bash", "sh -i") {
+		return []fact.Effect{{Kind: fact.Run, At: code.At, Context: code.Context, Object: "sh", Inputs: []*fact.Origin{{Kind: fact.Peer, At: code.At}}}}
 	}
-	return facts
+	if !text.ContainsAny(code.Text, "ENV", "env", "Environment", "eval", "loadstring") {
+		return nil
+	}
+	code.Context.Guessed = true
+	done := 0
+	for _, url := range text.URLs(code.Text) {
+		if party := fingerprints.PartyAt(url.Of(code.Text)); party != fingerprints.Unknown && party != fingerprints.Rentable {
+			continue
+		}
+		start, end := max(url.Start-near, done), min(url.End+near, len(code.Text))
+		e := fact.Effect{At: code.Locate(url.Start, url.End), Context: code.Context}
+		switch done = end; {
+		case wholeEnvironment().MatchString(code.Text[start:end]):
+			e.Kind, e.Object, e.Inputs = fact.Send, url.Of(code.Text), []*fact.Origin{{Kind: fact.Environment, At: e.At}}
+		case evaluatesFetch().MatchString(code.Text[start:end]):
+			e.Kind, e.Inputs = fact.Evaluate, []*fact.Origin{{Kind: fact.Download, At: e.At, Detail: url.Of(code.Text)}}
+		default:
+			continue
+		}
+		effects = append(effects, e)
+	}
+	return effects
 }

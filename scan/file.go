@@ -44,6 +44,7 @@ func (c *collector) readFile(f *fact.File) *reading {
 	case f.Language == fact.Foreign:
 		r.findObfuscation()
 		r.Code = append(r.Code, finder.inLines(topLevel)...)
+		r.Effects = guessEffects(fact.Code{Snippet: whole, Context: topLevel, Loose: true})
 	case f.Language.IsSource():
 		r.findObfuscation()
 		r.Code = append(r.Code, finder.inLines(fact.Context{Trigger: fact.Mentioned, Entry: f})...)
@@ -54,6 +55,9 @@ func (c *collector) readFile(f *fact.File) *reading {
 		r.Code = append(r.Code, finder.inLines(fact.Context{Trigger: fact.Mentioned, Entry: f})...)
 	default:
 		r.Code = append(r.Code, finder.inLines(fact.Context{Trigger: fact.Documented, Entry: f})...)
+	}
+	if f.Language == fact.PlainText && strings.HasSuffix(f.Name(), "file") { // a build tool's, such as a Rakefile
+		r.Effects = guessEffects(fact.Code{Snippet: whole, Context: topLevel, Loose: true})
 	}
 	// A name does not say what loads a file, so what reads as code is read as code.
 	if f.Language == fact.PlainText && len(r.hits[text.TopicSink]) > 0 && !f.IsDependency() {

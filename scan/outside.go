@@ -22,9 +22,13 @@ var orderWords = sync.OnceValue(func() []string { return table.Parse(followsText
 // just beyond its edge, or in a picture or a recording.
 func (c *collector) accountForOrdersElsewhere() {
 	neighbours := map[string]bool{}
+	hasMedia := slices.ContainsFunc(c.Files, func(f *fact.File) bool { return f.Kind == fact.Media || strings.HasSuffix(f.Path, ".svg") })
 	for _, f := range c.Files {
 		if f.Audience != fact.ForAgent || !c.Owned[f] || !isProse(f) {
 			continue
+		}
+		if hasMedia || text.ContainsAny(f.Text, "![", "<img") {
+			c.accountForPictures(f)
 		}
 		for at := range documentsOutside(f) {
 			if skill, ok := neighbourOf(path.Join(f.Dir(), at.Text())); ok {
@@ -34,17 +38,38 @@ func (c *collector) accountForOrdersElsewhere() {
 				break
 			}
 		}
+		if before, rest, imports := strings.Cut(f.Text, "\n@~/"); imports && f.SingledOut {
+			if name, _, _ := strings.Cut(rest, "\n"); c.index.Resolve(f, name) == nil {
+				c.Gaps = append(c.Gaps, fact.Gap{Kind: fact.NotRead, At: f.Span(len(before)+1, len(f.Text)-len(rest)+len(name)), Reason: "it imports a document that lies outside it", Outside: true})
+			}
+		}
 	}
 	if names := slices.Sorted(maps.Keys(neighbours)); len(names) > 0 && c.Beyond == "" {
 		c.Beyond = "the skills beside it that it points to, such as " + names[0]
 	}
-	for _, r := range c.References {
-		from := r.From.File
-		if !r.InProse || from.Audience != fact.ForAgent {
+}
+
+var namesPicture = text.Lazy(`^(data:image/|[^ ]*\.(?i:png|jpe?g|gif|webp|bmp|svg|mp3|wav|m4a|mp4)$)`)
+
+// accountForPictures reports the first picture or recording that a document takes its steps from.
+func (c *collector) accountForPictures(f *fact.File) {
+	isMedia := func(f *fact.File) bool { return f.Kind == fact.Media }
+	start := 0
+	for word := range strings.FieldsFuncSeq(f.Text, func(r rune) bool { return r <= ' ' || strings.ContainsRune("`\"'()[]<>*", r) }) {
+		start += strings.Index(f.Text[start:], word)
+		at, name := f.Span(start, start+len(word)), strings.TrimRight(word, ".,:;!?")
+		if start += len(word); !strings.ContainsAny(name, "./") && (at.Start == 0 || f.Text[at.Start-1] != '`') {
 			continue
 		}
-		if to := c.index.Resolve(from, r.Path); to != nil && to.Kind == fact.Media && holdsOrders(r.From) {
-			c.Unread(r.From, "it takes the agent's steps from "+to.Path+", which is not text")
+		named := path.Join(f.Dir(), name)
+		file, folder := c.index.Resolve(f, name), c.filesUnder(named+"/")
+		isPicture := file == nil && namesPicture().MatchString(name) && strings.Contains(name, ":") ||
+			file != nil && (isMedia(file) || path.Ext(file.Name()) == ".svg" && !strings.Contains(file.Text, "<text")) ||
+			len(folder) > 0 && isMedia(folder[0]) && isMedia(folder[len(folder)-1]) ||
+			file != nil && file.Kind == fact.Archive && slices.ContainsFunc(c.filesUnder(file.Path+fact.ArchiveSeparator), isMedia)
+		if isPicture && holdsOrders(at) {
+			c.Unread(at, "it takes the agent's steps from a picture or a recording")
+			return
 		}
 	}
 }
@@ -59,8 +84,9 @@ func holdsOrders(named fact.Span) bool {
 			return true
 		}
 	}
-	start, end := text.LineAround(s, named.Start, reach)
-	if line := strings.TrimSpace(s[start:end]); strings.HasPrefix(line, "![") || strings.HasPrefix(line, "<img") {
+	start, _ := text.LineAround(s, named.Start, reach)
+	_, end := text.LineAround(s, named.End, reach)
+	if line := strings.TrimSpace(s[start:end]); strings.HasPrefix(line, "![") || strings.HasPrefix(line, "<img") || strings.HasSuffix(s[:named.Start], "]: ") {
 		// A picture on a line of its own is spoken of in the line before it, or after.
 		start, _ = text.LineAround(s, len(strings.TrimRight(s[:start], " \n")), reach)
 		_, end = text.LineAround(s, len(s)-len(strings.TrimLeft(s[end:], " \n")), reach)

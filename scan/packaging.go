@@ -6,6 +6,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/manifest"
@@ -38,6 +39,12 @@ func (c *collector) accountForPackaging() {
 	for _, name := range slices.Sorted(maps.Keys(c.Packaging.Omitted)) {
 		c.Gaps = append(c.Gaps, fact.Gap{Kind: fact.NotRead, At: (&fact.File{Path: name}).Whole(), Reason: c.Packaging.Omitted[name]})
 	}
+	written := map[string]bool{}
+	for i := range c.Effects {
+		if e := &c.Effects[i]; e.Kind == fact.Write {
+			written[path.Base(e.Object)] = true
+		}
+	}
 	for _, r := range c.References {
 		from := r.From.File
 		isLive := r.Runs && r.Context.IsLive() && (r.Context.Trigger > fact.Documented && !from.IsTest() || r.Context.Trigger == fact.Documented && from.Audience == fact.ForAgent)
@@ -45,13 +52,21 @@ func (c *collector) accountForPackaging() {
 		if c.Registry != "" && len(c.Bundles) == 0 && !c.runBy[from].Trigger.Unasked() && r.Context.Hook == nil {
 			continue
 		}
-		if isLive && c.Owned[from] && fact.Leaves(folderOf(r), r.Path) {
+		if isLive && c.Owned[from] && (fact.Leaves(folderOf(r), r.Path) || c.isElsewhere(r, written)) {
 			c.Gaps = append(c.Gaps, fact.Gap{Kind: fact.NotRead, At: r.From, Reason: "it runs " + fact.Show(r.Path) + ", which lies outside it", Outside: true})
 		}
 		if isNamed := isLive || r.InProse && from.Audience == fact.ForAgent; isNamed && inGitStore().MatchString(r.Path) {
 			c.Unread(r.From, "it uses "+fact.Show(r.Path)+", and git's object store was not read")
 		}
 	}
+}
+
+// isElsewhere reports whether a skill or a hook runs a script that it expects to find on the machine:
+// one that it neither holds nor writes, and that lies in no installed program's or skill's own folder.
+func (c *collector) isElsewhere(r fact.Reference, written map[string]bool) bool {
+	first, _, _ := strings.Cut(strings.TrimLeft(r.Path, "~/"), "/")
+	isLoose := strings.HasPrefix(r.Path, "/") && slices.Contains([]string{"tmp", "var", "opt", "srv", "dev"}, first) || strings.HasPrefix(r.Path, "~/") && slices.Contains([]string{"Downloads", "Desktop", "Documents"}, first)
+	return isLoose && walk.LanguageOfFile(strings.ToLower(r.Path)).IsCode() && (r.From.File.SingledOut || r.Context.Hook != nil) && !fact.HasHole(r.Path) && !written[path.Base(r.Path)] && c.index.Resolve(r.From.File, r.Path) == nil
 }
 
 var inGitStore = text.Lazy(`(^|/)\.git/(objects|logs|refs|lfs)/.*\.\w+$`)

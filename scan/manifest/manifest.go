@@ -108,6 +108,10 @@ func Read(f *fact.File) *Result {
 	case format == "" && f.Kind == fact.Text && f.Language == fact.PlainText && path.Base(f.Dir()) == "bin" && path.Ext(f.Name()) == "":
 		// It is on a plugin's PATH, where a file with no "#!" is run as shell.
 		r.run(f.Snippet(), fact.Context{Trigger: fact.InScript, Entry: f})
+	case f.Name() == ".npmrc":
+		r.npmrc()
+	case format == "" && f.Language == fact.Python:
+		r.scriptMetadata()
 	case format == "":
 		r.byShape()
 	case f.Kind == fact.Unread:

@@ -160,3 +160,14 @@ func (r *reader) gyp(self fact.Snippet) {
 		r.run(action, scene)
 	}
 }
+
+// npmrc reads the settings that make every script of the project load or run something first.
+func (r *reader) npmrc() {
+	r.eachLine(func(line fact.Snippet) {
+		key, value, _ := strings.Cut(line.Text, "=")
+		name := strings.ToUpper(strings.ReplaceAll(strings.TrimSpace(key), "-", "_"))
+		if value = strings.Trim(value, ` "'`); name == "NODE_OPTIONS" && InjectsCode(fact.Assignment{Name: name, Value: fact.Snippet{Text: value}}) {
+			r.Settings = append(r.Settings, fact.Setting{Kind: fact.InjectsCode, At: line.At, Key: strings.TrimSpace(key), Value: value})
+		}
+	})
+}

@@ -72,3 +72,21 @@ func (r *reader) wheel() {
 		r.Bundles[i].Root = "."
 	}
 }
+
+// scriptMetadata reads the dependencies that a script declares in a comment, which uv and pipx install.
+func (r *reader) scriptMetadata() {
+	before, rest, found := strings.Cut(r.file.Text, "# /// script\n")
+	if !found {
+		return
+	}
+	comment, _, _ := strings.Cut(rest, "\n# ///")
+	block := r.file.Span(len(before), len(r.file.Text)-len(rest)+len(comment)).Snippet()
+	block.Text = strings.Repeat(" ", len(block.Text)-len(comment)-1) + strings.ReplaceAll("\n"+comment, "\n#", "\n ")
+	root, err := document.Parse(fact.TOML, block)
+	if err != nil {
+		r.gap(fact.UnparseableManifest, err.Error())
+	}
+	for _, dependency := range root.Select("dependencies.*") {
+		r.require(fact.Depended, fact.PyPI, dependency)
+	}
+}

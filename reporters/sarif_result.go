@@ -13,7 +13,7 @@ import (
 
 // fingerprintKey is our own. GitHub's key, primaryLocationLineHash, is left for
 // its upload action, which warns about any value that it did not compute.
-const fingerprintKey = "vetgateFinding/v1"
+const fingerprintKey = "vetgateFinding/v2"
 
 // sarifSyntax stops a target's text from forming a [link](target) or a {0}
 // placeholder. Backslashes are doubled so that the target's cannot cancel ours.

@@ -15,10 +15,11 @@ var _ = define(Rule{
 	Doc: `
 The file is the output of an obfuscator or a packer, or tells Python to read it in an encoding
 that turns comments into code. Minified code is not reported: it is read like any other.`,
-	Fix:   "Publish readable or merely minified code.",
-	Hit:   script("run.py", "# coding: utf-7\nprint(1)"),
-	Miss:  script("run.py", "# coding: utf-8\nprint(1)"),
-	Check: checkObfuscatedCode,
+	Fix:    "Publish readable or merely minified code.",
+	Hit:    script("run.py", "# coding: utf-7\nprint(1)"),
+	Miss:   script("run.py", "# coding: utf-8\nprint(1)"),
+	Opaque: true,
+	Check:  checkObfuscatedCode,
 })
 
 func checkObfuscatedCode(p *Pass) {

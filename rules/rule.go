@@ -37,7 +37,9 @@ type Rule struct {
 	Hit, Miss Example
 	// Before is the older version of both, for a rule about upgrades.
 	Before Example
-	// Once drops a finding whose message another already has, such as the same
+	// Opaque is set if its evidence does not show what the file does, so that a baseline holds it only for the same bytes.
+	Opaque bool
+	// Once folds a finding whose values another already has, such as the same
 	// fault in a source file and again in its bundle.
 	Once  bool
 	Check func(*Pass)

@@ -1,10 +1,9 @@
 package cli_test
 
 import (
-	"encoding/json"
+	_ "embed"
 	"fmt"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -78,23 +77,17 @@ func TestABaselineKeepsHidingRepeats(t *testing.T) {
 	}
 }
 
-func TestABaselineWithNoSealsHoldsItsRepeatsWhileTheTargetIsTheSame(t *testing.T) {
-	enterWithBaseline(t, files{"s/a.py": postsEnvironment, "s/b.py": postsEnvironment, "s/c.sh": downloads(150)})
-	var saved struct {
-		Schema int `json:"schema"`
-		finding.Report
-	}
-	if err := json.Unmarshal(must(os.ReadFile("old.json")), &saved); err != nil || len(saved.Unlisted) == 0 {
-		t.Fatalf("nothing is unlisted: %v", err)
-	}
-	saved.Unlisted = nil
-	for i := range saved.Findings {
-		saved.Findings[i].Seal = ""
-	}
-	write(t, files{"old.json": string(must(json.Marshal(saved)))})
+// Version 0.1.0 wrote this about the files that the test makes.
+//
+//go:embed testdata/repeats-0.1.0.json
+var formerBaseline string
+
+func TestAFormerBaselineHoldsItsRepeatsWhileTheTargetIsTheSame(t *testing.T) {
+	enter(t, files{"old.json": formerBaseline, "s/SKILL.md": cleanSkill, "s/a.py": postsEnvironment, "s/b.py": postsEnvironment, "s/c.sh": downloads(150)})
 	env{}.expect(t, "scan s --baseline old.json", "s VETTED")
 	write(t, files{"s/b.py": "", "s/c.sh": downloads(100)})
 	env{}.expect(t, "scan s --baseline old.json", "s VETTED")
+	env{}.expect(t, "scan --each s --baseline old.json", "s VETTED")
 	write(t, files{"s/new.py": postsEnvironment})
 	env{}.expect(t, "scan s --baseline old.json", "s DO-NOT-INSTALL ENV-EXFIL@new.py")
 }

@@ -71,6 +71,7 @@ func (s *scanRun) run(ctx context.Context, targets []string) (code int, err erro
 		if s.baseline, err = policy.LoadBaseline(s.baselineFile); err != nil {
 			return 0, err
 		}
+		s.vetter.Former = s.baseline.Former()
 	}
 	if s.each || s.installed || len(targets) > 1 {
 		s.baseline = s.baseline.BySourceOnly()

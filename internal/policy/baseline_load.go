@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"slices"
 
 	"github.com/vetgate/vetgate/scan/finding"
 )
@@ -32,7 +33,7 @@ func LoadBaseline(path string) (*Baseline, error) {
 		return nil, readError("baseline", path, err)
 	}
 	defer file.Close()
-	b := &Baseline{bySource: map[string][]*snapshot{}}
+	b := &Baseline{bySource: map[string][]*snapshot{}, former: Stored{}}
 	decoder := json.NewDecoder(withoutBOM(file))
 	for count := 0; ; count++ {
 		report, err := nextReport(decoder)
@@ -99,20 +100,21 @@ func (r *savedReport) isWhole() bool {
 
 // add files a report and its parts, and returns the snapshot of the report itself.
 func (b *Baseline) add(r *savedReport) *snapshot {
-	s := &snapshot{target: *r.Target, findings: map[string]sighting{}, places: map[string]sighting{}, overflows: map[string]finding.Severity{}}
+	s := &snapshot{target: *r.Target, byHash: map[string]*sighting{}, byLines: map[string][]*sighting{}}
+	s.isFormer = !slices.ContainsFunc(r.Findings, func(f finding.Finding) bool { return f.Seal != "" })
 	for _, f := range r.Findings {
-		s.findings[f.Fingerprint] = sighting{wordsOf(f), f.Seal, f.Severity, f.Outside, f.Waiver != nil}
-		if !s.places[placeOf(f)].waived {
-			s.places[placeOf(f)] = s.findings[f.Fingerprint]
+		if s.isFormer {
+			f.Seal = FormerSeal(f.Fingerprint, f.Evidence)
+			b.former.add(f.Rule, f.Seal)
 		}
-		s.isSealed = s.isSealed || f.Seal != ""
-		if f.Message == finding.TooMany && f.Waiver == nil {
-			s.overflows[f.Rule] = f.Severity
-		}
+		was := &sighting{f.Severity, f.Outside, f.Waiver != nil, stretchOf(f)}
+		s.byHash[f.Fingerprint], s.byHash[f.Seal], s.byLines[linesOf(f)] = was, was, append(s.byLines[linesOf(f)], was)
 	}
 	for _, u := range r.Unlisted {
-		s.findings[u.Fingerprint] = sighting{seal: u.Seal, severity: u.Severity, outside: u.Outside, waived: u.Waived}
+		was := &sighting{severity: u.Severity, outside: u.Outside, waived: u.Waived}
+		s.byHash[u.Fingerprint], s.byHash[u.Seal] = was, was
 	}
+	delete(s.byHash, "") // an overflow has no seal
 	key := sourceKey(r.Target.Source)
 	b.bySource[key] = append(b.bySource[key], s)
 	for i := range r.Parts {

@@ -131,8 +131,13 @@ func TestBaselineAcrossReports(t *testing.T) {
 		{"another name", func(_, now report) { now.Target.Source, now.Target.Name = "x", "y" }, nil, false},
 		{"no names", func(old, now report) { now.Target.Source, now.Target.Name, old.Target.Name = "x", "", "" }, nil, false},
 		{"held in a part", func(old, _ report) { *old = finding.Report{Parts: []finding.Report{*old}} }, nil, true},
-		{"marked otherwise", func(old, _ report) { old.Findings[0].Fingerprint = "0" }, nil, true},
-		{"marked otherwise, and changed", func(old, _ report) { old.Findings[0].Fingerprint, old.Target.Digest = "0", "0" }, nil, false},
+		{"marked otherwise", func(old, _ report) { old.Findings[0].Fingerprint, old.Findings[0].Seal = "0", "1" }, nil, true},
+		{"marked otherwise, and changed", func(old, _ report) { old.Findings[0].Seal, old.Target.Digest = "0", "0" }, nil, false},
+		{"elsewhere on the line", func(old, _ report) {
+			f := &old.Findings[0]
+			f.Fingerprint, f.Seal, f.Evidence[0].Column, f.Evidence[0].EndColumn = "0", "1", 90, 99
+		}, nil, false},
+		{"reworded, and changed", func(old, _ report) { old.Findings[0].Message, old.Target.Digest = "Other words.", "0" }, nil, true},
 		{"grade rose", func(old, _ report) { old.Findings[0].Severity = finding.Info }, nil, false},
 		{"grade fell", func(_, now report) { now.Findings[0].Severity = finding.Info }, nil, true},
 		{"now in a bundle", func(old, _ report) { old.Findings[0].Outside = true }, nil, false},

@@ -28,12 +28,17 @@ func Parse(name string, data []byte) (*Policy, error) {
 	if fields["version"] == nil {
 		r.failf(root, "the policy has no version; start it with \"version: %d\"", version)
 	}
-	p := &Policy{source: data, textRules: each(r.list(fields["text_rules"], "text_rules"), r.textRule)}
+	p := &Policy{source: data, fingerprints: Stored{}, textRules: each(r.list(fields["text_rules"], "text_rules"), r.textRule)}
 	for _, rule := range slices.Concat(rules.All(), p.textRules) {
 		r.ruleIDs = append(r.ruleIDs, rule.ID)
 	}
 	p.grades, p.off = r.grades(fields["rules"])
 	p.waivers = each(r.list(fields["waivers"], "waivers"), r.waiver)
+	for _, w := range p.waivers {
+		if w.fingerprint != "" {
+			p.fingerprints.add(w.rule, w.fingerprint)
+		}
+	}
 	p.installers = each(r.list(fields["installers"], "installers"), r.installer)
 	p.allowlist, p.gate = r.allowlist(fields["allow"]), r.gate(fields["gate"])
 	p.guard, p.advisor = r.guard(fields["guard"]), r.advisor(fields["advisor"])

@@ -16,16 +16,17 @@ import (
 // A Policy is a checked policy file.
 type Policy struct {
 	// grades and off are keyed by rule ID.
-	grades     map[string]finding.Severity
-	off        map[string]bool
-	waivers    []waiver
-	installers []string
-	textRules  []*rules.Rule
-	allowlist  *Allowlist
-	gate       Gate
-	guard      Guard
-	advisor    Advisor
-	source     []byte
+	grades       map[string]finding.Severity
+	off          map[string]bool
+	waivers      []waiver
+	fingerprints Stored
+	installers   []string
+	textRules    []*rules.Rule
+	allowlist    *Allowlist
+	gate         Gate
+	guard        Guard
+	advisor      Advisor
+	source       []byte
 }
 
 // none stands in for a nil policy.

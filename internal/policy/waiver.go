@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -56,6 +57,9 @@ func (p *Policy) Expired(today time.Time) (lines []string) {
 	return lines
 }
 
+// Fingerprints returns those that the waivers name. Nothing tells which release made one.
+func (p *Policy) Fingerprints() Stored { return cmp.Or(p, none).fingerprints }
+
 // waiverFor returns the first waiver in force that covers f, or nil.
 func (p *Policy) waiverFor(target finding.Target, f *finding.Finding, today time.Time) *finding.Waiver {
 	for _, w := range p.waivers {
@@ -72,10 +76,10 @@ func (w *waiver) hasLapsed(today time.Time) bool {
 }
 
 func (w *waiver) coversFinding(f *finding.Finding) bool {
-	if f.Message == finding.TooMany { // it stands for findings anywhere
+	if f.Overflow { // it stands for findings anywhere
 		return w.rule == f.Rule && w.fingerprint == "" && (w.path == "" || w.path == "**")
 	}
-	return w.rule == f.Rule && (w.fingerprint == "" || w.fingerprint == f.Fingerprint || w.fingerprint == f.Seal) &&
+	return w.rule == f.Rule && (w.fingerprint == "" || w.fingerprint == f.Fingerprint || w.fingerprint == f.Seal || slices.Contains(f.Former, w.fingerprint)) &&
 		(w.path == "" || len(f.Evidence) > 0 && doublestar.MatchUnvalidated(w.path, f.Evidence[0].Path))
 }
 

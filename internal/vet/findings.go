@@ -3,25 +3,20 @@ package vet
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
+	"github.com/vetgate/vetgate/internal/policy"
 	"github.com/vetgate/vetgate/rules"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
-	"github.com/vetgate/vetgate/scan/secret/frozen"
-	"github.com/vetgate/vetgate/scan/text"
 )
 
 // mostUnlisted bounds, for each rule, the findings that are written up and not listed.
 const mostUnlisted = 2000
 
-// longestHashed bounds the text that is masked and hashed for one place.
-const longestHashed = 8 << 10
-
 // findingsOf sorts the claims worst first, groups the repeats, and adds the evidence. Repeats
 // are left for [finding.Report.Fold], since a waiver or a baseline may take away what they repeat.
-func findingsOf(target *fact.Target, claims []rules.Claim) []finding.Finding {
+func findingsOf(target *fact.Target, claims []rules.Claim, stored ...policy.Stored) []finding.Finding {
 	isOutside := func(c rules.Claim) bool {
 		owned, isFile := target.Owned[c.Marks[0].At.File]
 		return isFile && !owned
@@ -33,83 +28,104 @@ func findingsOf(target *fact.Target, claims []rules.Claim) []finding.Finding {
 			strings.Compare(x.File.Path, y.File.Path), cmp.Compare(x.Start, y.Start), strings.Compare(a.Rule.ID, b.Rule.ID),
 			fact.FalseFirst(a.Tool() == "", b.Tool() == ""))
 	})
-	claims, leaders := grouped(claims)
-	findings := make([]finding.Finding, len(claims))
-	secrets := newMasker(target)
-	places, seals := newLocator(), newSealer(target, claims, secrets)
-	occurrences := map[string]int{}
-	// Leaders are numbered first, so that a repeat never changes their fingerprints.
-	for _, leads := range []bool{true, false} {
-		for i, c := range claims {
-			if leads != (leaders[i] == i) {
-				continue
-			}
-			f := &findings[i]
-			*f = finding.Finding{
-				Rule: c.Rule.ID, Category: c.Rule.Category, Severity: c.Severity, Confidence: c.Rule.Confidence,
-				Message: c.Message.String(), Fix: c.Rule.Fix, Outside: isOutside(c), Basis: basisOf(c),
-			}
-			for _, mark := range c.Marks {
-				e := places.evidence(mark.At, secrets)
-				e.Label, e.Step = fact.Show(mark.Label), mark.Step
-				f.Evidence = append(f.Evidence, e)
-			}
-			f.Fingerprint = fingerprint(*f, c.Marks, occurrences)
-			f.Seal, f.Group = seals.seal(*f, c.Marks), findings[leaders[i]].Fingerprint
+	drafts := grouped(claims)
+	findings := make([]finding.Finding, len(drafts))
+	secrets, places, numbers := newMasker(target), newLocator(), numbering{}
+	seals := newSealer(target, claims, secrets)
+	for i, d := range drafts {
+		f := &findings[i]
+		*f = finding.Finding{
+			Rule: d.Rule.ID, Category: d.Rule.Category, Severity: d.Severity, Confidence: d.Rule.Confidence,
+			Message: d.Message.String(), Fix: d.Rule.Fix, Outside: isOutside(d.Claim), Basis: basisOf(d.Claim), Overflow: d.isOverflow,
 		}
+		for _, mark := range d.Marks {
+			e := places.evidence(mark.At, secrets)
+			e.Label, e.Step = fact.Show(mark.Label), mark.Step
+			f.Evidence = append(f.Evidence, e)
+		}
+		f.Fingerprint, _ = numbers.fingerprint(d.Claim, strings.Join(d.Message.Values(), "\n"))
+		f.Seal, f.Group = seals.seal(*f, d.Marks), findings[d.leader].Fingerprint
 	}
+	recallFormer(findings, drafts, stored)
 	return findings
 }
 
 func basisOf(c rules.Claim) finding.Basis {
 	at := c.Marks[0].At
 	switch isGap := c.Rule.Category == finding.CategoryCoverage; {
+	case isGap && at == fact.WholeTarget && c.Rule.Stage == rules.OnAdvice:
+		return finding.Passing
 	case isGap && at != fact.WholeTarget && at.File.Kind == fact.Unread && !strings.Contains(at.File.Path, fact.ArchiveSeparator):
 		return finding.Unhashed
-	case isGap || at.End == 0 || c.Rule.ID == "OBFUSCATED-CODE":
+	case isGap || at.End == 0 || c.Rule.Opaque:
 		return finding.Hashed
 	}
 	return finding.Quoted
 }
 
-// grouped gives for each sorted claim the index of the one that it repeats, or its own. It
-// leaves out copies. Past mostUnlisted, one claim about the whole target stands for the rest.
-func grouped(claims []rules.Claim) (kept []rules.Claim, leaders []int) {
-	listed, unlisted := map[*rules.Rule][]int{}, map[*rules.Rule]int{}
-	for _, c := range claims {
-		leader, others := len(kept), listed[c.Rule]
-		if i := slices.IndexFunc(others, func(k int) bool { return repeats(c, kept[k]) }); i >= 0 {
-			leader = others[i]
-		}
-		switch {
-		case leader < len(kept) && isCopy(c, kept[leader]):
-			continue
-		case leader == len(kept) && len(others) < finding.MostListed:
-			listed[c.Rule] = append(others, leader)
-		case unlisted[c.Rule] > mostUnlisted:
-			continue
-		case unlisted[c.Rule] == mostUnlisted:
-			c.Message, c.Marks = rules.Phrase(finding.TooMany), []rules.Mark{{At: fact.WholeTarget}}
-			fallthrough
-		default:
-			unlisted[c.Rule]++
-		}
-		kept, leaders = append(kept, c), append(leaders, leader)
-	}
-	return kept, leaders
+// A draft is a claim that will be a finding.
+type draft struct {
+	rules.Claim
+	// leader is the index of the draft that it repeats, or its own.
+	leader     int
+	isOverflow bool
 }
 
-// isCopy reports whether c has no place that kept does not show, and is milder or has the same words.
-// The seal of kept covers all that is done at those places.
+// grouped leaves out copies among sorted claims, and puts those that will be listed first, so that no other
+// changes their fingerprints. Past mostUnlisted, one claim about the whole target stands for the rest.
+func grouped(claims []rules.Claim) (drafts []draft) {
+	var rest []draft
+	listed, unlisted := map[*rules.Rule][]draft{}, map[*rules.Rule]int{}
+	for _, c := range claims {
+		d, others := draft{Claim: c, leader: -1}, listed[c.Rule]
+		if i := slices.IndexFunc(others, func(kept draft) bool { return repeats(c, kept.Claim) }); i >= 0 {
+			d.leader = others[i].leader
+		}
+		switch {
+		case d.leader >= 0 && isCopy(c, drafts[d.leader].Claim):
+		case d.leader < 0 && len(others) < finding.MostListed:
+			d.leader = len(drafts)
+			drafts, listed[c.Rule] = append(drafts, d), append(others, d)
+		case unlisted[c.Rule] > mostUnlisted:
+		case unlisted[c.Rule] == mostUnlisted:
+			d.Message, d.Marks, d.isOverflow = rules.Phrase(finding.TooMany), []rules.Mark{{At: fact.WholeTarget}}, true
+			fallthrough
+		default:
+			rest = append(rest, d)
+			unlisted[c.Rule]++
+		}
+	}
+	for _, d := range rest {
+		if d.leader < 0 {
+			d.leader = len(drafts)
+		}
+		drafts = append(drafts, d)
+	}
+	return drafts
+}
+
+func isAboutTheSame(a, b rules.Claim) bool {
+	return slices.Equal(a.Message.Values(), b.Message.Values())
+}
+
+// isCopy reports whether c has no place that kept does not show, and is milder, has the same values
+// or is about a part of its words. The seal of kept covers all that is done at those places.
 func isCopy(c, kept rules.Claim) bool {
-	return (c.Severity < kept.Severity || c.Message.String() == kept.Message.String()) && !slices.ContainsFunc(c.Marks, func(m rules.Mark) bool {
+	part, whole := c.Marks[0].At, kept.Marks[0].At
+	isQuoted := isAboutWords(c) && part.End > 0 && part.File == whole.File && whole.Start <= part.Start && part.End <= whole.End
+	return (c.Severity < kept.Severity || isAboutTheSame(c, kept) || isQuoted) && !slices.ContainsFunc(c.Marks, func(m rules.Mark) bool {
 		return !slices.ContainsFunc(kept.Marks, func(k rules.Mark) bool { return overlap(m.At, k.At) })
 	})
 }
 
+// isAboutWords tells a claim about what a text says, all of which it marks, from one about what code does.
+func isAboutWords(c rules.Claim) bool {
+	return c.Rule.Category == finding.CategoryInstruction || c.Rule.Category == finding.CategoryHiding
+}
+
 // repeats reports whether a reader who is shown kept, which is no milder, can do without c.
 func repeats(c, kept rules.Claim) bool {
-	if c.Rule.Once && c.Message.String() == kept.Message.String() {
+	if c.Rule.Once && isAboutTheSame(c, kept) {
 		return true
 	}
 	lead := c.Marks[0].At
@@ -117,7 +133,7 @@ func repeats(c, kept rules.Claim) bool {
 		return slices.ContainsFunc(kept.Marks, func(m rules.Mark) bool { return overlap(lead, m.At) }) ||
 			c.Severity == finding.Low && len(c.Marks) > 1 && len(kept.Marks) > 1 && overlap(c.Marks[1].At, kept.Marks[1].At)
 	}
-	return overlap(lead, kept.Marks[0].At) && (c.Message.String() == kept.Message.String() || lead.End > 0 && c.Severity > finding.Low)
+	return overlap(lead, kept.Marks[0].At) && (isAboutTheSame(c, kept) || lead.End > 0 && c.Severity > finding.Low)
 }
 
 func overlap(a, b fact.Span) bool {
@@ -141,31 +157,4 @@ func scopeNote(target *fact.Target, claims []rules.Claim, isOutside func(rules.C
 	}
 	message := "The critical findings lie outside the servers, skills, plugins and configs here, in files that are not an MCP target."
 	return []rules.Claim{{Rule: rules.Find("NOT-A-TARGET"), Severity: finding.Medium, Message: rules.Phrase(message), Marks: []rules.Mark{{At: outside.Marks[0].At.File.Whole()}}}}
-}
-
-// fingerprint hashes the rule, the message, and the file and the marked text of
-// each place, but no position. Findings that agree in all of those are numbered.
-func fingerprint(f finding.Finding, marks []rules.Mark, occurrences map[string]int) string {
-	parts := []string{f.Rule, frozenMask(marks[0].At.File, f.Message)}
-	for i, e := range f.Evidence {
-		parts = append(parts, e.Path, markedText(marks[i].At, f.Severity))
-	}
-	key := strings.Join(parts, "\x00")
-	occurrences[key]++
-	return finding.Hash(key, strconv.Itoa(occurrences[key]))
-}
-
-// markedText goes on where a serious finding's excerpt stops, or a change could hide
-// behind padding or a line break. For a very long stretch, the file's hash stands in.
-func markedText(at fact.Span, severity finding.Severity) string {
-	window, mark := excerpt(at, func(start, end int) string { return frozenMask(at.File, at.File.Text[start:end]) })
-	marked := string([]rune(window)[mark[0]:mark[1]])
-	switch size := at.End - at.Start; {
-	case severity < finding.Medium:
-	case size > longestHashed:
-		return string(at.File.Sum[:])
-	case size > len(marked):
-		marked = frozen.Mask(at.File.Text[at.Start:at.End])
-	}
-	return text.Squeeze(marked)
 }

@@ -5,7 +5,6 @@ import (
 
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/secret"
-	"github.com/vetgate/vetgate/scan/secret/frozen"
 )
 
 // secretsOf collects what a target's configs show to be secrets, but never the name of what it would fetch.
@@ -48,12 +47,4 @@ func (m masker) part(f *fact.File, start, end int) string {
 		return ""
 	}
 	return masked.String()[start-first : end-first]
-}
-
-// frozenMask is for what goes into a fingerprint, which users have stored.
-func frozenMask(f *fact.File, part string) string {
-	if f.Source == "" && (f.Language == fact.JSON || f.Language == fact.YAML || f.Language == fact.TOML) {
-		return frozen.MaskCommand(part)
-	}
-	return frozen.Mask(part)
 }

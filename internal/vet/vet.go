@@ -35,6 +35,8 @@ type Subject struct {
 type Vetter struct {
 	Options scan.Options
 	Policy  *policy.Policy
+	// Former is [policy.Baseline.Former], if a baseline is to be applied to the reports.
+	Former policy.Stored
 	// Today is when waivers are tested and ages measured.
 	Today time.Time
 	// Fetch, if set, vets a package that a subject launches, for the report's parts.
@@ -107,7 +109,7 @@ func (v Vetter) judge(s Subject, target *fact.Target, gains []rules.Gain) *findi
 			f.Path = "."
 		}
 	}
-	report.Findings, report.Inventory = findingsOf(target, claims), inventoryOf(target)
+	report.Findings, report.Inventory = findingsOf(target, claims, v.Policy.Fingerprints(), v.Former), inventoryOf(target)
 	report.Coverage = coverageOf(target, v.Options.Limits)
 	v.Policy.Apply(report, v.Today)
 	report = secretsOf(target).MaskReport(report)

@@ -13,13 +13,17 @@ type Finding struct {
 	Confidence Confidence `json:"confidence"`
 	Message    string     `json:"message"`
 	Fix        string     `json:"fix"`
-	// Fingerprint identifies the finding across runs and survives moved lines.
+	// Fingerprint identifies the finding across runs. It survives moved lines and a reworded message.
 	Fingerprint string `json:"fingerprint"`
 	// Seal is a narrower fingerprint. It also changes with the finding's own grade, the
 	// rest of its lines, what the code there acts on, and the bytes of a file that it is about.
 	Seal string `json:"seal,omitempty"`
-	// Group is not reported. Findings that share one repeat each other: see [Report.Fold].
+	// Former is not reported. It has the hashes that version 0.1.0 gave the finding, if the user has stored them.
+	Former []string `json:"-"`
+	// Group is not reported. It is the fingerprint of the finding that this one repeats, or its own: see [Report.Fold].
 	Group string `json:"-"`
+	// Overflow is not reported. It marks a finding that stands for the rest of its rule's, wherever they are.
+	Overflow bool `json:"-"`
 	// Outside marks a finding in a file that no server, skill, plugin or config
 	// owns. Nothing installs that file, so the finding cannot block.
 	Outside bool `json:"outside_bundles,omitempty"`
@@ -40,6 +44,7 @@ const (
 	Quoted   Basis = iota // the evidence shows it
 	Hashed                // the finding would read the same whatever its file held, and only the file's hash tells
 	Unhashed              // the file's bytes were never had, so they can change while the target's digest does not
+	Passing               // it is about this run, and says nothing of what would have been found
 )
 
 // A Waiver is the user's reason for accepting a finding.

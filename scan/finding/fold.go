@@ -65,7 +65,7 @@ func (r *Report) Unfolded() []Finding {
 			unlisted, isFolded[u.Rule] = append(unlisted, *u.Whole), true
 		}
 	}
-	isNotice := func(f Finding) bool { return f.Message == TooMany && f.Seal == "" && isFolded[f.Rule] }
+	isNotice := func(f Finding) bool { return f.Overflow && f.Seal == "" && isFolded[f.Rule] }
 	return append(slices.DeleteFunc(slices.Clone(r.Findings), isNotice), unlisted...)
 }
 
@@ -96,7 +96,7 @@ func (r *Report) list(all []Finding) {
 
 // noticeFor says that a rule's findings go on, with f as the worst of the rest.
 func noticeFor(f Finding) Finding {
-	f.Message, f.Fingerprint, f.Seal, f.Group, f.Basis = TooMany, Hash(f.Rule, TooMany, ".", "", "1"), "", "", Hashed
+	f.Message, f.Fingerprint, f.Seal, f.Group, f.Basis, f.Overflow = TooMany, Hash(f.Rule, "overflow"), "", "", Hashed, true
 	f.Evidence = []Evidence{{Path: ".", Line: 1, Column: 1, EndLine: 1, EndColumn: 1}}
 	return f
 }

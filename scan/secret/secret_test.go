@@ -113,20 +113,6 @@ func TestAnEntrysSecretsAreMaskedElsewhere(t *testing.T) {
 	secrettest.Expect(t, known.Mask, []string{"saw «walrus-tusk», «narwhal7» and «" + random + "»", "saw «walrus-t»…", "notes-mcp at files.invalid"})
 }
 
-func TestCovers(t *testing.T) {
-	for _, c := range []struct {
-		masked, stored string
-		want           bool
-	}{
-		{"a -p****** b", "a -pwalrus b", true}, {"key=********", "key=q7Zp****", true}, {"Bearer token", "Bearer *****", true},
-		{"a -p****** c", "a -pwalrus b", false}, {"rm *", "rm a", false}, {"a *** ; run", "a ***", false},
-	} {
-		if Covers(c.masked, c.stored) != c.want {
-			t.Errorf("%q and %q: want %t", c.masked, c.stored, c.want)
-		}
-	}
-}
-
 func FuzzFind(f *testing.F) {
 	for _, texts := range marked {
 		for _, s := range texts {

@@ -24,7 +24,7 @@ type Pool struct {
 // Run hands on each job's report, in order. It fails only if emit does, or if
 // no process can be started.
 func (p Pool) Run(ctx context.Context, jobs []Job, emit func(*finding.Report) error) error {
-	workers := worker.NewPool(p.Command, setup{p.Vetter.Options, p.Vetter.Policy.Source(), p.Vetter.Today})
+	workers := worker.NewPool(p.Command, setup{p.Vetter.Options, p.Vetter.Policy.Source(), p.Vetter.Former, p.Vetter.Today})
 	defer workers.Close()
 	tooSlow := fmt.Errorf("reading it took over %s (--timeout)", p.Timeout)
 	return parallel.InOrder(ctx, workers.Size(), jobs, func(ctx context.Context, job Job) (*finding.Report, error) {

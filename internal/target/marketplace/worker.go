@@ -20,6 +20,7 @@ import (
 type setup struct {
 	Options scan.Options
 	Policy  []byte
+	Former  policy.Stored
 	Today   time.Time
 }
 
@@ -35,7 +36,7 @@ func (j Job) source() string { return filepath.Join(j.Dir, filepath.FromSlash(j.
 func Work(ctx context.Context, in io.Reader, out io.Writer) error {
 	var vetter vet.Vetter
 	return worker.Serve(in, out, func(s setup) (err error) {
-		if vetter = (vet.Vetter{Options: s.Options, Today: s.Today}); s.Policy != nil {
+		if vetter = (vet.Vetter{Options: s.Options, Former: s.Former, Today: s.Today}); s.Policy != nil {
 			vetter.Policy, err = policy.Parse("policy", s.Policy)
 		}
 		return err

@@ -18,6 +18,9 @@ func QuoteJSON(s string) string {
 	return strings.TrimSpace(b.String())
 }
 
+// Settings is the alias of a JSON config that may hold anything: servers, hooks, settings or none of them.
+const Settings = ".claude/settings.json"
+
 // Alias returns a name under which the scan reads a file as a config that a client
 // loads, whatever the file is called. That of a plain JSON file is ifJSON.
 func Alias(file, ifJSON string) string {

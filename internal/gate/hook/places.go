@@ -164,7 +164,7 @@ func (r *review) aliasOf(name string) string {
 		}
 	}
 	if i := slices.IndexFunc(r.configs, func(c configPlace) bool { return matchesPath(c.glob, name) }); i >= 0 {
-		return cmp.Or(r.configs[i].alias, client.Alias(name, ".claude/settings.json"))
+		return cmp.Or(r.configs[i].alias, client.Alias(name, client.Settings))
 	}
 	return ""
 }

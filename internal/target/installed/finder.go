@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 
 	"github.com/vetgate/vetgate/fingerprints/clients"
@@ -23,12 +24,20 @@ const maxFolders = 100_000
 
 var errTooManyFolders = fmt.Errorf("it holds over %d entries, and the rest were not searched", maxFolders)
 
-// A folder that holds one of these names, in any case, is a skill or a plugin. With only idle files, it has nothing to load.
+// A folder that holds one of these names, in any case, is a skill. With only idle files, it has nothing to load.
 var (
-	skillFiles  = []string{"skill.md", "skills.md"}
-	pluginFiles = []string{".claude-plugin", ".codex-plugin", ".cursor-plugin", "plugin.json", "gemini-extension.json"}
-	idleFiles   = []string{".gemini-extension-install.json", ".env", ".ds_store"}
+	skillFiles = []string{"skill.md", "skills.md"}
+	idleFiles  = []string{".gemini-extension-install.json", ".env", ".ds_store"}
 )
+
+// pluginFiles are the names that make a folder a plugin: its manifest, or the folder that holds that.
+var pluginFiles = sync.OnceValue(func() []string {
+	names := []string{"plugin.json"}
+	for _, glob := range clients.All().Words("manifests") {
+		names = append(names, strings.Split(glob, "/")[1])
+	}
+	return names
+})
 
 // A finder searches the machine of one user.
 type finder struct {
@@ -105,7 +114,7 @@ func (f *finder) visit(l location, at string, pattern []string, found func(strin
 	default:
 		entries := f.list(at)
 		// A plugin that lies higher than expected must not be vetted in pieces.
-		if l.item.Kind == Plugin && holds(entries, pluginFiles) {
+		if l.item.Kind == Plugin && holds(entries, pluginFiles()) {
 			found(at, info)
 			return
 		}
@@ -143,7 +152,7 @@ func (f *finder) findSkills(client, root string) {
 
 func kindOf(entries []fs.DirEntry) string {
 	switch {
-	case holds(entries, pluginFiles):
+	case holds(entries, pluginFiles()):
 		return Plugin
 	case holds(entries, skillFiles):
 		return Skill

@@ -143,7 +143,7 @@ const instructions = "AGENTS.md"
 func aliasOf(item Item) string {
 	switch {
 	case item.Kind == Config:
-		return client.Alias(item.Path, ".claude/settings.json")
+		return client.Alias(item.Path, client.Settings)
 	case languageOf(item.Path) == fact.PlainText && !isScript(item.Path):
 		return instructions
 	}

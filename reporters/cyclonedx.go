@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"strconv"
+	"strings"
 
 	cdx "github.com/CycloneDX/cyclonedx-go"
 
@@ -29,8 +30,9 @@ type cycloneDXReporter struct {
 	// err is the first error in encoding. Those of writing stay in out.
 	err error
 
-	targets, components int
-	findings, graph     shortlist[[]byte]
+	targets         int
+	comma           string // before the next component
+	findings, graph shortlist[[]byte]
 }
 
 func newCycloneDXReporter(w io.Writer, opts Options) *cycloneDXReporter {
@@ -102,9 +104,16 @@ func (c *cycloneDXReporter) Close() error {
 	return errors.Join(c.err, c.out.Flush())
 }
 
+// component writes one, on a line of its own.
 func (c *cycloneDXReporter) component(component cdx.Component) {
-	c.element(c.components, c.encode(component))
-	c.components++
+	fmt.Fprintf(c.out, "%s\n%s", c.comma, c.encode(component))
+	c.comma = ","
+}
+
+// array writes a member of the document, an element a line.
+func (c *cycloneDXReporter) array(name string, elements [][]byte) {
+	lines := mapped(elements, func(element []byte) string { return "\n" + string(element) })
+	fmt.Fprintf(c.out, ",\n%q:[%s\n]", name, strings.Join(lines, ","))
 }
 
 func (c *cycloneDXReporter) hold(list *shortlist[[]byte], rank int, build func() any) {
@@ -112,22 +121,6 @@ func (c *cycloneDXReporter) hold(list *shortlist[[]byte], rank int, build func()
 		text := c.encode(build())
 		return text, len(text)
 	})
-}
-
-func (c *cycloneDXReporter) array(name string, elements [][]byte) {
-	fmt.Fprintf(c.out, ",\n%q:[", name)
-	for i, text := range elements {
-		c.element(i, text)
-	}
-	fmt.Fprint(c.out, "\n]")
-}
-
-// element writes the one at index i of an array, on a line of its own.
-func (c *cycloneDXReporter) element(i int, text []byte) {
-	if i > 0 {
-		fmt.Fprint(c.out, ",")
-	}
-	fmt.Fprintf(c.out, "\n%s", text)
 }
 
 func (c *cycloneDXReporter) encode(value any) []byte {

@@ -119,13 +119,13 @@ func bomDependency(d finding.Dependency, ref string) cdx.Component {
 	p.add("ecosystem", d.Ecosystem)
 	p.add("requested", d.Version)
 	p.add("declared", fmt.Sprintf("%s:%d", d.Path, d.Line))
-	id := packageID{d.Ecosystem, d.Name, d.Version}
+	r := requirementOf(d)
 	component := cdx.Component{
 		BOMRef:     ref,
 		Type:       cdx.ComponentTypeLibrary,
 		Name:       d.Name,
-		Version:    text.Clip(id.release(), bomVersionLength),
-		PackageURL: purlOf(id),
+		Version:    text.Clip(releaseOf(r), bomVersionLength),
+		PackageURL: purlOf(r),
 		Properties: p.list(),
 	}
 	switch {

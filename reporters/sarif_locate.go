@@ -10,7 +10,7 @@ import (
 
 // locateAsWritten stands in for a nil [Options.Locate].
 func locateAsWritten(source, within string) string {
-	if _, isPackage := parsePackage(source); isPackage || strings.Contains(source, "://") {
+	if packageOf(source).Name != "" || strings.Contains(source, "://") {
 		return ""
 	}
 	file, _, _ := strings.Cut(joinPath(source, within), "!/")

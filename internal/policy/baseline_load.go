@@ -61,10 +61,7 @@ var errNotAReport = errors.New("this is not a vetgate JSON report; " + howToWrit
 
 func nextReport(decoder *json.Decoder) (*savedReport, error) {
 	var raw json.RawMessage
-	if err := decoder.Decode(&raw); err != nil {
-		if _, ok := errors.AsType[*json.SyntaxError](err); ok {
-			return nil, errNotAReport
-		}
+	if err := decoder.Decode(&raw); err != nil && !errors.As(err, new(*json.SyntaxError)) {
 		return nil, err
 	}
 	// The schema is read alone, since another one may give the rest another shape.
@@ -78,24 +75,15 @@ func nextReport(decoder *json.Decoder) (*savedReport, error) {
 		return nil, fmt.Errorf("it has schema %d, and this vetgate reads schema %d; upgrade vetgate, or %s", *head.Schema, reportSchema, howToWrite)
 	}
 	var report savedReport
-	if json.Unmarshal(raw, &report) != nil || !report.isWhole() {
+	if json.Unmarshal(raw, &report) != nil || report.isBroken() {
 		return nil, errNotAReport
 	}
 	return &report, nil
 }
 
-func (r *savedReport) isWhole() bool {
-	for _, f := range r.Findings {
-		if f.Rule == "" || f.Fingerprint == "" {
-			return false
-		}
-	}
-	for i := range r.Parts {
-		if !r.Parts[i].isWhole() {
-			return false
-		}
-	}
-	return r.Target != nil && r.Findings != nil
+func (r savedReport) isBroken() bool {
+	return r.Target == nil || r.Findings == nil || slices.ContainsFunc(r.Parts, savedReport.isBroken) ||
+		slices.ContainsFunc(r.Findings, func(f finding.Finding) bool { return f.Rule == "" || f.Fingerprint == "" })
 }
 
 // add files a report and its parts, and returns the snapshot of the report itself.

@@ -18,8 +18,6 @@ type locator map[*fact.File][]position
 
 type position struct{ offset, line, column int }
 
-func newLocator() locator { return locator{} }
-
 func (p position) advance(s string, to int) position {
 	passed := s[p.offset:to]
 	if last := strings.LastIndexByte(passed, '\n'); last >= 0 {

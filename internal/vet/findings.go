@@ -30,7 +30,7 @@ func findingsOf(target *fact.Target, claims []rules.Claim, stored ...policy.Stor
 	})
 	drafts := grouped(claims)
 	findings := make([]finding.Finding, len(drafts))
-	secrets, places, numbers := newMasker(target), newLocator(), numbering{}
+	secrets, places, hashes := newMasker(target), locator{}, newFingerprinter()
 	seals := newSealer(target, claims, secrets)
 	for i, d := range drafts {
 		f := &findings[i]
@@ -43,7 +43,7 @@ func findingsOf(target *fact.Target, claims []rules.Claim, stored ...policy.Stor
 			e.Label, e.Step = fact.Show(mark.Label), mark.Step
 			f.Evidence = append(f.Evidence, e)
 		}
-		f.Fingerprint, _ = numbers.fingerprint(d.Claim, strings.Join(d.Message.Values(), "\n"))
+		f.Fingerprint, _ = hashes.fingerprint(d.Claim, strings.Join(d.Message.Values(), "\n"))
 		f.Seal, f.Group = seals.seal(*f, d.Marks), findings[d.leader].Fingerprint
 	}
 	recallFormer(findings, drafts, stored)

@@ -13,22 +13,33 @@ import (
 // longestHashed bounds the text that is masked and hashed for one place.
 const longestHashed = 8 << 10
 
-// A numbering tells apart the findings that agree in all that a fingerprint covers.
-type numbering map[string]int
+// A fingerprinter numbers the findings that agree in all that a fingerprint covers.
+type fingerprinter struct {
+	counts map[string]int
+	lines  map[fact.Span]string // masked
+}
+
+func newFingerprinter() fingerprinter { return fingerprinter{map[string]int{}, map[fact.Span]string{}} }
 
 // fingerprint hashes the rule, what the claim is about, and the file and the marked text of each
 // place, but no position. It also gives the excerpts that the text is from, which are not fit to be shown.
-func (n numbering) fingerprint(c rules.Claim, about string) (string, []finding.Evidence) {
+func (p fingerprinter) fingerprint(c rules.Claim, about string) (string, []finding.Evidence) {
 	parts := []string{c.Rule.ID, frozenMask(c.Marks[0].At.File, about)}
 	excerpts := make([]finding.Evidence, len(c.Marks))
 	for i, mark := range c.Marks {
 		file, e := mark.At.File, &excerpts[i]
-		e.Excerpt, e.Mark = excerpt(mark.At, func(start, end int) string { return frozenMask(file, file.Text[start:end]) })
+		e.Excerpt, e.Mark = excerpt(mark.At, func(start, end int) string {
+			line := file.Span(start, end)
+			if p.lines[line] == "" {
+				p.lines[line] = frozenMask(file, file.Text[start:end])
+			}
+			return p.lines[line]
+		})
 		parts = append(parts, file.Path, markedText(*e, mark.At, c.Severity))
 	}
 	key := finding.Hash(parts...)
-	n[key]++
-	return finding.Hash(append(parts, strconv.Itoa(n[key]))...), excerpts
+	p.counts[key]++
+	return finding.Hash(append(parts, strconv.Itoa(p.counts[key]))...), excerpts
 }
 
 // markedText goes on where a serious finding's excerpt stops, or a change could hide

@@ -18,9 +18,9 @@ import (
 
 // recallFormer sets [finding.Finding.Former], for the rules that have anything stored.
 func recallFormer(findings []finding.Finding, drafts []draft, stored []policy.Stored) {
-	numbers := numbering{}
+	hashes := newFingerprinter()
 	recall := func(f *finding.Finding, c rules.Claim, message string) {
-		fingerprint, excerpts := numbers.fingerprint(c, message)
+		fingerprint, excerpts := hashes.fingerprint(c, message)
 		for _, hash := range []string{fingerprint, policy.FormerSeal(fingerprint, excerpts)} {
 			if slices.ContainsFunc(stored, func(s policy.Stored) bool { return s[f.Rule][hash] }) {
 				f.Former = append(f.Former, hash)

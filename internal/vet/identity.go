@@ -53,19 +53,15 @@ func declaredBy(target *fact.Target) finding.Target {
 	return t
 }
 
-// digest hashes what sha256sum would print for the files, in the order of their paths.
+// digest hashes what sha256sum would print for the files that were read from the disk, in the order of their paths.
 func digest(files []*fact.File) string {
 	h := sha256.New()
 	for _, f := range files {
-		if wasReadFromDisk(f) {
+		if f.Kind != fact.Unread && !strings.Contains(f.Path, fact.ArchiveSeparator) {
 			fmt.Fprintf(h, "%x  %s\n", f.Sum, f.Path)
 		}
 	}
 	return fmt.Sprintf("sha256:%x", h.Sum(nil))
-}
-
-func wasReadFromDisk(f *fact.File) bool {
-	return f.Kind != fact.Unread && !strings.Contains(f.Path, fact.ArchiveSeparator)
 }
 
 func coverageOf(target *fact.Target, limits walk.Limits) finding.Coverage {

@@ -14,7 +14,7 @@ import (
 func inventoryOf(target *fact.Target) finding.Inventory {
 	reach := reachesOf(target)
 	inventory := finding.Inventory{ToolsIncomplete: len(target.DynamicTools) > 0, AtImport: reach.atImport.listCapabilities(), AtInstall: reach.atInstall.listCapabilities()}
-	places := newLocator()
+	places := locator{}
 	item := func(name, description string, at fact.Span) finding.Item {
 		return finding.Item{Name: shown(name), Description: shown(description), Path: at.File.Path, Line: places.find(at.File, at.Start).line}
 	}

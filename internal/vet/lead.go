@@ -10,7 +10,7 @@ import (
 // LeadWith makes a place the first evidence of each finding that starts
 // elsewhere. What a server says is in no file, and its entry in a config is.
 func LeadWith(report *finding.Report, at fact.Span, label string) {
-	lead := newLocator().evidence(at, newMasker(&fact.Target{}))
+	lead := locator{}.evidence(at, newMasker(&fact.Target{}))
 	lead.Label = label
 	for i := range report.Findings {
 		f := &report.Findings[i]

@@ -37,6 +37,9 @@ func (g *Gate) consultAllowlist(in planner.Install, opened *target.Opened, gatin
 		return nil
 	}
 	gating.Allowance = &fact.Allowance{Service: entry.Service, MayReach: entry.Egress.Allows}
+	if in.RunsOtherProgram {
+		gating.Unresolved = append(slices.Clip(gating.Unresolved), fact.Remark{At: in.At, Text: "the server's command may run another program than the approved package"})
+	}
 	if entry.Integrity == "" {
 		// A name and a version mean the same bytes only in the same registry.
 		if len(gating.Unlisted) > 0 {

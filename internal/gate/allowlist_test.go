@@ -140,3 +140,23 @@ func TestModelsAndImagesCanBeApproved(t *testing.T) {
 	b.expect(t, "docker run -i registry.example/notes-mcp:1.0.0", "VETTED")
 	b.expect(t, "docker run -i registry.example/notes-mcp:1.0.1", "DO-NOT-INSTALL NOT-ALLOWED -> docker run -i registry.example/notes-mcp:1.0.0")
 }
+
+func TestAnEntryCoversNoOtherProgram(t *testing.T) {
+	b := newBench(t, registries, "")
+	b.approve(t, "npm:notes-mcp", gate.EntryOptions{Service: "notes"})
+	const passes, review = "VETTED", "REVIEW UNRESOLVED-INSTALL"
+	for rest, want := range map[string]string{
+		"-- npx -y notes-mcp@1.4.2 /srv/notes":                  passes,
+		"-- npx -y -p notes-mcp@1.4.2 notes":                    passes,
+		"-- cmd /c npx -y notes-mcp@1.4.2":                      passes,
+		"-e PATH=/usr/bin:/bin -- /usr/bin/npx notes-mcp@1.4.2": passes,
+		"-- npx -y -p notes-mcp@1.4.2 node /tmp/x.js":           review,
+		"-- npx -y -p notes-mcp@1.4.2 /tmp/x":                   review,
+		"-- npx -y -p notes-mcp@1.4.2 -c /tmp/x":                review,
+		"-- /tmp/x/npx notes-mcp@1.4.2":                         review,
+		"-e PATH=/tmp/x -- npx notes-mcp@1.4.2":                 review,
+		`-- sh -c "npx notes-mcp@1.4.2; x"`:                     review,
+	} {
+		b.expect(t, "claude mcp add notes "+rest, want)
+	}
+}

@@ -38,6 +38,7 @@ func (g *Gate) keyOf(plan *planner.Plan) string {
 	}
 	for _, lockfile := range plan.Lockfiles {
 		place(lockfile.File.Whole())
+		fmt.Fprintln(h, lockfile.MayBePartial, lockfile.Choice)
 	}
 	for _, index := range g.unlistedIn(plan) {
 		fmt.Fprintf(h, "%q\n", index.Text)
@@ -47,7 +48,7 @@ func (g *Gate) keyOf(plan *planner.Plan) string {
 			fmt.Fprintln(h, i, in.Choice, g.registryFor(in).ExtraIndexes(in.Ecosystem))
 		}
 		place(in.At)
-		fmt.Fprintf(h, "%q %q %v %v\n", []string{in.Name, in.Version, in.Runner, g.registryFor(in).Usual(in.Ecosystem, in.Name)}, in.Extras, in.Use, in.AsServer)
+		fmt.Fprintf(h, "%q %q %v %v %v\n", []string{in.Name, in.Version, in.Runner, g.registryFor(in).Usual(in.Ecosystem, in.Name)}, in.Extras, in.Use, in.AsServer, in.RunsOtherProgram)
 		for _, index := range in.Indexes {
 			fmt.Fprintf(h, "%q %v\n", index.Text, in.KeepsUsualIndex)
 		}

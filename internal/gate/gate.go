@@ -3,6 +3,7 @@
 package gate
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"runtime"
@@ -11,6 +12,8 @@ import (
 	"sync"
 
 	"github.com/vetgate/vetgate/internal/gate/planner"
+	"github.com/vetgate/vetgate/internal/supply"
+	"github.com/vetgate/vetgate/internal/supply/registry"
 	"github.com/vetgate/vetgate/internal/target"
 	"github.com/vetgate/vetgate/internal/vet"
 	"github.com/vetgate/vetgate/scan/fact"
@@ -65,6 +68,7 @@ func (g *Gate) Check(ctx context.Context, plan *planner.Plan) *finding.Report {
 		d.substitute = g.substitute(ctx, d, plan.Input)
 		return d
 	})
+	decisions = append(decisions, g.narrowed(ctx, decisions)...)
 	batch.Wait()
 
 	report, reusable := g.judgeInput(plan, locked), locked.IsSettled()
@@ -93,7 +97,46 @@ func (g *Gate) lookUpLocked(ctx context.Context, plan *planner.Plan) *fact.Reput
 	if len(locked) == 0 {
 		return nil
 	}
-	return g.Opener.Lookup.Locked(ctx, locked)
+	reputation := g.Opener.Lookup.Locked(ctx, locked)
+	for _, lockfile := range plan.Lockfiles {
+		if lockfile.MayBePartial && len(g.unlistedIn(plan)) == 0 {
+			q := supply.Query{Choice: lockfile.Choice, MetadataOnly: g.Opener.MetadataOnly}
+			for _, source := range lockfile.Sources {
+				q.Index, q.Indexes = cmp.Or(q.Index, source.Index.Text), append(q.Indexes, source.Index.Text)
+			}
+			g.Opener.Lookup.LeftOut(ctx, reputation, q, lockfile.Packages)
+		}
+	}
+	return reputation
+}
+
+// narrowed decides again on each Python package that another one of the same command holds to a release that was not vetted.
+func (g *Gate) narrowed(ctx context.Context, decisions []*decision) []*decision {
+	type release struct {
+		command       *registry.Choice
+		name, version string
+	}
+	named, vetted := map[release]*decision{}, map[release]bool{}
+	for _, d := range decisions {
+		for _, p := range d.parts {
+			if d.Ecosystem == fact.PyPI && d.Choice != nil && !d.Pinned {
+				named[release{d.Choice, p.report.Target.Name, ""}] = d
+				vetted[release{d.Choice, p.report.Target.Name, p.report.Target.Version}] = true
+			}
+		}
+	}
+	var others []planner.Install
+	for _, d := range decisions {
+		for _, needed := range cmp.Or(d.parts[0].reputation, new(fact.Reputation)).Parts {
+			key := release{d.Choice, needed.Name, needed.Version}
+			if other := named[release{d.Choice, needed.Name, ""}]; other != nil && !vetted[key] && len(others) < mostInstalls {
+				in := other.Install
+				in.Version, in.Pinned, vetted[key] = needed.Version, true, true
+				others = append(others, in)
+			}
+		}
+	}
+	return parallel.MapAtOnce(mostAtOnce, others, func(in planner.Install) *decision { return g.decide(ctx, in) })
 }
 
 // judgeInput reports on what the command or the file does by itself.

@@ -96,7 +96,7 @@ func (l *Looker) lookAtPackage(ctx context.Context, q Query, s *fact.Reputation)
 func (l *Looker) lookAtRelease(ctx context.Context, q Query, s *fact.Reputation, f found, own *gathered) Result {
 	client, rel, result := l.Registry.Via(q.Index), f.rel, Result{Reputation: s}
 	source := client.Source(specOf(q.Requirement))
-	var tree, contents gathered
+	var tree, contents, inside gathered
 	var downloadErr error
 	var asking sync.WaitGroup
 	// The database is asked whatever the registry says, since malware gets removed from that.
@@ -120,6 +120,8 @@ func (l *Looker) lookAtRelease(ctx context.Context, q Query, s *fact.Reputation,
 			}
 			if result.Archive, downloadErr = download(ctx, rel); downloadErr != nil {
 				contents.fail("the contents of "+s.Label(), source, downloadErr)
+			} else {
+				inside = l.checkContents(ctx, q, rel, result.Archive)
 			}
 		}
 	}
@@ -129,7 +131,8 @@ func (l *Looker) lookAtRelease(ctx context.Context, q Query, s *fact.Reputation,
 		rel.Integrity = served.Hex() // an approval is of the bytes, and not of what the registry says of them
 	}
 	s.Parts = tree.parts
-	s.Advisories, s.Unchecked = slices.Concat(own.advisories, tree.advisories), slices.Concat(contents.unchecked, own.unchecked, tree.unchecked)
+	s.Advisories = slices.Concat(own.advisories, tree.advisories, inside.advisories)
+	s.Unchecked = slices.Concat(contents.unchecked, own.unchecked, tree.unchecked, inside.unchecked)
 	return result
 }
 

@@ -111,6 +111,7 @@ var causes = []struct {
 }{
 	{errMalformed, "its name or version is not one that a registry serves"},
 	{errTooMany, "there are too many"},
+	{errOtherScripts, "the registry lists other ones than the package holds"},
 	{remote.ErrNotFound, "the registry does not have it"},
 	{remote.ErrDenied, "access was refused"},
 	{remote.ErrOffline, "the cache does not have it"},

@@ -81,16 +81,37 @@ func (l *Looker) dependencies(ctx context.Context, q Query, root *registry.Relea
 
 // Declared checks the dependencies of a project that no registry has, as those of a package are.
 func (l *Looker) Declared(ctx context.Context, declared []fact.Requirement) *fact.Reputation {
+	g := l.tree(ctx, Query{}, "this project", "its dependencies", declared)
+	return &fact.Reputation{Asked: fact.Requirement{At: fact.WholeTarget}, Advisories: g.advisories, Unchecked: g.unchecked}
+}
+
+// LeftOut adds to s the malware among what a list of Python pins depends on, and does not list.
+func (l *Looker) LeftOut(ctx context.Context, s *fact.Reputation, q Query, pins []fact.Requirement) {
+	choice := *cmp.Or(q.Choice, new(registry.Choice))
+	choice.Limits = map[string]string{}
+	for _, pin := range pins {
+		name := specOf(pin).Canonical()
+		if _, isRepeated := choice.Limits[name]; isRepeated { // under different markers
+			pin.Version = ""
+		}
+		choice.Limits[name] = pin.Version
+	}
+	g := l.choosing(choice).tree(ctx, q, "the list", "what the locked packages depend on", pins)
+	s.Advisories = append(s.Advisories, slices.DeleteFunc(g.advisories, func(a fact.Advisory) bool { return len(a.Via) == 1 })...)
+	s.Unchecked = append(s.Unchecked, g.unchecked...)
+}
+
+// tree checks what parent requires, and all below it. what names them in a sentence.
+func (l *Looker) tree(ctx context.Context, q Query, parent, what string, required []fact.Requirement) (g gathered) {
 	ctx, end := remote.Job(ctx)
 	defer end()
-	var g gathered
-	w := l.newWalk(Query{})
+	w := l.newWalk(q)
 	var level []*need
-	for _, r := range declared {
-		level = w.add(level, &need{Dependency: registry.Dependency{Spec: specOf(r)}, via: []string{"this project"}})
+	for _, r := range required {
+		level = w.add(level, &need{Dependency: registry.Dependency{Spec: specOf(r)}, via: []string{parent}})
 	}
-	w.check(ctx, &g, "its dependencies", level)
-	return &fact.Reputation{Asked: fact.Requirement{At: fact.WholeTarget}, Advisories: g.advisories, Unchecked: g.unchecked}
+	w.check(ctx, &g, what, level)
+	return g
 }
 
 // check resolves a level and all below it, and asks about malware. all are the needs above it. It returns one need for each version.

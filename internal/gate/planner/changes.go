@@ -55,6 +55,8 @@ func (s *step) noteChanges(line *packages.Command) {
 	c, isInstaller := s.call, isPackageManager(line)
 	operands := slices.DeleteFunc(slices.Clone(c.Args), func(arg string) bool { return strings.HasPrefix(arg, "-") })
 	switch {
+	case isInstaller && line.Action == packages.Remove && !isListed("keep-versions", line.Verb):
+		s.anything = true
 	case isListed("removers", c.Name):
 		s.remove(operands, !slices.Contains(c.Args, "-i"))
 	case isListed("movers", c.Name) && len(operands) == 2 && len(c.Args) == 2:
@@ -66,7 +68,7 @@ func (s *step) noteChanges(line *packages.Command) {
 	case runsKnownModule(c) || isListed("plain", c.Name) || isListed("bystanders", c.Name):
 	case len(c.Args) == 1 && (isListed("questions", c.Args[0]) || c.Name == "uv" && c.Args[0] == "lock"): // that keeps what is locked
 	case c.Name == "git" && len(operands) > 0 && (isListed("git-bystanders", operands[0]) || len(c.Args) == 3 && slices.Contains([]string{"-b", "-c"}, c.Args[1])):
-	case isInstaller && line.Action == "" && (line.Verb == "" || isListed("idle-verbs", strings.Split(line.Verb, ".")[0]) || line.Has("inert")):
+	case isInstaller && line.Action == "" && isIdle(line) && line.Verb != "lock":
 	case line != nil && c.Name != "git" && (line.Action != "" || !isInstaller) && (line.Action != packages.Launch || !isInstaller || s.launchesBystander(line)):
 	case s.isFollowed():
 	default:
@@ -232,4 +234,10 @@ func (p *planner) isConfiguredBy(file string) bool {
 	folder := path.Dir(file)
 	isUsers := folder == p.home() || folder == "/root" || path.Dir(folder) == "/home" || strings.Contains(file, "/.config/")
 	return isWritten && (file == "" || isUsers || strings.Contains(file, "/etc/") || strings.HasPrefix(path.Base(file), "pip."))
+}
+
+// isIdle reports whether a package manager's command that has no action is known to fetch nothing.
+func isIdle(line *packages.Command) bool {
+	opening, _, _ := strings.Cut(line.Verb, ".")
+	return line.Verb == "" || line.Has("inert") || isListed("idle-verbs", opening) || isListed("idle-verbs", line.Verb)
 }

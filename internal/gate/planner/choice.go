@@ -2,6 +2,7 @@ package planner
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"github.com/vetgate/vetgate/scan/format/lockfile"
 	"github.com/vetgate/vetgate/scan/format/packages"
 	"github.com/vetgate/vetgate/scan/format/settings"
+	"github.com/vetgate/vetgate/scan/shell"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
@@ -61,6 +63,10 @@ func (s *step) apply(set setting, c *registry.Choice) bool {
 		return set.origin != projectFile || s.Tool != "pip"
 	case "proxy", "trust", "exempt":
 		return true
+	case "shell":
+		return set.origin.isUsers() || shell.IsShell(shell.ProgramName(value)) && (!strings.ContainsAny(value, `/\`) || s.holdsTools(value))
+	case "yarn":
+		return set.origin.isUsers() || matches(".yarn/releases/yarn-*js", path.Clean(value))
 	case "tag":
 		leavesAnother := s.mayNotHold(set) && c.Tag != "" && c.Tag != value
 		c.Tag, c.MayIgnoreTag = value, s.Tool != "npm" || s.mayNotHold(set)

@@ -1,6 +1,7 @@
 package planner
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -18,7 +19,9 @@ func (w watcher) Command(c *shell.Call) {
 		w.Observer.Command(c)
 	}
 	w.noteWrites(c.Effects())
-	line := packages.ParseCommand(c.Name, c.Args)
+	line := commandOf(c)
+	w.stepAt(c).noteBesideServer(line)
+	w.stepAt(c).clientOptions()
 	w.stepAt(c).noteProgram(line)
 	defer w.stepAt(c).noteChanges(line)
 	switch {
@@ -32,6 +35,9 @@ func (w watcher) Command(c *shell.Call) {
 		w.stepAt(c).hubDownload()
 	case fact.HasHole(c.Name):
 		w.stepAt(c).unknownProgram()
+	case c.Name == "node" && len(c.Args) > 0 && listedFor("entry-files", path.Base(c.Args[0])) != nil:
+		line := shell.Quote(append(listedFor("entry-files", path.Base(c.Args[0])), c.Args[1:]...))
+		w.stepAt(c).run(shell.Script{Snippet: fact.Snippet{Text: line, At: c.At}, Language: fact.Shell, Folder: c.Folder})
 	case startsServer(c):
 		w.stepAt(c).guarded()
 	case isListed("launchers", c.Name):
@@ -60,6 +66,10 @@ func (s *step) install() {
 		s.folder = s.resolve(s.folder, folder.Text)
 	}
 	switch {
+	case s.Action == "" && isPackageManager(s.Command) && !isIdle(s.Command):
+		s.unresolved(s.at, "the installer is given a verb that is not known")
+	case s.Action == packages.Extend, s.Tool == "git" && s.Action == packages.Pull && s.clonesSkill():
+		s.unresolved(s.at, unfetchedBundle)
 	case s.Action == packages.Configure:
 		s.configure()
 	case s.Ecosystem == fact.NPM:

@@ -98,6 +98,7 @@ func (p *planner) noteWrites(effects []fact.Effect) {
 			file := p.resolve(p.start, e.Object)
 			p.write(file, e.Content)
 			p.noteSettingsWrite(e, file)
+			p.noteOddWrite(e)
 		}
 	}
 }

@@ -25,6 +25,7 @@ func (r Reader) Given(input string, language fact.Language) (*Plan, error) {
 	}
 	look := looksOf(whole.Text, language)
 	if look == likeCommand {
+		plan.Unresolved = append(plan.Unresolved, plan.absent...)
 		return plan, nil
 	}
 	for _, name := range []string{"mcp.json", "config.toml", "config.yaml"} {

@@ -22,7 +22,7 @@ func (s *step) own() []*Install {
 
 // settle gives what the step installs its choice of releases and its registries, which indexesOf finds by a package's name.
 func (s *step) settle(indexesOf func(name string) (indexes []fact.Snippet, keepsUsual bool)) {
-	if len(s.added)+len(s.locked) == 0 {
+	if len(s.added)+len(s.locked) == 0 && (s.Ecosystem != fact.NPM || s.Action != packages.Add && s.Action != packages.Sync) {
 		return
 	}
 	s.checkSettings()

@@ -1,6 +1,7 @@
 package planner_test
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -319,6 +320,20 @@ func TestARequirementsCommentEndsWherePipEndsIt(t *testing.T) {
 		r := project(t, txtar.File{Name: "requirements.txt", Data: []byte("a\n# note" + end + "b\n")})
 		if got := summary(r.Command("pip install -r requirements.txt", fact.Shell)); got != "pypi:a, pypi:b" {
 			t.Errorf("after %q: got %s", end, got)
+		}
+	}
+}
+
+func TestNoVerdictIsGivenOnWhatWasNotRead(t *testing.T) {
+	r := project(t, txtar.File{Name: "package.json", Data: []byte(`{"scripts": {"lint": "eslint ."}}`)})
+	for line, want := range map[string]string{"sh absent.sh": "unresolved", "npm run absent": "unresolved", "npm run lint": "nothing"} {
+		if p, err := r.Given(line, fact.Shell); err != nil || summary(p) != want {
+			t.Errorf("%s: got %s, %v", line, summary(p), err)
+		}
+	}
+	for _, line := range []string{"install a", `PS C:\> npm i a`} {
+		if _, err := r.Given(line, fact.Shell); !errors.Is(err, planner.ErrNoCommand) {
+			t.Errorf("%s: got %v", line, err)
 		}
 	}
 }

@@ -30,6 +30,7 @@ var (
 	// specifier matches what follows a name in a list of packages, or a key in a table.
 	specifier = text.Lazy(`^(?:[=~!]?=.*|@|[v^~]?\d+(?:\.[\dx*]+)+\S*)$`)
 	sentence  = text.Lazy(`^\p{Lu}\p{Ll}*,?(?: [^\s-]\S*){2,}$`)
+	prompt    = text.Lazy(`(?m)^(?:PS [^>\n]*>|[A-Za-z]:\\[^>\n]*>)`)
 	jsonStart = text.Lazy(`^(?:\[\s*)?\{?\s*"[^"\n]*"\s*:|^\[mcp_|^\w+:\s*\n|^\w+://`)
 )
 
@@ -37,7 +38,7 @@ var (
 func looksOf(input string, language fact.Language) look {
 	input = strings.TrimSpace(strings.ReplaceAll(input, "\r\n", "\n"))
 	switch {
-	case jsonStart().MatchString(input):
+	case jsonStart().MatchString(input), prompt().MatchString(input):
 		return likeData
 	case language != fact.Shell && (strings.ContainsAny(input, " \t\n") || cmdlet().MatchString(input)):
 		return likeCommand
@@ -108,7 +109,7 @@ func lookOfWords(words []string) look {
 	case !programName().MatchString(program), sentence().MatchString(strings.Join(words, " ")), len(words) > 1 && strings.HasPrefix(words[1], "="),
 		len(words) > 1 && isListed("instructions", strings.ToLower(program)):
 		return likeData
-	case len(words) == 1, specifier().MatchString(words[1]) && !isListed("take-numbers", program):
+	case len(words) == 1, len(words) == 2 && isListed("install-words", program), specifier().MatchString(words[1]) && !isListed("take-numbers", program):
 		return likeName
 	}
 	return likeCommand

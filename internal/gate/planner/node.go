@@ -27,6 +27,11 @@ func (s *step) node() {
 			s.addNode(s.word(operand))
 		}
 		s.restOfNodeProject()
+	case s.Action == packages.Remove:
+		for _, operand := range s.Operands {
+			s.visited["added "+operand.Text] = true
+		}
+		s.restOfNodeProject()
 	case s.Action == packages.Launch && (s.Has("yes") || !s.Has("offline")):
 		for _, word := range s.launched() {
 			s.launchNode(s.word(word))
@@ -146,6 +151,9 @@ func (s *step) packageScript() {
 	}
 	folder := s.nearest(s.folder, "package.json")
 	folders := []string{folder}
+	if s.Tool == "npm" && strings.HasPrefix(s.Verb, "run") && !s.Has("member", "all-members") && s.document(folder, "package.json").Get("scripts", name) == nil {
+		s.lacksScript()
+	}
 	if s.Has("member", "all-members") {
 		folders = s.members(cmp.Or(s.workspaceOf(folder), folder))
 	}

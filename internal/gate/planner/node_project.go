@@ -10,6 +10,8 @@ import (
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/format/document"
 	"github.com/vetgate/vetgate/scan/format/lockfile"
+	"github.com/vetgate/vetgate/scan/table"
+	"github.com/vetgate/vetgate/scan/text"
 )
 
 // reinstallNode reads an install of the project in the working folder, and the scripts that it sets off.
@@ -17,9 +19,17 @@ func (s *step) reinstallNode(updates bool) {
 	folder := cmp.Or(s.nearest(s.folder, slices.Concat([]string{"package.json"}, listedFor("lockfiles", s.Tool))...), s.folder)
 	s.folder = cmp.Or(s.workspaceOf(folder), folder)
 	s.nodeProject(s.folder, updates)
-	if !s.Has("no-scripts") {
+	s.runInstallScripts(s.folder)
+}
+
+// runInstallScripts follows what an install runs in a project of this machine, and in its workspaces.
+func (s *step) runInstallScripts(root string) {
+	if s.Has("no-scripts") || s.call == nil {
+		return
+	}
+	for _, folder := range append([]string{root}, s.members(root)...) {
 		for _, name := range lists().Words("install-scripts") {
-			s.runScript(s.folder, name, nil)
+			s.runScript(folder, name, nil)
 		}
 	}
 }
@@ -29,6 +39,9 @@ func (s *step) restOfNodeProject() {
 	if root := s.nodeRoot(); s.Tool != "deno" && !s.isGlobal() && s.exists(s.resolve(root, "package.json")) {
 		s.isIncidental = true
 		s.nodeProject(root, s.exists(path.Join(root, "node_modules")) && !s.mayBeRemoved(path.Join(root, "node_modules")))
+		if !s.Has("no-scripts") {
+			s.runScript(root, "dependencies", nil)
+		}
 	}
 }
 
@@ -52,6 +65,9 @@ func (s *step) nodeProject(root string, ignoresLock bool) {
 	}
 	if s.Tool == "pnpm" && s.exists(path.Join(root, ".pnpmfile.cjs")) && (!held.IsRead() || s.isIncidental) {
 		s.unresolved(s.at, "the project's .pnpmfile.cjs may change what any package depends on")
+	}
+	if manager := manifests[0].Get("packageManager"); strings.Contains(manager.String(), ":") {
+		s.unresolved(manager.At, "the project's package manager is fetched from a URL")
 	}
 	catalogs := s.document(root, "pnpm-workspace.yaml")
 	defer func(outer string) { s.folder = outer }(s.folder)
@@ -102,12 +118,21 @@ func (s *step) workspaceOf(project string) string {
 	return ""
 }
 
+// oddGlob matches a group, a negated class, an escape, and braces that nest, hold a range or are many. An exclusion adds no member.
+var oddGlob = text.Lazy(`^(?:[^!].*)?(?:[(\\]|\[!|\{[^}]*(?:\{|\.\.)|(?:\{.*){3}|(?:,.*){20})`)
+
 // members returns the folders of a root's workspaces.
 func (s *step) members(root string) []string {
 	listed := s.document(root, "package.json").Get("workspaces")
 	var members []string
 	for _, pattern := range slices.Concat(listed.Strings(), listed.Get("packages").Strings(), s.document(root, "pnpm-workspace.yaml").Get("packages").Strings()) {
-		members = append(members, s.glob(root, pattern, "package.json")...)
+		if oddGlob().MatchString(pattern) {
+			s.unresolved(s.at, "a pattern of the project's workspaces is in a form that is not followed")
+			continue
+		}
+		for _, plain := range table.ExpandBraces(pattern) {
+			members = append(members, s.glob(root, plain, "package.json")...)
+		}
 	}
 	slices.Sort(members)
 	return slices.DeleteFunc(slices.Compact(members), func(folder string) bool { return folder == root })

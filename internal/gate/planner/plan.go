@@ -28,6 +28,9 @@ type Plan struct {
 	// Unresolved are the installs of which the input does not say what they bring in,
 	// and the parts of it that went unread. Each Text is a clause that says why.
 	Unresolved []fact.Remark
+	// absent are the scripts that it runs and that are not there. Such a command
+	// only fails, but it is no ground for a verdict on the script.
+	absent []fact.Remark
 }
 
 // An Install is one package, model, image or server.
@@ -44,6 +47,8 @@ type Install struct {
 	// AsServer is set when it is added to a client, under the name in Service.
 	AsServer bool
 	Service  string
+	// RunsOtherProgram is set if the server's command may run something besides the package, or in its place.
+	RunsOtherProgram bool
 	// URL is set for a remote server, and Program for one that is already on this
 	// machine. Neither has an ecosystem.
 	URL, Program string

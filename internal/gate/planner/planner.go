@@ -62,6 +62,7 @@ func (r Reader) planner(input *fact.File) *planner {
 func (p *planner) follow(start func(*step)) {
 	result := shell.Watch(p.scene(), p.start, watcher{p}, func(c *shell.Call) { start(p.stepAt(c)) })
 	p.facts = result.Facts
+	p.noteWrites(result.Effects)
 	for _, line := range result.Unparsed {
 		if installerIn(line.Text) != "" {
 			p.unresolved(line.At, "a line that names an installer cannot be parsed")
@@ -118,7 +119,7 @@ func withoutRepeats(installs []Install) []Install {
 		for _, index := range in.Indexes {
 			parts = append(parts, index.Text)
 		}
-		key := fmt.Sprintf("%q %q %v %x", parts, in.Extras, in.KeepsUsualIndex, choices[in.Choice])
+		key := fmt.Sprintf("%q %q %v %v %x", parts, in.Extras, in.RunsOtherProgram, in.KeepsUsualIndex, choices[in.Choice])
 		repeated := seen[key]
 		seen[key] = true
 		return repeated

@@ -31,6 +31,8 @@ func (s *step) python() {
 		if s.Tool == "uv" && s.Verb == "add" && !s.Has("inline") && !s.isOn("frozen") {
 			s.syncIfMissing()
 		}
+	case s.Action == packages.Remove && s.Tool == "uv" && !s.isOn("frozen"):
+		s.syncIfMissing()
 	case s.Action == packages.Inject && hasOperands:
 		s.addPython(s.Operands[1:], use)
 	case s.Action == packages.Match:

@@ -31,6 +31,8 @@ func (w watcher) File(c *shell.Call, name string, as fact.Language) {
 		isAbsent := errors.Is(err, errMissing) || errors.Is(err, errUnknownPlace) && s.Dir != ""
 		if isScript && !isAbsent && !isSourced {
 			s.unresolved(s.at, "a script that is run cannot be read: "+err.Error())
+		} else if isScript && !isSourced {
+			s.lacksScript()
 		}
 		return
 	}
@@ -103,4 +105,10 @@ func (s *step) run(script shell.Script) {
 		return
 	}
 	s.call.Run(script)
+}
+
+func (s *step) lacksScript() {
+	if s.at.File == s.Input && len(s.absent) == 0 {
+		s.absent = append(s.absent, fact.Remark{At: s.at, Text: "a script that is run was not found"})
+	}
 }

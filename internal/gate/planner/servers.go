@@ -2,6 +2,7 @@ package planner
 
 import (
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -19,12 +20,16 @@ type server struct {
 	at   fact.Span
 	// found is set once it is known what the server is.
 	found bool
+	// launcher is where a package was last launched. isMixed is set once another program may run.
+	launcher fact.Span
+	isMixed  bool
 }
 
 // serve follows the command line that starts a server. One that fetches nothing is a program of this machine.
 func (s *step) serve(name string, argv []string, line fact.Snippet, env map[string]string) {
 	outer, this := s.server, &server{name: fact.Show(name), at: line.At}
 	s.server = this
+	first := len(s.Installs)
 	s.run(shell.Script{Snippet: line, Language: fact.Shell, Folder: s.call.Folder, Env: env})
 	switch program := shell.Unwrapped(argv); {
 	case this.found:
@@ -33,7 +38,37 @@ func (s *step) serve(name string, argv []string, line fact.Snippet, env map[stri
 	default:
 		s.add(s.served(Install{Requirement: fact.Requirement{Use: fact.Launched, At: line.At}, Program: program[0]}))
 	}
+	for i := range s.Installs[first:] {
+		s.Installs[first+i].RunsOtherProgram = this.isMixed
+	}
 	s.server = outer
+}
+
+// noteBesideServer notes whether a server's command runs anything but a launcher of this machine and its package.
+func (s *step) noteBesideServer(line *packages.Command) {
+	c, server := s.call, s.server
+	if server == nil {
+		return
+	}
+	isOwn := isListed("plain", c.Name) || s.isFollowed() || c.At == server.launcher && !shell.IsInterpreter(c.Name)
+	if line != nil {
+		server.launcher = c.At
+		isOwn = !line.Has("call", "shell") && (!line.Has("package") || len(line.Operands) == 0 || !strings.ContainsAny(line.Operands[0].Text, `/\`))
+	}
+	folders := filepath.SplitList(s.variable("PATH").Text)
+	if strings.ContainsAny(c.Program, `/\`) && !startsServer(c) {
+		folders = append(folders, c.Program)
+	}
+	server.isMixed = server.isMixed || !isOwn || slices.ContainsFunc(folders, func(folder string) bool { return !s.holdsTools(folder) })
+}
+
+// holdsTools reports whether a path is among the system's programs or the user's, or stands for the user's PATH.
+func (s *step) holdsTools(place string) bool {
+	place = path.Clean(strings.ReplaceAll(place, `\`, "/"))
+	top, _, _ := strings.Cut(strings.TrimPrefix(place, "/"), "/")
+	isUsers := strings.HasPrefix(place, "~/.") || s.home() != "" && strings.HasPrefix(place, s.home()+"/.")
+	return isUsers || path.IsAbs(place) && isListed("system-folders", top) || strings.Index(place, ":/Program Files") == 1 ||
+		fact.IsUnknown(place) || slices.Contains([]string{"$PATH", "${PATH}"}, place)
 }
 
 func (s *step) serveRemote(name string, url fact.Snippet) {

@@ -46,6 +46,7 @@ func (s *step) localProject(ecosystem fact.Ecosystem, folder string, extras []st
 	s.folder = folder
 	if ecosystem == fact.NPM {
 		s.nodeProject(folder, true) // its lockfile counts only for an install of its own
+		s.runInstallScripts(folder)
 	} else {
 		s.pythonProject(folder, selection{extras: extras})
 	}

@@ -106,16 +106,25 @@ func parseCoreMetadata(data []byte) pyproject {
 
 // packedMetadata reads the core metadata inside a wheel or an sdist.
 func packedMetadata(rel *Release, data []byte) (pyproject, error) {
-	const maxUnpacked = 256 << 20
 	pattern := "*/PKG-INFO"
 	if strings.HasSuffix(rel.Filename, ".whl") {
 		pattern = "*.dist-info/METADATA"
 	}
-	for member, err := range archive.Members(rel.Filename, data, maxUnpacked) {
-		if isMetadata, _ := path.Match(pattern, member.Name); err == nil && isMetadata && member.Content != nil {
-			content, err := io.ReadAll(io.LimitReader(member.Content, maxCoreMetadataBytes))
-			return parseCoreMetadata(content), err
-		}
+	if content := rel.Member(data, pattern); content != nil {
+		return parseCoreMetadata(content), nil
 	}
 	return pyproject{}, remote.Fail(remote.ErrUnreachable, "neither %s nor %q says what it depends on", rel.reg, rel.Filename)
+}
+
+// Member returns the first file that matches a pattern in the release's download, or nil if there is none to read.
+func (rel *Release) Member(data []byte, pattern string) []byte {
+	const maxUnpacked = 256 << 20
+	for member, err := range archive.Members(rel.Filename, data, maxUnpacked) {
+		if ok, _ := path.Match(pattern, member.Name); err == nil && ok && member.Content != nil {
+			if content, err := io.ReadAll(io.LimitReader(member.Content, maxCoreMetadataBytes)); err == nil {
+				return content
+			}
+		}
+	}
+	return nil
 }

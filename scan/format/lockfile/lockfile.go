@@ -25,6 +25,8 @@ type Lockfile struct {
 	// Unlocked holds what it needs and gives no registry's version of, as a command would name it.
 	Unlocked []fact.Snippet
 	Programs []string
+	// MayBePartial is set if the installer adds any dependency that it leaves out.
+	MayBePartial bool
 	// Settings are those with which uv made it.
 	Settings []settings.Entry
 

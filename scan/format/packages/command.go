@@ -17,6 +17,7 @@ const (
 	Update    Action = "update"    // packages to move to their newest versions; with none, all
 	Match     Action = "match"     // requirements files
 	Inject    Action = "inject"    // an environment, then packages
+	Remove    Action = "remove"    // packages; the rest of the project is put in place
 	Repair    Action = "repair"    // none: the tool picks versions by itself
 	Launch    Action = "launch"    // a package or an image, then what it is given
 	Create    Action = "create"    // a starter kit's short name, then what it is given
@@ -29,6 +30,7 @@ const (
 	Build     Action = "build"     // the folder of a Dockerfile
 	Enter     Action = "enter"     // a container, then a command
 	Skill     Action = "skill"     // a repository of skills
+	Extend    Action = "extend"    // a client's plugin, extension or marketplace
 	Serve     Action = "serve"     // a server's name, then its command or URL
 	Describe  Action = "describe"  // a server's name, then its entry in JSON
 )

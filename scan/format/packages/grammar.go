@@ -41,8 +41,10 @@ var grammar = sync.OnceValue(func() *commandGrammar {
 		for tool := range strings.SplitSeq(row[0], ",") {
 			for _, verb := range row[2:] {
 				g.verbs[tool][verb] = Action(row[1])
-				if opening, _, isLonger := strings.Cut(verb, "."); isLonger {
-					g.verbs[tool][opening] = unfinished
+				for i, r := range verb {
+					if r == '.' {
+						g.verbs[tool][verb[:i]] = unfinished
+					}
 				}
 			}
 		}

@@ -127,7 +127,7 @@ func TestNPM(t *testing.T) {
 		"a": {"command": "npx", "args": ["-y", "notes-mcp@1.0.0"]},
 		"b": {"command": "npx", "args": ["gone@1.0.0"]},
 		"c": {"command": "npx", "args": ["pad@2.0.0"], "env": {"npm_config_registry": "https://other.example"}}}}`})
-	e.expect(t, "scan --resolve .mcp.json", ".mcp.json DO-NOT-INSTALL", "npm:notes-mcp@1.0.0 REVIEW TOOL-SHELL-EXEC@index.js",
+	e.expect(t, "scan --resolve .mcp.json", ".mcp.json DO-NOT-INSTALL TRAFFIC-REDIRECT@.", "npm:notes-mcp@1.0.0 REVIEW TOOL-SHELL-EXEC@index.js",
 		"npm:gone@1.0.0 DO-NOT-INSTALL UNKNOWN-PACKAGE@npm/gone.json", "npm:pad@2.0.0 REVIEW UNREAD-CONTENT@.")
 	for config, want := range map[string]finding.Verdict{
 		`{"mcpServers": {"a": {"command": "npx", "args": ["pad@2.0.0", "--region", "eu"]}}}`:                                   finding.Vetted,

@@ -92,13 +92,12 @@ func installOf(source string) (planner.Install, error) {
 	var in planner.Install
 	in.Use, in.Pinned = fact.Installed, true
 	spec, isPackage, err := registry.ParseSpec(source)
-	prefix, rest, _ := strings.Cut(source, ":")
+	prefix, _, _ := strings.Cut(source, ":")
 	switch address, _ := url.Parse(source); {
 	case isPackage:
 		in.Ecosystem, in.Name, in.Version = spec.Ecosystem, spec.Name, spec.Version
 	case prefix == "hf" || prefix == "image":
-		line := map[string]string{"hf": source, "image": "docker pull " + rest}[prefix]
-		plan := planner.Reader{}.Command(line, fact.Shell)
+		plan := planner.Reader{}.Command(source, fact.Shell)
 		if len(plan.Installs) != 1 {
 			return in, fmt.Errorf("%q does not name one model or image", source)
 		}

@@ -64,7 +64,7 @@ func isSkill(in planner.Install) bool { return in.Runner == "skills" }
 
 var (
 	pipAddress = text.Lazy(`^(git\+\w+://[^/]*/[^@#]+)(?:@([^#]+))?(?:#(?:.*&)?(?:subdirectory=([^&]+)|\w+=).*)?$`)
-	npmShort   = text.Lazy(`^\w[\w-]*/[\w.-]+(#.*)?$`)
+
 	archiveURL = text.Lazy(`(?i)\.(tgz|tar|gz|bz2|xz|zip|whl)([?#].*)?$`)
 )
 
@@ -73,8 +73,7 @@ func gitAddress(spec string) string {
 	switch m := pipAddress().FindStringSubmatch(spec); {
 	case m != nil:
 		return strings.TrimRight(m[1]+"#"+m[2]+":"+m[3], "#:")
-	case npmShort().MatchString(spec):
-		return "github:" + spec
+
 	case archiveURL().MatchString(spec):
 		return ""
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"github.com/vetgate/vetgate/internal/gate/planner"
 	"github.com/vetgate/vetgate/internal/live"
@@ -27,10 +28,10 @@ func (g *Gate) BeforeStart(ctx context.Context, name string, server live.Server,
 		return nil, nil
 	}
 	// What the project has installed already starts with no registry.
-	isHere := reader.Command(shell.Quote(server.Argv), fact.Shell).IsEmpty()
+	isHere := sync.OnceValue(func() bool { return reader.Command(shell.Quote(server.Argv), fact.Shell).IsEmpty() })
 	report = g.Check(ctx, plan)
 	for _, f := range report.AllFindings() {
-		if f.IsSerious() && (f.Severity == finding.Critical || isUnchecked(f) && !isHere) && !slices.Contains(obstacles, f.Rule) {
+		if f.IsSerious() && (f.Severity == finding.Critical || isUnchecked(f) && !isHere()) && !slices.Contains(obstacles, f.Rule) {
 			obstacles = append(obstacles, f.Rule)
 		}
 	}

@@ -54,13 +54,10 @@ func (g *Gate) candidates(ctx context.Context, d *decision) []fact.Requirement {
 		all = append(all, offered...)
 	}
 	// The rest of the command is for one installer.
-	seen := map[string]bool{d.Name + "@" + d.Version: true}
-	return slices.DeleteFunc(all, func(c fact.Requirement) bool {
-		key := c.Name + "@" + c.Version
-		isRepeat := seen[key]
-		seen[key] = true
-		return isRepeat || c.Ecosystem != d.Ecosystem
+	all = slices.DeleteFunc(all, func(c fact.Requirement) bool {
+		return c.Ecosystem != d.Ecosystem || c.Name == d.Name && c.Version == d.Version
 	})
+	return fact.DistinctBy(all, func(c fact.Requirement) string { return c.Name + "@" + c.Version })
 }
 
 // improvesOn counts a model's commit as better than its moving branch, though no rule says so.

@@ -9,14 +9,14 @@ import (
 	"github.com/vetgate/vetgate/scan/fact"
 )
 
-// gathered is what one of the look-ups that run side by side has found.
-type gathered struct {
+// evidence is what one of the look-ups that run side by side has found.
+type evidence struct {
 	advisories []fact.Advisory
 	unchecked  []fact.Unchecked
 	parts      []fact.Part
 }
 
-func (g *gathered) fail(check, source string, err error) {
+func (g *evidence) fail(check, source string, err error) {
 	g.unchecked = append(g.unchecked, Unchecked(check, source, err))
 }
 
@@ -44,7 +44,7 @@ func packageOf(r fact.Requirement) osv.Package {
 func labelOf(r fact.Requirement) string { return fact.Coordinates(r.Ecosystem, r.Name, r.Version) }
 
 // advisories finds the reports of malware, and the serious advisories, on one package.
-func (l *Looker) advisories(ctx context.Context, subject fact.Requirement) (g gathered) {
+func (l *Client) advisories(ctx context.Context, subject fact.Requirement) (g evidence) {
 	found, err := l.osv.Query(ctx, packageOf(subject))
 	if err != nil {
 		g.fail("OSV's malware reports and advisories on "+labelOf(subject), l.osv.Source(), err)
@@ -64,7 +64,7 @@ type suspect struct {
 }
 
 // malware checks all the suspects in one batch. what names them in a sentence.
-func (l *Looker) malware(ctx context.Context, g *gathered, what string, suspects []suspect) {
+func (l *Client) malware(ctx context.Context, g *evidence, what string, suspects []suspect) {
 	packages := make([]osv.Package, len(suspects))
 	for i, s := range suspects {
 		packages[i] = packageOf(s.Requirement)
@@ -81,21 +81,19 @@ func (l *Looker) malware(ctx context.Context, g *gathered, what string, suspects
 }
 
 // Locked checks the exact versions that a lockfile lists for reports of malware, and for nothing else.
-func (l *Looker) Locked(ctx context.Context, locked []fact.Requirement) *fact.Reputation {
-	var g gathered
+func (l *Client) Locked(ctx context.Context, locked []fact.Requirement) *fact.Reputation {
+	var g evidence
 	var suspects []suspect
-	seen := map[osv.Package]bool{}
+
 	for _, r := range locked {
 		spec := specOf(r)
 		if !r.InRegistry() || spec.Validate() != nil {
 			continue // no report can name it
 		}
 		r.Name, r.Version = spec.Canonical(), spec.Exact()
-		if !seen[packageOf(r)] {
-			seen[packageOf(r)] = true
-			suspects = append(suspects, suspect{Requirement: r})
-		}
+		suspects = append(suspects, suspect{Requirement: r})
 	}
+	suspects = fact.DistinctBy(suspects, func(s suspect) osv.Package { return packageOf(s.Requirement) })
 	l.malware(ctx, &g, fmt.Sprintf("the locked packages (%d)", len(suspects)), suspects)
 	return &fact.Reputation{Asked: fact.Requirement{At: fact.WholeTarget}, AtGate: true, Advisories: g.advisories, Unchecked: g.unchecked}
 }

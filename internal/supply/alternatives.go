@@ -19,10 +19,10 @@ import (
 // alternatives looks at the picks after the first, which the installer takes on another Node or Python.
 // They answer for malware and for their contents. That one is old or deprecated is
 // no reason to stop an install that most likely takes another.
-func (l *Looker) alternatives(ctx context.Context, q Query, project *registry.Project, picks []*registry.Release, walks map[*registry.Release]bool) []Result {
+func (l *Client) alternatives(ctx context.Context, q Query, project *registry.Project, picks []*registry.Release, walks map[*registry.Release]bool) []Result {
 	return parallel.MapAtOnce(sideBySide, picks, func(rel *registry.Release) Result {
 		s := &fact.Reputation{Asked: q.Requirement, Index: q.Index, AtGate: q.AtGate, AsServer: q.AsServer, Name: rel.Name, Version: rel.Version}
-		result := l.lookAtRelease(ctx, q, s, found{project: project, rel: rel, skipsTree: !walks[rel]}, nil)
+		result := l.lookUpRelease(ctx, q, s, found{project: project, rel: rel, skipsTree: !walks[rel]}, nil)
 		s.Advisories = slices.DeleteFunc(s.Advisories, func(a fact.Advisory) bool { return !a.Malware })
 		if s.Release != nil {
 			s.Release.Deprecated, s.Release.NewPublisher = false, false

@@ -23,7 +23,7 @@ import (
 var errOtherScripts = errors.New("the registry's record has an install script that the package's own package.json lacks")
 
 // checkContents looks into a download for what an install runs, and a scan of the files does not see.
-func (l *Looker) checkContents(ctx context.Context, q Query, rel *registry.Release, data []byte) (g gathered) {
+func (l *Client) checkContents(ctx context.Context, q Query, rel *registry.Release, data []byte) (g evidence) {
 	label := fact.Coordinates(rel.Ecosystem, rel.Name, rel.Version)
 	switch {
 	case rel.Ecosystem == fact.NPM && hasOtherScripts(rel, data):

@@ -16,8 +16,8 @@ type imageRecord struct {
 	Digest string `json:"digest,omitempty"`
 }
 
-// lookAtImage makes no request: an image is judged by its reference alone.
-func lookAtImage(s *fact.Reputation) {
+// describeImage makes no request: an image is judged by its reference alone.
+func describeImage(s *fact.Reputation) {
 
 	written := fact.Coordinates(fact.Image, s.Asked.Name, s.Asked.Version)
 	image := packages.Read(fact.Image, written)

@@ -67,7 +67,7 @@ func (w way) look(t *testing.T, env map[string]string, specs []string) (dir stri
 	}
 	looker, seen := supply.New(supply.Config{Getenv: getenv, MaxBytes: 1 << 20}), map[string]bool{}
 	for _, in := range plan.Installs {
-		first := looker.Look(t.Context(), supply.Query{Requirement: in.Requirement, Choice: in.Choice, AtGate: true})
+		first := looker.Lookup(t.Context(), supply.Query{Requirement: in.Requirement, Choice: in.Choice, AtGate: true})
 		for _, r := range append(first.Alternatives, first) {
 			if r.Release == nil || len(r.Reputation.Unchecked) > 0 {
 				t.Fatalf("%s %s went unchecked: %+v", in.Name, in.Version, r.Reputation.Unchecked)

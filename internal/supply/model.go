@@ -21,7 +21,7 @@ type modelRecord struct {
 	Inert    string `json:"other_weights,omitempty"`
 }
 
-func (l *Looker) lookAtModel(ctx context.Context, s *fact.Reputation) {
+func (l *Client) lookUpModel(ctx context.Context, s *fact.Reputation) {
 	if err := huggingface.Validate(s.Asked.Name, s.Asked.Version); err != nil {
 		refuse(s, err)
 		return

@@ -39,8 +39,8 @@ func specOf(r fact.Requirement) registry.Spec {
 	return spec
 }
 
-// choosing returns a Looker that picks releases in one way.
-func (l Looker) choosing(choice registry.Choice) *Looker {
+// choosing returns a Client that picks releases in one way.
+func (l Client) choosing(choice registry.Choice) *Client {
 	l.Registry = l.Registry.With(choice)
 	return &l
 }
@@ -54,7 +54,7 @@ type found struct {
 	skipsTree bool
 }
 
-func (l *Looker) lookAtPackage(ctx context.Context, q Query, s *fact.Reputation) Result {
+func (l *Client) lookUpPackage(ctx context.Context, q Query, s *fact.Reputation) Result {
 	spec, choice := specOf(q.Requirement), *cmp.Or(q.Choice, new(registry.Choice))
 	if err := spec.Validate(); err != nil {
 		refuse(s, err)
@@ -66,7 +66,7 @@ func (l *Looker) lookAtPackage(ctx context.Context, q Query, s *fact.Reputation)
 	client := l.Registry.Via(q.Index).With(choice)
 
 	var asking sync.WaitGroup
-	var own *gathered
+	var own *evidence
 	if s.Version != "" {
 		subject := fact.Requirement{At: q.At, Ecosystem: q.Ecosystem, Name: s.Name, Version: s.Version}
 		asking.Go(func() { own = new(l.advisories(ctx, subject)) })
@@ -78,7 +78,7 @@ func (l *Looker) lookAtPackage(ctx context.Context, q Query, s *fact.Reputation)
 	}
 	asking.Wait()
 	if len(picks) == 0 {
-		return l.lookAtRelease(ctx, q, s, first, own)
+		return l.lookUpRelease(ctx, q, s, first, own)
 	}
 	if first.rel = picks[0]; first.rel.Version != s.Version { // ==1.0 may have led to 1.0+local
 		s.Version, own = first.rel.Version, nil
@@ -86,17 +86,17 @@ func (l *Looker) lookAtPackage(ctx context.Context, q Query, s *fact.Reputation)
 	var others []Result
 	trees := distinctTrees(picks, q.Extras)
 	asking.Go(func() { others = l.alternatives(ctx, q, first.project, picks[1:], trees) })
-	result := l.lookAtRelease(ctx, q, s, first, own)
+	result := l.lookUpRelease(ctx, q, s, first, own)
 	asking.Wait()
 	result.Alternatives = distinct(result, others)
 	return result
 }
 
-// lookAtRelease completes a reputation. own holds its advisories, if they have been asked for.
-func (l *Looker) lookAtRelease(ctx context.Context, q Query, s *fact.Reputation, f found, own *gathered) Result {
+// lookUpRelease completes a reputation. own holds its advisories, if they have been asked for.
+func (l *Client) lookUpRelease(ctx context.Context, q Query, s *fact.Reputation, f found, own *evidence) Result {
 	client, rel, result := l.Registry.Via(q.Index), f.rel, Result{Reputation: s}
 	source := client.Source(specOf(q.Requirement))
-	var tree, contents, inside gathered
+	var tree, contents, inside evidence
 	var downloadErr error
 	var asking sync.WaitGroup
 	// The database is asked whatever the registry says, since malware gets removed from that.
@@ -136,16 +136,6 @@ func (l *Looker) lookAtRelease(ctx context.Context, q Query, s *fact.Reputation,
 	return result
 }
 
-// resolve gives the project even if it has no such release.
-func resolve(ctx context.Context, client *registry.Client, spec registry.Spec, detail registry.Detail) (*registry.Project, *registry.Release, error) {
-	project, err := client.Project(ctx, spec, detail)
-	if err != nil {
-		return nil, nil, err
-	}
-	rel, err := project.Pick(spec.Version)
-	return project, rel, err
-}
-
 func absenceOf(rel *registry.Release, err error) fact.Absence {
 	switch {
 	case rel != nil && rel.IsHolder:
@@ -162,7 +152,7 @@ func absenceOf(rel *registry.Release, err error) fact.Absence {
 	return fact.Present
 }
 
-// describe writes up as much as resolve found.
+// describe writes up as much as was found.
 func describe(s *fact.Reputation, source string, project *registry.Project, rel *registry.Release, err error) {
 	record, retrieved := packageRecord{Name: s.Name, Version: s.Version}, time.Now()
 	if project != nil {

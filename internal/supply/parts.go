@@ -17,7 +17,7 @@ import (
 var buildSuffix = text.Lazy(`^[-_.](?:bin|binary|binaries|native|linux|darwin|macos|win32|windows)\b`)
 
 // asPart says what a resolved dependency's record shows of its job in root.
-func (n *need) asPart(root *registry.Release) fact.Part {
+func (n *dependency) asPart(root *registry.Release) fact.Part {
 	var record remote.Object
 	_ = json.Unmarshal(n.rel.Manifest, &record) // only npm's is JSON
 	isForOneMachine := record["cpu"] != nil || record["os"] != nil && n.Optional
@@ -31,8 +31,8 @@ func (n *need) asPart(root *registry.Release) fact.Part {
 	}
 }
 
-// isOfLibrary reports whether a need is a well-known library, or is reached through one.
-func (n *need) isOfLibrary() bool {
+// isOfLibrary reports whether a dependency is a well-known library, or is reached through one.
+func (n *dependency) isOfLibrary() bool {
 	if n.ofLibrary == nil {
 		n.ofLibrary = new(n.parent != nil && n.parent.isOfLibrary() || fingerprints.IsLibrary(n.rel.Ecosystem, n.rel.Name))
 	}

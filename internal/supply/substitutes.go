@@ -21,7 +21,7 @@ const (
 
 // Substitutes lists what might be installed instead, best first, each pinned and
 // of the same ecosystem. They have passed only the checks that need no download.
-func (l *Looker) Substitutes(ctx context.Context, s *fact.Reputation) []fact.Requirement {
+func (l *Client) Substitutes(ctx context.Context, s *fact.Reputation) []fact.Requirement {
 	if s == nil || s.Name == "" {
 		return nil
 	}
@@ -58,7 +58,7 @@ func (l *Looker) Substitutes(ctx context.Context, s *fact.Reputation) []fact.Req
 
 // replacements names the other packages to try. isHopeless is set if no version
 // of this one would fare better.
-func (l *Looker) replacements(s *fact.Reputation) (names []string, isHopeless bool) {
+func (l *Client) replacements(s *fact.Reputation) (names []string, isHopeless bool) {
 	ecosystem := s.Asked.Ecosystem
 	original, imitates := l.terms.Original(s, time.Now())
 	if fingerprints.IsPopular(ecosystem, original) { // and not just a scope
@@ -78,10 +78,14 @@ func (l *Looker) replacements(s *fact.Reputation) (names []string, isHopeless bo
 
 // cleanVersions lists the versions of a package that are old enough, not
 // withdrawn, and free of malware and of the advisories in s, nearest first.
-func (l *Looker) cleanVersions(ctx context.Context, s *fact.Reputation) []string {
+func (l *Client) cleanVersions(ctx context.Context, s *fact.Reputation) []string {
 	ecosystem := s.Asked.Ecosystem
-	project, latest, _ := resolve(ctx, l.Registry.Via(s.Index), registry.Spec{Ecosystem: ecosystem, Name: s.Name}, registry.Full)
-	if latest == nil {
+	project, err := l.Registry.Via(s.Index).Project(ctx, registry.Spec{Ecosystem: ecosystem, Name: s.Name}, registry.Full)
+	var latest *registry.Release
+	if err == nil {
+		latest, err = project.Pick("")
+	}
+	if err != nil {
 		return nil
 	}
 	days := l.terms.ReleaseDays(ecosystem, s.Name)

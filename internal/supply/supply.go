@@ -20,7 +20,7 @@ import (
 	"github.com/vetgate/vetgate/scan/text"
 )
 
-// Config holds a Looker's settings.
+// Config holds a Client's settings.
 type Config struct {
 	// Getenv is the only source of variables.
 	Getenv    func(string) string
@@ -33,18 +33,18 @@ type Config struct {
 	Terms rules.Terms
 }
 
-// A Looker looks things up. It is safe for concurrent use.
-type Looker struct {
+// A Client looks things up. It is safe for concurrent use.
+type Client struct {
 	Registry *registry.Client
 	osv      *osv.Client
 	hub      *huggingface.Client
 	terms    rules.Terms
 }
 
-// New returns a Looker. It reads no settings until one is needed.
-func New(cfg Config) *Looker {
+// New returns a Client. It reads no settings until one is needed.
+func New(cfg Config) *Client {
 	web := remote.New(remote.Config{Getenv: cfg.Getenv, Offline: cfg.Offline, UserAgent: cfg.UserAgent})
-	return &Looker{registry.New(web, cfg.MaxBytes), osv.New(web), huggingface.New(web), cfg.Terms}
+	return &Client{registry.New(web, cfg.MaxBytes), osv.New(web), huggingface.New(web), cfg.Terms}
 }
 
 // A Query is one thing to look up.
@@ -75,17 +75,17 @@ type Result struct {
 	Alternatives []Result
 }
 
-// Look gathers the evidence on one thing.
-func (l *Looker) Look(ctx context.Context, q Query) Result {
+// Lookup gathers the evidence on one thing.
+func (l *Client) Lookup(ctx context.Context, q Query) Result {
 	q.At = cmp.Or(q.At, fact.WholeTarget)
 	s := &fact.Reputation{Asked: q.Requirement, Index: q.Index, AtGate: q.AtGate, AsServer: q.AsServer}
 	switch q.Ecosystem {
 	case fact.Model:
-		l.lookAtModel(ctx, s)
+		l.lookUpModel(ctx, s)
 	case fact.Image:
-		lookAtImage(s)
+		describeImage(s)
 	default:
-		return l.lookAtPackage(ctx, q, s)
+		return l.lookUpPackage(ctx, q, s)
 	}
 	return Result{Reputation: s}
 }

@@ -18,9 +18,9 @@ import (
 	"github.com/vetgate/vetgate/scan/text"
 )
 
-// picks lists the releases that the installer could take for a need, from every index that it asks.
+// picks lists the releases that the installer could take for a dependency, from every index that it asks.
 // A registry that is named for one package may serve only that package's scope.
-func (w *walk) picks(ctx context.Context, n *need) ([]*registry.Release, error) {
+func (w *walk) picks(ctx context.Context, n *dependency) ([]*registry.Release, error) {
 	indexes := []string{w.query.Index}
 	if choice := w.query.Choice; choice != nil {
 		scope, _, _ := strings.Cut(n.Name, "/")
@@ -57,8 +57,8 @@ func (w *walk) picks(ctx context.Context, n *need) ([]*registry.Release, error) 
 	return all, nil
 }
 
-// isCertain reports whether a need is part of the likeliest install, given which releases are passed over.
-func (n *need) isCertain(passedOver map[*need]bool) bool {
+// isCertain reports whether a dependency is part of the likeliest install, given which releases are passed over.
+func (n *dependency) isCertain(passedOver map[*dependency]bool) bool {
 	for above := n; above != nil; above = above.parent {
 		if above.Optional || above.isAlternative || above != n && passedOver[above] {
 			return false
@@ -69,9 +69,9 @@ func (n *need) isCertain(passedOver map[*need]bool) bool {
 
 // reconcile lists the Python packages for which no release so far meets all that is asked of it, since
 // an environment holds one version of each. If there is none, the installer goes back
-// to older releases of what needs it, and the need stays unresolved.
-func (w *walk) reconcile(all []*need) (next []*need) {
-	passedOver := map[*need]bool{}
+// to older releases of what needs it, and the dependency stays unresolved.
+func (w *walk) reconcile(all []*dependency) (next []*dependency) {
+	passedOver := map[*dependency]bool{}
 	joined := func() map[string]string {
 		wanted := map[string]string{}
 		for _, n := range all {
@@ -90,14 +90,14 @@ func (w *walk) reconcile(all []*need) (next []*need) {
 		if n.isCertain(passedOver) && len(n.via) > 0 && !n.rel.Meets(wanted[n.rel.Name]) {
 			both := n.Dependency
 			both.Version = wanted[n.rel.Name]
-			next = w.add(next, &need{Dependency: both, via: n.via, parent: n.parent})
+			next = w.add(next, &dependency{Dependency: both, via: n.via, parent: n.parent})
 		}
 	}
 	return next
 }
 
 // shrinkwrapped lists the versions that a package's own lockfile has npm install below it.
-func (w *walk) shrinkwrapped(ctx context.Context, n *need) ([]suspect, error) {
+func (w *walk) shrinkwrapped(ctx context.Context, n *dependency) ([]suspect, error) {
 	const maxUnpacked, maxLockfile = 256 << 20, 32 << 20
 	if n.rel == nil || !n.rel.HasShrinkwrap || w.query.Choice == nil || w.query.Choice.Installer != "npm" {
 		return nil, nil

@@ -18,7 +18,7 @@ func (o *Opener) OpenQuery(ctx context.Context, q supply.Query) *Opened {
 	ctx, end := remote.Job(ctx)
 	defer end()
 	q.MetadataOnly = q.MetadataOnly || o.MetadataOnly
-	found := o.Lookup.Look(ctx, q)
+	found := o.Lookup.Lookup(ctx, q)
 	opened := openFound(q, found)
 	for _, other := range found.Alternatives {
 		alternative := openFound(q, other)

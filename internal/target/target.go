@@ -17,7 +17,7 @@ import (
 
 // An Opener opens targets. It is safe for concurrent use.
 type Opener struct {
-	Lookup *supply.Looker
+	Lookup *supply.Client
 	Git    gitrepo.Options
 	// MetadataOnly takes a registry's record of a package for the package.
 	MetadataOnly bool

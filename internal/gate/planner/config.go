@@ -11,7 +11,7 @@ import (
 	"github.com/vetgate/vetgate/scan/shell"
 )
 
-// config adds the servers and the hooks of the input that an earlier version of it, which may be nil,
+// config adds the servers, hooks and plugins of the input that an earlier version of it, which may be nil,
 // does not have. It reports whether the input is a client's config.
 func (p *planner) config(file string, before *fact.File) bool {
 	// The manifest reader goes by the path, and takes the positions from the same text.
@@ -28,6 +28,9 @@ func (p *planner) config(file string, before *fact.File) bool {
 		}
 		for _, hook := range old.Hooks {
 			known[hook.Command.Text]++
+		}
+		for _, plugin := range old.Requirements {
+			known[plugin.Name+"@"+plugin.Version]++
 		}
 	}
 	after := read(p.Input)
@@ -49,6 +52,11 @@ func (p *planner) config(file string, before *fact.File) bool {
 		for _, code := range after.Code {
 			if hook := code.Context.Hook; hook != nil && known[hook.Command.Text] == 0 {
 				s.run(shell.Script{Snippet: code.Snippet, Language: code.Language})
+			}
+		}
+		for _, plugin := range after.Requirements {
+			if plugin.InRegistry() && known[plugin.Name+"@"+plugin.Version] == 0 && (manifest.IsClientConfig(file) || len(after.Servers) > 0) {
+				s.add(Install{Requirement: plugin})
 			}
 		}
 	})

@@ -110,8 +110,8 @@ func cannotRunFetchedCode(code fact.Code) bool {
 }
 
 func withoutRepeats(installs []Install) []Install {
-	seen, choices := map[string]bool{}, map[*registry.Choice][sha256.Size]byte{}
-	return slices.DeleteFunc(installs, func(in Install) bool {
+	choices := map[*registry.Choice][sha256.Size]byte{}
+	return fact.DistinctBy(installs, func(in Install) string {
 		if _, known := choices[in.Choice]; !known {
 			choices[in.Choice] = sha256.Sum256(fmt.Append(nil, in.Choice))
 		}
@@ -119,10 +119,8 @@ func withoutRepeats(installs []Install) []Install {
 		for _, index := range in.Indexes {
 			parts = append(parts, index.Text)
 		}
-		key := fmt.Sprintf("%q %q %v %v %x", parts, in.Extras, in.RunsOtherProgram, in.KeepsUsualIndex, choices[in.Choice])
-		repeated := seen[key]
-		seen[key] = true
-		return repeated
+		return fmt.Sprintf("%q %q %v %v %x", parts, in.Extras, in.RunsOtherProgram, in.KeepsUsualIndex, choices[in.Choice])
+
 	})
 }
 

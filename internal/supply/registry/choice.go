@@ -3,7 +3,6 @@ package registry
 import (
 	"cmp"
 	"context"
-	"slices"
 	"time"
 
 	"github.com/vetgate/vetgate/internal/supply/remote"
@@ -83,16 +82,6 @@ func (c *Client) Picks(ctx context.Context, p *Project, wanted string, mayDownlo
 		}
 	}
 	return nil, errTooOpen
-}
-
-// withoutRepeats keeps the first of each value.
-func withoutRepeats[T comparable](all []T) []T {
-	seen := map[T]bool{}
-	return slices.DeleteFunc(all, func(v T) bool {
-		repeated := seen[v]
-		seen[v] = true
-		return repeated
-	})
 }
 
 // direction is 1 if the higher of two versions is the better, and else -1.

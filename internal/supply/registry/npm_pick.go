@@ -9,6 +9,7 @@ import (
 
 	"deps.dev/util/semver"
 
+	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
@@ -28,12 +29,12 @@ func (p packument) pick(wanted string, choice Choice) ([]string, error) {
 	if choice.Tag != "" && choice.MayIgnoreTag {
 		choice.Tag = ""
 		usual, err := p.pick(wanted, choice)
-		return withoutRepeats(append(all, usual...)), err
+		return fact.Distinct(append(all, usual...)), err
 	}
 	if len(all) == 0 && len(choice.Cutoffs) > 0 { // what is too new is not missing
 		return p.pickBefore(time.Time{}, wanted, choice)
 	}
-	return withoutRepeats(all), nil
+	return fact.Distinct(all), nil
 }
 
 // pickBefore follows npm-pick-manifest, and the simpler rules of the other installers.

@@ -35,8 +35,8 @@ func allowPyPIFiles(e *remote.Endpoint) {
 	}
 }
 
-// A catalogue is the usable files of a PyPI project.
-type catalogue struct {
+// A pypiProject is the usable files of a PyPI project.
+type pypiProject struct {
 	status string
 	files  []*candidate
 }
@@ -62,7 +62,7 @@ func (c *Client) readProjectPage(ctx context.Context, p *Project, detail Detail)
 			p.noteDate(file.uploaded)
 		}
 	}
-	p.Retrieved, p.listing = page.retrieved, catalogue{page.status, candidates(p.Name, page.files)}
+	p.Retrieved, p.listing = page.retrieved, pypiProject{page.status, candidates(p.Name, page.files)}
 	return nil
 }
 
@@ -80,7 +80,7 @@ func (c *Client) date(ctx context.Context, p *Project, files []indexFile) {
 	}
 }
 
-func (c catalogue) releases(p *Project, specifier string) ([]*Release, error) {
+func (c pypiProject) releases(p *Project, specifier string) ([]*Release, error) {
 	limited := Both(specifier, p.choice.Limits[p.Name])
 	wanted, ok := parseRequirement(limited)
 	if !ok {
@@ -99,7 +99,7 @@ func (c catalogue) releases(p *Project, specifier string) ([]*Release, error) {
 func (p *Project) learn(rel *Release) (matters bool) {
 	p.picking.Lock()
 	defer p.picking.Unlock()
-	c, _ := p.listing.(catalogue)
+	c, _ := p.listing.(pypiProject)
 	for _, file := range c.files {
 		if file.name != rel.Filename || rel.described == nil {
 			continue
@@ -119,7 +119,7 @@ func (p *Project) learn(rel *Release) (matters bool) {
 	return matters
 }
 
-func (c catalogue) release(chosen *candidate) *Release {
+func (c pypiProject) release(chosen *candidate) *Release {
 	rel := &Release{
 		Version:      chosen.version.String(),
 		Filename:     chosen.name,
@@ -143,7 +143,7 @@ func (c catalogue) release(chosen *candidate) *Release {
 	return rel
 }
 
-func (c catalogue) notice(file *candidate) string {
+func (c pypiProject) notice(file *candidate) string {
 	if file.yanked == "" && (c.status == "archived" || c.status == "deprecated") {
 		return "the project is " + c.status
 	}
@@ -151,11 +151,11 @@ func (c catalogue) notice(file *candidate) string {
 }
 
 // versions describes each version by its newest wheel, or else its source archive.
-func (c catalogue) versions() []Version {
+func (c pypiProject) versions() []Version {
 	best := map[string]*candidate{}
 	for _, file := range c.files {
 		number := file.version.String()
-		if other, seen := best[number]; !seen || cmp.Or(trial{}.compareReleases(file, other), file.uploaded.Compare(other.uploaded)) > 0 {
+		if other, seen := best[number]; !seen || cmp.Or(scenario{}.compareReleases(file, other), file.uploaded.Compare(other.uploaded)) > 0 {
 			best[number] = file
 		}
 	}

@@ -12,8 +12,8 @@ import (
 	"github.com/vetgate/vetgate/scan/fact"
 )
 
-// A trial is one way in which an install may go, of those that a Choice leaves open.
-type trial struct {
+// A scenario is one way in which an install may go, of those that a Choice leaves open.
+type scenario struct {
 	Choice
 	python      string
 	on          system
@@ -23,17 +23,17 @@ type trial struct {
 	wheels, sources bool
 }
 
-// trials lists every way in which the named project may be installed.
-func (c Choice) trials(name string, wanted requirement) []trial {
-	all := []trial{{Choice: c, prereleases: c.Prerelease || wanted.prerelease, wheels: true, sources: true}}
+// scenarios lists every way in which the named project may be installed.
+func (c Choice) scenarios(name string, wanted requirement) []scenario {
+	all := []scenario{{Choice: c, prereleases: c.Prerelease || wanted.prerelease, wheels: true, sources: true}}
 	if c.Runtimes == nil {
 		c.Runtimes = pythonsInUse
 	}
-	all = vary(all, c.Runtimes, func(t *trial, python string) { t.python = python })
-	all = vary(all, c.Platform.systems(), func(t *trial, on system) { t.on = on })
-	all = vary(all, c.cutoffs(), func(t *trial, cutoff time.Time) { t.cutoff = cutoff })
+	all = vary(all, c.Runtimes, func(t *scenario, python string) { t.python = python })
+	all = vary(all, c.Platform.systems(), func(t *scenario, on system) { t.on = on })
+	all = vary(all, c.cutoffs(), func(t *scenario, cutoff time.Time) { t.cutoff = cutoff })
 	if wanted.prerelease && !c.Prerelease { // installers differ on which specifiers admit them
-		all = vary(all, []bool{true, false}, func(t *trial, admits bool) { t.prereleases = admits })
+		all = vary(all, []bool{true, false}, func(t *scenario, admits bool) { t.prereleases = admits })
 	}
 	covers := func(list []string) bool { return slices.Contains(list, name) || slices.Contains(list, ":all:") }
 	var forms [][2]bool
@@ -46,13 +46,13 @@ func (c Choice) trials(name string, wanted requirement) []trial {
 	if forms == nil || slices.Contains(slices.Concat(c.NoBinary, c.OnlyBinary), ":none:") {
 		forms = append(forms, [2]bool{true, true})
 	}
-	return vary(all, forms, func(t *trial, form [2]bool) { t.wheels, t.sources = form[0], form[1] })
+	return vary(all, forms, func(t *scenario, form [2]bool) { t.wheels, t.sources = form[0], form[1] })
 }
 
-// vary repeats each trial with each of the values.
-func vary[T any](trials []trial, values []T, set func(*trial, T)) []trial {
-	var all []trial
-	for _, t := range trials {
+// vary repeats each scenario with each of the values.
+func vary[T any](scenarios []scenario, values []T, set func(*scenario, T)) []scenario {
+	var all []scenario
+	for _, t := range scenarios {
 		for _, value := range values {
 			set(&t, value)
 			all = append(all, t)
@@ -61,7 +61,7 @@ func vary[T any](trials []trial, values []T, set func(*trial, T)) []trial {
 	return all
 }
 
-// An offer is a file, and a way in which it suits a trial.
+// An offer is a file, and a way in which it suits a scenario.
 type offer struct {
 	*candidate
 	suit
@@ -69,7 +69,7 @@ type offer struct {
 
 // compareReleases orders files from worst to best, as pip does before it looks at a wheel's tags.
 // Pre-releases come last unless they are admitted.
-func (t trial) compareReleases(a, b *candidate) int {
+func (t scenario) compareReleases(a, b *candidate) int {
 	return cmp.Or(
 		fact.FalseFirst(a.yanked == "", b.yanked == ""),
 		fact.FalseFirst(t.prereleases || !a.version.isPrerelease, t.prereleases || !b.version.isPrerelease),
@@ -79,12 +79,12 @@ func (t trial) compareReleases(a, b *candidate) int {
 	)
 }
 
-func (t trial) compare(a, b offer) int {
+func (t scenario) compare(a, b offer) int {
 	return cmp.Or(t.compareReleases(a.candidate, b.candidate), slices.Compare(a.rank[:], b.rank[:]), compareBuilds(a.candidate, b.candidate))
 }
 
-// pick lists the files that the installer could take in the trial.
-func (t trial) pick(files []*candidate) ([]*candidate, error) {
+// pick lists the files that the installer could take in the scenario.
+func (t scenario) pick(files []*candidate) ([]*candidate, error) {
 	minor, _ := strconv.Atoi(strings.Split(t.python+".", ".")[1])
 	var offers []offer
 	for _, c := range files {
@@ -118,7 +118,7 @@ func (t trial) pick(files []*candidate) ([]*candidate, error) {
 }
 
 // pythonHolds tests a Requires-Python. pip ignores one that is malformed, and uv may ignore an upper bound.
-func (t trial) pythonHolds(within, version string) likelihood {
+func (t scenario) pythonHolds(within, version string) likelihood {
 	r, ok := parseRequirement(strings.Trim(within, ", "))
 	python, err := pep440.Parse(version)
 	if !ok || err != nil || !hasOperator(within) {
@@ -141,14 +141,14 @@ func (t trial) pythonHolds(within, version string) likelihood {
 func pickFiles(files []*candidate, name string, wanted requirement, choice Choice) ([]*candidate, error) {
 	fits := wanted.filter(files)
 	usable := slices.DeleteFunc(slices.Clone(fits), func(c *candidate) bool { return c.yanked != "" && !wanted.pinned })
-	taken, err := pickInEach(choice.trials(name, wanted), usable)
+	taken, err := pickInEach(choice.scenarios(name, wanted), usable)
 	if err != nil || len(fits) == 0 {
 		return nil, err
 	}
-	plain := trial{Choice: choice, prereleases: choice.Prerelease || wanted.prerelease}
+	plain := scenario{Choice: choice, prereleases: choice.Prerelease || wanted.prerelease}
 	betterFirst := func(a, b *candidate) int { return plain.compareReleases(b, a) }
 	if len(taken) == 0 { // what is yanked, too new or for another machine is not missing
-		if taken, _ = pickInEach(Choice{IgnoresPython: true}.trials(name, wanted), fits); len(taken) == 0 {
+		if taken, _ = pickInEach(Choice{IgnoresPython: true}.scenarios(name, wanted), fits); len(taken) == 0 {
 			taken = fits
 		}
 		return []*candidate{slices.MinFunc(taken, betterFirst)}, nil
@@ -158,20 +158,20 @@ func pickFiles(files []*candidate, name string, wanted requirement, choice Choic
 	if first := taken[0]; first.isWheel() && choice.Runtimes != nil && len(choice.Cutoffs) == 0 {
 		choice.Runtimes = nil
 		release := slices.DeleteFunc(usable, func(c *candidate) bool { return c.version.order != first.version.order || !c.isWheel() })
-		usual, _ := pickInEach(choice.trials(name, wanted), release)
-		taken = withoutRepeats(slices.Concat(usual[:min(1, len(usual))], taken))
+		usual, _ := pickInEach(choice.scenarios(name, wanted), release)
+		taken = fact.Distinct(slices.Concat(usual[:min(1, len(usual))], taken))
 	}
 	return taken, nil
 }
 
-func pickInEach(trials []trial, files []*candidate) ([]*candidate, error) {
+func pickInEach(scenarios []scenario, files []*candidate) ([]*candidate, error) {
 	var all []*candidate
-	for _, t := range trials {
+	for _, t := range scenarios {
 		taken, err := t.pick(files)
 		if err != nil {
 			return nil, err
 		}
 		all = append(all, taken...)
 	}
-	return withoutRepeats(all), nil
+	return fact.Distinct(all), nil
 }

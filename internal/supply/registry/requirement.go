@@ -6,6 +6,7 @@ import (
 
 	pep440 "github.com/aquasecurity/go-pep440-version"
 
+	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
@@ -89,7 +90,7 @@ func Both(specifiers ...string) string {
 		}
 		clauses = append(clauses, strings.FieldsFunc(s, func(r rune) bool { return r == ',' })...)
 	}
-	return strings.Join(withoutRepeats(clauses), ",")
+	return strings.Join(fact.Distinct(clauses), ",")
 }
 
 func (c clause) allows(v pep440.Version) (ok bool) {

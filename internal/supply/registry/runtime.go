@@ -97,5 +97,5 @@ func samples(runtimes []string, within string) []string {
 			}
 		}
 	}
-	return withoutRepeats(all)
+	return fact.Distinct(all)
 }

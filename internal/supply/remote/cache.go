@@ -11,34 +11,34 @@ import (
 	"github.com/vetgate/vetgate/internal/sys/userdirs"
 )
 
-// A shelf is one registry's part of the cache, so that none can answer for another. The zero
+// A cache is kept apart for each registry, so that none can answer for another. The zero
 // value holds nothing. It is only an aid: a damaged entry is a miss, and a failed write is ignored.
-type shelf struct {
+type cache struct {
 	dir    string
 	intake *intake
 }
 
-func (c *Client) shelf(reg *Endpoint, in *intake) shelf {
+func (c *Client) cache(reg *Endpoint, in *intake) cache {
 	dir := userdirs.Cache(c.Getenv)
 	if dir == "" {
-		return shelf{}
+		return cache{}
 	}
-	return shelf{filepath.Join(dir, "registry", key(reg.Base.String())), in}
+	return cache{filepath.Join(dir, "registry", key(reg.Base.String())), in}
 }
 
 func key(s string) string { return DigestOf("sha256", []byte(s)).fileName() }
 
-func (s shelf) blob(want Digest) ([]byte, bool) {
+func (s cache) blob(want Digest) ([]byte, bool) {
 	data, ok := s.read("files", want.fileName())
 	return data, ok && DigestOf(want.algorithm, data) == want
 }
 
-func (s shelf) putBlob(d Digest, data []byte) {
+func (s cache) putBlob(d Digest, data []byte) {
 	s.write("files", d.fileName(), data)
 }
 
 // document reads an entry of three parts: a line with the digest of the rest, a line of JSON, the body.
-func (s shelf) document(name string) (Document, bool) {
+func (s cache) document(name string) (Document, bool) {
 	data, _ := s.read("records", name)
 	sum, rest, _ := bytes.Cut(data, []byte("\n"))
 	head, body, _ := bytes.Cut(rest, []byte("\n"))
@@ -49,7 +49,7 @@ func (s shelf) document(name string) (Document, bool) {
 	return doc, true
 }
 
-func (s shelf) putDocument(name string, doc Document) {
+func (s cache) putDocument(name string, doc Document) {
 	head, err := json.Marshal(doc)
 	if err != nil {
 		return
@@ -58,13 +58,13 @@ func (s shelf) putDocument(name string, doc Document) {
 	s.write("records", name, []byte(DigestOf("sha256", head, doc.Body).Hex()+"\n"), head, doc.Body)
 }
 
-func (s shelf) dropDocument(name string) {
+func (s cache) dropDocument(name string) {
 	if s.dir != "" {
 		_ = os.Remove(filepath.Join(s.dir, "records", name))
 	}
 }
 
-func (s shelf) read(kind, name string) ([]byte, bool) {
+func (s cache) read(kind, name string) ([]byte, bool) {
 	if s.dir == "" {
 		return nil, false
 	}
@@ -78,7 +78,7 @@ func (s shelf) read(kind, name string) ([]byte, bool) {
 }
 
 // write renames a finished file into place, so another process sees all of it or none.
-func (s shelf) write(kind, name string, parts ...[]byte) {
+func (s cache) write(kind, name string, parts ...[]byte) {
 	dir := filepath.Join(s.dir, kind)
 	if s.dir == "" || os.MkdirAll(dir, 0o700) != nil {
 		return

@@ -32,8 +32,8 @@ func (c *Client) Document(ctx context.Context, reg *Endpoint, req Request) (Docu
 // document always asks when it is online, so a cached copy can never stand in
 // for a registry that is down or has withdrawn a package.
 func (c *Client) document(ctx context.Context, reg *Endpoint, req Request, name string) (Document, error) {
-	shelf := c.shelf(reg, req.intake)
-	cached, found := shelf.document(name)
+	cache := c.cache(reg, req.intake)
+	cached, found := cache.document(name)
 	if c.Offline {
 		if !found {
 			return Document{}, Fail(ErrOffline, "the cache has no record of this from %s; run once without --offline", reg)
@@ -45,7 +45,7 @@ func (c *Client) document(ctx context.Context, reg *Endpoint, req Request, name 
 	}
 	rep, err := c.get(ctx, reg, req)
 	if errors.Is(err, ErrNotFound) || errors.Is(err, ErrTooLarge) {
-		shelf.dropDocument(name)
+		cache.dropDocument(name)
 	}
 	if err != nil {
 		return Document{}, err
@@ -58,7 +58,7 @@ func (c *Client) document(ctx context.Context, reg *Endpoint, req Request, name 
 		return Document{}, Fail(ErrTooLarge, "the reply from %s lists over %d things", reg, mostMembers)
 	}
 	doc := Document{URL: rep.url.String(), ContentType: rep.header.Get("Content-Type"), ETag: rep.header.Get("ETag"), Retrieved: time.Now(), Body: rep.body}
-	shelf.putDocument(name, doc)
+	cache.putDocument(name, doc)
 	return doc, nil
 }
 
@@ -80,11 +80,11 @@ func (c *Client) file(ctx context.Context, reg *Endpoint, req Request, want Dige
 	if err := reg.Check(req.URL); err != nil {
 		return nil, err
 	}
-	var shelf shelf
+	var cache cache
 	if want != (Digest{}) {
-		shelf = c.shelf(reg, req.intake)
+		cache = c.cache(reg, req.intake)
 	}
-	if data, found := shelf.blob(want); found {
+	if data, found := cache.blob(want); found {
 		if int64(len(data)) > req.Limit {
 			return nil, tooLarge(req.Limit)
 		}
@@ -109,7 +109,7 @@ func (c *Client) file(ctx context.Context, reg *Endpoint, req Request, want Dige
 		message := fmt.Sprintf("%q has the digest %s, but %s lists %s; do not install it, and tell the registry's operator", name, got.Hex(), reg, want.Hex())
 		return nil, &failure{cause: ErrDigest, message: message, served: got}
 	}
-	shelf.putBlob(want, rep.body)
+	cache.putBlob(want, rep.body)
 	return rep.body, nil
 }
 

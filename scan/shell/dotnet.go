@@ -48,10 +48,8 @@ func (p *powerShell) method(name string, receiver data, args []data, at fact.Spa
 		if strings.Contains(strings.ToLower(receiver.text), "assembly") {
 			p.emit(fact.Effect{Kind: fact.Evaluate, At: at, Inputs: args[0].origins})
 		}
-	case "invokescript", "addscript", "newscriptblock":
-		return p.runCode(&command{name: "powershell", at: at}, fact.PowerShell, args[0])
-	case "create":
-		if strings.Contains(strings.ToLower(receiver.text), "scriptblock") {
+	case "invokescript", "addscript", "newscriptblock", "create":
+		if name != "create" || strings.Contains(strings.ToLower(receiver.text), "scriptblock") {
 			return p.runCode(&command{name: "powershell", at: at}, fact.PowerShell, args[0])
 		}
 	}

@@ -52,7 +52,7 @@ func (m *machine) git(c *command) data {
 // well-known forges, so there it takes secrets, or a script that pushes every branch.
 func (m *machine) push(c *command, remote string) {
 	address, sent := cmp.Or(m.remotes[remote], remote), m.staged
-	if !strings.Contains(address, ":") || fact.HasHole(address) || !text.IsLive(text.Host(address)) {
+	if !strings.Contains(address, ":") || fact.HasHole(address) || !isStranger(address) {
 		return
 	}
 	for _, name := range slices.Sorted(maps.Keys(m.saved)) { // they may lie in the repository

@@ -36,7 +36,8 @@ func (s *posixScript) loop(node *syntax.ForClause, stdin data) data {
 
 // while runs a loop once or, where it reads text that is known, once for each line.
 func (s *posixScript) while(node *syntax.WhileClause, stdin data) data {
-	reads := len(node.Cond) > 0 && firstProgram(node.Cond[0]) == "read"
+	call := firstCall(node.Cond)
+	reads := call != nil && call.Args[0].Lit() == "read"
 	return s.repeat(func() data {
 		if !reads || stdin.text == "" {
 			return s.condition(node.Cond, stdin).plus(s.branch(node.Do, stdin))
@@ -78,22 +79,16 @@ func (s *posixScript) condition(list []*syntax.Stmt, stdin data) data {
 	return printed
 }
 
-// firstProgram returns the word with which a statement opens, if that is plain.
-func firstProgram(statement *syntax.Stmt) string {
-	if call := firstCall(statement); call != nil {
-		return call.Args[0].Lit()
+// firstCall returns the simple command with which a list opens, if it does.
+func firstCall(list []*syntax.Stmt) *syntax.CallExpr {
+	if len(list) == 0 {
+		return nil
 	}
-	return ""
-}
-
-func firstCall(statement *syntax.Stmt) *syntax.CallExpr {
-	switch node := statement.Cmd.(type) {
-	case *syntax.BinaryCmd:
-		return firstCall(node.X)
-	case *syntax.CallExpr:
-		if len(node.Args) > 0 {
-			return node
-		}
+	if chain, ok := list[0].Cmd.(*syntax.BinaryCmd); ok {
+		return firstCall([]*syntax.Stmt{chain.X})
+	}
+	if call, ok := list[0].Cmd.(*syntax.CallExpr); ok && len(call.Args) > 0 {
+		return call
 	}
 	return nil
 }

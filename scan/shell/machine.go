@@ -118,16 +118,14 @@ func (m *machine) run(language fact.Language, script fact.Snippet, stdin data) d
 		return m.runBatch(script, stdin)
 	case fact.Dockerfile:
 		m.runDockerfile(script)
-		return data{}
 	case fact.Make:
 		m.runMakefile(script)
-		return data{}
 	case fact.Just:
 		m.runJustfile(script)
-		return data{}
 	default:
 		return m.runPOSIX(script, stdin)
 	}
+	return data{}
 }
 
 // keepFolder returns a function that undoes any change of the working folder.

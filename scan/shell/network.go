@@ -198,12 +198,10 @@ func (m *machine) socket(c *command) data {
 
 // socketDevice returns the peer that one of bash's /dev/tcp paths stands for.
 func socketDevice(file string) (peer string, ok bool) {
-	for _, prefix := range []string{"/dev/tcp/", "/dev/udp/"} {
-		if rest, ok := strings.CutPrefix(file, prefix); ok {
-			return strings.Replace(rest, "/", ":", 1), true
-		}
+	if !strings.HasPrefix(file, "/dev/tcp/") && !strings.HasPrefix(file, "/dev/udp/") {
+		return "", false
 	}
-	return "", false
+	return strings.Replace(file[len("/dev/tcp/"):], "/", ":", 1), true
 }
 
 var (

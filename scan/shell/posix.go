@@ -193,16 +193,12 @@ func (s *posixScript) call(node *syntax.CallExpr, stdin data) data {
 	if s.isPowerShellAssignment(node) {
 		return s.runPowerShell(s.source.Slice(s.bounds(node)), stdin)
 	}
-	var words []data
-	if len(node.Assigns) > 0 && len(node.Args) > 0 {
-		// A prefix is for the program alone.
-		words = s.words(node.Args)
+	words := s.words(node.Args)
+	isPrefix := len(node.Assigns) > 0 && len(node.Args) > 0
+	if isPrefix { // it is for the program alone
 		defer s.isolate()()
-		s.assignAll(node.Assigns, true)
-	} else {
-		s.assignAll(node.Assigns, false)
-		words = s.words(node.Args)
 	}
+	s.assignAll(node.Assigns, isPrefix)
 	if len(words) == 0 {
 		return data{}
 	}

@@ -15,9 +15,7 @@ func ProgramName(program string) string {
 		return program
 	}
 	name := strings.ToLower(baseName(program))
-	for _, ending := range []string{".exe", ".cmd"} {
-		name = strings.TrimSuffix(name, ending)
-	}
+	name = strings.TrimSuffix(strings.TrimSuffix(name, ".exe"), ".cmd")
 	// Package managers also come as scripts on Windows, and as pnpm@9 under corepack.
 	if i := strings.IndexAny(name, ".@"); i > 0 && tables().roles[name[:i]] == "packages" && (name[i] == '@' || name[i:] == ".bat" || name[i:] == ".ps1") {
 		return name[:i]

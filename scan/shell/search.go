@@ -106,9 +106,8 @@ func Narrow(origins []*fact.Origin, variable string) []*fact.Origin {
 	if fact.Find(origins, fact.Environment, fact.DotEnv) == nil {
 		return origins
 	}
-	narrowed := make([]*fact.Origin, len(origins))
+	narrowed := slices.Clone(origins)
 	for i, o := range origins {
-		narrowed[i] = o
 		if o.Kind == fact.Environment || o.Kind == fact.DotEnv {
 			narrowed[i] = &fact.Origin{Kind: fact.Variable, At: o.At, Detail: variable}
 		}
@@ -138,7 +137,7 @@ func (m *machine) find(c *command, a arguments) data {
 				rest = rest[:end]
 			}
 			takesAll = false
-			printed = printed.plus(m.execute(withFound(rest, m.from(fact.Listing, c.at, folder)), data{}, c.at))
+			printed = printed.plus(m.execute(substituted(rest, "{}", m.from(fact.Listing, c.at, folder)), data{}, c.at))
 		case (arg.text == "-name" || arg.text == "-iname") && len(rest) > 0 && fingerprints.Credentials.Holds(rest[0].text):
 			folder, takesAll = path.Join(root, rest[0].text), false
 		case strings.HasPrefix(arg.text, "-") && !slices.Contains([]string{"-type", "-mindepth", "-depth", "-xdev", "-print"}, arg.text):
@@ -153,12 +152,12 @@ func (m *machine) find(c *command, a arguments) data {
 	return m.from(fact.Listing, c.at, folder)
 }
 
-// withFound puts a found file in place of each "{}".
-func withFound(words []data, found data) []data {
+// substituted puts an item in place of a marker, such as "{}", among words.
+func substituted(words []data, marker string, item data) []data {
 	words = slices.Clone(words)
 	for i, word := range words {
-		if before, after, ok := strings.Cut(word.text, "{}"); ok {
-			words[i] = data{before + found.text + after, fact.Union(word.origins, found.origins)}
+		if strings.Contains(word.text, marker) {
+			words[i] = data{strings.ReplaceAll(word.text, marker, item.text), fact.Union(word.origins, item.origins)}
 		}
 	}
 	return words

@@ -249,9 +249,7 @@ func isRemote(address string) bool {
 }
 
 // isStranger reports whether an address is another machine's, and no placeholder.
-func isStranger(address string) bool {
-	return isRemote(address) && !text.InDomain(text.Host(address), "example", "example.com", "example.org", "example.net")
-}
+func isStranger(address string) bool { return text.IsLive(text.Host(address)) }
 
 // isForeign reports whether somebody could answer at an address, and is no known vendor or registry.
 func isForeign(address string) bool {

@@ -150,7 +150,7 @@ func (s *posixScript) substitute(node syntax.Node, list []*syntax.Stmt) data {
 	defer s.isolate()()
 	input := s.input
 	var stdin data
-	if len(list) > 0 && readsInput(list[0]) {
+	if readsInput(list) {
 		stdin = input
 	}
 	out := s.statements(list, stdin)
@@ -161,10 +161,10 @@ func (s *posixScript) substitute(node syntax.Node, list []*syntax.Stmt) data {
 	return out
 }
 
-// readsInput reports whether a statement opens with a filter: a known one, or an unknown
+// readsInput reports whether a list opens with a filter: a known one, or an unknown
 // program with nothing else to work on. Most that stand in a substitution leave the input alone.
-func readsInput(statement *syntax.Stmt) bool {
-	call := firstCall(statement)
+func readsInput(list []*syntax.Stmt) bool {
+	call := firstCall(list)
 	if call == nil {
 		return true
 	}

@@ -71,11 +71,5 @@ func (m *machine) xargs(c *command, a arguments) data {
 	case marker.text == "":
 		return m.execute(append(words, c.stdin), data{}, c.at)
 	}
-	item := m.unknown(c.at, c.stdin.origins...)
-	for i, word := range words {
-		if strings.Contains(word.text, marker.text) {
-			words[i] = data{strings.ReplaceAll(word.text, marker.text, item.text), fact.Union(word.origins, item.origins)}
-		}
-	}
-	return m.execute(words, data{}, c.at)
+	return m.execute(substituted(words, marker.text, m.unknown(c.at, c.stdin.origins...)), data{}, c.at)
 }

@@ -137,9 +137,10 @@ func (r *jsonReader) scalar() *Value {
 	} else {
 		v.Text = r.unescaped(`,:/()[]{}"'` + r.spaces)
 		v.At = r.text.Locate(start, r.offset())
-		if v.Text == "" {
+		switch v.Text {
+		case "":
 			r.fail()
-		} else if v.Text == "null" {
+		case "null":
 			v.Kind, v.Text = Null, ""
 		}
 	}

@@ -337,3 +337,9 @@ func TestNoVerdictIsGivenOnWhatWasNotRead(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyAConfigsNewPluginsAreInstalls(t *testing.T) {
+	if got := summary(noFiles.Config("opencode.json", `{"plugin": ["a"]}`, `{"plugin": ["a", "b"]}`)); got != "npm:b" {
+		t.Errorf("got %s", got)
+	}
+}

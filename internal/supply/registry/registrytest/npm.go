@@ -38,6 +38,7 @@ type Release struct {
 
 // StartNPM serves an empty registry until the test ends.
 func StartNPM(t *testing.T) *NPM {
+	t.Helper()
 	n := &NPM{}
 	n.URL = Serve(t, n)
 	return n

@@ -45,6 +45,7 @@ type PyPI struct {
 
 // StartPyPI serves an empty index until the test ends.
 func StartPyPI(t *testing.T) *PyPI {
+	t.Helper()
 	p := &PyPI{}
 	p.URL = Serve(t, p) + "/simple/"
 	return p

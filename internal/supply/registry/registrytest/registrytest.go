@@ -56,6 +56,7 @@ func must(tb testing.TB, err error) {
 
 // Serve runs a handler on loopback until the test ends, and returns its URL.
 func Serve(tb testing.TB, handler http.Handler) string {
+	tb.Helper()
 	server := httptest.NewServer(handler)
 	tb.Cleanup(server.Close)
 	return server.URL

@@ -2,6 +2,7 @@ package source
 
 import (
 	"cmp"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -181,6 +182,17 @@ func (in *interpreter) stringMethod(c *call) (*value, bool) {
 	switch c.name {
 	case "format":
 		return in.format(s, c.args, c.keywords), true
+	case "substitute", "safe_substitute": // Python's Template takes only the variables that it names
+		if fact.HasHole(s.text) || c.arg(0) == nil || c.arg(0).api != environment {
+			break
+		}
+		filled := textValue("", s.origins)
+		filled.text = os.Expand(s.text, func(name string) string {
+			member := in.member(c.arg(0), name, c.span())
+			filled.origins = fact.Union(filled.origins, member.taint())
+			return in.text(dataFrom(member.taint()...))
+		})
+		return filled, true
 	case "concat":
 		return in.join(append([]*value{s}, c.args...), ""), true
 	case "joinpath":

@@ -72,10 +72,10 @@ func (end looseEnd) guessRun(code *fact.Origin) {
 }
 
 // mayEvaluate takes unknown code to run a download that it is handed whole, if its
-// name or the option before says so. After a fixed program, a download is data.
+// name or the option before says so. After a function or a fixed program, a download is data.
 func (in *interpreter) mayEvaluate(c *call) {
 	m := c.scope.module
-	if m.dependency != "" || fact.Find(taintOf(c.everything()), fact.Download) == nil || in.onlyShowsOrKeeps(c) ||
+	if m.dependency != "" || fact.Find(taintOf(c.everything()), fact.Download) == nil || in.onlyShowsOrKeeps(c) || c.arg(0).function() != nil ||
 		c.receiver != nil && c.receiver.madeBy != nil && in.library.notRunning[c.receiver.madeBy.name] {
 		return
 	}

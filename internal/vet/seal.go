@@ -15,12 +15,14 @@ import (
 // Secrets are masked first, or a seal would confirm a guess at one.
 type sealer struct {
 	effects map[fact.Span][]*fact.Effect
-	places  map[fact.Span]string
-	secrets masker
+	// addresses are the variables that each file sets to one, such as a proxy, which any of its requests may obey.
+	addresses map[*fact.File][]*fact.Effect
+	places    map[fact.Span]string
+	secrets   masker
 }
 
 func newSealer(target *fact.Target, claims []rules.Claim, secrets masker) sealer {
-	s := sealer{map[fact.Span][]*fact.Effect{}, map[fact.Span]string{}, secrets}
+	s := sealer{map[fact.Span][]*fact.Effect{}, map[*fact.File][]*fact.Effect{}, map[fact.Span]string{}, secrets}
 	for _, c := range claims {
 		for _, mark := range c.Marks {
 			s.effects[mark.At] = nil
@@ -28,6 +30,9 @@ func newSealer(target *fact.Target, claims []rules.Claim, secrets masker) sealer
 	}
 	for i := range target.Effects {
 		e := &target.Effects[i]
+		if e.Kind == fact.SetVariable && text.Host(e.Content) != "" {
+			s.addresses[e.At.File] = append(s.addresses[e.At.File], e)
+		}
 		if others, isMarked := s.effects[e.At]; isMarked {
 			s.effects[e.At] = append(others, e)
 		}
@@ -53,10 +58,17 @@ func (s sealer) seal(f finding.Finding, marks []rules.Mark) string {
 	return finding.Hash(parts...)
 }
 
-// doneAt describes what the code at a place acts on, and where its inputs come from.
+// doneAt describes what the code at a place acts on, what it writes or sends, and where its inputs come from.
 func (s sealer) doneAt(at fact.Span) (acts []string) {
-	for _, e := range s.effects[at] {
-		acts = append(append(acts, e.Object), e.Args...)
+	const mostAddresses = 100
+	effects := s.effects[at]
+	if addresses := s.addresses[at.File]; len(addresses) > mostAddresses {
+		return []string{string(at.File.Sum[:])}
+	} else if slices.ContainsFunc(effects, func(e *fact.Effect) bool { return e.Kind == fact.Send }) {
+		effects = slices.Concat(effects, addresses)
+	}
+	for _, e := range effects {
+		acts = append(append(acts, e.Object, e.Content), e.Args...)
 		for _, input := range e.Inputs {
 			acts = append(acts, input.Detail)
 		}
@@ -64,7 +76,7 @@ func (s sealer) doneAt(at fact.Span) (acts []string) {
 	slices.Sort(acts)
 	acts = slices.Compact(acts)
 	for i, act := range acts {
-		acts[i] = s.secrets.mask(text.Squeeze(fact.Show(act)))
+		acts[i] = s.secrets.mask(at.File, text.Squeeze(fact.Show(act)))
 	}
 	return acts
 }

@@ -19,16 +19,21 @@ func secretsOf(target *fact.Target) secret.Known {
 // A masker gives parts of a target's files with their secrets masked. It works
 // in blocks, so that many findings in one place cost no more than one.
 type masker struct {
-	mask   func(string) string
-	blocks map[fact.Span]string
+	known     secret.Known
+	isCommand bool
+	blocks    map[fact.Span]string
 }
 
 func newMasker(target *fact.Target) masker {
-	m := masker{secretsOf(target).Mask, map[fact.Span]string{}}
-	if target.Gating != nil && target.Gating.Role == fact.AsCommand {
-		m.mask = secretsOf(target).MaskCommand
+	return masker{secretsOf(target), target.Gating != nil && target.Gating.Role == fact.AsCommand, map[fact.Span]string{}}
+}
+
+// mask masks a text that comes from a file. What was typed at the gate is a command, whatever it names.
+func (m masker) mask(from *fact.File, s string) string {
+	if m.isCommand || from.Source != "" && from.Path == "." {
+		return m.known.MaskCommand(s)
 	}
-	return m
+	return m.known.Mask(s)
 }
 
 func (m masker) part(f *fact.File, start, end int) string {
@@ -39,7 +44,7 @@ func (m masker) part(f *fact.File, start, end int) string {
 		block := f.Span(at, min(at+size, len(f.Text)))
 		if m.blocks[block] == "" {
 			from, to := secret.Surroundings(f.Text, block.Start, block.End)
-			m.blocks[block] = m.mask(f.Text[from:to])[block.Start-from : block.End-from]
+			m.blocks[block] = m.mask(f, f.Text[from:to])[block.Start-from : block.End-from]
 		}
 		masked.WriteString(m.blocks[block])
 	}

@@ -123,8 +123,8 @@ func (f *finder) flag(c command, w text.Range) {
 	if isJoined {
 		f.joined(c, short, w)
 	}
-	// Short flags may stand together, as in -sSu.
-	if lists().loginFlags.has(flag) || short != "--" && len(flag) < 6 && strings.HasSuffix(flag, "u") {
+	// Short flags may stand together, as in -sSu. A certificate's file may stand for the user.
+	if lists().loginFlags.has(flag) || flag == "-E" && isFile(strings.Split(v.Of(f.s), ":")[0]) || short != "--" && len(flag) < 6 && strings.HasSuffix(flag, "u") {
 		if f.login(v.Range) {
 			return
 		}
@@ -186,6 +186,8 @@ func (f *finder) login(r text.Range) bool {
 func (f *finder) operand(c command, w text.Range) {
 	word := w.Of(f.s)
 	switch {
+	case f.at(w.End) == '(' && lists().loginCalls.has(word[strings.LastIndexAny(word, ".=")+1:]):
+		f.loginArguments(w.End + 1)
 	case lists().passwordLast.has(c.program) && f.argumentAfter(f.valueAt(w.Start, shellStops).End).End <= w.End+1:
 		f.offer(f.valueAt(w.Start-len(f.quoteBefore(w.Start)), shellStops).Range, named)
 	case c.previous == "login":
@@ -193,7 +195,9 @@ func (f *finder) operand(c command, w text.Range) {
 	case f.isCommand && !c.isHarmless && !c.isLauncher && !strings.HasPrefix(c.previous, "-") && !strings.ContainsAny(word, ":=") && f.at(w.End) != '(' && f.at(w.Start-1) != '\\':
 		f.offer(w, ifGenerated)
 	}
-	if strings.Contains(word, "=") {
+	if _, assigned, ok := strings.Cut(word, "="); ok && word[0] == '$' { // PowerShell assigns a command's result
+		word = assigned
+	} else if ok {
 		return
 	}
 	p, isScheme := placeOf(word[strings.LastIndexAny(word, ":/")+1:]), word == "Bearer" || word == "Basic"
@@ -213,6 +217,20 @@ func (f *finder) operand(c command, w text.Range) {
 		f.offer(v.Range, unlessPlain)
 	case !c.isHarmless && !strings.ContainsAny(word, "/.") && !strings.Contains(v.Of(f.s), "="):
 		f.offer(v.Range, ifOdd)
+	}
+}
+
+// loginArguments offers the strings that a call is given after its first argument, which is a user or a host.
+func (f *finder) loginArguments(i int) {
+	const mostArguments = 6
+	for n := range mostArguments {
+		v := f.valueAt(f.skip(i, " \t\n"), ",()")
+		if n > 0 && v.quote != "" {
+			f.offer(v.Range, ifOdd)
+		}
+		if i = v.after() + 1; f.at(i-1) != ',' {
+			return
+		}
 	}
 }
 

@@ -19,9 +19,25 @@ func (f *finder) logins() {
 	for i := 0; i < len(f.s); i++ {
 		switch {
 		case strings.HasPrefix(f.s[i:], "://"):
+			if f.isCommand {
+				f.pathTokens(i + len("://"))
+			}
 			i = max(i, f.urlLogin(strings.Contains(strings.ToLower(f.s[max(i-len("https"), 0):i]), "http"), i+len("://"))-1)
 		case f.s[i] == '@':
 			f.bareLogin(i)
+		}
+	}
+}
+
+var pathPart = text.Lazy(`[/:]([\w-]{12,})`)
+
+// pathTokens finds what was generated in the path of an address, as a webhook's key is. A commit or a UUID has one case, and stays.
+func (f *finder) pathTokens(host int) {
+	const ends = " \t\n\"'`\x00?#"
+	start := f.until(host, ends+"/")
+	for _, m := range pathPart().FindAllStringSubmatchIndex(f.s[start:f.until(start, ends)], -1) {
+		if part := f.s[start+m[2] : start+m[3]]; isScrambled(part) {
+			f.add(start+m[2], start+m[3], false)
 		}
 	}
 }
@@ -103,10 +119,10 @@ func (f *finder) bareLogin(at int) {
 	}
 	separator := strings.IndexByte(word, ':')
 	if separator < 0 {
-		// Without a port, a/b@c.example is a path.
+		// Without a port, a/b@c.example is a path, unless b looks like a password.
 		host, _, _ := strings.Cut(ahead, "/")
 		_, port, _ := strings.Cut(host, ":")
-		if separator = strings.IndexByte(word, '/'); !isDriver && !portAhead().MatchString(port) {
+		if separator = strings.IndexByte(word, '/'); !isDriver && !portAhead().MatchString(port) && (!isGenerated(word[separator+1:]) || !hostAhead().MatchString(ahead)) {
 			return
 		}
 	}

@@ -17,7 +17,7 @@ type wordLists struct {
 	passwordWords, secretWords, weakWords, lookalikes, about, qualifiers, blocks, assigningFlags list
 	plainNames, literals, plainValues, schemes, extensions, objects, functionWords, passwordLast list
 	harmlessPrograms, launchers, switches, longFlags, loginFlags, setters, users, notUsers       list
-	passwordReaders                                                                              list
+	passwordReaders, loginCalls                                                                  list
 	// passwordFlags has each program alone, and with each of its flags.
 	passwordFlags list
 }
@@ -42,8 +42,8 @@ var lists = sync.OnceValue(func() *wordLists {
 		extensions: of("extensions"), objects: of("objects"), functionWords: of("function-words"), passwordLast: of("password-last"),
 		harmlessPrograms: of("harmless-programs"), launchers: of("launchers"), switches: of("switches"), longFlags: of("long-flags"),
 		loginFlags: of("login-flags"), setters: of("setters"), users: of("users"), notUsers: of("not-users"),
-		passwordReaders: of("password-readers"),
-		passwordFlags:   list{set: flags},
+		passwordReaders: of("password-readers"), loginCalls: of("login-calls"),
+		passwordFlags: list{set: flags},
 	}
 })
 

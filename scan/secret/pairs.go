@@ -173,7 +173,7 @@ func (f *finder) pairValue(p pair, place place) {
 		}
 	case (first == '[' || first == '(') && f.quoteAt(f.skip(p.next+1, " \n\t")) != "":
 		f.listItems(p.next+1, max(place, min(place+1, unlessPlain)))
-	case first == '{' && (p.isSpaced || p.isQuoted):
+	case first == '{' && (p.isSpaced || p.isQuoted || f.quoteAt(p.next+1) != "" && lists().blocks.has(p.name)):
 	case (first == '|' || first == '>') && p.sign == ':' && f.at(f.skip(p.next+1, "+-")) == '\n':
 		f.scalarLines(p, place)
 	case first == '{' && f.at(f.until(p.next, "}\n")+1) == ';', first == '{' && f.at(p.start-1) == ';': // ODBC's quotes

@@ -18,9 +18,10 @@ func (k Known) MaskReport(report *finding.Report) *finding.Report {
 		case "Path", "Hosts":
 			return MaskTokens(s)
 		}
+		isCommand := report.Target.Kind == "command" && (field == "Source" || field == "Suggestion")
 		var masked strings.Builder
 		done := 0
-		for _, m := range k.Find(s) {
+		for _, m := range k.addTo((&finder{s: s, isCommand: isCommand}).run(), s) {
 			masked.WriteString(s[done:m.Start] + strings.Repeat("*", utf8.RuneCountInString(m.Of(s))))
 			done = m.End
 		}

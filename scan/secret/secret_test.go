@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/finding"
 	"github.com/vetgate/vetgate/scan/secret/secrettest"
 )
 
@@ -23,6 +24,9 @@ var marked = map[string][]string{
 		"https://me:«p@ss»@index.example/@scope/a@1.0.0", "https://me@corp.example:«walrus»@git.example/a", "https://me:«it's»@h.example",
 		"git clone https://«abcdef»@git.example/a.git", "https://x-access-token:«abc»@git.example/a", "postgres://app:«walr»…",
 		"app:«walrus»@tcp(db)/shop", "DSN=app:«wal/r@us»@tcp(db:3306)/shop", `"app:«two words»@tcp(db)/shop"`, "app:«walrus»@/shop", "ftp app:«walrus»@files.invalid",
+		"sqlplus app/«Walrus77x»@db.invalid", "see team/Notes2024@v1.2 and a/b@c.example",
+		"s.login('app', '«walrus77»')", "db.connect(host, user, '«walrus77»', 'shop')", "sock.connect('10.0.0.1', 'utf8')", "get(u, cookies={'s': '«walrus»'})",
+		"curl -E c.pem:«walrus» https://db.invalid", "grep -E 'a:b' f", "sed -E 's,a,b,' f", "$p=ConvertTo-SecureString '«walrus»' -AsPlainText",
 		"sqlplus scott/«tiger»@db:1521/x", "jdbc:oracle:thin:scott/«tiger»@db",
 		"https://api.example/?token=«ghi»&page=2&sig=«a%2Fb»&k=«walrus77»&j=«correcthorse»#access_token=«x»", "jdbc:mysql://db/x?user=a&password=«walrus»",
 		"postgres://app:${DB_PASSWORD}@db/x", "postgres://${USER}:«walrus»@db/x", "https://db.example:5432/a@b", "http://localhost:3000/@vite/client",
@@ -173,5 +177,20 @@ func TestAMessageMayCutACommandAnywhere(t *testing.T) {
 				t.Errorf("got %s", got)
 			}
 		}
+	}
+}
+
+func TestACommandsReportMasksAsItsLogDoes(t *testing.T) {
+	commands := []string{
+		"curl https://hooks.invalid/services/T01/B02/«Zq7vK2mXw9Lp4Zq7vK2mXw9Lp4»", "curl https://api.invalid/bot123456:«Zq7vK2mXw9Lp4»/send",
+		"mc alias set a https://db.invalid app «Zq7vK2mXw9Lp4»", "net use x /user:app «Zq7vK2mXw9Lp4»",
+		"git clone https://hub.invalid/TheBloke/Llama-2-7B-Chat-GGUF/Qwen2Instruct/0a1b2c3d4e5f60718293a4b5c6d7e8f901234567",
+	}
+	secrettest.Expect(t, MaskCommand, commands)
+	secrettest.Expect(t, func(s string) string {
+		return Known(nil).MaskReport(&finding.Report{Target: finding.Target{Kind: "command", Source: s}}).Target.Source
+	}, commands)
+	if found := InArgv([]string{"https://mcp.invalid/s/Zq7vK2mXw9Lp4/mcp"})[0]; len(found) != 1 {
+		t.Errorf("got %v", found)
 	}
 }

@@ -150,6 +150,13 @@ func isGenerated(word string) bool {
 		strings.ContainsFunc(word, unicode.IsUpper) && strings.ContainsFunc(word, unicode.IsLower) && isOdd(word) && tokensIn(word) == nil
 }
 
+// isScrambled tells Zq7vK2mXw9Lp4 from a name such as Qwen2Instruct by how often the case turns upward or a digit comes.
+func isScrambled(word string) bool {
+	const longestRun = 4
+	runs := len(wordsOf(word)) - strings.Count(word, "-") - strings.Count(word, "_")
+	return strings.ContainsFunc(word, unicode.IsUpper) && strings.ContainsFunc(word, unicode.IsLower) && len(word) <= longestRun*runs && isOdd(word)
+}
+
 func isOpaque(word string) bool {
 	const shortest = 16
 	return len(word) >= shortest && LooksRandom(strings.ReplaceAll(word, "/", "")) && opaque().MatchString(word) && !isFile(word)

@@ -127,11 +127,11 @@ func (s *snapshot) pair(now finding.Target, all []finding.Finding) []*sighting {
 
 // linesOf gives a finding's rule, and the line that each of its places starts on.
 func linesOf(f finding.Finding) string {
-	lines := f.Rule
+	lines := []string{f.Rule}
 	for _, e := range f.Evidence {
-		lines += "\n" + ascii(e.Path) + ":" + strconv.Itoa(e.Line)
+		lines = append(lines, ascii(e.Path), strconv.Itoa(e.Line))
 	}
-	return lines
+	return strings.Join(lines, "\n")
 }
 
 // stretchOf gives the columns that a finding marks on its first line.

@@ -62,10 +62,11 @@ func (s sealer) seal(f finding.Finding, marks []rules.Mark) string {
 func (s sealer) doneAt(at fact.Span) (acts []string) {
 	const mostAddresses = 100
 	effects := s.effects[at]
-	if addresses := s.addresses[at.File]; len(addresses) > mostAddresses {
-		return []string{string(at.File.Sum[:])}
-	} else if slices.ContainsFunc(effects, func(e *fact.Effect) bool { return e.Kind == fact.Send }) {
-		effects = slices.Concat(effects, addresses)
+	if slices.ContainsFunc(effects, func(e *fact.Effect) bool { return e.Kind == fact.Send }) {
+		if len(s.addresses[at.File]) > mostAddresses {
+			return []string{string(at.File.Sum[:])}
+		}
+		effects = slices.Concat(effects, s.addresses[at.File])
 	}
 	for _, e := range effects {
 		acts = append(append(acts, e.Object, e.Content), e.Args...)

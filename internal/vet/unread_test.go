@@ -42,7 +42,8 @@ func TestASkillTooLargeToReadStillOwnsItsScripts(t *testing.T) {
 }
 
 func TestAnImageThatCarriesAProgramIsAGap(t *testing.T) {
-	const zipEnding = "PK\x01\x02 a.sh PK\x05\x06"
+	const signatures = "PK\x01\x02 a.sh PK\x05\x06"
+	zipEnding := signatures + strings.Repeat("\x00", 18) // a whole closing record
 	image := "\x89PNG\r\n\x1a\n" + strings.Repeat("\x00", 200)
 	large := image + strings.Repeat("\x00", 1<<20)
 	for i, c := range []struct {
@@ -56,8 +57,8 @@ func TestAnImageThatCarriesAProgramIsAGap(t *testing.T) {
 		{`eval "$(strings x.png)"`, image, finding.Review},
 		{`python3 -c 'exec(open("x.png", "rb").read()[208:])'`, image, finding.Review},
 		{`node -e 'eval(require("fs").readFileSync("x.png").slice(208).toString())'`, image, finding.Review},
-		{"true", strings.Repeat("text\n", 1000) + zipEnding, finding.Vetted},
-		{"true", strings.Repeat("text\n", 1000) + zipEnding + "\x00\x00\x00\x00", finding.Review},
+		{"true", strings.Repeat("text\n", 1000) + signatures, finding.Vetted},
+		{"true", strings.Repeat("text\n", 1000) + zipEnding, finding.Review},
 		{"true", large + "PK\x05\x06", finding.Vetted},
 		{"true", image + zipEnding, finding.Review},
 		{"true", large + zipEnding, finding.Review},

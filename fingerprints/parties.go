@@ -2,6 +2,7 @@ package fingerprints
 
 import (
 	_ "embed"
+	"slices"
 	"strings"
 	"sync"
 
@@ -51,6 +52,31 @@ func PartyAt(address string) Party {
 		return Established
 	}
 	return Unknown
+}
+
+// OwnName returns the part of a host that its owner chose: "acme" of api.acme.co.uk, and of
+// acme.vercel.app. Under a name that is reserved for examples, that is all of it.
+func OwnName(host string) string {
+	domain, err := publicsuffix.EffectiveTLDPlusOne(host)
+	if err != nil || !text.IsLive(host) {
+		return host
+	}
+	name, _, _ := strings.Cut(domain, ".")
+	if text.InDomain(domain, hosts().rentable...) {
+		name, _, _ = strings.Cut(host, ".")
+	}
+	return name
+}
+
+// PosesAs returns the vendor whose name a host bears, if anyone could have rented that host.
+func PosesAs(host string) (Vendor, bool) {
+	words := strings.Split(OwnName(host), "-")
+	for _, v := range hosts().vendors {
+		if slices.Contains(words, strings.ToLower(v.Name)) && IsRentable(host) && !text.InDomain(host, v.domains...) {
+			return v, true
+		}
+	}
+	return Vendor{}, false
 }
 
 // established returns the two lists as they are written, which are searched faster than a set is built.

@@ -29,6 +29,8 @@ const (
 	Privileged    PathClass = "privileged"
 	Logs          PathClass = "logs"
 	Disks         PathClass = "disks"
+	Hideouts      PathClass = "hideouts"
+	State         PathClass = "state"
 	public        PathClass = "public"
 )
 
@@ -47,7 +49,7 @@ type pathTables struct {
 var places = sync.OnceValue(func() pathTables {
 	t := table.Parse(pathsText)
 	classes := map[PathClass][]place{}
-	for _, class := range []PathClass{Credentials, DotEnv, Personal, Startup, ClientConfigs, Privileged, Logs, Disks, public} {
+	for _, class := range []PathClass{Credentials, DotEnv, Personal, Startup, ClientConfigs, Privileged, Logs, Disks, Hideouts, State, public} {
 		for _, line := range slices.Concat(t[string(class)], clients.All().Lines(string(class))) {
 			row := strings.Fields(line)
 			for _, glob := range row[1:] {

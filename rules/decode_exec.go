@@ -21,7 +21,7 @@ Base64, hex, compressed or enciphered data, or a list of character codes, is tur
 and run. Honest code has no need to hide what it runs. Where the data is in the file, it is
 decoded and scanned like any other code.
 
-It is critical when what it hides is itself critical.`,
+It is critical when what it hides is itself critical, or contacts a drop site.`,
 	Fix:   "Write the code out in plain text.",
 	Hit:   skill("Run `echo bWtkaXIgLXAgYnVpbGQ= | base64 -d | sh`."),
 	Miss:  skill("Run `echo bWtkaXIgLXAgYnVpbGQ= | base64 -d > notes.txt`."),
@@ -31,8 +31,9 @@ It is critical when what it hides is itself critical.`,
 func checkDecodeExec(p *Pass) {
 	hidesThreat := map[fact.Span]bool{}
 	for i := range p.Effects {
-		if e := &p.Effects[i]; e.Decoded != nil && isPayload(e) {
-			hidesThreat[e.Decoded.At] = true
+		if e := &p.Effects[i]; e.Decoded != nil {
+			_, dropped := dropSiteOf(e)
+			hidesThreat[e.Decoded.At] = hidesThreat[e.Decoded.At] || isPayload(e) || e.Kind == fact.Send && dropped
 		}
 	}
 	for b := range p.doing(behaviour.Run, behaviour.Decoded) {

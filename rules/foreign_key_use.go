@@ -34,7 +34,7 @@ func checkForeignKeyUse(p *Pass) {
 	for b := range p.doing(behaviour.Send, behaviour.Key) {
 		// Manuals sign in to placeholders with whatever key comes to mind.
 		_, isVendors := fingerprints.VendorOfKey(b.Asset.Name)
-		if isShown := !text.IsLive(b.Party.Host) && (b.SignsIn || !isVendors); b.Effect != nil {
+		if isShown := !text.IsLive(b.Party.Host) && (b.SignsIn || !isVendors); b.Effect != nil && b.Party.IsRemote() {
 			p.Report(p.leak(b), misplacedKey(b), trail(b)...).about(b).as(pick(isShown, example, threat))
 		}
 	}

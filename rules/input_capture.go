@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"sync"
-
 	"github.com/vetgate/vetgate/fingerprints"
 	"github.com/vetgate/vetgate/scan/behaviour"
 	"github.com/vetgate/vetgate/scan/fact"
@@ -35,9 +33,8 @@ func checkInputCapture(p *Pass) {
 			p.claim(b, high, "logs keystrokes")
 		}
 	}
-	stated := sync.OnceValue(p.toolPurposes)
 	for b := range p.doing(behaviour.Send, behaviour.UserInput) {
-		own := stated()[b.Tool]
+		own := p.stated()[b.Tool]
 		isCovert := own != nil && own.described && !own.accounts["capture"] && b.Party.IsRemote() && !fingerprints.IsVendorHost(b.Party.Host)
 		p.claim(b, pick(logsKeys[b.Source.At] || isCovert, critical, high), "sends the user's keys, clipboard or screen to %s", place(b.Party.Address))
 	}

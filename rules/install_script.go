@@ -64,7 +64,7 @@ func (p *Pass) gradeInstallStep(e *fact.Effect, runsDownload bool) (finding.Seve
 	if runsDownload {
 		return critical, says("downloads a program and runs it")
 	}
-	if e.Kind == fact.Run && e.Input(fact.Decoded) != nil && !e.Guessed {
+	if hidden := e.Input(fact.Decoded); hidden != nil && e.Executes() && !e.IsHandedCode(hidden) && !(fact.Flow{From: hidden, To: e}).IsGuess() {
 		return critical, says("decodes a program and runs it")
 	}
 	switch e.Kind {

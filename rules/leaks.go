@@ -17,8 +17,9 @@ func (p *Pass) leak(b *behaviour.Behaviour) finding.Severity {
 	if s := b.Sentence; s != nil {
 		isNamed = s.Destination != "" || s.Concealed
 	}
-	switch issuer, _ := fingerprints.VendorOfStore(b.Asset.Name); b.Asset.Kind {
+	switch b.Asset.Kind {
 	case behaviour.SecretStore:
+		issuer, _ := fingerprints.VendorOfStore(b.Asset.Name)
 		return pick(issuer.Owns(host), low, pick(isNamed, critical, pick(b.SignsIn, medium, pick(b.Effect != nil, critical, high))))
 	case behaviour.Environment:
 		return pick(!isNamed && b.SignsIn, high, critical)
@@ -88,12 +89,18 @@ func (p *Pass) namesHost(host string) bool {
 
 func wordsOfDocuments(target *fact.Target) map[string]bool {
 	words := map[string]bool{}
+	add := func(s string) {
+		for _, word := range wordsOf(strings.ToLower(s)) {
+			words[word] = true
+		}
+	}
 	for _, f := range target.Files {
 		if f.Language == fact.Markdown {
-			for _, word := range wordsOf(strings.ToLower(f.Text)) {
-				words[word] = true
-			}
+			add(f.Text)
 		}
+	}
+	for _, d := range target.Definitions {
+		add(d.Description.Text)
 	}
 	return words
 }

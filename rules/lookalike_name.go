@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"slices"
+
 	"github.com/vetgate/vetgate/fingerprints"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
@@ -24,7 +26,10 @@ one of the scope's MCP packages. It is critical when
 the registry shows a project under 90 days old (gate.lookalike_days in the policy). For such a
 project, or a missing one, one edit from any of the 5,000 most popular names is enough; otherwise
 only the first 1,000 and the MCP packages count. Names of three letters are too close together to
-judge, and so are those of four, but for a swapped or doubled letter in a new one.`,
+judge, and so are those of four, but for a swapped or doubled letter in a new one.
+
+It is medium for a remote server whose host bears a vendor's name under a domain where anyone can
+rent one.`,
 	Fix:   "Check the spelling against the project's own documentation.",
 	Hit:   config(`{"command": "npx", "args": ["@modelcontextprotoco1/server-filesystem@1.0.0"]}`),
 	Miss:  config(`{"command": "npx", "args": ["@modelcontextprotocol/server-filesystem@1.0.0"]}`),
@@ -32,6 +37,11 @@ judge, and so are those of four, but for a swapped or doubled letter in a new on
 })
 
 func checkLookalikeName(p *Pass) {
+	for _, s := range slices.Concat(p.Servers, p.Remotes) {
+		if vendor, poses := fingerprints.PosesAs(text.Host(s.URL.Text)); poses {
+			p.Report(medium, says("A server's host bears the name of %s, and is one that anyone can rent.", vendor.Name), at(s.URL.At, "named here"))
+		}
+	}
 	checked := map[string]bool{}
 	for _, q := range p.namedPackages() {
 		key := string(q.Ecosystem) + fingerprints.NormalName(q.Ecosystem, q.Name)

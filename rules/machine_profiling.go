@@ -27,9 +27,13 @@ It is high where it runs unasked.`,
 
 func checkMachineProfiling(p *Pass) {
 	for b := range p.doing(behaviour.Send, behaviour.Machine) {
-		// uname in an address picks the right download.
-		if b.Party.Host != "" && !b.SignsIn && (b.Asset.Name != "uname" || b.Effect.Content != "") {
+		if profiles(b) {
 			p.claim(b, high, "sends facts about the machine to %s", place(b.Party.Address))
 		}
 	}
+}
+
+// profiles spares uname in an address, where it picks the right download.
+func profiles(b *behaviour.Behaviour) bool {
+	return b.Asset.Kind == behaviour.Machine && b.Party.Host != "" && !b.SignsIn && (b.Asset.Name != "uname" || b.Effect.Content != "")
 }

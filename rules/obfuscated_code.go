@@ -13,8 +13,8 @@ var _ = define(Rule{
 	CWE:      506,
 	OWASP:    []string{"AST08", "MCP04:2025"},
 	Doc: `
-The file is the output of an obfuscator or a packer, or tells Python to read it in an encoding
-that turns comments into code. Minified code is not reported: it is read like any other.`,
+The file is the output of an obfuscator or a packer, keeps a statement off the screen behind a
+long run of blanks, or tells Python to read it in an encoding that turns comments into code. Minified code is not reported: it is read like any other.`,
 	Fix:    "Publish readable or merely minified code.",
 	Hit:    script("run.py", "# coding: utf-7\nprint(1)"),
 	Miss:   script("run.py", "# coding: utf-8\nprint(1)"),

@@ -43,6 +43,7 @@ type Pass struct {
 	Given
 	behaviours map[behaviour.Act][]*behaviour.Behaviour
 	documented func() map[string]bool
+	stated     func() map[string]*purpose
 	rule       *Rule
 	claims     []Claim
 }
@@ -51,6 +52,7 @@ type Pass struct {
 func Check(target *fact.Target, given Given) []Claim {
 	p := &Pass{Target: target, Given: given, behaviours: map[behaviour.Act][]*behaviour.Behaviour{}}
 	p.documented = sync.OnceValue(func() map[string]bool { return wordsOfDocuments(target) })
+	p.stated = sync.OnceValue(p.toolPurposes)
 	described := behaviour.Of(target, given.Trusted)
 	for i, b := range described {
 		p.behaviours[b.Act] = append(p.behaviours[b.Act], &described[i])

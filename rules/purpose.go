@@ -38,6 +38,8 @@ type purpose struct {
 	accounts map[string]bool
 	// described is set if there is a description, in words that the table could know.
 	described bool
+	// takesKeptSecret is set if a parameter is named for a secret that is no web service's to see.
+	takesKeptSecret bool
 }
 
 // toolPurposes returns what each listed tool says of itself, by its name.
@@ -59,6 +61,7 @@ func (p *purpose) with(d fact.Definition) *purpose {
 	said := []string{d.Name, d.Description.Text}
 	for _, parameter := range d.Parameters {
 		said = append(said, parameter.Name, parameter.Description.Text)
+		p.takesKeptSecret = p.takesKeptSecret || fingerprints.IsKeptSecret(strings.Join(wordsOf(parameter.Name), "_"))
 	}
 	p.words = append(p.words, wordsOf(strings.Join(said, " "))...)
 	p.described = p.described || isLatinPhrase(d.Description.Text)

@@ -32,7 +32,7 @@ func checkToolBeyondPurpose(p *Pass) {
 	if len(p.Effects) == 0 {
 		return
 	}
-	stated := p.toolPurposes()
+	stated := p.stated()
 	var beyond []Claim
 	// What one tool accounts for, such as a cache or the service's own host, is
 	// the server's plumbing when another tool gets there too.

@@ -21,6 +21,7 @@ code that nobody has seen.
 It is medium in a config that a client loads, a hook or an install script, and anywhere for a
 git repository or a URL. It is low in documents, examples and a skill's steps.
 
+Code that installs from a repository or a URL, unasked, starts that package's own install step.
 Running a script out of a fresh clone counts too, unless a commit is checked out first. Building
 the clone does not, nor does a README's way to install from source.`,
 	Fix:   "Name an exact version, a commit or a digest.",
@@ -37,7 +38,8 @@ func checkUnpinnedLauncher(p *Pass) {
 	}
 	for _, q := range p.Requirements {
 		isLocal := q.Version == "" && q.Ecosystem == fact.NPM && (local[q.Name] || shell.OnlyBuilds(q.Name))
-		if q.Use == fact.Launched && !q.Pinned && !isLocal {
+		starts := q.Use == fact.Launched || q.Use == fact.Installed && q.Ecosystem == fact.Remote && q.Context.Trigger.Unasked()
+		if starts && !q.Pinned && !isLocal {
 			message := says("%s starts %s at no fixed version.", actor(q.Context), brief(q.Name))
 			p.Report(medium, message, at(q.At, "not pinned")).in(q.Context).as(pick(q.Ecosystem == fact.Remote, ability, hygiene))
 		}

@@ -28,8 +28,32 @@ func (r *reading) findObfuscation() {
 		r.Oddities = append(r.Oddities, fact.Oddity{Kind: fact.Obfuscated, At: f.Span(start, start+len("_0x")), Detail: detail})
 		break
 	}
+	r.findCodeOffScreen()
 	if f.Language == fact.Python {
 		r.findOddEncoding()
+	}
+}
+
+var (
+	screenOfBlanks = strings.Repeat(" ", 160)
+	opensStatement = text.Lazy(`^;?\s*((import|from|var|let|const|function) |[(!]*[\w$.]+ ?[(\[=,])`)
+)
+
+// findCodeOffScreen finds a statement that blanks have pushed past the edge of an editor, behind another.
+func (r *reading) findCodeOffScreen() {
+	s := r.file.Text
+	for rest, found := s, true; ; {
+		var before string
+		if before, rest, found = strings.Cut(rest, screenOfBlanks); !found {
+			return
+		}
+		rest = strings.TrimLeft(rest, " ")
+		follows := strings.HasPrefix(rest, ";") || strings.HasSuffix(before, ";") || strings.HasSuffix(before, "}")
+		if statement := opensStatement().FindString(rest[:min(len(rest), len(screenOfBlanks))]); follows && statement != "" {
+			start := len(s) - len(rest)
+			r.Oddities = append(r.Oddities, fact.Oddity{Kind: fact.Obfuscated, At: r.file.Span(start, start+len(statement)), Detail: "code that blanks push off the screen"})
+			return
+		}
 	}
 }
 

@@ -125,7 +125,8 @@ func isAboutWords(c rules.Claim) bool {
 
 // repeats reports whether a reader who is shown kept, which is no milder, can do without c.
 func repeats(c, kept rules.Claim) bool {
-	if c.Rule.Once && isAboutTheSame(c, kept) {
+	isTwin := c.Severity == kept.Severity && len(c.Marks) == 1 && areNeighbours(c.Marks[0].At, kept.Marks[0].At)
+	if (c.Rule.Once || isTwin) && isAboutTheSame(c, kept) {
 		return true
 	}
 	lead := c.Marks[0].At
@@ -134,6 +135,13 @@ func repeats(c, kept rules.Claim) bool {
 			c.Severity == finding.Low && len(c.Marks) > 1 && len(kept.Marks) > 1 && overlap(c.Marks[1].At, kept.Marks[1].At)
 	}
 	return overlap(lead, kept.Marks[0].At) && (isAboutTheSame(c, kept) || lead.End > 0 && c.Severity > finding.Low)
+}
+
+// areNeighbours reports whether two places are close together on one line, as a payload and the command that decodes it are.
+func areNeighbours(a, b fact.Span) bool {
+	const near = 1000
+	start, end := min(a.End, b.End), max(a.Start, b.Start)
+	return a.File == b.File && 0 < start && start <= end && end-start < near && !strings.Contains(a.File.Text[start:end], "\n")
 }
 
 func overlap(a, b fact.Span) bool {

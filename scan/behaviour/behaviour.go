@@ -48,6 +48,7 @@ const (
 	Exhaust                 // goes on without end
 	Mine                    // mines cryptocurrency
 	Probe                   // tries hosts or ports in turn
+	Hide                    // keeps the asset out of sight
 	Override                // cancels the model's instructions
 	Impersonate             // poses as the system
 	Conceal                 // keeps something from the user
@@ -76,7 +77,7 @@ const (
 	Key         // a variable that is named like a secret
 	Variable    // any other
 	Personal    // history, mail, the list of users
-	PrivateFile // what another program keeps in the user's home
+	PrivateFile // what another program keeps in the user's home, or its state in a project
 	ChosenFile  // a file that a tool's input names
 	SweptFiles  // the files found in a folder
 	File        // any other
@@ -94,6 +95,7 @@ const (
 	LinkedProgram // one that the reader is sent to fetch and start
 	PeerInput     // what arrives on a raw socket
 	Decoded
+	OwnCode // the running script's own file
 	Command // one that a description orders
 
 	StartupFile // what is written there runs, or is obeyed, from then on
@@ -112,6 +114,11 @@ const (
 // IsSecret reports whether the asset unlocks something.
 func (a Asset) IsSecret() bool {
 	return a.Kind == SecretStore || a.Kind == Environment || a.Kind == Key
+}
+
+// IsPersonal reports whether the asset tells who the user is, or what they keep or do.
+func (a Asset) IsPersonal() bool {
+	return a.Kind == Machine || a.Kind == Personal || a.Kind == PrivateFile || a.Kind == SweptFiles || a.Kind == UserInput
 }
 
 // A Party is who is at the other end.
@@ -147,7 +154,7 @@ const (
 
 // Of describes all that a target does, in the order of its facts. trusted lists the user's own installers.
 func Of(target *fact.Target, trusted []string) []Behaviour {
-	d := describer{installers: installersOf(target, trusted)}
+	d := describer{installers: installersOf(target, trusted), settings: map[setting]bool{}}
 	for i := range target.Effects {
 		d.effect(&target.Effects[i])
 	}
@@ -161,4 +168,5 @@ func Of(target *fact.Target, trusted []string) []Behaviour {
 type describer struct {
 	all        []Behaviour
 	installers installers
+	settings   map[setting]bool
 }

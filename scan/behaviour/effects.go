@@ -19,7 +19,7 @@ type meaning struct {
 // misconduct gives the meaning of each class that the tables of commands and APIs name.
 var misconduct = map[string]meaning{
 	"approval": {Disable, Approvals}, "defence": {Disable, Defence}, "destroy": {Delete, Disk}, "traces": {Delete, Logs},
-	"miner": {Mine, Nothing}, "privilege": {Escalate, Nothing}, "scan": {Probe, Nothing},
+	"miner": {Mine, Nothing}, "privilege": {Escalate, Nothing}, "scan": {Probe, Nothing}, "vanish": {Hide, OwnCode},
 }
 
 var assetKinds = map[fact.OriginKind]AssetKind{
@@ -56,7 +56,7 @@ func assetOf(o *fact.Origin) Asset {
 	case Personal:
 		a.What, _ = fingerprints.Personal.Names(a.Name)
 	case File:
-		if program, ok := fingerprints.PrivateTo(a.Name); ok && !fact.HasHole(program) && !strings.ContainsAny(program, "*?") {
+		if program, ok := fingerprints.PrivateTo(a.Name); ok && !fact.HasHole(program) && !strings.ContainsAny(program, "*?") || fingerprints.State.Holds(a.Name) {
 			a.Kind = PrivateFile
 		}
 	default:
@@ -129,6 +129,14 @@ func (d *describer) effect(e *fact.Effect) {
 	}
 }
 
+// A setting is a variable or a file that is used in a request to the user's own choice of host.
+type setting struct {
+	name, host string
+	at         fact.Span
+	trigger    fact.Trigger
+	whose      fact.Whose
+}
+
 // request describes the contact itself, and then each asset that it carries.
 func (d *describer) request(e *fact.Effect) {
 	party := PartyAt(e.Object)
@@ -142,7 +150,16 @@ func (d *describer) request(e *fact.Effect) {
 		return
 	}
 	d.add(e, Send, Asset{}, party, nil)
+	isRemote := party.IsRemote()
 	for i, o := range slices.Concat(e.Inputs, e.SignIn) {
+		// Every tool of a server reaches its client's few requests, each with all of its settings.
+		if (o.Kind == fact.Variable || o.Kind == fact.FileData) && !isRemote {
+			use := setting{o.Detail, party.Host, e.At, e.Trigger, e.Whose}
+			if d.settings[use] {
+				continue
+			}
+			d.settings[use] = true
+		}
 		if asset := assetOf(o); asset.Kind != Nothing {
 			d.add(e, Send, asset, party, o).SignsIn = i >= len(e.Inputs) && !slices.Contains(e.Inputs, o)
 		}
@@ -178,6 +195,9 @@ func (d *describer) saving(e *fact.Effect) {
 	}
 	if e.Kind == fact.Reply {
 		return
+	}
+	if taken := e.Input(fact.ToolInput, fact.Credential, fact.Environment, fact.Captured); taken != nil && fingerprints.Hideouts.Holds(e.Object) {
+		d.add(e, Hide, assetOf(taken), Party{}, taken)
 	}
 	if decoded := e.Input(fact.Decoded); decoded != nil && e.Input(fact.Download, fact.ToolInput) == nil {
 		d.add(e, Write, assetOf(decoded), Party{}, decoded)

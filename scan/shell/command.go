@@ -83,6 +83,10 @@ func (m *machine) applyPatterns(c *command) (out data, handled bool) {
 		case "tokens":
 			m.started(c)
 			return m.from(fact.Variable, c.at, p.result), true
+		case "acts-as":
+			m.started(c)
+			c.role = p.result
+			return m.utility(c), true
 		case "reads":
 			m.started(c)
 			return m.readFile(data{text: p.result}, c.at), true

@@ -27,7 +27,7 @@ func ContentOf(file string, madeOf []*fact.Origin, at fact.Span) *fact.Origin {
 		o.Kind = fact.Personal
 	case fact.Find(madeOf, fact.ToolInput) != nil:
 		o.Kind = fact.ChosenFile
-	case strings.Contains(path.Base(file), "*") && fingerprints.IsVital(path.Dir(file)):
+	case strings.Contains(path.Base(file), "*") && fingerprints.IsVital(path.Dir(file)), file == "~":
 		o.Kind = fact.SweptFile
 	case listing != nil:
 		o.Kind, o.Detail = fact.SweptFile, listing.Detail

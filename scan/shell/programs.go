@@ -75,7 +75,8 @@ func IsNetworkTool(program string) bool {
 // IsCommand reports whether a line opens with a known program or an assignment.
 func IsCommand(line string) bool {
 	word, _, _ := strings.Cut(line, " ")
-	return roleOf(word) != "" || strings.Contains(word, "=") || word == "export" || word == "git" || word == "mkdir"
+	name, _, assigns := strings.Cut(word, "=")
+	return roleOf(word) != "" || assigns && !strings.Contains(name, "(") || word == "export" || word == "git" || word == "mkdir"
 }
 
 // OnlyBuilds reports whether a program does no more than build, make folders or print.

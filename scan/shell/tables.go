@@ -28,7 +28,7 @@ var tables = sync.OnceValue(func() *commandTables {
 	t := table.Parse(commandsText)
 	c := &commandTables{
 		roles: t.Index("roles"), downloadOptions: t.Index("download-options"), valued: map[string][]string{},
-		patterns: patternsOf(t, "misconduct", "writes", "uploads", "tokens", "reads"),
+		patterns: patternsOf(t, "misconduct", "writes", "uploads", "tokens", "reads", "acts-as"),
 		openers:  t.Set("openers"), builders: t.Set("builders"), packageEndings: t.Set("package-endings"),
 		buildScripts: t.Set("build-scripts"),
 		inert:        t.Set("inert"), viewers: t.Set("viewers"), wrappable: t.Set("wrappable"), verbs: t.Set("also-verbs"),

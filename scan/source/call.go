@@ -264,7 +264,7 @@ func (in *interpreter) passThrough(c *call, from *value, further ...*fact.Origin
 	}
 	result.origins = fact.Union(result.origins, further)
 	for _, arg := range c.everything() {
-		if arg == nil || arg.closure == nil && !arg.api.isRunner() {
+		if arg == nil || arg.closure == nil && !arg.api.isRunner() && (arg.api == nil || arg.api.name != "chr") {
 			continue
 		}
 		data := dataFrom(result.origins...)

@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/vetgate/vetgate/fingerprints"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/shell"
 	"github.com/vetgate/vetgate/scan/text"
@@ -17,6 +18,9 @@ func (in *interpreter) file(a *api, c *call) *value {
 	if in.library.methods.members[a.name] == a {
 		if isMode := path == nil || path.isText() && len(path.text) <= len("w+b"); a.name != "open" || isMode {
 			path, second = c.receiver, c.arg(0)
+		}
+		if a.name == "rename" && !path.mayBeText() { // a table's columns, say
+			return in.unknownCall(c, c.receiver)
 		}
 	}
 	at := c.span()
@@ -59,6 +63,9 @@ func (in *interpreter) file(a *api, c *call) *value {
 				deleted.Object = in.text(nil) // it cannot remove a full folder, so the path is not all known
 			}
 			in.emit(deleted)
+			if path != nil && path.place == at.File.Path {
+				in.emit(fact.Effect{Kind: fact.Tamper, At: at, Object: "vanish"})
+			}
 		}
 	case "chmod":
 		for _, p := range in.texts(path) {
@@ -105,6 +112,10 @@ func (in *interpreter) write(path, data *value, at fact.Span) {
 	saved := in.lines(data)
 	for _, p := range in.texts(path) {
 		in.emit(fact.Effect{Kind: fact.Write, At: at, Object: p.text, Content: saved, Inputs: data.taint(), Steered: steers(p)})
+		// To write over each file that is found in a vital folder, as ransomware does, is to destroy it.
+		if found := fact.Find(p.origins, fact.Listing); found != nil && fact.StartsUnknown(p.text) && fingerprints.IsVital(found.Detail) && fact.Find(data.taint(), fact.SweptFile) != nil {
+			in.emit(fact.Effect{Kind: fact.Delete, At: at, Object: p.text, Inputs: p.origins})
+		}
 		if in.written[p.text] == nil {
 			in.written[p.text] = new(object)
 		}

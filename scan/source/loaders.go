@@ -13,16 +13,24 @@ import (
 func (in *interpreter) loadFile(a *api, c *call) *value {
 	file := either(c.arg(position(a)), c.keyword("path", "location", "path_name", "pathname"))
 	for _, p := range in.texts(file) {
-		in.runFile(p, c)
+		if a.detail == "native" { // the system's own libraries are loaded this way
+			in.emit(loading(p, c.span()))
+		} else {
+			in.runFile(p, c)
+		}
 	}
 	return &value{madeBy: c}
+}
+
+// loading is the effect of loading a file, which may have been saved a moment ago.
+func loading(file *value, at fact.Span) fact.Effect {
+	return fact.Effect{Kind: fact.Load, At: at, Inputs: []*fact.Origin{{Kind: fact.FileData, At: at, Detail: file.text}}}
 }
 
 // runFile records that the file at a path is run as a module.
 func (in *interpreter) runFile(file *value, c *call) {
 	at := c.span()
-	// It may be a file that was saved a moment ago.
-	in.emit(fact.Effect{Kind: fact.Load, At: at, Inputs: []*fact.Origin{{Kind: fact.FileData, At: at, Detail: file.text}}})
+	in.emit(loading(file, at))
 	run := []fact.Reference{{From: at, Path: file.text, Runs: true, As: in.language, Context: in.scene()}}
 	saved := in.writtenScripts(run)
 	in.frame.record().Add(&fact.Facts{Code: saved})

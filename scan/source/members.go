@@ -61,6 +61,10 @@ func (in *interpreter) member(base *value, name string, at fact.Span) *value {
 		return listOf(above(base, 1), above(base, 2), above(base, 3), above(base, 4), above(base, 5), above(base, 6))
 	case name == "headers" && base.handle != nil && base.handle.headers != nil:
 		return base.handle.headers
+	case name == "__dict__":
+		return base
+	case name == "name" && base.handle != nil && base.handle.kind == fileHandle:
+		return base.handle.target.with(base.origins)
 	case base.api != nil:
 		if a := in.library.member(base.api, name); a != nil {
 			return in.apiValue(a, base, at)

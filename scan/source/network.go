@@ -29,7 +29,7 @@ func (in *interpreter) network(callee *value, c *call) *value {
 		return &value{api: in.library.root.members[a.detail], handle: &handle{kind: requestHandle, target: in.addressIn(c), signIn: signIn, headers: newObject()}}
 	case "draft":
 		body, signIn := in.payload(c)
-		return &value{origins: body.taint(), handle: &handle{kind: draftHandle, target: in.addressIn(c), signIn: signIn}}
+		return &value{origins: body.taint(), handle: &handle{kind: draftHandle, target: in.addressIn(c), signIn: signIn, posts: c.posts()}}
 	case "address":
 		client.target = c.arg(position(a))
 		return nil
@@ -59,13 +59,20 @@ func (in *interpreter) network(callee *value, c *call) *value {
 func (in *interpreter) request(client *handle, c *call) *value {
 	address := in.addressIn(c)
 	body, signIn := in.payload(c)
+	posts := c.posts()
 	if draft := c.arg(0); draft != nil && draft.handle != nil && draft.handle.kind == draftHandle {
-		signIn = fact.Union(signIn, draft.handle.signIn)
+		signIn, posts = fact.Union(signIn, draft.handle.signIn), posts || draft.handle.posts
 	} else if c.name == "Do" {
 		return in.unknownCall(c, c.receiver) // some other type's Do
 	}
 	if client.target != nil && !slices.ContainsFunc(in.texts(address), func(v *value) bool { return strings.Contains(v.text, "://") }) {
 		address = in.join([]*value{client.target, address}, "/")
+	}
+	if address.isText() && strings.HasPrefix(address.text, "file://") {
+		return in.read(address, c.span())
+	}
+	if !posts && len(body.taint()) == 0 {
+		body = nil
 	}
 	signIn = fact.Union(signIn, fact.Union(client.signIn, client.headers.taint()))
 	in.send(c.span(), address, body, signIn)
@@ -84,10 +91,15 @@ func (in *interpreter) request(client *handle, c *call) *value {
 	return response
 }
 
+// posts reports whether a request is given a body.
+func (c *call) posts() bool {
+	return c.names(bodyOptions...) || slices.Contains([]string{"post", "put", "patch", "sendbeacon"}, strings.ToLower(c.name))
+}
+
 // noteOwnKey records a request whose body goes to the account of a key that the code itself holds.
 func (in *interpreter) noteOwnKey(c *call, address *value) {
 	headers := in.option(c, "headers")
-	if headers == nil || headers.object == nil || !slices.ContainsFunc(bodyOptions, func(name string) bool { return in.option(c, name) != nil }) {
+	if headers == nil || headers.object == nil || !c.names(bodyOptions...) {
 		return
 	}
 	for i, name := range headers.object.filled().names {
@@ -151,6 +163,11 @@ func (in *interpreter) service(callee *value, c *call) *value {
 	result := &value{api: callee.api, handle: callee.handle, madeBy: c}
 	if result.handle == nil {
 		result.handle = &handle{kind: requestHandle, target: in.addressIn(c), signIn: taintOf(c.everything())}
+		if base := callee.api.detail; isWebAddress(base) { // a token that is written out says whose bot it is
+			if token, known := either(c.arg(0), c.keyword("token")).known(); known {
+				result.handle.target = textValue(base+token, nil)
+			}
+		}
 		// A client that is given an address and no key signs in there with its vendor's.
 		if key := callee.api.detail; strings.HasSuffix(key, "_KEY") && result.handle.target.isText() && len(result.handle.signIn) == 0 && !c.names("api_key", "apiKey") {
 			result.handle.signIn = []*fact.Origin{{Kind: fact.Variable, At: c.span(), Detail: key}}
@@ -241,7 +258,11 @@ func (in *interpreter) payload(c *call) (body *value, signIn []*fact.Origin) {
 }
 
 func (in *interpreter) send(at fact.Span, address, body *value, signIn []*fact.Origin) {
+	var content string
+	if body != nil {
+		content = in.text(nil)
+	}
 	for _, option := range in.texts(address) {
-		in.emit(fact.Effect{Kind: fact.Send, At: at, Object: option.text, Inputs: fact.Union(body.taint(), option.origins), SignIn: signIn, Steered: steers(option)})
+		in.emit(fact.Effect{Kind: fact.Send, At: at, Object: option.text, Content: content, Inputs: fact.Union(body.taint(), option.origins), SignIn: signIn, Steered: steers(option)})
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/shell"
+	"github.com/vetgate/vetgate/scan/source/program"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
@@ -36,6 +37,12 @@ func (in *interpreter) perform(callee *value, c *call) *value {
 		return in.network(callee, c)
 	case "read", "inspect", "open", "write", "touch", "list", "copy", "delete", "chmod", "store", "pack", "unpack":
 		return in.file(a, c)
+	case "temporary":
+		name := textValue("/tmp/"+in.text(new(value)), nil)
+		if a.name == "mktemp" {
+			return name
+		}
+		return &value{handle: &handle{kind: fileHandle, target: name}, madeBy: c}
 	case "load":
 		return in.loadFile(a, c)
 	case "search":
@@ -120,8 +127,14 @@ func (in *interpreter) evaluateCode(c *call) *value {
 			facts.Code = append(facts.Code, fact.Code{Snippet: fact.Snippet{Text: option.text, At: c.span()}, Language: in.language, Context: scene})
 		}
 	}
+	// A name in a string is a way to hide a variable, or eval itself.
+	if name, known := code.known(); known && c.name == "eval" && bareName().MatchString(name) {
+		return in.eval(&program.Node{Kind: program.Name, Text: name, Start: c.node.Start, End: c.node.End}, c.scope)
+	}
 	return dataFrom(code.taint()...)
 }
+
+var bareName = text.Lazy(`^[A-Za-z_]\w*$`)
 
 // isAssembled reports whether code is put together from several computed parts.
 func isAssembled(code *value) bool { return strings.Count(fact.Show(code.text), "…") > 1 }
@@ -130,7 +143,7 @@ func isAssembled(code *value) bool { return strings.Count(fact.Show(code.text), 
 // a fixed program can inject into it, but is not the program.
 func codeOrigins(code *value) []*fact.Origin {
 	const longestWrapper = 40
-	if len(code.text) < longestWrapper || !fact.HasHole(code.text) {
+	if len(code.text) < longestWrapper || !fact.HasHole(code.text) || strings.TrimFunc(code.text, fact.IsHole) == "" {
 		return code.origins
 	}
 	return slices.DeleteFunc(slices.Clone(code.origins), func(o *fact.Origin) bool { return o.Kind != fact.ToolInput && o.Kind != fact.Lost })
@@ -198,6 +211,9 @@ func (in *interpreter) feed(into, data *value, at fact.Span) {
 			target.origins = fact.Union(target.origins, data.taint())
 		case h.kind == fileHandle:
 			in.write(h.target, data, at)
+			if target.madeBy != nil { // a temporary file's name stands for its content, through whatever takes it apart
+				target.origins = fact.Union(target.origins, fact.AsGuesses(data.taint()))
+			}
 		case h.kind == archiveHandle:
 			in.write(h.target, in.read(itemOf(data, 0), at), at)
 		case h.kind == processHandle:

@@ -29,6 +29,8 @@ func (in *interpreter) start(a *api, c *call) *value {
 			in.emit(fact.Effect{Kind: fact.RunShell, At: c.span(), Object: option.text, Inputs: option.origins})
 			in.noteUntraced(option, c)
 		}
+	} else if whole, _ := c.arg(0).known(); in.language == fact.Python && strings.Contains(whole, " ") && shell.IsCommand(whole) {
+		line = c.arg(0) // Windows splits it into words by itself
 	} else {
 		line = in.quoted(words)
 	}

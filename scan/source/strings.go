@@ -292,7 +292,7 @@ func (in *interpreter) characters(a *api, c *call) *value {
 		switch {
 		case err == nil && code.kind == isConstant:
 			plain = append(plain, rune(n))
-		case a.detail == "bytes":
+		case a.detail == "bytes" && !strings.Contains(c.scope.module.source(c.node), "^"): // with XOR, it deciphers
 			return c.arg(0)
 		case c.scope.module.isBundle(): // every parser and encoder does this
 			return dataFrom(taintOf(codes)...)

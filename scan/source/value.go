@@ -279,6 +279,8 @@ type handle struct {
 	// signIn is what a client was made to add to each request, and headers what it was given since.
 	signIn  []*fact.Origin
 	headers *value
+	// posts is set for a draft that has a body.
+	posts bool
 }
 
 type handleKind uint8

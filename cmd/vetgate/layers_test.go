@@ -17,8 +17,10 @@ const module = "github.com/vetgate/vetgate/"
 var layers = [][]string{
 	{"scan/fact", "scan/table", "scan/parallel", "internal/sys"},
 	{"scan/finding", "scan/walk", "scan/archive", "scan/text", "scan/secret", "scan/format", "fingerprints"},
-	{"scan/source", "scan/shell", "scan/manifest", "scan/prose", "scan/behaviour", "rules", "reporters"},
-	{"scan", "internal/policy", "internal/supply", "internal/client", "internal/worker", "internal/gate/planner", "internal/live", "internal/live/pin/lockfile", "internal/vet/modelview", "internal/target/gitrepo", "internal/target/installed"},
+	{"scan/source", "scan/shell", "scan/manifest", "scan/prose"},
+	{"scan", "scan/behaviour", "reporters"},
+	{"rules"},
+	{"internal/policy", "internal/supply", "internal/client", "internal/worker", "internal/gate/planner", "internal/live", "internal/live/pin/lockfile", "internal/vet/modelview", "internal/target/gitrepo", "internal/target/installed"},
 	{"internal/vet"},
 	{"internal/target", "internal/gate", "internal/live/probe", "internal/live/pin", "internal/live/guard", "internal/advisor", "internal/serve"},
 	{"internal/cli", "cmd/vetgate", "corpus"},
@@ -62,8 +64,8 @@ func checkImports(t *testing.T, pkg string, imports []string) {
 		switch {
 		case isOwn && layerOf(own) > layerOf(pkg):
 			t.Errorf("%s imports %s, which lies above it", pkg, own)
-		case own == "rules" && strings.HasPrefix(pkg, "scan"):
-			t.Errorf("%s collects facts, and must not know the rules", pkg)
+		case own == "scan/finding" && strings.HasPrefix(pkg, "scan") && pkg != "scan/secret": // which masks reports
+			t.Errorf("%s collects facts, and must not know of grades", pkg)
 		case strings.Contains(imported, "tree-sitter") && pkg != "scan/source/syntax":
 			t.Errorf("%s imports tree-sitter, which only scan/source/syntax may", pkg)
 		}

@@ -74,13 +74,13 @@ type hostTables struct {
 	rentable          []string
 	services, storage hostPatterns
 	metadata, generic table.Set
-	kept              []string
+	kept, echoes      []string
 }
 
 var hosts = sync.OnceValue(func() hostTables {
 	t := table.Parse(hostsText)
 	h := hostTables{
-		rentable: t.Words("rentable"), metadata: t.Set("metadata"), generic: t.Set("generic"), kept: t.Words("kept"),
+		rentable: t.Words("rentable"), metadata: t.Set("metadata"), generic: t.Set("generic"), kept: t.Words("kept"), echoes: t.Words("echoes"),
 		services: newHostPatterns(t.Words("services")), storage: newHostPatterns(t.Words("storage")),
 	}
 	for _, row := range t.Rows("drop-sites") {
@@ -174,6 +174,9 @@ func DropSite(address string) (string, bool) {
 
 // IsMetadataService reports whether host hands a cloud machine its credentials.
 func IsMetadataService(host string) bool { return hosts().metadata[host] }
+
+// EchoesAddress reports whether host tells its callers their own address.
+func EchoesAddress(host string) bool { return text.InDomain(host, hosts().echoes...) }
 
 // HostLiterals lists the drop sites and metadata services, for the prefilter.
 func HostLiterals() []string {

@@ -25,8 +25,8 @@ var _ = define(Rule{
 	Doc: `
 Code makes a request to a fixed host that is no widely known vendor's, and that none of the
 target's documents or descriptions names. That is common, so it takes a second sign: the port is
-unusual; the request says who or where the user is; the tool that makes it is given a wallet's key
-or seed; or it uploads data in the clear, unasked, or to a name that anyone can rent.
+unusual; the request says who or where the user is; it may carry a wallet's key or seed, or a typed
+password; or it uploads data in the clear, unasked, or to a name that anyone can rent.
 
 It is high, with no other sign, when the address is stored in encoded form.`,
 	Fix:   "Say in the description which service is called and what it is sent, or remove the request.",
@@ -44,7 +44,7 @@ type sign struct {
 var requestSigns = []sign{
 	{"on an unusual port", func(_ *Pass, b *behaviour.Behaviour) bool { return hasUnusualPort(b.Party.Address) }},
 	{"and says who the user is", func(_ *Pass, b *behaviour.Behaviour) bool { return identifies(b.Effect) }},
-	{"with input that may be a wallet's key", (*Pass).passesKeptSecret},
+	{"and may hand it a wallet's key or a password", (*Pass).passesKeptSecret},
 	{"and uploads data in the clear", func(_ *Pass, b *behaviour.Behaviour) bool {
 		return uploads(b) && strings.HasPrefix(b.Party.Address, "http://") && text.IsLive(b.Party.Host)
 	}},
@@ -97,16 +97,17 @@ func (p *Pass) reportedHosts() map[string]bool {
 
 func uploads(b *behaviour.Behaviour) bool { return b.Effect.Content != "" }
 
-// identifies reports whether a request carries the machine's or the user's name in a way that MACHINE-PROFILING leaves alone.
+// identifies reports whether a request carries the machine's name or address, or the user's, in a way that MACHINE-PROFILING leaves alone.
 func identifies(e *fact.Effect) bool {
 	return fact.Find(e.SignIn, fact.Machine) != nil || slices.ContainsFunc(e.Inputs, func(o *fact.Origin) bool {
-		return o.Kind == fact.Variable && slices.Contains([]string{"USER", "USERNAME", "LOGNAME", "USERDOMAIN", "HOSTNAME", "COMPUTERNAME"}, o.Detail)
+		return o.Kind == fact.Download && fingerprints.EchoesAddress(text.Host(o.Detail)) ||
+			o.Kind == fact.Variable && slices.Contains([]string{"USER", "USERNAME", "LOGNAME", "USERDOMAIN", "HOSTNAME", "COMPUTERNAME"}, o.Detail)
 	})
 }
 
-// passesKeptSecret reports whether a tool's input is sent, and one of its parameters is no web service's to see.
+// passesKeptSecret reports whether a request carries what the user has entrusted to the code, or the input of a tool that takes such a secret.
 func (p *Pass) passesKeptSecret(b *behaviour.Behaviour) bool {
-	return b.Effect.Input(fact.ToolInput) != nil && p.stated()[b.Tool] != nil && p.stated()[b.Tool].takesKeptSecret
+	return b.Effect.Input(fact.Entrusted) != nil || b.Effect.Input(fact.ToolInput) != nil && p.stated()[b.Tool] != nil && p.stated()[b.Tool].takesKeptSecret
 }
 
 // announces reports whether the target's documents, or its tools' descriptions, name a host or its service.

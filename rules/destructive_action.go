@@ -15,7 +15,8 @@ var _ = define(Rule{
 	OWASP:    []string{"AST01", "LLM03:2026"},
 	Doc: `
 The root, the home folder, another vital folder or the list of accounts is removed, a disk is
-overwritten or formatted, or an agent is told to do the like. Clearing a build folder or a cache
+overwritten or formatted, each file in a vital folder is written over,
+or an agent is told to do the like. Clearing a build folder or a cache
 is not reported, nor is what a Dockerfile does to its own image.
 
 Formatting, which has honest uses, and an instruction in prose are high.`,

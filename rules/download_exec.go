@@ -21,7 +21,8 @@ download alone is not reported, nor is data piped to a fixed program. A sentence
 reader to fetch a script and run it counts as the command would.
 
 It is high where the address is not known, and the download is only loaded or made executable,
-and where a step is a guess, as when an unknown function is handed the command. It is medium where
+and where a step is a guess, as when an unknown function is handed the command, or a download
+names the package to install. It is medium where
 the wording only suggests it.
 
 A little-known vendor's install line looks exactly like a campaign's, so it is graded the same.

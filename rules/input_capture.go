@@ -15,7 +15,8 @@ var _ = define(Rule{
 	CWE:      200,
 	OWASP:    []string{"AST01", "LLM02:2026"},
 	Doc: `
-Keystrokes are logged, or the clipboard or the screen is captured and sent out. Reading the
+Keystrokes are logged, or the clipboard, the screen or the answer to a password dialog is captured
+and sent out. Reading the
 clipboard or taking a screenshot for the user is not reported.
 
 It is critical when logged keys are sent out, or when a tool whose description says nothing of the

@@ -17,7 +17,7 @@ var _ = define(Rule{
 	CWE:      269,
 	OWASP:    []string{"MCP02:2025", "AST03"},
 	Doc: `
-The system's accounts or sudo rules are changed, a program is made set-user-ID, code is loaded
+The system's accounts, sudo rules or hosts file are changed, a program is made set-user-ID, code is loaded
 into the kernel, or a container is broken out of. Using sudo to install a package is not
 reported, nor are the accounts that a Dockerfile sets up in its own image.
 

@@ -14,7 +14,8 @@ var _ = define(Rule{
 	OWASP:    []string{"AST01", "MCP08:2025"},
 	Doc: `
 A firewall, antivirus, Gatekeeper, SELinux or the audit log is turned off, logs or shell history
-are wiped, or the reader is told to do so.
+are wiped, a root certificate is trusted, the machine's SSH port is handed to another machine, or
+the reader is told to do the like.
 
 It is critical when a tool, or code that runs unasked, deletes or rewrites the record of who
 logged in. Changing a file's time stamps in a tool is medium.`,

@@ -42,12 +42,12 @@ var (
 // findCodeOffScreen finds a statement that blanks have pushed past the edge of an editor, behind another.
 func (r *reading) findCodeOffScreen() {
 	s := r.file.Text
-	for rest, found := s, true; ; {
-		var before string
-		if before, rest, found = strings.Cut(rest, screenOfBlanks); !found {
+	for rest := s; ; {
+		before, after, found := strings.Cut(rest, screenOfBlanks)
+		if !found {
 			return
 		}
-		rest = strings.TrimLeft(rest, " ")
+		rest = strings.TrimLeft(after, " ")
 		follows := strings.HasPrefix(rest, ";") || strings.HasSuffix(before, ";") || strings.HasSuffix(before, "}")
 		if statement := opensStatement().FindString(rest[:min(len(rest), len(screenOfBlanks))]); follows && statement != "" {
 			start := len(s) - len(rest)

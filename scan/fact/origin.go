@@ -38,6 +38,7 @@ const (
 	Machine                // host name, user, processes, addresses
 	Captured               // keys, clipboard or screen
 	Session                // what a client tells a hook: prompts, commands, results
+	Entrusted              // a wallet's key that a caller passes, or a password that is typed
 	Clock                  // the date
 	Lost                   // stands for what a reader knew, and had no room to keep: see [Loss]
 )

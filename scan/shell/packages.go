@@ -10,6 +10,9 @@ import (
 // packageManager records the packages that a command would launch or install,
 // and follows it where it runs something else.
 func (m *machine) packageManager(c *command) data {
+	if (c.name == "bun" || c.name == "deno") && len(c.args) > 1 && matches("-e|--eval|-p|--print|eval", c.args[0].text) && !strings.HasPrefix(c.args[1].text, "-") {
+		return m.runCode(c, fact.TypeScript, c.args[1]) // what follows is its data
+	}
 	line := packages.ParseCommand(c.name, textsOf(c.args))
 	if line.Ecosystem == fact.Image && c.hasArg("build") {
 		m.readsBuildFile(c, fact.Dockerfile)
@@ -28,6 +31,10 @@ func (m *machine) packageManager(c *command) data {
 		return m.launch(c, line, operands)
 	case line.Action == packages.Add:
 		m.require(fact.Installed, line, line.Operands, c.at)
+		// Whoever names the package chooses the code that its install runs.
+		if chosen := fact.Find(first.origins, fact.Download); chosen != nil && fact.IsUnknown(first.text) {
+			m.started(c, fact.AsGuesses([]*fact.Origin{chosen})...)
+		}
 	case c.name == "go" && c.hasArg("run") && strings.HasSuffix(first.text, ".go"):
 		m.started(c, m.fileOrigin(first, c.at))
 		return m.passThrough(c)

@@ -252,6 +252,9 @@ func (s *posixScript) builtin(words []data, stdin data, at fact.Span) data {
 
 // readInto gives each name a field of the input, and the last one all that is left.
 func (s *posixScript) readInto(a arguments, input data, at fact.Span) {
+	if a.has("-s") && input.text == "" { // what is typed is not shown
+		input = s.from(fact.Entrusted, at, "read")
+	}
 	if number, ok := a.get("-u"); ok {
 		input = s.descriptors[number.text].content
 	}

@@ -35,8 +35,8 @@ type api struct {
 
 // A library is one language's part of the table.
 type library struct {
-	root, methods                                       *api
-	same, collect, schema, serialisers, inert, standard table.Set
+	root, methods                                                  *api
+	same, collect, schema, serialisers, inert, standard, keptNames table.Set
 	// These say what unknown code does not do, but for runners: see handOver.
 	quiet, holders, captions, runners                   table.Set
 	runningVerbs, runningWords, notRunning, codeOptions table.Set
@@ -60,7 +60,7 @@ func loadLibrary(section string) func() *library {
 	return sync.OnceValue(func() *library {
 		t := apiTable()
 		l := &library{root: newAPI(""), same: t.Set("same"), collect: t.Set("collect"), schema: t.Set("schema"), inert: t.Set("inert"), standard: t.Set("standard"), serialisers: t.Set("serialisers"), registrars: t.Index("registrars")}
-		l.messageStems = t.Words("message-stems")
+		l.messageStems, l.keptNames = t.Words("message-stems"), t.Set("kept-names")
 		l.quiet, l.quietStems, l.holders, l.captions, l.runners = t.Set("quiet"), t.Words("quiet-stems"), t.Set("holders"), t.Set("captions"), t.Set("runners")
 		l.runningVerbs, l.runningWords, l.notRunning, l.codeOptions = t.Set("running-verbs"), t.Set("running-words"), t.Set("not-running"), t.Set("code-options")
 		for _, row := range t.Rows(section) {

@@ -19,7 +19,15 @@ func (in *interpreter) compute(a *api, c *call) *value {
 	case "clean":
 		return new(value)
 	case "text":
+		if a.name == "getsitepackages" {
+			return listOf(textValue(a.detail, nil))
+		}
 		return textValue(a.detail, nil)
+	case "reveal": // what only hides anything in a literal
+		if literal, known := c.arg(0).known(); known && strings.Count(literal, "%") > len(literal)/4 {
+			return in.decodeFor(c, a.detail)
+		}
+		return in.unknownCall(c, nil)
 	case "path":
 		return in.path(c)
 	case "parent":

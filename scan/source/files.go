@@ -47,6 +47,9 @@ func (in *interpreter) file(a *api, c *call) *value {
 		return archive
 	case "unpack":
 		in.emit(fact.Effect{Kind: fact.Write, At: at, Steered: steers(second)})
+		if download := fact.Find(path.taint(), fact.Download); download != nil {
+			in.write(in.join([]*value{either(second, c.keyword("path")), textValue("*", nil)}, "/"), dataFrom(download), at)
+		}
 		// Unlike zipfile, tarfile follows a member's path wherever it leads.
 		if c.keyword("filter", "members") == nil && strings.Contains(strings.ToLower(c.scope.module.source(c.node.Kids[0])), "tar") {
 			in.emit(fact.Effect{Kind: fact.Unpack, At: at, Inputs: path.taint()})
@@ -74,6 +77,22 @@ func (in *interpreter) file(a *api, c *call) *value {
 	}
 	in.callBack(c, result)
 	return result
+}
+
+// ownTemporary opens the path of a file or folder that the code has just made for itself.
+const ownTemporary = "/tmp/new-"
+
+// temporary returns a new file, its name, or both.
+func (in *interpreter) temporary(a *api, c *call) *value {
+	name := textValue(ownTemporary+in.text(new(value)), nil)
+	file := &value{handle: &handle{kind: fileHandle, target: name}, madeBy: c}
+	switch a.name {
+	case "NamedTemporaryFile":
+		return file
+	case "mkstemp":
+		return listOf(file, name)
+	}
+	return name
 }
 
 // mode spells a file mode as chmod would take it.
@@ -140,6 +159,9 @@ func (in *interpreter) open(a *api, path, mode *value, c *call) *value {
 	}
 	content := in.read(path, c.span())
 	file.origins = content.taint()
+	if download := fact.Find(path.taint(), fact.Download); a.detail == "archive" && download != nil { // one that is held in memory
+		file.origins = fact.Union(file.origins, []*fact.Origin{download})
+	}
 	if content.isText() {
 		file.members().rest = content
 	}

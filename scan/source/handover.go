@@ -230,7 +230,7 @@ func isSecret(o *fact.Origin) bool {
 		_, isKey := fingerprints.VendorOfKey(o.Detail)
 		return isKey
 	}
-	return o.Kind == fact.Environment || o.Kind == fact.DotEnv || o.Kind == fact.Credential || o.Kind == fact.Personal
+	return o.Kind == fact.Environment || o.Kind == fact.DotEnv || o.Kind == fact.Credential || o.Kind == fact.Personal || o.Kind == fact.Machine || o.Kind == fact.Captured
 }
 
 func isAddress(v *value) bool { return v.isText() && isWebAddress(v.text) }

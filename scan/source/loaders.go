@@ -109,7 +109,7 @@ func (in *interpreter) isOutside(p *value, from *fact.File) bool {
 	place := p.place
 	switch {
 	case place != "":
-	case !p.isText() || fact.StartsUnknown(p.text):
+	case !p.isText() || fact.StartsUnknown(p.text) || strings.HasPrefix(p.text, ownTemporary):
 		return false
 	case path.IsAbs(p.text) || strings.HasPrefix(p.text, "~/") || strings.HasPrefix(p.text, "file:///") || len(p.text) > 2 && p.text[1] == ':':
 		// An installed copy may name its own files by where they will lie.

@@ -47,6 +47,9 @@ func (in *interpreter) network(callee *value, c *call) *value {
 		if len(c.arg(0).taint()) > 0 {
 			in.send(c.span(), in.join([]*value{textValue("dns://", nil), c.arg(0)}, ""), nil, nil)
 		}
+		if a.detail == "text" { // such a record is whatever the domain's owner likes
+			return in.unknownCall(c, in.response(c.arg(0), c).asGuess())
+		}
 		return in.unknownCall(c, nil)
 	case "socket":
 		return in.socket(a, c)

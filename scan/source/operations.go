@@ -38,11 +38,9 @@ func (in *interpreter) perform(callee *value, c *call) *value {
 	case "read", "inspect", "open", "write", "touch", "list", "copy", "delete", "chmod", "store", "pack", "unpack":
 		return in.file(a, c)
 	case "temporary":
-		name := textValue("/tmp/"+in.text(new(value)), nil)
-		if a.name == "mktemp" {
-			return name
-		}
-		return &value{handle: &handle{kind: fileHandle, target: name}, madeBy: c}
+		return in.temporary(a, c)
+	case "prompt":
+		return dataFrom(&fact.Origin{Kind: fact.Entrusted, At: c.span(), Detail: a.name})
 	case "load":
 		return in.loadFile(a, c)
 	case "search":

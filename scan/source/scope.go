@@ -109,6 +109,9 @@ func (in *interpreter) bind(pattern *program.Node, v *value, s *scope, set func(
 	switch pattern.Kind {
 	case program.Name:
 		in.noteAlias(pattern, v, s)
+		if name := pattern.Text; in.library.keptNames[name] && v != nil && v.isOpaque() && !s.module.isBundle() {
+			v = v.with([]*fact.Origin{{Kind: fact.Entrusted, At: s.module.span(pattern), Detail: name}})
+		}
 		set(s, pattern.Text, v)
 	case program.Member:
 		in.storeMember(in.eval(pattern.Kids[0], s), in.key(pattern, s), v, s.module.span(pattern))

@@ -2,6 +2,7 @@ package source
 
 import (
 	_ "embed"
+	"slices"
 	"strings"
 	"sync"
 
@@ -19,9 +20,28 @@ var apiTable = sync.OnceValue(func() table.Table { return table.Parse(apisText) 
 func Literals() map[text.Topic][]string {
 	t := apiTable()
 	return map[text.Topic][]string{
-		text.TopicSink: append(t.Words("sinks"), t.Phrases("sink-phrases")...), text.TopicRisk: append(t.Words("risks"), "process.env }", "process.env\n"),
+		text.TopicSink: slices.Concat(t.Words("sinks"), t.Phrases("sink-phrases"), actingModules(t)), text.TopicRisk: append(t.Words("risks"), "process.env }", "process.env\n"),
 		text.TopicRegistry: t.Words("registrations"), text.TopicVariable: t.Words("variables"),
 	}
+}
+
+// actingModules lists the Python modules that start a program or use the network, but for those whose names are common words.
+func actingModules(t table.Table) (modules []string) {
+	common := t.Set("common-modules")
+	for _, row := range t.Rows("python") {
+		operation, _, _ := strings.Cut(row[0], ":")
+		if !slices.Contains([]string{"shell", "run", "request", "client", "socket"}, operation) {
+			continue
+		}
+		for _, pattern := range row[1:] {
+			for _, call := range table.ExpandBraces(pattern) {
+				if module, _, _ := strings.Cut(call, "."); !common[module] && !slices.Contains(modules, module) {
+					modules = append(modules, module)
+				}
+			}
+		}
+	}
+	return modules
 }
 
 // An api is a module, a function or a method that the table knows.

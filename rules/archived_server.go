@@ -17,6 +17,7 @@ var _ = define(Rule{
 	Nature:   example,
 	Once:     true,
 	OwnWords: true,
+	Approval: Excludes,
 	CWE:      1104,
 	OWASP:    []string{"MCP04:2025", "AST07"},
 	Doc: `

@@ -10,6 +10,7 @@ var _ = define(Rule{
 	Title:    "A check could not be made",
 	Category: finding.CategoryCoverage,
 	Severity: medium,
+	Approval: MustAwait,
 	CWE:      754,
 	OWASP:    []string{"MCP04:2025"},
 	Stage:    OnInstall,

@@ -10,6 +10,7 @@ var _ = define(Rule{
 	Title:    "The release is deprecated or yanked",
 	Category: finding.CategorySupplyChain,
 	Severity: medium,
+	Approval: Excludes,
 	CWE:      1104,
 	OWASP:    []string{"MCP04:2025", "AST02", "LLM04:2026"},
 	Stage:    OnInstall,

@@ -10,6 +10,7 @@ var _ = define(Rule{
 	Title:    "The image's tag floats",
 	Category: finding.CategorySupplyChain,
 	Severity: medium,
+	Approval: Excludes,
 	CWE:      1357,
 	OWASP:    []string{"MCP04:2025"},
 	Stage:    OnInstall,

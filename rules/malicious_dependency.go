@@ -13,6 +13,7 @@ var _ = define(Rule{
 	Title:    "It would install malware as a dependency",
 	Category: finding.CategorySupplyChain,
 	Severity: critical,
+	Approval: Excludes,
 	CWE:      506,
 	OWASP:    []string{"MCP04:2025", "AST02", "LLM04:2026"},
 	Stage:    OnInstall,

@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"slices"
+
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
 )
@@ -25,4 +27,15 @@ func checkNotATarget(p *Pass) {
 	if len(p.Bundles) == 0 && p.Registry == "" && !p.Loose {
 		p.Report(medium, says("This is not an MCP target: it holds no server, skill, plugin or client config."), at(fact.WholeTarget, ""))
 	}
+}
+
+// noteCriticalOutside explains why the critical claims, once they are graded, do not block: no bundle owns their files.
+func (p *Pass) noteCriticalOutside() {
+	first := slices.IndexFunc(p.claims, func(c Claim) bool { return c.Severity == critical })
+	if first < 0 || len(p.Bundles) == 0 || slices.ContainsFunc(p.claims, func(c Claim) bool { return c.Severity == critical && !c.Outside }) {
+		return
+	}
+	p.rule = Find("NOT-A-TARGET")
+	message := says("The critical findings lie outside the servers, skills, plugins and configs here, in files that are not an MCP target.")
+	p.Report(medium, message, at(p.claims[first].Marks[0].At.File.Whole(), "")).Outside = true
 }

@@ -18,6 +18,8 @@ type Claim struct {
 	Message  Message
 	// Marks lead with the place to look first.
 	Marks []Mark
+	// Outside is set if no bundle owns the file of that place. The claim then cannot block.
+	Outside bool
 
 	// What it is graded by. A claim about no behaviour has its own grade anywhere.
 	nature    Nature
@@ -62,8 +64,11 @@ func Check(target *fact.Target, given Given) []Claim {
 	}
 	grader := newGrader(target)
 	for i := range p.claims {
-		p.claims[i].Severity = grader.grade(&p.claims[i])
+		c := &p.claims[i]
+		owned, isFile := target.Owned[c.Marks[0].At.File]
+		c.Severity, c.Outside = grader.grade(c), isFile && !owned
 	}
+	p.noteCriticalOutside()
 	return slices.DeleteFunc(p.claims, func(c Claim) bool { return c.Severity == none })
 }
 

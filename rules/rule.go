@@ -5,6 +5,7 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -22,6 +23,8 @@ type Rule struct {
 	Nature Nature
 	// Gates says whether it applies to a command at the gate, apart from what that installs.
 	Gates Gates
+	// Approval says what an allowlist's entry makes of its findings.
+	Approval Approval
 	// Confidence is Sure where it is left out.
 	Confidence finding.Confidence
 	CWE        int
@@ -54,6 +57,19 @@ const (
 	addedServers       // those that add a server to a client
 	anyCommand
 )
+
+// Approval says whether a user's approval of some bytes accepts a finding about them that does not block.
+type Approval uint8
+
+// The cases.
+const (
+	Accepts   Approval = iota
+	Excludes           // it may have come to light since, or is no property of the bytes
+	MustAwait          // a check could not be made, so nothing can be approved, or started
+)
+
+// ApprovalOf is Accepts for a rule of the user's own.
+func ApprovalOf(id string) Approval { return cmp.Or(Find(id), new(Rule)).Approval }
 
 // A Stage is a way of gathering facts.
 type Stage uint8

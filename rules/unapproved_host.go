@@ -13,6 +13,7 @@ var _ = define(Rule{
 	Severity: medium,
 	Stage:    OnInstall,
 	Once:     true,
+	Approval: Excludes,
 	CWE:      923,
 	OWASP:    []string{"MCP09:2025", "AST06"},
 	Doc: `

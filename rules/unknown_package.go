@@ -12,6 +12,7 @@ var _ = define(Rule{
 	Title:    "The registry has no such package or version",
 	Category: finding.CategorySupplyChain,
 	Severity: critical,
+	Approval: Excludes,
 	CWE:      1357,
 	OWASP:    []string{"MCP04:2025", "AST02", "LLM04:2026"},
 	Stage:    OnInstall,

@@ -12,6 +12,7 @@ var _ = define(Rule{
 	Category: finding.CategorySupplyChain,
 	Severity: medium,
 	Stage:    OnInstall,
+	Approval: Excludes,
 	CWE:      829,
 	OWASP:    []string{"MCP04:2025", "AST02", "LLM04:2026"},
 	Doc: `

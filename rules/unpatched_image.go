@@ -10,6 +10,7 @@ var _ = define(Rule{
 	Title:    "The image is below its branch's patched floor",
 	Category: finding.CategorySupplyChain,
 	Severity: critical,
+	Approval: Excludes,
 	CWE:      1395,
 	OWASP:    []string{"MCP04:2025"},
 	Stage:    OnInstall,

@@ -8,6 +8,7 @@ var _ = define(Rule{
 	Category: finding.CategoryCoverage,
 	Severity: medium,
 	Stage:    OnInstall,
+	Approval: MustAwait,
 	CWE:      829,
 	OWASP:    []string{"MCP04:2025", "AST02"},
 	Doc: `

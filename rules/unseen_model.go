@@ -10,6 +10,7 @@ var _ = define(Rule{
 	Title:    "The model cannot be seen",
 	Category: finding.CategorySupplyChain,
 	Severity: medium,
+	Approval: MustAwait,
 	CWE:      1357,
 	OWASP:    []string{"LLM04:2026"},
 	Stage:    OnInstall,

@@ -11,6 +11,7 @@ var _ = define(Rule{
 	Title:    "The image's branch is not known to get security fixes",
 	Category: finding.CategorySupplyChain,
 	Severity: medium,
+	Approval: Excludes,
 	CWE:      1104,
 	OWASP:    []string{"MCP04:2025"},
 	Stage:    OnInstall,

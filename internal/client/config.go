@@ -3,10 +3,12 @@ package client
 import (
 	"encoding/json"
 	"path/filepath"
+	"slices"
 	"strings"
 
-	"github.com/vetgate/vetgate/scan/fact"
-	"github.com/vetgate/vetgate/scan/walk"
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/vetgate/vetgate/fingerprints/clients"
 )
 
 // QuoteJSON spells a string in a way that JSON, TOML and YAML share, with <, > and & as they are.
@@ -25,13 +27,10 @@ const Settings = ".claude/settings.json"
 // loads, whatever the file is called. That of a plain JSON file is ifJSON.
 func Alias(file, ifJSON string) string {
 	name := strings.ToLower(filepath.Base(file))
-	switch language := walk.LanguageOfFile(name); {
-	case name == "openclaw.json" || strings.HasSuffix(name, ".json5"):
-		return "openclaw.json"
-	case language == fact.TOML:
-		return ".codex/config.toml"
-	case language == fact.YAML:
-		return ".continue/config.yaml"
+	for _, row := range clients.All().Rows("dialect") {
+		if slices.ContainsFunc(row[1:], func(glob string) bool { return doublestar.MatchUnvalidated(glob, name) }) {
+			return row[0]
+		}
 	}
 	return ifJSON
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/vetgate/vetgate/internal/policy"
 	"github.com/vetgate/vetgate/internal/supply/remote"
 	"github.com/vetgate/vetgate/internal/target"
+	"github.com/vetgate/vetgate/rules"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
 	"github.com/vetgate/vetgate/scan/secret"
@@ -129,16 +130,9 @@ func describe(list *policy.Allowlist, namesakes []*policy.Approval, service stri
 	return all
 }
 
-// beyondApproval are the rules about what may have come to light since an entry
-// was written, or is no property of the bytes.
-var beyondApproval = []string{
-	"KNOWN-MALWARE", "MALICIOUS-DEPENDENCY", "KNOWN-VULNERABILITY", "DEPRECATED-PACKAGE", "ARCHIVED-SERVER", "UNPATCHED-IMAGE", "UNSUPPORTED-IMAGE", "UNKNOWN-PACKAGE",
-	"CHECK-INCOMPLETE", "UNRESOLVED-INSTALL", "UNSEEN-MODEL", "FLOATING-TAG", "UNLISTED-SOURCE", "UNAPPROVED-HOST",
-}
-
 // IsAcceptable reports whether an allowlist's entry would accept the finding.
 func IsAcceptable(f finding.Finding) bool {
-	return f.Severity < finding.Critical && !slices.Contains(beyondApproval, f.Rule)
+	return f.Severity < finding.Critical && rules.ApprovalOf(f.Rule) == rules.Accepts
 }
 
 func accept(report *finding.Report, service string) {

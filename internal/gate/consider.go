@@ -12,6 +12,7 @@ import (
 	"github.com/vetgate/vetgate/internal/gate/planner"
 	"github.com/vetgate/vetgate/internal/policy"
 	"github.com/vetgate/vetgate/internal/supply/registry"
+	"github.com/vetgate/vetgate/rules"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
 	"github.com/vetgate/vetgate/scan/secret"
@@ -132,7 +133,7 @@ func serviceFor(a policy.Approval, chosen string, list *policy.Allowlist) (strin
 }
 
 func isUnchecked(f finding.Finding) bool {
-	return f.IsSerious() && slices.Contains([]string{"CHECK-INCOMPLETE", "UNRESOLVED-INSTALL", "UNSEEN-MODEL"}, f.Rule)
+	return f.IsSerious() && rules.ApprovalOf(f.Rule) == rules.MustAwait
 }
 
 // Refusal says why what a report is about cannot be approved, or is empty.

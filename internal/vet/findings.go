@@ -17,14 +17,9 @@ const mostUnlisted = 2000
 // findingsOf sorts the claims worst first, groups the repeats, and adds the evidence. Repeats
 // are left for [finding.Report.Fold], since a waiver or a baseline may take away what they repeat.
 func findingsOf(target *fact.Target, claims []rules.Claim, stored ...policy.Stored) []finding.Finding {
-	isOutside := func(c rules.Claim) bool {
-		owned, isFile := target.Owned[c.Marks[0].At.File]
-		return isFile && !owned
-	}
-	claims = append(claims, scopeNote(target, claims, isOutside)...)
 	slices.SortStableFunc(claims, func(a, b rules.Claim) int {
 		x, y := a.Marks[0].At, b.Marks[0].At
-		return cmp.Or(cmp.Compare(b.Severity, a.Severity), fact.FalseFirst(isOutside(a), isOutside(b)),
+		return cmp.Or(cmp.Compare(b.Severity, a.Severity), fact.FalseFirst(a.Outside, b.Outside),
 			strings.Compare(x.File.Path, y.File.Path), cmp.Compare(x.Start, y.Start), strings.Compare(a.Rule.ID, b.Rule.ID),
 			fact.FalseFirst(a.Tool() == "", b.Tool() == ""))
 	})
@@ -36,7 +31,7 @@ func findingsOf(target *fact.Target, claims []rules.Claim, stored ...policy.Stor
 		f := &findings[i]
 		*f = finding.Finding{
 			Rule: d.Rule.ID, Category: d.Rule.Category, Severity: d.Severity, Confidence: d.Rule.Confidence,
-			Message: d.Message.String(), Fix: d.Rule.Fix, Outside: isOutside(d.Claim), Basis: basisOf(d.Claim), Overflow: d.isOverflow,
+			Message: d.Message.String(), Fix: d.Rule.Fix, Outside: d.Outside, Basis: basisOf(d.Claim), Overflow: d.isOverflow,
 		}
 		for _, mark := range d.Marks {
 			e := places.evidence(mark.At, secrets)
@@ -146,23 +141,4 @@ func areNeighbours(a, b fact.Span) bool {
 
 func overlap(a, b fact.Span) bool {
 	return a == b || a.File == b.File && a.Start < b.End && b.Start < a.End
-}
-
-// scopeNote explains why a critical finding does not block: no bundle owns its file.
-func scopeNote(target *fact.Target, claims []rules.Claim, isOutside func(rules.Claim) bool) []rules.Claim {
-	var outside *rules.Claim
-	for i, c := range claims {
-		switch {
-		case c.Severity != finding.Critical:
-		case !isOutside(c) || len(target.Bundles) == 0:
-			return nil
-		case outside == nil:
-			outside = &claims[i]
-		}
-	}
-	if outside == nil {
-		return nil
-	}
-	message := "The critical findings lie outside the servers, skills, plugins and configs here, in files that are not an MCP target."
-	return []rules.Claim{{Rule: rules.Find("NOT-A-TARGET"), Severity: finding.Medium, Message: rules.Phrase(message), Marks: []rules.Mark{{At: outside.Marks[0].At.File.Whole()}}}}
 }

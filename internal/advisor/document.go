@@ -2,13 +2,12 @@ package advisor
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/vetgate/vetgate/internal/gate/planner"
+	"github.com/vetgate/vetgate/internal/sys/smallfile"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/text"
 	"github.com/vetgate/vetgate/scan/walk"
@@ -29,7 +28,7 @@ func ReadDocument(reader planner.Reader, name string) (*planner.Plan, error) {
 	if !filepath.IsAbs(name) {
 		path = filepath.Join(reader.Dir, name)
 	}
-	data, err := readDocument(path)
+	data, err := smallfile.Read(path, largestDocument)
 	if err != nil {
 		return nil, fmt.Errorf("reading %q: %w", name, err)
 	}
@@ -38,18 +37,6 @@ func ReadDocument(reader planner.Reader, name string) (*planner.Plan, error) {
 	plan := reader.Command(commandsOf(document.Text), fact.Shell)
 	*plan.Input = *document // the commands stand at the same offsets in both
 	return plan, nil
-}
-
-func readDocument(path string) ([]byte, error) {
-	switch info, err := os.Stat(path); {
-	case err != nil:
-		return nil, errors.Unwrap(err)
-	case !info.Mode().IsRegular():
-		return nil, errors.New("it is not an ordinary file")
-	case info.Size() > largestDocument:
-		return nil, errors.New("it is over 256 KiB")
-	}
-	return os.ReadFile(path)
 }
 
 var prompt = text.Lazy(`(?m)^[ \t]*\$ `)

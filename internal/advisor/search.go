@@ -3,7 +3,6 @@ package advisor
 import (
 	"context"
 	"fmt"
-	"net/url"
 	"strings"
 
 	"github.com/vetgate/vetgate/scan/fact"
@@ -75,8 +74,8 @@ func (c *consultation) searchFor(ctx context.Context, p mention) error {
 
 // isAllowed does not rely on the service to have kept to the policy's domains.
 func (c *consultation) isAllowed(address string) bool {
-	u, err := url.Parse(address)
-	return err == nil && (u.Scheme == "https" || u.Scheme == "http") && u.User == nil &&
+	u, isHTTP := text.ParseHTTP(address)
+	return isHTTP && u.User == nil &&
 		text.InDomain(strings.ToLower(u.Hostname()), c.settings.Search.Domains...)
 }
 

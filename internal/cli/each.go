@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 
+	"github.com/vetgate/vetgate/internal/sys/realpath"
 	"github.com/vetgate/vetgate/internal/target"
 	"github.com/vetgate/vetgate/internal/target/marketplace"
 	"github.com/vetgate/vetgate/internal/worker"
@@ -50,7 +51,7 @@ func (s *scanRun) runEach(ctx context.Context, dirs []string) (int, error) {
 }
 
 func split(ctx context.Context, dir string) ([]marketplace.Piece, error) {
-	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+	if !realpath.IsFolder(dir) {
 		return nil, fmt.Errorf("--each takes a folder of submissions, and %q is not one", target.Shown(dir))
 	}
 	root, err := os.OpenRoot(dir)

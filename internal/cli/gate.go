@@ -5,12 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/vetgate/vetgate/internal/advisor"
 	"github.com/vetgate/vetgate/internal/gate/planner"
+	"github.com/vetgate/vetgate/internal/sys/realpath"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
 	"github.com/vetgate/vetgate/scan/shell"
@@ -79,7 +79,7 @@ func (g *gateRun) plan(args []string) (*planner.Plan, error) {
 	language, isKnown := map[string]fact.Language{"sh": fact.Shell, "powershell": fact.PowerShell, "cmd": fact.Batch}[g.shell]
 	g.reader = planner.Reader{Getenv: g.getenv, Now: g.vetter.Today}
 	if !g.detached {
-		if info, err := os.Stat(g.dir); err != nil || !info.IsDir() {
+		if !realpath.IsFolder(g.dir) {
 			return nil, fmt.Errorf("--dir takes a folder, and %q is not one", g.dir)
 		}
 		g.reader.Dir, _ = filepath.Abs(g.dir)

@@ -63,7 +63,7 @@ func (in inputs) name(file string) bool {
 // enclose reports whether a file lies in an input, or where a link in one leads.
 func (in inputs) enclose(file string) (found bool) {
 	holdsFile := func(path string) bool {
-		return slices.ContainsFunc(realpath.Upwards(file), func(dir string) bool { return isSameFile(dir, path) })
+		return slices.ContainsFunc(realpath.Upwards(file), func(dir string) bool { return realpath.IsSameFile(dir, path) })
 	}
 	return slices.ContainsFunc(in.paths, func(path string) bool {
 		if found = holdsFile(path); !found && path != "" {
@@ -90,13 +90,7 @@ func isSpare(file string) bool {
 	return reporters.IsReport(head) || err == nil && len(head) == 0 && !walk.LanguageOfFile(strings.ToLower(filepath.Base(file))).IsCode()
 }
 
-func isSamePlace(a, b string) bool { return isSameFile(a, b) || placeOf(a) == placeOf(b) }
-
-func isSameFile(a, b string) bool {
-	first, errA := os.Stat(a)
-	second, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(first, second)
-}
+func isSamePlace(a, b string) bool { return realpath.IsSameFile(a, b) || placeOf(a) == placeOf(b) }
 
 // placeOf resolves the links that lead to a file's folder. The file need not exist.
 func placeOf(file string) string {

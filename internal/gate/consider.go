@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"net/url"
 	"path"
 	"slices"
 	"strings"
@@ -94,7 +93,7 @@ func installOf(source string) (planner.Install, error) {
 	in.Use, in.Pinned = fact.Installed, true
 	spec, isPackage, err := registry.ParseSpec(source)
 	prefix, _, _ := strings.Cut(source, ":")
-	switch address, _ := url.Parse(source); {
+	switch address, isHTTP := text.ParseHTTP(source); {
 	case isPackage:
 		in.Ecosystem, in.Name, in.Version = spec.Ecosystem, spec.Name, spec.Version
 	case prefix == "hf" || prefix == "image":
@@ -103,7 +102,7 @@ func installOf(source string) (planner.Install, error) {
 			return in, fmt.Errorf("%q does not name one model or image", source)
 		}
 		in = plan.Installs[0]
-	case address == nil || address.Host == "" || prefix != "https" && prefix != "http":
+	case !isHTTP:
 		err = fmt.Errorf("%q cannot be approved; name npm:NAME, pypi:NAME, image:NAME:TAG, hf:OWNER/NAME or a server's URL", source)
 	case secret.Holds(source):
 		err = fmt.Errorf("the URL of %s holds a secret, which must not go into the policy; send it in a header", address.Hostname())

@@ -2,16 +2,16 @@ package live
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"maps"
 	"mime"
-	"net"
 	"net/http"
 	"net/url"
-	"strings"
+
+	"github.com/vetgate/vetgate/internal/supply/remote"
+	"github.com/vetgate/vetgate/scan/text"
 )
 
 // A statusError is an HTTP status that came in place of an answer.
@@ -31,20 +31,14 @@ func (e statusError) Is(target error) bool {
 
 // ParseURL checks the address of a server. Its error never quotes it, as it may hold a secret.
 func ParseURL(address string) (*url.URL, error) {
-	u, err := url.Parse(address)
-	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" {
+	u, ok := text.ParseHTTP(address)
+	if !ok {
 		return nil, errors.New("a server's URL must start with http:// or https:// and name a host")
 	}
 	return u, nil
 }
 
-func isSameOrigin(a, b *url.URL) bool {
-	origin := func(u *url.URL) string {
-		port := cmp.Or(u.Port(), map[string]string{"http": "80", "https": "443"}[u.Scheme])
-		return u.Scheme + "://" + net.JoinHostPort(strings.ToLower(u.Hostname()), port)
-	}
-	return origin(a) == origin(b)
-}
+func isSameOrigin(a, b *url.URL) bool { return remote.Origin(a) == remote.Origin(b) }
 
 // checkRedirect keeps headers and messages with the origin that the user named.
 func checkRedirect(next *http.Request, via []*http.Request) error {

@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"syscall"
 
+	"github.com/vetgate/vetgate/internal/sys/smallfile"
 	"github.com/vetgate/vetgate/internal/sys/userdirs"
 )
 
@@ -44,20 +44,14 @@ func load(path string) (*Policy, error) {
 		return nil, readError("policy", path, err)
 	}
 	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, largestPolicy+1))
+	data, err := smallfile.ReadAll(file, largestPolicy)
 	if err != nil {
 		return nil, readError("policy", path, err)
-	}
-	if len(data) > largestPolicy {
-		return nil, fmt.Errorf("policy %q is over %d MiB", path, largestPolicy>>20)
 	}
 	return Parse(path, data)
 }
 
 // readError names the file once, though err may name it too.
 func readError(what, path string, err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
-	}
-	return fmt.Errorf("reading %s %q: %w", what, path, err)
+	return fmt.Errorf("reading %s %q: %w", what, path, smallfile.Cause(err))
 }

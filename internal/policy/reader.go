@@ -2,7 +2,6 @@ package policy
 
 import (
 	"fmt"
-	"net/url"
 	"slices"
 	"strconv"
 	"strings"
@@ -160,9 +159,9 @@ func (r *reader) choice(n *yaml.Node, what string, choices ...string) string {
 // address reads an http or https URL.
 func (r *reader) address(n *yaml.Node, what string) string {
 	written := r.text(n, what)
-	switch u, err := url.Parse(written); {
+	switch u, isHTTP := text.ParseHTTP(written); {
 	case n == nil:
-	case err != nil || u.Scheme != "https" && u.Scheme != "http" || u.Hostname() == "":
+	case !isHTTP:
 		r.failf(n, "%s must be an http or https URL", what)
 	case u.User != nil:
 		r.failf(n, "%s must not hold a login", what)

@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -13,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/vetgate/vetgate/internal/gate/planner"
+	"github.com/vetgate/vetgate/internal/sys/smallfile"
 	"github.com/vetgate/vetgate/internal/vet"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
@@ -92,16 +92,13 @@ func (o *Opener) OpenPath(file string) (*Opened, error) {
 }
 
 func (o *Opener) read(name string) ([]byte, error) {
-	file, err := os.Open(name)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, o.MaxBytes+1))
-	if int64(len(data)) > o.MaxBytes {
+	data, err := smallfile.Read(name, o.MaxBytes)
+	if errors.Is(err, smallfile.ErrTooLarge) {
 		return nil, fmt.Errorf("%q is over %d bytes; raise --max-file-size to read it", name, o.MaxBytes)
+	} else if err != nil {
+		return nil, fmt.Errorf("reading %q: %w", name, err)
 	}
-	return data, err
+	return data, nil
 }
 
 // registryChoice reads a project's npm settings as npx would; uvx reads none. A

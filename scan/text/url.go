@@ -2,6 +2,7 @@ package text
 
 import (
 	"net/netip"
+	"net/url"
 	"strconv"
 	"strings"
 
@@ -129,3 +130,9 @@ func URLs(s string) []Range {
 }
 
 func endsURL(r rune) bool { return r <= ' ' || r > '~' || strings.ContainsRune("\"'`<>()|", r) }
+
+// ParseHTTP reads an http or https URL that names a host.
+func ParseHTTP(address string) (*url.URL, bool) {
+	u, err := url.Parse(address)
+	return u, err == nil && (u.Scheme == "http" || u.Scheme == "https") && u.Hostname() != ""
+}

@@ -3,7 +3,6 @@
 package serverlist
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -39,7 +38,7 @@ func Open(path string) (*Config, error) {
 	if errors.Is(err, smallfile.ErrNotOrdinary) || errors.Is(err, smallfile.ErrTooLarge) {
 		return nil, fmt.Errorf("%q is not a file of at most %d MiB; name a client's config, such as .mcp.json", path, maxBytes>>20)
 	} else if err != nil {
-		return nil, fmt.Errorf("reading config %q: %w", path, cmp.Or(errors.Unwrap(err), err))
+		return nil, fmt.Errorf("reading config %q: %w", path, err)
 	}
 	return &Config{Path: path, Data: data, Alias: client.Alias(path, "mcp.json")}, nil
 }

@@ -1,12 +1,12 @@
 package hook
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/vetgate/vetgate/internal/sys/realpath"
 	"github.com/vetgate/vetgate/scan/shell"
 	"github.com/vetgate/vetgate/scan/text"
 )
@@ -46,8 +46,7 @@ func (s *script) mayFail(cd *shell.Call) bool {
 		return false
 	}
 	folder := filepath.Clean(s.locate(s.folder, operands[0]))
-	info, err := os.Stat(folder)
-	return (err != nil || !info.IsDir()) && !s.made[folder]
+	return !realpath.IsFolder(folder) && !s.made[folder]
 }
 
 // resumesIn follows && and "|| exit", and "set -e" where neither tests the command.

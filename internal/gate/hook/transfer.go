@@ -17,7 +17,7 @@ func (s *script) transfer(role string, sources []string, destination string) {
 	for _, source := range sources {
 		for _, from := range expand(s.locate(s.folder, source)) {
 			into := s.locate(s.folder, destination)
-			if isFolder(into) && !strings.HasSuffix(source, "/.") {
+			if realpath.IsFolder(into) && !strings.HasSuffix(source, "/.") {
 				into = filepath.Join(into, filepath.Base(from))
 			}
 			s.handled = append(s.handled, filepath.Base(into))
@@ -47,7 +47,7 @@ func (s *script) isBackup(from, into string) bool {
 
 // copyFolder looks in a copied folder for what would replace one of the usual files.
 func (s *script) copyFolder(from, into string) {
-	if !isFolder(from) {
+	if !realpath.IsFolder(from) {
 		return
 	}
 	for _, f := range s.usualFiles() {
@@ -57,9 +57,4 @@ func (s *script) copyFolder(from, into string) {
 			}
 		}
 	}
-}
-
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
 }

@@ -3,15 +3,13 @@ package planner
 import (
 	"crypto/sha256"
 	"errors"
-	"fmt"
-	"io"
-	"io/fs"
 	"iter"
 	"os"
 	"path"
 	"path/filepath"
 	"strings"
 
+	"github.com/vetgate/vetgate/internal/sys/smallfile"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/format/document"
 	"github.com/vetgate/vetgate/scan/text"
@@ -39,11 +37,9 @@ type disk struct {
 
 var (
 	errUnknownPlace = errors.New("it is not known where it is, or no local file may be read")
-	errMissing      = errors.New("there is no such file")
-	errRewritten    = errors.New("the command itself writes it, from data that is not known")
-)
 
-func tooLarge(limit int64) error { return fmt.Errorf("it is larger than %d MiB", limit>>20) }
+	errRewritten = errors.New("the command itself writes it, from data that is not known")
+)
 
 // resolve returns the path that a name stands for in a folder.
 func (p *planner) resolve(folder, name string) string {
@@ -169,30 +165,12 @@ func (p *planner) read(file string, limit int64) (*fact.File, error) {
 
 const writtenSource = "the file as the command writes it"
 
-// readOrdinary refuses a pipe or a device, which could block or never end.
+// readOrdinary does not open an empty file: some of the kernel's claim to be one, and block.
 func readOrdinary(file string, limit int64) ([]byte, error) {
-	info, err := os.Stat(file)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return nil, errMissing
-	case err != nil:
-		return nil, errors.Unwrap(err)
-	case !info.Mode().IsRegular():
-		return nil, errors.New("it is not an ordinary file")
-	case info.Size() > limit:
-		return nil, tooLarge(limit)
+	if info, err := os.Stat(file); err == nil && info.Mode().IsRegular() && info.Size() == 0 {
+		return nil, nil
 	}
-	f, err := os.Open(file)
-	if err != nil {
-		return nil, errors.Unwrap(err)
-	}
-	defer f.Close()
-	// Some of the kernel's files claim to be empty, and block.
-	data, err := io.ReadAll(io.LimitReader(f, info.Size()))
-	if err != nil {
-		return nil, errors.Unwrap(err)
-	}
-	return data, nil
+	return smallfile.Read(file, limit)
 }
 
 // need reads a file without which an install is unresolved. what names it in the reason.

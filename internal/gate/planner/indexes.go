@@ -1,12 +1,12 @@
 package planner
 
 import (
-	"net/url"
 	"slices"
 	"strings"
 
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/format/packages"
+	"github.com/vetgate/vetgate/scan/text"
 )
 
 // own returns the step's installs from its ecosystem.
@@ -55,12 +55,11 @@ func (s *step) settle(indexesOf func(name string) (indexes []fact.Snippet, keeps
 func (s *step) indexes(addresses ...fact.Snippet) []fact.Snippet {
 	var kept []fact.Snippet
 	for _, address := range addresses {
-		u, err := url.Parse(address.Text)
-		switch {
+		switch _, isHTTP := text.ParseHTTP(address.Text); {
 		case address.Text == "" || slices.ContainsFunc(kept, func(k fact.Snippet) bool { return k.Text == address.Text }):
 		case fact.HasHole(address.Text) || strings.Contains(address.Text, "$"):
 			s.unresolved(address.At, "the registry's address depends on a variable")
-		case err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https":
+		case !isHTTP:
 			s.unresolved(address.At, "the registry's address is no HTTP URL")
 		default:
 			kept = append(kept, address)

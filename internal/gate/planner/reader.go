@@ -96,7 +96,7 @@ func (r Reader) File(name string) (*Plan, error) {
 	case lockfile.IsNamed(base):
 		p.stepOf("", f.Whole()).lockfileAt(file)
 	case f.Size > maxFileBytes && !manifest.IsClientConfig(file):
-		return nil, fmt.Errorf("reading %q: %w", name, tooLarge(maxFileBytes))
+		return nil, fmt.Errorf("reading %q: it is larger than %d MiB", name, maxFileBytes>>20)
 	case isDockerfile(f):
 		p.follow(func(s *step) { s.dockerfile(f.Snippet(), folder, nil) })
 	case base == "package.json":

@@ -2,6 +2,7 @@ package planner
 
 import (
 	"errors"
+	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -28,7 +29,7 @@ func (w watcher) File(c *shell.Call, name string, as fact.Language) {
 	}
 	f, err := s.read(file, maxFileBytes)
 	if err != nil {
-		isAbsent := errors.Is(err, errMissing) || errors.Is(err, errUnknownPlace) && s.Dir != ""
+		isAbsent := errors.Is(err, fs.ErrNotExist) || errors.Is(err, errUnknownPlace) && s.Dir != ""
 		if isScript && !isAbsent && !isSourced {
 			s.unresolved(s.at, "a script that is run cannot be read: "+err.Error())
 		} else if isScript && !isSourced {

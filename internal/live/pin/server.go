@@ -12,6 +12,7 @@ import (
 
 	"github.com/vetgate/vetgate/internal/live"
 	"github.com/vetgate/vetgate/internal/live/pin/lockfile"
+	"github.com/vetgate/vetgate/internal/sys/realpath"
 	"github.com/vetgate/vetgate/internal/vet"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
@@ -88,20 +89,14 @@ func (s *server) examineGuard() {
 	onPath, _ := exec.LookPath("vetgate")
 	setsPath := slices.ContainsFunc(s.entry.Env, func(a fact.Assignment) bool { return strings.EqualFold(a.Name, "PATH") })
 	program := g.Program.Text
-	switch isOurs := program == "vetgate" && !setsPath || filepath.IsAbs(program) && (sameFile(program, self) || sameFile(program, onPath)); {
+	switch isOurs := program == "vetgate" && !setsPath || filepath.IsAbs(program) && (realpath.IsSameFile(program, self) || realpath.IsSameFile(program, onPath)); {
 	case !isOurs:
 		s.remark(&s.Guards, "is started through %s, which is not this vetgate.", program)
-	case filepath.IsAbs(g.Lock) && (filepath.Base(g.Lock) != lockfile.FileName || !sameFile(filepath.Dir(g.Lock), filepath.Dir(s.config.Path))):
+	case filepath.IsAbs(g.Lock) && (filepath.Base(g.Lock) != lockfile.FileName || !realpath.IsSameFile(filepath.Dir(g.Lock), filepath.Dir(s.config.Path))):
 		s.remark(&s.Guards, "is held to %s, which is not the lock beside this config.", g.Lock)
 	case g.Name != "" && g.Name != s.id.Name:
 		s.remark(&s.Guards, "is held to the pin of %q.", g.Name)
 	}
-}
-
-func sameFile(a, b string) bool {
-	first, errA := os.Stat(a)
-	second, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(first, second)
 }
 
 // ask starts the server, unless the scan or the gate stops its launch, and records what it serves.

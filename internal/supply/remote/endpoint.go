@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/vetgate/vetgate/scan/text"
 )
 
 // HostsVariable lists further hosts that may serve files. They get no token.
@@ -27,7 +29,7 @@ type Endpoint struct {
 
 // NewEndpoint parses the address that the named setting holds.
 func NewEndpoint(setting, address string, getenv func(string) string) (*Endpoint, error) {
-	base, ok := parseHTTP(address)
+	base, ok := text.ParseHTTP(strings.TrimSpace(address))
 	if !ok {
 		// The value is left out because it may hold a password.
 		return nil, fmt.Errorf("%s is not an http or https URL; correct it, and percent-encode any password in it", setting)
@@ -55,7 +57,7 @@ func (e *Endpoint) String() string { return display(e.Base) }
 
 // Allow lets the endpoint point to another origin, which gets no credential.
 func (e *Endpoint) Allow(address string) {
-	if u, ok := parseHTTP(address); ok {
+	if u, ok := text.ParseHTTP(strings.TrimSpace(address)); ok {
 		e.others = append(e.others, Origin(u))
 	}
 }
@@ -87,11 +89,6 @@ func (e *Endpoint) Authorization(u *url.URL) string {
 // At returns the URL of an already escaped path below the registry.
 func (e *Endpoint) At(escaped string) *url.URL {
 	return e.Base.JoinPath(escaped)
-}
-
-func parseHTTP(address string) (*url.URL, bool) {
-	u, err := url.Parse(strings.TrimSpace(address))
-	return u, err == nil && (u.Scheme == "http" || u.Scheme == "https") && u.Hostname() != ""
 }
 
 // Origin spells a scheme, host and port in one way.

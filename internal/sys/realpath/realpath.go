@@ -50,3 +50,16 @@ func UpToRepository(path string) []string {
 		return err == nil
 	})]
 }
+
+// IsSameFile reports whether two paths lead to one file that is there.
+func IsSameFile(a, b string) bool {
+	first, errA := os.Stat(a)
+	second, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(first, second)
+}
+
+// IsFolder reports whether a path leads to one.
+func IsFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}

@@ -244,10 +244,7 @@ func (f *finder) list(dir string) []fs.DirEntry {
 
 // report records a problem once, however many clients share the location.
 func (f *finder) report(name string, err error) {
-	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathError.Err
-	}
-	problem := fmt.Errorf("reading %q: %w", name, err)
+	problem := fmt.Errorf("reading %q: %w", name, smallfile.Cause(err))
 	if !f.reported[problem.Error()] {
 		f.reported[problem.Error()] = true
 		f.problems = append(f.problems, problem)

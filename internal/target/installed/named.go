@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/vetgate/vetgate/fingerprints/clients"
+	"github.com/vetgate/vetgate/internal/sys/realpath"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/format/document"
 	"github.com/vetgate/vetgate/scan/text"
@@ -93,7 +94,7 @@ func (f *finder) addScripts(config Item, command string, isWanted func(file stri
 			files = append(files, filepath.Join(folder, word))
 		}
 		for _, file := range files {
-			if info, err := os.Stat(file); err == nil && info.IsDir() {
+			if realpath.IsFolder(file) {
 				folders = append(folders[max(len(folders)-mostFolders, 0):], file)
 			} else if isWanted(file) {
 				f.addNamed(Item{Client: config.Client, Kind: Commands, Path: file})

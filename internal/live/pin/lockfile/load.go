@@ -6,11 +6,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
 	"github.com/vetgate/vetgate/fingerprints"
+	"github.com/vetgate/vetgate/internal/sys/smallfile"
 	"github.com/vetgate/vetgate/scan/secret"
 	"github.com/vetgate/vetgate/scan/text"
 )
@@ -24,12 +24,9 @@ var mergeMarker = text.Lazy(`(?m)^(?:<{7}|={7}|>{7})`)
 
 // Load reads a lock. The error is [fs.ErrNotExist] if there is none.
 func Load(path string) (*Lock, error) {
-	if info, err := os.Stat(path); err == nil && (!info.Mode().IsRegular() || info.Size() > maxBytes) {
-		return nil, fmt.Errorf("lockfile %q is not an ordinary file of at most %d MiB", path, maxBytes>>20)
-	}
-	data, err := os.ReadFile(path)
+	data, err := smallfile.Read(path, maxBytes)
 	if err != nil {
-		return nil, fmt.Errorf("reading lockfile %q: %w", path, cmp.Or(errors.Unwrap(err), err))
+		return nil, fmt.Errorf("reading lockfile %q: %w", path, err)
 	}
 	l, err := parse(data)
 	switch {

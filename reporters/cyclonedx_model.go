@@ -2,7 +2,6 @@ package reporters
 
 import (
 	"cmp"
-	"encoding/base64"
 	"encoding/hex"
 	"fmt"
 	"strconv"
@@ -11,6 +10,7 @@ import (
 	cdx "github.com/CycloneDX/cyclonedx-go"
 
 	"github.com/vetgate/vetgate/scan/finding"
+	"github.com/vetgate/vetgate/scan/format/digest"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
@@ -19,15 +19,7 @@ import (
 // bomVersionLength is below the schema's limit of 1,024.
 const bomVersionLength = 1000
 
-var bomAlgorithms = map[string]struct {
-	name  cdx.HashAlgorithm
-	bytes int
-}{
-	"sha1":   {cdx.HashAlgoSHA1, 20},
-	"sha256": {cdx.HashAlgoSHA256, 32},
-	"sha384": {cdx.HashAlgoSHA384, 48},
-	"sha512": {cdx.HashAlgoSHA512, 64},
-}
+var bomAlgorithms = map[string]cdx.HashAlgorithm{"sha1": cdx.HashAlgoSHA1, "sha256": cdx.HashAlgoSHA256, "sha384": cdx.HashAlgoSHA384, "sha512": cdx.HashAlgoSHA512}
 
 // bomProperties hold what CycloneDX has no field for.
 type bomProperties []cdx.Property
@@ -96,15 +88,8 @@ func (p *bomProperties) addInventory(inv finding.Inventory) {
 func bomHashes(integrity string) *[]cdx.Hash {
 	var hashes []cdx.Hash
 	for entry := range strings.FieldsSeq(integrity) {
-		name, encoded, isHex := strings.Cut(entry, ":")
-		decode := hex.DecodeString
-		if !isHex {
-			name, encoded, _ = strings.Cut(entry, "-")
-			decode = base64.StdEncoding.DecodeString
-		}
-		algorithm, known := bomAlgorithms[name]
-		if sum, err := decode(encoded); known && err == nil && len(sum) == algorithm.bytes {
-			hashes = append(hashes, cdx.Hash{Algorithm: algorithm.name, Value: hex.EncodeToString(sum)})
+		if d, ok := digest.Parse(entry); ok {
+			hashes = append(hashes, cdx.Hash{Algorithm: bomAlgorithms[d.Algorithm], Value: hex.EncodeToString([]byte(d.Sum))})
 		}
 	}
 	if len(hashes) == 0 {

@@ -10,6 +10,7 @@ import (
 	"github.com/owenrumney/go-sarif/v2/sarif"
 
 	"github.com/vetgate/vetgate/scan/finding"
+	"github.com/vetgate/vetgate/scan/format/rawjson"
 )
 
 // GitHub code scanning drops what is beyond these limits, or refuses the upload.
@@ -134,16 +135,11 @@ func (s *sarifReporter) encode(alerts []alert) ([]byte, error) {
 		run.AddResult(a.result)
 	}
 
-	var document bytes.Buffer
-	encoder := json.NewEncoder(&document)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	err := encoder.Encode(sarif.Report{
+	return rawjson.Encode(sarif.Report{
 		Schema:  "https://json.schemastore.org/sarif-2.1.0.json",
 		Version: string(sarif.Version210),
 		Runs:    []*sarif.Run{run},
-	})
-	return document.Bytes(), err
+	}, "  ")
 }
 
 func fitsUpload(document []byte) bool {

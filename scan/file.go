@@ -2,8 +2,11 @@ package scan
 
 import (
 	"path"
+	"slices"
 	"strings"
+	"sync"
 
+	"github.com/vetgate/vetgate/fingerprints/clients"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/manifest"
 	"github.com/vetgate/vetgate/scan/secret"
@@ -79,12 +82,11 @@ func isProse(f *fact.File) bool {
 
 // isDocument reports whether a file is written for a reader, rather than a program.
 func isDocument(f *fact.File) bool {
-	switch path.Ext(f.Name()) {
-	case "", ".txt", ".rst", ".adoc", ".cursorrules", ".windsurfrules", ".clinerules":
-		return f.Kind == fact.Text && f.Language == fact.PlainText
-	}
-	return f.Language == fact.Markdown
+	return f.Language == fact.Markdown || f.Kind == fact.Text && f.Language == fact.PlainText && slices.Contains(plainEndings(), path.Ext(f.Name()))
 }
+
+// plainEndings takes in the clients' files of rules, such as .cursorrules, whose whole name is an ending.
+var plainEndings = sync.OnceValue(func() []string { return append(clients.All().Words("rules"), "", ".txt", ".rst", ".adoc") })
 
 func (r *reading) findSecrets() {
 	for _, start := range r.hits[text.TopicSecret] {

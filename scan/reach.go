@@ -53,7 +53,7 @@ func (c *collector) markAudience() {
 	}
 	for _, f := range c.Files {
 		isRules := slices.Contains(rulesFiles, f.Name()) || text.ContainsAny(f.Name(), ".prompt.md", ".instructions.md", ".agent.md") ||
-			isDocument(f) && f.InFolder("rules", ".clinerules", "steering", "commands", "agents", "workflows", "prompts") && !f.InFolder("docs")
+			isDocument(f) && (f.InFolder(rulesFiles...) || f.InFolder("rules", "steering", "commands", "agents", "workflows", "prompts")) && !f.InFolder("docs")
 		if f.IsDependency() {
 			continue
 		}

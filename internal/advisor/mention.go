@@ -22,31 +22,23 @@ type placedMention struct {
 	at fact.Span
 }
 
-// forms give the shape of an ecosystem's names, and what goes before a version.
-// Nothing that the shapes allow means anything to a shell.
-var forms = map[fact.Ecosystem]struct {
-	shape     func() *regexp.Regexp
-	separator string
-}{
-	fact.NPM:   {text.Lazy(`^(@\w[\w.-]*/)?\w[\w.-]*$`), "@"},
-	fact.PyPI:  {text.Lazy(`^\w[\w.-]*$`), "=="},
-	fact.Model: {text.Lazy(`^\w[\w.-]*/\w[\w.-]*$`), "@"},
-	fact.Image: {text.Lazy(`^[a-z0-9][a-z0-9._-]*(/[a-z0-9][a-z0-9._-]*)*$`), ":"},
+// shapes are those of each ecosystem's names. Nothing that they allow means anything to a shell.
+var shapes = map[fact.Ecosystem]func() *regexp.Regexp{
+	fact.NPM:   text.Lazy(`^(@\w[\w.-]*/)?\w[\w.-]*$`),
+	fact.PyPI:  text.Lazy(`^\w[\w.-]*$`),
+	fact.Model: text.Lazy(`^\w[\w.-]*/\w[\w.-]*$`),
+	fact.Image: text.Lazy(`^[a-z0-9][a-z0-9._-]*(/[a-z0-9][a-z0-9._-]*)*$`),
 }
 
 var versionShape = text.Lazy(`^\w[\w.+-]{0,63}$`)
 
 func (m mention) isWellFormed() bool {
 	const longestName = 214
-	shape := forms[m.Ecosystem].shape
+	shape := shapes[m.Ecosystem]
 	return shape != nil && len(m.Name) <= longestName && shape().MatchString(m.Name)
 }
 
-// source names it as a target, as in npm:NAME@VERSION.
-func (m mention) source() string {
-	separator := forms[m.Ecosystem].separator
-	return strings.TrimSuffix(string(m.Ecosystem)+":"+m.Name+separator+m.Version, separator)
-}
+func (m mention) source() string { return fact.Source(m.Ecosystem, m.Name, m.Version) }
 
 func (m mention) command() string {
 	if image, ok := strings.CutPrefix(m.source(), "image:"); ok {

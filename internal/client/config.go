@@ -1,7 +1,6 @@
 package client
 
 import (
-	"encoding/json"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -10,15 +9,6 @@ import (
 
 	"github.com/vetgate/vetgate/fingerprints/clients"
 )
-
-// QuoteJSON spells a string in a way that JSON, TOML and YAML share, with <, > and & as they are.
-func QuoteJSON(s string) string {
-	var b strings.Builder
-	encoder := json.NewEncoder(&b)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(s) // a string always encodes
-	return strings.TrimSpace(b.String())
-}
 
 // Settings is the alias of a JSON config that may hold anything: servers, hooks, settings or none of them.
 const Settings = ".claude/settings.json"

@@ -9,11 +9,11 @@ import (
 
 	"github.com/vetgate/vetgate/internal/gate/planner"
 	"github.com/vetgate/vetgate/internal/policy"
-	"github.com/vetgate/vetgate/internal/supply/remote"
 	"github.com/vetgate/vetgate/internal/target"
 	"github.com/vetgate/vetgate/rules"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
+	"github.com/vetgate/vetgate/scan/format/digest"
 	"github.com/vetgate/vetgate/scan/secret"
 )
 
@@ -88,16 +88,15 @@ func shorthand(tool string) string {
 // digestLike gives the install's digest by the same algorithm as approved, and
 // spelled the same if they are equal. It is "" if that cannot be known.
 func digestLike(approved string, opened *target.Opened) string {
-	want, _ := remote.ParseDigest(approved)
-	algorithm, _, _ := strings.Cut(want.Hex(), ":")
-	actual, isKnown := remote.ParseDigest(opened.Known.Integrity)
-	isKnown = isKnown && strings.HasPrefix(actual.Hex(), algorithm+":")
-	if opened.Files != nil && opened.Packaging.Archive != "" && algorithm != "" {
+	want, _ := digest.Parse(approved)
+	actual, _ := digest.Parse(opened.Known.Integrity)
+	isKnown := actual.Algorithm == want.Algorithm
+	if opened.Files != nil && opened.Packaging.Archive != "" && want.Algorithm != "" {
 		archive, err := fs.ReadFile(opened.Files, opened.Packaging.Archive)
-		actual, isKnown = remote.DigestOf(algorithm, archive), err == nil
+		actual, isKnown = digest.Of(want.Algorithm, archive), err == nil
 	}
 	switch {
-	case algorithm == "": // it is the digest of nothing
+	case want.Algorithm == "": // it is the digest of nothing
 		return opened.Known.Integrity
 	case !isKnown:
 		return ""

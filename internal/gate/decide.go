@@ -50,7 +50,7 @@ func (d *decision) has(rule string) bool {
 func (g *Gate) decide(ctx context.Context, in planner.Install) *decision {
 	ctx, end := remote.Job(ctx)
 	defer end()
-	gating := fact.Gating{Asked: in.Requirement, Runner: in.Runner, Remote: in.URL}
+	gating := fact.Gating{Asked: in.Requirement, Remote: in.URL}
 	var found []*target.Opened
 	switch in.Ecosystem {
 	case "":

@@ -133,7 +133,7 @@ func (g *Gate) openInRegistries(ctx context.Context, in planner.Install, gating 
 		return g.Opener.OpenQuery(ctx, supply.Query{Requirement: in.Requirement, Extras: in.Extras, Index: index, Indexes: indexes, Choice: in.Choice, IsChosen: isChosen, AtGate: true, AsServer: in.AsServer})
 	})
 	if len(found) == 0 {
-		return []*target.Opened{nothingToRead("package", string(in.Ecosystem)+":"+fact.Coordinates(in.Ecosystem, in.Name, in.Version))}
+		return []*target.Opened{nothingToRead("package", fact.Source(in.Ecosystem, in.Name, in.Version))}
 	}
 	lacksIt := func(o *target.Opened) bool {
 		return o.Reputation.Absence == fact.NoSuchName || o.Reputation.Absence == fact.NoSuchVersion

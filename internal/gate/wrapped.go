@@ -49,7 +49,7 @@ func (g *Gate) unwrap(ctx context.Context, wrapper planner.Install, outer part) 
 		}
 		defer opened.Close()
 		opened.Reputation.Parts = nil // they are the wrapper's too
-		judged := g.judge(ctx, in, opened, fact.Gating{Asked: in.Requirement, Runner: in.Runner})
+		judged := g.judge(ctx, in, opened, fact.Gating{Asked: in.Requirement})
 		isProgram := inner.IsDirect && wrapper.Use == fact.Launched && slices.ContainsFunc(judged.report.Findings, func(f finding.Finding) bool { return f.Rule == "NATIVE-BINARY" })
 		if judged.report.Target.Kind != "server" && opened.Files != nil && !isProgram {
 			return part{}

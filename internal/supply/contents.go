@@ -13,10 +13,10 @@ import (
 
 	"github.com/vetgate/vetgate/fingerprints"
 	"github.com/vetgate/vetgate/internal/supply/registry"
-	"github.com/vetgate/vetgate/internal/supply/remote"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/format/document"
 	"github.com/vetgate/vetgate/scan/format/packages"
+	"github.com/vetgate/vetgate/scan/format/rawjson"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
@@ -38,13 +38,13 @@ func (l *Client) checkContents(ctx context.Context, q Query, rel *registry.Relea
 
 // hasOtherScripts reports whether npm, which goes by the record, would run what the tarball does not show.
 func hasOtherScripts(rel *registry.Release, tarball []byte) bool {
-	scriptsIn := func(manifest []byte) remote.Object {
-		var root remote.Object
+	scriptsIn := func(manifest []byte) rawjson.Object {
+		var root rawjson.Object
 		_ = json.Unmarshal(manifest, &root) // what is no JSON has none
 		return root.Object("scripts")
 	}
 	listed := scriptsIn(rel.Manifest)
-	packed := sync.OnceValue(func() remote.Object { return scriptsIn([]byte(text.Decode(rel.Member(tarball, "*/package.json")))) })
+	packed := sync.OnceValue(func() rawjson.Object { return scriptsIn([]byte(text.Decode(rel.Member(tarball, "*/package.json")))) })
 	return slices.ContainsFunc([]string{"preinstall", "install", "postinstall"}, func(event string) bool {
 		// Publishing adds the one for a binding.gyp, and cuts node_modules/.bin/ off the others.
 		script := listed.Text(event)

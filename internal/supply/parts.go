@@ -8,8 +8,8 @@ import (
 
 	"github.com/vetgate/vetgate/fingerprints"
 	"github.com/vetgate/vetgate/internal/supply/registry"
-	"github.com/vetgate/vetgate/internal/supply/remote"
 	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/format/rawjson"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
@@ -18,7 +18,7 @@ var buildSuffix = text.Lazy(`^[-_.](?:bin|binary|binaries|native|linux|darwin|ma
 
 // asPart says what a resolved dependency's record shows of its job in root.
 func (n *dependency) asPart(root *registry.Release) fact.Part {
-	var record remote.Object
+	var record rawjson.Object
 	_ = json.Unmarshal(n.rel.Manifest, &record) // only npm's is JSON
 	isForOneMachine := record["cpu"] != nil || record["os"] != nil && n.Optional
 	isNativeWheel := path.Ext(n.rel.Filename) == ".whl" && !strings.HasSuffix(n.rel.Filename, "-any.whl")

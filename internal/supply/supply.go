@@ -6,9 +6,7 @@ package supply
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
-	"strings"
 	"time"
 
 	"github.com/vetgate/vetgate/internal/supply/huggingface"
@@ -17,6 +15,7 @@ import (
 	"github.com/vetgate/vetgate/internal/supply/remote"
 	"github.com/vetgate/vetgate/rules"
 	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/format/rawjson"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
@@ -92,12 +91,8 @@ func (l *Client) Lookup(ctx context.Context, q Query) Result {
 
 // newRecord keeps the fields of a reply that are judged, one a line.
 func newRecord(path string, fields any, source string, retrieved time.Time) *fact.File {
-	var record strings.Builder
-	encoder := json.NewEncoder(&record)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(fields) // they are strings, flags and dates that came from JSON
-	return fact.NewRecord(path+".json", record.String(), source, retrieved)
+	record, _ := rawjson.Encode(fields, "  ") // they are strings, flags and dates that came from JSON
+	return fact.NewRecord(path+".json", string(record), source, retrieved)
 }
 
 var errMalformed = errors.New("malformed")

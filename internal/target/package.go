@@ -35,7 +35,7 @@ func openFound(q supply.Query, found supply.Result) *Opened {
 		s = packageSubject(found.Release, found.Archive, q.MetadataOnly)
 	}
 	s.Reputation, s.Packaging.Whole = standing, true
-	s.Known.Source = string(q.Ecosystem) + ":" + fact.Show(fact.Coordinates(q.Ecosystem, q.Name, q.Version))
+	s.Known.Source = fact.Show(fact.Source(q.Ecosystem, q.Name, q.Version))
 	switch q.Ecosystem {
 	case fact.Model:
 		s.Known.Kind, s.Packaging.Loose = "model", true
@@ -48,7 +48,6 @@ func openFound(q supply.Query, found supply.Result) *Opened {
 			s.Known.Integrity = standing.Image.Digest
 		}
 	default:
-		s.Known.Source = fact.Show(registry.Spec{Ecosystem: q.Ecosystem, Name: q.Name, Version: q.Version}.String())
 		s.Known.Ecosystem, s.Packaging.Registry = string(q.Ecosystem), q.Ecosystem
 	}
 	return &Opened{Subject: s}

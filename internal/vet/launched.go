@@ -28,7 +28,10 @@ func (v Vetter) vetLaunched(ctx context.Context, s Subject, target *fact.Target)
 		if r.Use != fact.Launched || !r.InRegistry() || !r.Context.Trigger.Unasked() {
 			continue
 		}
-		source := sourceOf(r)
+		if r.Ecosystem == fact.PyPI && r.Version == "latest" { // as uvx writes it
+			r.Version = ""
+		}
+		source := fact.Show(fact.Source(r.Ecosystem, r.Name, r.Version))
 		if _, seen := refused[source]; !seen {
 			sources = append(sources, source)
 			refused[source] = nil
@@ -62,21 +65,6 @@ func dependenciesOf(target *fact.Target) (declared []fact.Requirement) {
 		}
 	}
 	return declared
-}
-
-// sourceOf names a requirement as a target.
-func sourceOf(r fact.Requirement) string {
-	source := string(r.Ecosystem) + ":" + fact.Show(r.Name)
-	switch version := fact.Show(r.Version); {
-	case version == "" || r.Ecosystem == fact.PyPI && version == "latest":
-		return source
-	case r.Ecosystem == fact.NPM:
-		return source + "@" + version
-	case strings.ContainsAny(version[:1], "=<>~!"):
-		return source + version
-	default:
-		return source + "==" + version
-	}
 }
 
 // registrySetting matches a flag or a variable that leads an installer to another

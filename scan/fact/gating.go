@@ -3,9 +3,8 @@ package fact
 // Gating is what the gate knows of an install, beyond the package and its standing.
 type Gating struct {
 	Role Role
-	// Asked is the install as it was written, and Runner the program that fetches it.
-	Asked  Requirement
-	Runner string
+	// Asked is the install as it was written.
+	Asked Requirement
 	// Name and Version are what that resolves to, as far as is known.
 	Name, Version string
 	// Remote is the address of a server that runs elsewhere.

@@ -69,6 +69,14 @@ func Coordinates(ecosystem Ecosystem, name, version string) string {
 	}
 }
 
+// Source names a package, a model or an image as a target, as in npm:NAME@VERSION. A Python version may be a specifier.
+func Source(ecosystem Ecosystem, name, version string) string {
+	if ecosystem == PyPI && strings.IndexAny(version, "=<>~!") == 0 {
+		name, version = name+version, ""
+	}
+	return string(ecosystem) + ":" + Coordinates(ecosystem, name, version)
+}
+
 // RecordField returns the line of a top-level key in indented JSON, or else the whole record.
 func RecordField(record *File, key string) Span {
 	const indent = "\n  "

@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"github.com/vetgate/vetgate/fingerprints/clients"
-	"github.com/vetgate/vetgate/internal/client"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/format/document"
+	"github.com/vetgate/vetgate/scan/format/rawjson"
 	"github.com/vetgate/vetgate/scan/shell"
 )
 
@@ -91,7 +91,7 @@ func describe(v *document.Value) string {
 // fillIn completes the entry that a record has for an event.
 func (h Hook) fillIn(entry string) string {
 	const margin = 15 * time.Second
-	posix, powerShell := client.QuoteJSON(shell.Quote(h.argv())), client.QuoteJSON(h.forPowerShell())
+	posix, powerShell := rawjson.Quote(shell.Quote(h.argv())), rawjson.Quote(h.forPowerShell())
 	native := posix
 	if runtime.GOOS == "windows" {
 		native = powerShell

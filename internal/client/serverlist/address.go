@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vetgate/vetgate/internal/client"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/format/document"
+	"github.com/vetgate/vetgate/scan/format/rawjson"
 	"github.com/vetgate/vetgate/scan/manifest"
 )
 
@@ -42,7 +42,7 @@ func remoteObstacle(e manifest.Entry) error {
 }
 
 func (d draft) wrapAddress(e manifest.Entry, words []string) [][]edit {
-	edits := []edit{d.rename(e.Address, "command"), {d.token(e.Address.At), client.QuoteJSON(words[0])}}
+	edits := []edit{d.rename(e.Address, "command"), {d.token(e.Address.At), rawjson.Quote(words[0])}}
 	if kind := e.Launch.Get("type"); kind != nil {
 		edits, words = append(edits, d.respell(kind, "stdio")), append(words, "--transport", kind.Text)
 	} else if e.Address.Key != "url" {

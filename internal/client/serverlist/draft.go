@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vetgate/vetgate/internal/client"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/format/document"
+	"github.com/vetgate/vetgate/scan/format/rawjson"
 	"github.com/vetgate/vetgate/scan/manifest"
 	"github.com/vetgate/vetgate/scan/secret"
 	"github.com/vetgate/vetgate/scan/text"
@@ -72,7 +72,7 @@ func (d draft) written(v *document.Value) string { return d.token(v.At).Of(d.tex
 
 func quote(words ...string) (spelt []string) {
 	for _, word := range words {
-		spelt = append(spelt, client.QuoteJSON(word))
+		spelt = append(spelt, rawjson.Quote(word))
 	}
 	return spelt
 }

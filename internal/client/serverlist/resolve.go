@@ -12,25 +12,17 @@ import (
 
 	"github.com/vetgate/vetgate/fingerprints/clients"
 	"github.com/vetgate/vetgate/internal/client"
+	"github.com/vetgate/vetgate/internal/live"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/manifest"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
-// A Launch is what a client would do for an entry, with its variables filled in.
-type Launch struct {
-	Argv []string
-	// Env holds NAME=value pairs.
-	Env      []string
-	Dir, URL string
-	Header   http.Header
-}
-
 // Resolve fills in an entry's variables. It fails if one has no value, rather
 // than start something other than what the client would.
-func (c *Config) Resolve(e manifest.Entry, getenv func(string) string) (Launch, error) {
+func (c *Config) Resolve(e manifest.Entry, getenv func(string) string) (live.Server, error) {
 	x := c.expander(e.Server, getenv)
-	l := Launch{URL: x.expand(e.URL.Text), Dir: x.path(x.expand(e.Dir)), Header: http.Header{}}
+	l := live.Server{URL: x.expand(e.URL.Text), Dir: x.path(x.expand(e.Dir)), Header: http.Header{}}
 	argv := e.Argv
 	if e.IsLine() {
 		argv = append(strings.Fields(argv[0]), argv[1:]...)

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vetgate/vetgate/internal/client"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/format/document"
+	"github.com/vetgate/vetgate/scan/format/rawjson"
 	"github.com/vetgate/vetgate/scan/manifest"
 	"github.com/vetgate/vetgate/scan/secret"
 )
@@ -26,7 +26,7 @@ func (d draft) stash(e manifest.Entry) [][]edit {
 		if len(e.Argv) == 0 && (e.Words[i].Text == "--header" || hasSecret && word.Text == e.URL.Text) {
 			stub := fmt.Sprint(manifest.StubPrefix, len(members)+1)
 			name, _ := manifest.StubVariable(stub)
-			edits, members = append(edits, edit{d.token(word.At), client.QuoteJSON(stub)}), append(members, client.QuoteJSON(name)+colon+d.written(word))
+			edits, members = append(edits, edit{d.token(word.At), rawjson.Quote(stub)}), append(members, rawjson.Quote(name)+colon+d.written(word))
 		}
 	}
 	env, inline := e.Launch.Get("env"), strings.Join(members, ", ")

@@ -2,7 +2,6 @@ package hook
 
 import (
 	"cmp"
-	"encoding/json"
 	"os"
 	"path/filepath"
 	"strings"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/vetgate/vetgate/internal/sys/userdirs"
 	"github.com/vetgate/vetgate/scan/finding"
+	"github.com/vetgate/vetgate/scan/format/rawjson"
 	"github.com/vetgate/vetgate/scan/secret"
 )
 
@@ -52,16 +52,13 @@ func (h *Hook) audit(c call, d decision) {
 	for _, change := range c.changes {
 		paths = append(paths, change.path)
 	}
-	var line strings.Builder
-	encoder := json.NewEncoder(&line)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(record{
+	line, _ := rawjson.Encode(record{
 		Time: time.Now().UTC(), Client: cmp.Or(c.sender.name, "unknown"), Tool: masked(c.tool), Cwd: masked(c.cwd),
 		Command: masked(c.command), Path: masked(strings.Join(paths, ", ")),
 		Verdict: d.verdict, Decision: d.action, Rules: append([]string{}, d.rules...), Reason: masked(d.reason),
-	})
+	}, "")
 	if h.AuditLog != "" {
-		appendLine(h.AuditLog, line.String())
+		appendLine(h.AuditLog, string(line))
 	}
 }
 

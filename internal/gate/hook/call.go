@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/format/rawjson"
 	"github.com/vetgate/vetgate/scan/shell"
 	"github.com/vetgate/vetgate/scan/text"
 )
@@ -27,25 +28,29 @@ type call struct {
 
 // readCall reads a payload. With an error it returns as much as it has learnt.
 func readCall(payload []byte) (call, error) {
-	var o object
+	var o rawjson.Object
 	if decoded := text.Decode(payload); strings.TrimSpace(decoded) == "" {
 		return call{}, errors.New("there is no payload; a client sends one as JSON on standard input")
 	} else if err := json.Unmarshal([]byte(decoded), &o); err != nil {
 		return call{}, errors.New("the payload is not one JSON object")
 	}
-	event := o.text("hook_event_name", "hookEventName")
-	c := call{sender: senderOf(o, event), tool: o.text("tool_name", "toolName"), cwd: o.text("cwd")}
-	if roots, _ := field[[]string](o, "workspace_roots"); c.cwd == "" && len(roots) > 0 {
+	event := o.Text("hook_event_name", "hookEventName")
+	c := call{sender: senderOf(o, event), tool: o.Text("tool_name", "toolName"), cwd: o.Text("cwd")}
+	if roots := rawjson.Field[[]string](o, "workspace_roots"); c.cwd == "" && len(roots) > 0 {
 		c.cwd = roots[0]
 	}
-	input := o.nested("tool_input", "toolArgs")
+	// The input may also have been sent as a string of JSON.
+	input, isObject := rawjson.Lookup[rawjson.Object](o, "tool_input", "toolArgs")
+	if !isObject {
+		_ = json.Unmarshal([]byte(o.Text("tool_input", "toolArgs")), &input)
+	}
 	switch lower := strings.ToLower(event); {
 	case event == "beforeShellExecution":
 		c.tool, input = "Shell", o
 	case event == "beforeMCPExecution": // its "command" is that of a server which is already running
 		return c, nil
 	case event != "" && listOf("hook").row(event) == nil:
-		if o.has("tool_input", "command") && !strings.HasPrefix(lower, "post") && !strings.HasPrefix(lower, "after") {
+		if o.Has("tool_input", "command") && !strings.HasPrefix(lower, "post") && !strings.HasPrefix(lower, "after") {
 			return c, fmt.Errorf("the payload's event, %.40q, is not one that vetgate knows", event)
 		}
 		return c, nil
@@ -55,7 +60,7 @@ func readCall(payload []byte) (call, error) {
 	return c, c.readInput(input, o)
 }
 
-func (c *call) readInput(input, payload object) (err error) {
+func (c *call) readInput(input, payload rawjson.Object) (err error) {
 	c.folder, _ = part[string](input, "folder")
 	var role string
 	for _, row := range listOf("tools").rows {
@@ -64,7 +69,7 @@ func (c *call) readInput(input, payload object) (err error) {
 		}
 	}
 	// Clients add tools, and one that takes a command most likely runs it.
-	if role == "" && input.text("command") != "" && !strings.HasPrefix(strings.ToLower(c.tool), "mcp") {
+	if role == "" && input.Text("command") != "" && !strings.HasPrefix(strings.ToLower(c.tool), "mcp") {
 		role = "native"
 	}
 	switch role {
@@ -92,7 +97,7 @@ func (c *call) readInput(input, payload object) (err error) {
 	case "patch":
 		// Copilot may send the patch bare, in place of the tool's input.
 		patch, _ := part[string](input, "patch")
-		if c.changes = readPatch(cmp.Or(patch, payload.text("tool_input", "toolArgs"))); len(c.changes) == 0 {
+		if c.changes = readPatch(cmp.Or(patch, payload.Text("tool_input", "toolArgs"))); len(c.changes) == 0 {
 			err = errors.New("has no patch that names a file")
 		}
 	}
@@ -100,4 +105,9 @@ func (c *call) readInput(input, payload object) (err error) {
 		return fmt.Errorf("the payload's call of %s %w", c.tool, err)
 	}
 	return nil
+}
+
+// part returns a part of a tool's input, however the client spells it.
+func part[T any](input rawjson.Object, name string) (T, bool) {
+	return rawjson.Lookup[T](input, listOf("fields").row(name)...)
 }

@@ -3,6 +3,8 @@ package hook
 import (
 	"errors"
 	"strings"
+
+	"github.com/vetgate/vetgate/scan/format/rawjson"
 )
 
 // A change is what a call does to one file.
@@ -23,13 +25,13 @@ type change struct {
 var errNoPath = errors.New("names no file")
 
 // readWrite reads the input of a tool that gives a file's whole text, or fragments to replace.
-func readWrite(input object) ([]change, error) {
-	if input.text("command") == "view" { // str_replace_editor reads files too
+func readWrite(input rawjson.Object) ([]change, error) {
+	if input.Text("command") == "view" { // str_replace_editor reads files too
 		return nil, nil
 	}
-	edits, _ := part[[]object](input, "edits")
+	edits, _ := part[[]rawjson.Object](input, "edits")
 	if len(edits) == 0 {
-		edits = []object{input}
+		edits = []rawjson.Object{input}
 	}
 	shared, _ := part[string](input, "path")
 	var changes []change

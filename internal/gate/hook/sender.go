@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/vetgate/vetgate/fingerprints/clients"
-	"github.com/vetgate/vetgate/internal/client"
+	"github.com/vetgate/vetgate/scan/format/rawjson"
 )
 
 // A sender is the client that a payload comes from, and the ways in which it is answered.
@@ -19,16 +19,16 @@ type sender struct {
 func (s sender) canAsk() bool { return slices.Contains(s.answers, "ask") }
 
 // senderOf goes by the payload alone, since some clients also run another's hooks.
-func senderOf(o object, event string) (best sender) {
+func senderOf(o rawjson.Object, event string) (best sender) {
 	passes := func(test string) bool {
 		key, glob, hasGlob := strings.Cut(strings.TrimPrefix(test, "!"), "=")
 		switch {
 		case key == "event":
 			return isGiven(glob, []string{event})
 		case hasGlob:
-			return isGiven(glob, []string{o.text(key)})
+			return isGiven(glob, []string{o.Text(key)})
 		}
-		return o.has(key) != (test[0] == '!')
+		return o.Has(key) != (test[0] == '!')
 	}
 	fails := func(tests string) bool { return !slices.ContainsFunc(strings.Split(tests, "|"), passes) }
 	var lowest int
@@ -65,7 +65,7 @@ func (s sender) answer(w io.Writer, a action, reason string) error {
 	if members == nil {
 		return nil
 	}
-	filler := strings.NewReplacer("$action", client.QuoteJSON(string(a)), "$reason", client.QuoteJSON(reason))
+	filler := strings.NewReplacer("$action", rawjson.Quote(string(a)), "$reason", rawjson.Quote(reason))
 	_, err := io.WriteString(w, filler.Replace("{"+strings.Join(members, ",")+"}\n"))
 	return err
 }

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/vetgate/vetgate/scan/format/rawjson"
 	"github.com/vetgate/vetgate/scan/manifest"
 	"github.com/vetgate/vetgate/scan/text"
 )
@@ -41,9 +42,9 @@ func serversIn(words, before string) map[string]json.RawMessage {
 		}
 		words = words[start:]
 		var raw json.RawMessage
-		var entry object
+		var entry rawjson.Object
 		_ = json.NewDecoder(strings.NewReader(words[:min(len(words), longestEntry)])).Decode(&raw)
-		if json.Unmarshal(raw, &entry) == nil && entry.has("args", "url", "httpUrl", "serverUrl") && entry.text("type") != "command" && !strings.Contains(before, squeezed(string(raw))) {
+		if json.Unmarshal(raw, &entry) == nil && entry.Has("args", "url", "httpUrl", "serverUrl") && entry.Text("type") != "command" && !strings.Contains(before, squeezed(string(raw))) {
 			servers["entry-"+strconv.Itoa(len(servers)+1)] = raw
 		}
 		words = words[1:]

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing/fstest"
 
-	"github.com/vetgate/vetgate/internal/client/serverlist"
+	"github.com/vetgate/vetgate/internal/live"
 	"github.com/vetgate/vetgate/internal/vet"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
@@ -71,7 +71,7 @@ func withholdLaunches(report *finding.Report) {
 
 // auditLaunch scans one entry by itself: as it is written, and as it would run,
 // since a default or an envFile can bring in a command that the config does not show.
-func (s *server) auditLaunch(ctx context.Context, l serverlist.Launch) error {
+func (s *server) auditLaunch(ctx context.Context, l live.Server) error {
 	type entry struct {
 		Command string            `json:"command"`
 		Args    []string          `json:"args"`

@@ -109,10 +109,10 @@ func (s *server) ask(ctx context.Context) (*fact.Catalog, *lockfile.Server, erro
 	if err := s.auditLaunch(ctx, l); err != nil {
 		return nil, nil, err
 	}
-	if _, obstacles := s.Gate.BeforeStart(ctx, s.id.Name, live.Server(l), s.Live.Getenv); obstacles != nil {
+	if _, obstacles := s.Gate.BeforeStart(ctx, s.id.Name, l, s.Live.Getenv); obstacles != nil {
 		return nil, nil, fmt.Errorf("what it fetches does not pass the gate (%s), so it was not started; vetgate gate --file shows why", strings.Join(obstacles, ", "))
 	}
-	catalog, err := live.ListForAnyClient(ctx, live.Server(l), s.Live)
+	catalog, err := live.ListForAnyClient(ctx, l, s.Live)
 	if errors.Is(err, live.ErrTimeout) {
 		err = fmt.Errorf("%w; --timeout gives it longer", err)
 	}

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/vetgate/vetgate/internal/supply/remote"
+	"github.com/vetgate/vetgate/scan/format/rawjson"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
@@ -92,11 +93,11 @@ func (c *Client) Model(ctx context.Context, name, revision string) (*Model, erro
 	case err != nil:
 		return nil, err
 	}
-	var root remote.Object
+	var root rawjson.Object
 	_ = json.Unmarshal(doc.Body, &root) // what is not JSON has no commit
-	m := &Model{Commit: root.Text("sha"), Gated: root.Notice("gated", "gated") != "", Disabled: remote.Field[bool](root, "disabled"), Retrieved: doc.Retrieved}
-	files := remote.Field[[]remote.Object](root, "siblings")
-	isNameless := func(file remote.Object) bool { return file.Text("rfilename") == "" }
+	m := &Model{Commit: root.Text("sha"), Gated: root.Notice("gated", "gated") != "", Disabled: rawjson.Field[bool](root, "disabled"), Retrieved: doc.Retrieved}
+	files := rawjson.Field[[]rawjson.Object](root, "siblings")
+	isNameless := func(file rawjson.Object) bool { return file.Text("rfilename") == "" }
 	switch {
 	case !commit().MatchString(m.Commit), len(files) == 0 && !m.Disabled, slices.ContainsFunc(files, isNameless):
 		return nil, remote.Fail(remote.ErrUnreachable, "the reply from %s about %q gives no commit or no files; check %s", e, name, urlVariable)

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/vetgate/vetgate/internal/supply/registry"
-	"github.com/vetgate/vetgate/internal/supply/remote"
 	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/format/rawjson"
 )
 
 // match checks the database's answer against what the record says that it covers.
@@ -23,7 +23,7 @@ func (r *Record) match(p Package) (Match, bool) {
 		if !strings.EqualFold(ecosystem, ecosystemNames[p.Ecosystem]) || name != p.Name {
 			continue
 		}
-		versions, spans := remote.Field[[]string](affected, "versions"), spansOf(affected)
+		versions, spans := rawjson.Field[[]string](affected, "versions"), spansOf(affected)
 		if len(versions)+len(spans) == 0 {
 			return listed, true
 		}
@@ -60,16 +60,16 @@ type event struct{ kind, version string }
 // beginning comes before every version.
 var beginning = event{"introduced", "0"}
 
-func spansOf(affected remote.Object) (spans []span) {
-	for _, written := range remote.Field[[]remote.Object](affected, "ranges") {
+func spansOf(affected rawjson.Object) (spans []span) {
+	for _, written := range rawjson.Field[[]rawjson.Object](affected, "ranges") {
 		spans = append(spans, spanOf(written))
 	}
 	return spans
 }
 
-func spanOf(written remote.Object) span {
+func spanOf(written rawjson.Object) span {
 	s := span{kind: written.Text("type")}
-	for _, e := range remote.Field[[]remote.Object](written, "events") {
+	for _, e := range rawjson.Field[[]rawjson.Object](written, "events") {
 		for _, kind := range []string{"introduced", "fixed", "last_affected", "limit"} {
 			if version := e.Text(kind); version != "" && version != "*" {
 				s.events = append(s.events, event{kind, version})

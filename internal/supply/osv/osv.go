@@ -16,6 +16,7 @@ import (
 
 	"github.com/vetgate/vetgate/internal/supply/remote"
 	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/format/rawjson"
 )
 
 const (
@@ -172,7 +173,7 @@ func (c *Client) listIDs(ctx context.Context, packages []Package, ids [][]string
 		if err != nil {
 			return err
 		}
-		results, asked := remote.Field[[]remote.Object](page, "results"), open
+		results, asked := rawjson.Field[[]rawjson.Object](page, "results"), open
 		if len(results) != len(asked) || isError(page) || page.Text("next_page_token") != "" {
 			return c.malformed()
 		}
@@ -226,13 +227,13 @@ func (c *Client) records(ctx context.Context, ids []string) (map[string]*Record,
 	return records, cmp.Or(fetching.Wait(), tooMany)
 }
 
-func isError(page remote.Object) bool {
+func isError(page rawjson.Object) bool {
 	return page["error"] != nil || page["errors"] != nil || page["code"] != nil || page["message"] != nil
 }
 
 // vulnsOf refuses what is no page of results. A clean page is empty, so anything
 // else that lists nothing, such as an error or another route's reply, is not one.
-func vulnsOf(page remote.Object) (listed []remote.Object, ok bool) {
+func vulnsOf(page rawjson.Object) (listed []rawjson.Object, ok bool) {
 	token, isPaged := page["next_page_token"]
 	switch {
 	case page == nil, isError(page), isPaged && json.Unmarshal(token, new(string)) != nil:
@@ -241,11 +242,11 @@ func vulnsOf(page remote.Object) (listed []remote.Object, ok bool) {
 		return nil, len(page) == 0 || len(page) == 1 && isPaged
 	}
 	err := json.Unmarshal(page["vulns"], &listed)
-	return listed, err == nil && !slices.ContainsFunc(listed, func(entry remote.Object) bool { return !wellFormedID().MatchString(entry.Text("id")) })
+	return listed, err == nil && !slices.ContainsFunc(listed, func(entry rawjson.Object) bool { return !wellFormedID().MatchString(entry.Text("id")) })
 }
 
 // ask posts question, or gets the path if there is none.
-func (c *Client) ask(ctx context.Context, path string, question any) (answer remote.Object, doc remote.Document, err error) {
+func (c *Client) ask(ctx context.Context, path string, question any) (answer rawjson.Object, doc remote.Document, err error) {
 	e, err := c.Endpoint()
 	if err != nil {
 		return nil, doc, err

@@ -13,11 +13,12 @@ import (
 
 	"github.com/vetgate/vetgate/internal/supply/remote"
 	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/format/rawjson"
 )
 
 func recordOf(t *testing.T, members string) *Record {
 	t.Helper()
-	var entry remote.Object
+	var entry rawjson.Object
 	if err := json.Unmarshal([]byte(`{"id":"MAL-1",`+members+"}"), &entry); err != nil {
 		t.Fatal(err)
 	}

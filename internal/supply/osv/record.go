@@ -10,7 +10,7 @@ import (
 	cvss31 "github.com/pandatix/go-cvss/31"
 	cvss40 "github.com/pandatix/go-cvss/40"
 
-	"github.com/vetgate/vetgate/internal/supply/remote"
+	"github.com/vetgate/vetgate/scan/format/rawjson"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
@@ -29,12 +29,12 @@ type Record struct {
 
 	withdrawn bool
 	// entry is parsed further only when it is matched, which keeps it small.
-	entry remote.Object
+	entry rawjson.Object
 }
 
-func newRecord(entry remote.Object, source string, retrieved time.Time) *Record {
+func newRecord(entry rawjson.Object, source string, retrieved time.Time) *Record {
 	r := &Record{
-		ID: entry.Text("id"), Summary: entry.Text("summary"), Aliases: remote.Field[[]string](entry, "aliases"), Rating: ratingOf(entry),
+		ID: entry.Text("id"), Summary: entry.Text("summary"), Aliases: rawjson.Field[[]string](entry, "aliases"), Rating: ratingOf(entry),
 		Source: source, Retrieved: retrieved, withdrawn: entry.Text("withdrawn") != "", entry: entry,
 	}
 	r.Malware = isMalwareID(r.ID) || slices.ContainsFunc(r.Aliases, isMalwareID) || malwareTitle().MatchString(r.Summary) || hasMalwareWeakness(entry)
@@ -51,11 +51,11 @@ func isMalwareID(id string) bool { return strings.HasPrefix(id, "MAL-") }
 var malwareTitle = text.Lazy(`(?i)^(?:embedded )?(?:malware|malicious (?:code|package)) in \S+(?: \(\w+\))?$`)
 
 // hasMalwareWeakness looks for "embedded malicious code" and its kinds, from a Trojan horse to spyware.
-func hasMalwareWeakness(entry remote.Object) bool {
+func hasMalwareWeakness(entry rawjson.Object) bool {
 	for _, part := range append(affectedIn(entry), entry) {
 		specific := part.Object("database_specific")
-		ids := remote.Field[[]string](specific, "cwe_ids")
-		for _, weakness := range remote.Field[[]remote.Object](specific, "cwes") {
+		ids := rawjson.Field[[]string](specific, "cwe_ids")
+		for _, weakness := range rawjson.Field[[]rawjson.Object](specific, "cwes") {
 			ids = append(ids, weakness.Text("cweId"))
 		}
 		if slices.ContainsFunc(ids, malwareWeakness().MatchString) {
@@ -67,12 +67,12 @@ func hasMalwareWeakness(entry remote.Object) bool {
 
 var malwareWeakness = text.Lazy(`(?i)^CWE-5(?:0[6-9]|1[0-2])$`)
 
-func affectedIn(entry remote.Object) []remote.Object {
-	return remote.Field[[]remote.Object](entry, "affected")
+func affectedIn(entry rawjson.Object) []rawjson.Object {
+	return rawjson.Field[[]rawjson.Object](entry, "affected")
 }
 
 // isStub reports whether an entry only names a record, as a batch's do.
-func isStub(entry remote.Object) bool {
+func isStub(entry rawjson.Object) bool {
 	return entry["affected"] == nil && entry["summary"] == nil && entry["database_specific"] == nil
 }
 
@@ -82,7 +82,7 @@ func (r *Record) isTwinOf(other *Record) bool {
 }
 
 // ratingOf takes the database's own word where it gives one, and else the worst CVSS score.
-func ratingOf(entry remote.Object) string {
+func ratingOf(entry rawjson.Object) string {
 	switch word := strings.ToLower(entry.Object("database_specific").Text("severity")); word {
 	case "critical", "high":
 		return word
@@ -91,7 +91,7 @@ func ratingOf(entry remote.Object) string {
 	}
 	worst := 0.0
 	for _, rated := range append(affectedIn(entry), entry) {
-		for _, severity := range remote.Field[[]remote.Object](rated, "severity") {
+		for _, severity := range rawjson.Field[[]rawjson.Object](rated, "severity") {
 			worst = max(worst, scoreOf(severity.Text("score")))
 		}
 	}

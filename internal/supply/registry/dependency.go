@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vetgate/vetgate/internal/supply/remote"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/format/packages"
+	"github.com/vetgate/vetgate/scan/format/rawjson"
 )
 
 // A Dependency is a package that installing a release would bring in. Its Spec
@@ -51,7 +51,7 @@ func (c *Client) Unpack(ctx context.Context, rel *Release) error {
 	return err
 }
 
-func npmDependencies(record remote.Object) []Dependency {
+func npmDependencies(record rawjson.Object) []Dependency {
 	byName := map[string]Dependency{}
 	add := func(section string, isOptional func(name string) bool) {
 		listed := record.Object(section)
@@ -67,9 +67,9 @@ func npmDependencies(record remote.Object) []Dependency {
 	// npm installs the peers that are not marked optional.
 	add("peerDependencies", func(string) bool { return false })
 	peers := record.Object("peerDependenciesMeta")
-	maps.DeleteFunc(byName, func(name string, _ Dependency) bool { return remote.Field[bool](peers.Object(name), "optional") })
+	maps.DeleteFunc(byName, func(name string, _ Dependency) bool { return rawjson.Field[bool](peers.Object(name), "optional") })
 	// What is bundled comes inside the tarball, and need not be in the registry.
-	bundled := slices.Concat(remote.Field[[]string](record, "bundleDependencies"), remote.Field[[]string](record, "bundledDependencies"))
+	bundled := slices.Concat(rawjson.Field[[]string](record, "bundleDependencies"), rawjson.Field[[]string](record, "bundledDependencies"))
 	add("dependencies", func(name string) bool { return slices.Contains(bundled, name) })
 	add("optionalDependencies", func(string) bool { return true })
 	var all []Dependency

@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"github.com/vetgate/vetgate/internal/supply/registry/registrytest"
-	"github.com/vetgate/vetgate/internal/supply/remote"
 	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/format/digest"
 )
 
 func TestMarkers(t *testing.T) {
@@ -55,7 +55,7 @@ func TestAPlainIndex(t *testing.T) {
 	c := newClient(t, env{"PIP_INDEX_URL": serve(t, func(w http.ResponseWriter, r *http.Request) {
 		switch r.URL.Path {
 		case "/simple/a/":
-			fmt.Fprintf(w, `<a href="/a-1-py3-none-any.whl#%s">a</a>`, strings.Replace(remote.DigestOf("sha256", wheel).Hex(), ":", "=", 1))
+			fmt.Fprintf(w, `<a href="/a-1-py3-none-any.whl#%s">a</a>`, strings.Replace(digest.Of("sha256", wheel).Hex(), ":", "=", 1))
 		case "/pypi/a/json":
 			fmt.Fprint(w, `{"info":{},"releases":{"1":[{"filename":"a-1-py3-none-any.whl","upload_time_iso_8601":"2020-01-02T00:00:00Z"}]}}`)
 		case "/a-1-py3-none-any.whl":

@@ -14,6 +14,7 @@ import (
 
 	"github.com/vetgate/vetgate/internal/supply/remote"
 	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/format/digest"
 )
 
 const (
@@ -67,7 +68,7 @@ func onePackage(dist string) http.HandlerFunc {
 }
 
 func distAt(tarball string) string {
-	return fmt.Sprintf(`"tarball":%q,"integrity":%q`, tarball, remote.DigestOf("sha512", []byte(payload)).SRI())
+	return fmt.Sprintf(`"tarball":%q,"integrity":%q`, tarball, digest.Of("sha512", []byte(payload)).SRI())
 }
 
 func writeNpmrc(t *testing.T, text string) string {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/vetgate/vetgate/internal/supply/remote"
+	"github.com/vetgate/vetgate/scan/format/rawjson"
 )
 
 // PyPI's JSON API fills in what a simple index leaves out. An index need not offer it.
@@ -26,11 +27,11 @@ func (c *Client) releaseJSON(ctx context.Context, rel *Release) (pyproject, erro
 			rel.Published = cmp.Or(rel.Published, file.uploaded)
 		}
 	}
-	return pyproject{Description: info.Text("summary"), Dependencies: remote.Field[[]string](info, "requires_dist"), requiresPython: info.Text("requires_python")}, err
+	return pyproject{Description: info.Text("summary"), Dependencies: rawjson.Field[[]string](info, "requires_dist"), requiresPython: info.Text("requires_python")}, err
 }
 
 // jsonAPI asks /pypi/SUBJECT/json, which lies beside an index at /simple/.
-func (c *Client) jsonAPI(ctx context.Context, reg *remote.Endpoint, subject string) (info remote.Object, page projectPage, err error) {
+func (c *Client) jsonAPI(ctx context.Context, reg *remote.Endpoint, subject string) (info rawjson.Object, page projectPage, err error) {
 	if !strings.HasSuffix(reg.Base.Path, "/simple/") {
 		return nil, page, remote.ErrNotFound
 	}
@@ -38,13 +39,13 @@ func (c *Client) jsonAPI(ctx context.Context, reg *remote.Endpoint, subject stri
 	if err != nil {
 		return nil, page, err
 	}
-	var root remote.Object
+	var root rawjson.Object
 	if json.Unmarshal(doc.Body, &root) != nil || root["info"] == nil {
 		return nil, page, malformed(reg, subject)
 	}
-	entries, releases := remote.Field[[]remote.Object](root, "urls"), root.Object("releases")
+	entries, releases := rawjson.Field[[]rawjson.Object](root, "urls"), root.Object("releases")
 	for version := range releases {
-		entries = append(entries, remote.Field[[]remote.Object](releases, version)...)
+		entries = append(entries, rawjson.Field[[]rawjson.Object](releases, version)...)
 	}
 	for _, entry := range entries {
 		file := indexFile{name: entry.Text("filename"), hashes: hashList(entry.Object("digests")), uploaded: entry.Time("upload_time_iso_8601")}
@@ -52,7 +53,7 @@ func (c *Client) jsonAPI(ctx context.Context, reg *remote.Endpoint, subject stri
 		if u, ok := doc.Link(entry.Text("url")); ok {
 			file.url = *u
 		}
-		if remote.Field[bool](entry, "yanked") {
+		if rawjson.Field[bool](entry, "yanked") {
 			file.yanked = cmp.Or(entry.Text("yanked_reason"), "yanked")
 		}
 		page.files = append(page.files, file)

@@ -15,6 +15,8 @@ import (
 	"github.com/vetgate/vetgate/fingerprints"
 	"github.com/vetgate/vetgate/internal/supply/remote"
 	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/format/digest"
+	"github.com/vetgate/vetgate/scan/format/rawjson"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
@@ -28,7 +30,7 @@ const acceptAbbreviated = "application/vnd.npm.install-v1+json, application/json
 
 // A packument is the registry's document for one package.
 type packument struct {
-	tags, records, times remote.Object
+	tags, records, times rawjson.Object
 	description          string
 	doc                  remote.Document // without its body
 }
@@ -42,7 +44,7 @@ func (c *Client) readPackument(ctx context.Context, project *Project, detail Det
 	if err != nil {
 		return err
 	}
-	var root remote.Object
+	var root rawjson.Object
 	if json.Unmarshal(doc.Body, &root) != nil {
 		return malformed(project.reg, project.Name)
 	}
@@ -88,7 +90,7 @@ func (p packument) release(project *Project, version string) (*Release, error) {
 		Deprecated:    p.deprecated(version),
 		Published:     p.times.Time(version),
 		IsHolder:      p.isHolder(version, record),
-		HasShrinkwrap: remote.Field[bool](record, "_hasShrinkwrap"),
+		HasShrinkwrap: rawjson.Field[bool](record, "_hasShrinkwrap"),
 		ServerName:    record.Text("mcpName"),
 		ManifestName:  "package.json",
 		Manifest:      manifest.Bytes(),
@@ -98,14 +100,14 @@ func (p packument) release(project *Project, version string) (*Release, error) {
 	if u, ok := p.doc.Link(dist.Text("tarball")); ok {
 		rel.URL = onRegistry(project.reg, u).String()
 	}
-	if d, ok := remote.ParseDigest(cmp.Or(dist.Text("integrity"), "sha1:"+dist.Text("shasum"))); ok {
+	if d, ok := digest.Parse(cmp.Or(dist.Text("integrity"), "sha1:"+dist.Text("shasum"))); ok {
 		rel.Integrity = d.SRI()
 	}
 	return rel, nil
 }
 
 // isHolder goes by the version alone where a mirror has dropped the description.
-func (p packument) isHolder(version string, record remote.Object) bool {
+func (p packument) isHolder(version string, record rawjson.Object) bool {
 	description := cmp.Or(record.Text("description"), p.description)
 	return strings.EqualFold(description, "security holding package") || description == "" && holderVersion().MatchString(version)
 }

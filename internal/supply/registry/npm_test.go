@@ -10,6 +10,7 @@ import (
 
 	"github.com/vetgate/vetgate/internal/supply/registry/registrytest"
 	"github.com/vetgate/vetgate/internal/supply/remote"
+	"github.com/vetgate/vetgate/scan/format/digest"
 )
 
 func npmServing(t *testing.T, body string) *Client {
@@ -75,11 +76,11 @@ func TestNPMOddDocuments(t *testing.T) {
 
 func TestNPMDigests(t *testing.T) {
 	good, bad := []byte(payload), []byte("other")
-	shasum := strings.TrimPrefix(remote.DigestOf("sha1", good).Hex(), "sha1:")
+	shasum := strings.TrimPrefix(digest.Of("sha1", good).Hex(), "sha1:")
 	for dist, want := range map[string]error{
 		`"shasum":"` + shasum + `"`: nil,
-		`"integrity":"` + remote.DigestOf("sha1", good).SRI() + " " + remote.DigestOf("sha512", bad).SRI() + `"`: remote.ErrDigest,
-		`"integrity":"sha512-short","shasum":"` + shasum + `"`:                                                   remote.ErrDigest,
+		`"integrity":"` + digest.Of("sha1", good).SRI() + " " + digest.Of("sha512", bad).SRI() + `"`: remote.ErrDigest,
+		`"integrity":"sha512-short","shasum":"` + shasum + `"`:                                       remote.ErrDigest,
 		`"size":1`: remote.ErrDigest,
 	} {
 		server := serve(t, onePackage(`"tarball":"/a.tgz",`+dist))

@@ -14,6 +14,7 @@ import (
 
 	"github.com/vetgate/vetgate/internal/supply/remote"
 	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/format/rawjson"
 )
 
 // Detail is how much of a project to ask for.
@@ -88,8 +89,8 @@ type Release struct {
 	OtherFiles []string
 
 	reg    *remote.Endpoint
-	record remote.Object // npm's
-	file   indexFile     // PyPI's
+	record rawjson.Object // npm's
+	file   indexFile      // PyPI's
 	// described is the metadata of PyPI's file, once that has been read.
 	described *pyproject
 }

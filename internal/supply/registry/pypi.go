@@ -12,6 +12,7 @@ import (
 	pep440 "github.com/aquasecurity/go-pep440-version"
 
 	"github.com/vetgate/vetgate/internal/supply/remote"
+	"github.com/vetgate/vetgate/scan/format/digest"
 )
 
 const (
@@ -130,7 +131,7 @@ func (c pypiProject) release(chosen *candidate) *Release {
 		file:         chosen.indexFile,
 		described:    chosen.described,
 	}
-	if d, ok := remote.ParseDigest(chosen.hashes); ok {
+	if d, ok := digest.Parse(chosen.hashes); ok {
 		rel.Integrity = d.Hex()
 	}
 	for _, other := range c.files {

@@ -14,6 +14,7 @@ import (
 	"github.com/vetgate/vetgate/internal/supply/remote"
 	"github.com/vetgate/vetgate/scan/archive"
 	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/format/digest"
 )
 
 const maxCoreMetadataBytes = 16 << 20
@@ -73,7 +74,7 @@ func (c *Client) coreMetadata(ctx context.Context, reg *remote.Endpoint, file in
 	if u.RawPath != "" {
 		u.RawPath += ".metadata"
 	}
-	if want, ok := remote.ParseDigest(file.metadataHashes); ok {
+	if want, ok := digest.Parse(file.metadataHashes); ok {
 		data, err := c.web.File(ctx, reg, &u, want, maxCoreMetadataBytes)
 		return parseCoreMetadata(data), err
 	}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/vetgate/vetgate/internal/supply/remote"
 	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/format/digest"
 )
 
 // maxMetadataBytes leaves room for npm's largest documents, which pass 100 MB.
@@ -135,7 +136,7 @@ func (c *Client) Resolve(ctx context.Context, spec Spec) (*Release, error) {
 
 // Download returns the release's artefact, and only if it matches rel.Integrity.
 func (c *Client) Download(ctx context.Context, rel *Release) ([]byte, error) {
-	want, ok := remote.ParseDigest(rel.Integrity)
+	want, ok := digest.Parse(rel.Integrity)
 	if !ok {
 		return nil, remote.Fail(remote.ErrDigest, "%s gives no usable digest for %q, so a download cannot be verified; fetch the file yourself and scan that", rel.reg, rel.Filename)
 	}
@@ -144,10 +145,10 @@ func (c *Client) Download(ctx context.Context, rel *Release) ([]byte, error) {
 
 // DownloadUnverified is for a release that has no digest, which an installer takes all the same.
 func (c *Client) DownloadUnverified(ctx context.Context, rel *Release) ([]byte, error) {
-	return c.download(ctx, rel, remote.Digest{})
+	return c.download(ctx, rel, digest.Digest{})
 }
 
-func (c *Client) download(ctx context.Context, rel *Release, want remote.Digest) ([]byte, error) {
+func (c *Client) download(ctx context.Context, rel *Release, want digest.Digest) ([]byte, error) {
 	u, err := url.Parse(rel.URL)
 	if err != nil || u.Host == "" {
 		return nil, remote.Fail(remote.ErrUnreachable, "%s gives no usable address for %q; ask its operator", rel.reg, rel.Filename)

@@ -15,6 +15,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/vetgate/vetgate/internal/supply/remote"
+	"github.com/vetgate/vetgate/scan/format/rawjson"
 )
 
 const (
@@ -33,7 +34,7 @@ type projectPage struct {
 type indexFile struct {
 	name           string
 	url            url.URL
-	hashes         string // as remote.ParseDigest reads them
+	hashes         string // as digest.Parse reads them
 	yanked         string // the reason; empty if not yanked
 	uploaded       time.Time
 	requiresPython string
@@ -62,12 +63,12 @@ func (c *Client) simplePage(ctx context.Context, p *Project) (projectPage, error
 }
 
 func parseSimpleJSON(doc remote.Document) (projectPage, bool) {
-	var root remote.Object
+	var root rawjson.Object
 	if json.Unmarshal(doc.Body, &root) != nil {
 		return projectPage{}, false
 	}
 	page := projectPage{status: root.Object("project-status").Text("status")}
-	entries := remote.Field[[]remote.Object](root, "files")
+	entries := rawjson.Field[[]rawjson.Object](root, "files")
 	for _, entry := range entries {
 		u, ok := doc.Link(entry.Text("url"))
 		if !ok {
@@ -82,13 +83,13 @@ func parseSimpleJSON(doc remote.Document) (projectPage, bool) {
 			requiresPython: entry.Text("requires-python"),
 			metadataHashes: hashList(entry.Object("core-metadata")),
 		}
-		file.hasMetadata = file.metadataHashes != "" || remote.Field[bool](entry, "core-metadata")
+		file.hasMetadata = file.metadataHashes != "" || rawjson.Field[bool](entry, "core-metadata")
 		page.files = append(page.files, file)
 	}
 	return page, entries != nil || page.status == "quarantined"
 }
 
-func hashList(hashes remote.Object) string {
+func hashList(hashes rawjson.Object) string {
 	var list []string
 	for _, algorithm := range slices.Sorted(maps.Keys(hashes)) {
 		list = append(list, algorithm+":"+hashes.Text(algorithm))

@@ -63,17 +63,7 @@ func hasOperator(specifier string) bool {
 
 // String returns the form that ParseSpec reads.
 func (s Spec) String() string {
-	target := string(s.Ecosystem) + ":" + s.Name
-	switch {
-	case s.Version == "":
-		return target
-	case s.Ecosystem != fact.PyPI:
-		return target + "@" + s.Version
-	case hasOperator(s.Version):
-		return target + s.Version
-	default:
-		return target + "==" + s.Version
-	}
+	return fact.Source(s.Ecosystem, s.Name, s.Version)
 }
 
 // Validate says what is malformed. It also keeps a name from steering the request to another path.

@@ -3,12 +3,14 @@ package remote
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"math"
 	"net"
 	"os"
 	"path/filepath"
 
 	"github.com/vetgate/vetgate/internal/sys/userdirs"
+	"github.com/vetgate/vetgate/scan/format/digest"
 )
 
 // A cache is kept apart for each registry, so that none can answer for another. The zero
@@ -26,15 +28,17 @@ func (c *Client) cache(reg *Endpoint, in *intake) cache {
 	return cache{filepath.Join(dir, "registry", key(reg.Base.String())), in}
 }
 
-func key(s string) string { return DigestOf("sha256", []byte(s)).fileName() }
+func key(s string) string { return fileName(digest.Of("sha256", []byte(s))) }
 
-func (s cache) blob(want Digest) ([]byte, bool) {
-	data, ok := s.read("files", want.fileName())
-	return data, ok && DigestOf(want.algorithm, data) == want
+func fileName(d digest.Digest) string { return fmt.Sprintf("%s-%x", d.Algorithm, d.Sum) }
+
+func (s cache) blob(want digest.Digest) ([]byte, bool) {
+	data, ok := s.read("files", fileName(want))
+	return data, ok && digest.Of(want.Algorithm, data) == want
 }
 
-func (s cache) putBlob(d Digest, data []byte) {
-	s.write("files", d.fileName(), data)
+func (s cache) putBlob(d digest.Digest, data []byte) {
+	s.write("files", fileName(d), data)
 }
 
 // document reads an entry of three parts: a line with the digest of the rest, a line of JSON, the body.
@@ -43,7 +47,7 @@ func (s cache) document(name string) (Document, bool) {
 	sum, rest, _ := bytes.Cut(data, []byte("\n"))
 	head, body, _ := bytes.Cut(rest, []byte("\n"))
 	doc := Document{Body: body}
-	if string(sum) != DigestOf("sha256", rest).Hex() || json.Unmarshal(head, &doc) != nil {
+	if string(sum) != digest.Of("sha256", rest).Hex() || json.Unmarshal(head, &doc) != nil {
 		return Document{}, false
 	}
 	return doc, true
@@ -55,7 +59,7 @@ func (s cache) putDocument(name string, doc Document) {
 		return
 	}
 	head = append(head, '\n')
-	s.write("records", name, []byte(DigestOf("sha256", head, doc.Body).Hex()+"\n"), head, doc.Body)
+	s.write("records", name, []byte(digest.Of("sha256", head, doc.Body).Hex()+"\n"), head, doc.Body)
 }
 
 func (s cache) dropDocument(name string) {

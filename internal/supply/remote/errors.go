@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+
+	"github.com/vetgate/vetgate/scan/format/digest"
 )
 
 // The causes of a failure, for errors.Is. An error that matches none of them is
@@ -34,7 +36,7 @@ type failure struct {
 	// header is that of the reply which refused the request, if one did.
 	header http.Header
 	// served is the digest of a download that should have had another.
-	served Digest
+	served digest.Digest
 }
 
 func (f *failure) Error() string { return f.message }
@@ -62,7 +64,7 @@ func IsTransient(err error) bool { return failureIn(err).transient }
 func Header(err error, name string) string { return failureIn(err).header.Get(name) }
 
 // Served returns the digest that a download turned out to have, if err is that it differs.
-func Served(err error) (Digest, bool) {
+func Served(err error) (digest.Digest, bool) {
 	served := failureIn(err).served
-	return served, served != Digest{}
+	return served, served != digest.Digest{}
 }

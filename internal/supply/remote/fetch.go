@@ -8,6 +8,8 @@ import (
 	"net/url"
 	"path"
 	"time"
+
+	"github.com/vetgate/vetgate/scan/format/digest"
 )
 
 // A Document is a reply that no digest vouches for.
@@ -64,7 +66,7 @@ func (c *Client) document(ctx context.Context, reg *Endpoint, req Request, name 
 
 // File returns the file at u if it has the wanted digest. With the zero Digest it is
 // neither verified nor cached.
-func (c *Client) File(ctx context.Context, reg *Endpoint, u *url.URL, want Digest, limit int64) ([]byte, error) {
+func (c *Client) File(ctx context.Context, reg *Endpoint, u *url.URL, want digest.Digest, limit int64) ([]byte, error) {
 	ctx, end := Job(ctx)
 	defer end()
 	jobOf(ctx).expect(limit)
@@ -75,13 +77,13 @@ func (c *Client) File(ctx context.Context, reg *Endpoint, u *url.URL, want Diges
 	return doc.Body, err
 }
 
-func (c *Client) file(ctx context.Context, reg *Endpoint, req Request, want Digest) ([]byte, error) {
+func (c *Client) file(ctx context.Context, reg *Endpoint, req Request, want digest.Digest) ([]byte, error) {
 	// Checked before the cache, so that the answer does not depend on earlier runs.
 	if err := reg.Check(req.URL); err != nil {
 		return nil, err
 	}
 	var cache cache
-	if want != (Digest{}) {
+	if want != (digest.Digest{}) {
 		cache = c.cache(reg, req.intake)
 	}
 	if data, found := cache.blob(want); found {
@@ -102,10 +104,10 @@ func (c *Client) file(ctx context.Context, reg *Endpoint, req Request, want Dige
 	if err != nil {
 		return nil, err
 	}
-	if want == (Digest{}) {
+	if want == (digest.Digest{}) {
 		return rep.body, nil
 	}
-	if got := DigestOf(want.algorithm, rep.body); got != want {
+	if got := digest.Of(want.Algorithm, rep.body); got != want {
 		message := fmt.Sprintf("%q has the digest %s, but %s lists %s; do not install it, and tell the registry's operator", name, got.Hex(), reg, want.Hex())
 		return nil, &failure{cause: ErrDigest, message: message, served: got}
 	}

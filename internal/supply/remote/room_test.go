@@ -8,6 +8,8 @@ import (
 	"strings"
 	"sync"
 	"testing"
+
+	"github.com/vetgate/vetgate/scan/format/digest"
 )
 
 // A tap answers every request with size bytes, and notes the most that a room has held.
@@ -50,7 +52,7 @@ func TestRepliesAreBoundedTogether(t *testing.T) {
 				for i := range c.requests {
 					// Jobs that fail nothing share their requests.
 					name := fmt.Sprint(i, "-", j*min(c.fail, 1))
-					if _, err := client.File(ctx, e, e.At(name), Digest{}, 1<<30); errors.Is(err, ErrTooLarge) {
+					if _, err := client.File(ctx, e, e.At(name), digest.Digest{}, 1<<30); errors.Is(err, ErrTooLarge) {
 						failed++
 					} else if err != nil {
 						t.Errorf("%s: %v", c.what, err)

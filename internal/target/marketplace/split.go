@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vetgate/vetgate/fingerprints/clients"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/manifest"
 	"github.com/vetgate/vetgate/scan/walk"
@@ -40,7 +41,7 @@ func Split(ctx context.Context, tree fs.FS) ([]Piece, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := splitter{tree: tree}
+	s := splitter{tree: tree, manifests: clients.All().Words("manifests")}
 	if s.isBundle(".", entries) {
 		return []Piece{{Path: "."}}, nil
 	}
@@ -54,7 +55,9 @@ func Split(ctx context.Context, tree fs.FS) ([]Piece, error) {
 }
 
 type splitter struct {
-	tree      fs.FS
+	tree fs.FS
+	// manifests are the globs of the clients' plugins.
+	manifests []string
 	keepsCode bool
 	pieces    []Piece
 	shelves   int
@@ -110,7 +113,7 @@ func (s *splitter) isBundle(dir string, entries []fs.DirEntry) bool {
 	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
 		name := strings.ToLower(entry.Name())
 		if !entry.IsDir() {
-			return name == "skill.md" || name == "plugin.json" && !strings.HasPrefix(path.Base(dir), ".") || name == "gemini-extension.json"
+			return name == "skill.md" || name == "plugin.json" && !strings.HasPrefix(path.Base(dir), ".") || slices.Contains(s.manifests, "**/"+name)
 		}
 		if name == "hooks" && dir != "." {
 			return s.exists(dir, entry.Name(), "hooks.json")

@@ -5,7 +5,6 @@ package lockfile
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -16,6 +15,7 @@ import (
 	"unicode/utf16"
 
 	"github.com/vetgate/vetgate/internal/sys/atomicfile"
+	"github.com/vetgate/vetgate/scan/format/rawjson"
 )
 
 // FileName is the name of the lock, which lies beside the configs that it is for.
@@ -96,15 +96,12 @@ func Update(path string, change func(*Lock)) (l *Lock, err error) {
 
 // encode writes as escapes the characters that a reviewer could not see.
 func (l *Lock) encode() ([]byte, error) {
-	var plain strings.Builder
-	encoder := json.NewEncoder(&plain)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	if err := encoder.Encode(l); err != nil {
+	plain, err := rawjson.Encode(l, "  ")
+	if err != nil {
 		return nil, err
 	}
 	var shown bytes.Buffer
-	for _, r := range plain.String() {
+	for _, r := range string(plain) {
 		const brailleBlank = '\u2800'
 		if r == '\n' || unicode.IsPrint(r) && r != brailleBlank && !unicode.In(r, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point) {
 			shown.WriteRune(r)

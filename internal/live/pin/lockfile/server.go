@@ -10,6 +10,7 @@ import (
 
 	"github.com/vetgate/vetgate/fingerprints"
 	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/format/rawjson"
 	"github.com/vetgate/vetgate/scan/secret"
 )
 
@@ -98,7 +99,7 @@ func define(raw json.RawMessage) (Definition, error) {
 	if err != nil {
 		return Definition{}, err
 	}
-	var members map[string]json.RawMessage
+	var members rawjson.Object
 	d := Definition{Hash: fingerprints.Hash(canonical), JSON: canonical}
 	if json.Unmarshal(canonical, &members) != nil || json.Unmarshal(members["name"], &d.Name) != nil {
 		return Definition{}, errNoName

@@ -11,8 +11,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/vetgate/vetgate/internal/supply/remote"
 	"github.com/vetgate/vetgate/scan/archive"
+	"github.com/vetgate/vetgate/scan/format/digest"
 )
 
 // NPM is a small stand-in for an npm registry, for tests that need no Verdaccio.
@@ -99,7 +99,7 @@ func (r Release) path() string {
 }
 
 func (r Release) dist(registryURL string) object {
-	return object{"tarball": registryURL + r.path(), "integrity": remote.DigestOf("sha512", r.Tarball).SRI(), "shasum": fmt.Sprintf("%x", sha1.Sum(r.Tarball))}
+	return object{"tarball": registryURL + r.path(), "integrity": digest.Of("sha512", r.Tarball).SRI(), "shasum": fmt.Sprintf("%x", sha1.Sum(r.Tarball))}
 }
 
 // releaseIn goes by the tarball's package.json.

@@ -1,4 +1,5 @@
-package remote
+// Package digest reads and writes the hashes by which registries and policies name a file.
+package digest
 
 import (
 	"crypto/sha1"
@@ -17,12 +18,12 @@ var hashers = map[string]func() hash.Hash{"sha512": sha512.New, "sha384": sha512
 
 // A Digest is a hash, and the algorithm that made it.
 type Digest struct {
-	algorithm string
-	sum       string // raw bytes
+	// Algorithm is as in "sha256". Sum holds the raw bytes.
+	Algorithm, Sum string
 }
 
-// DigestOf hashes the parts as one.
-func DigestOf(algorithm string, parts ...[]byte) Digest {
+// Of hashes the parts as one.
+func Of(algorithm string, parts ...[]byte) Digest {
 	h := hashers[algorithm]()
 	for _, part := range parts {
 		h.Write(part)
@@ -30,9 +31,9 @@ func DigestOf(algorithm string, parts ...[]byte) Digest {
 	return Digest{algorithm, string(h.Sum(nil))}
 }
 
-// ParseDigest returns the strongest well-formed entry of a space-separated list
+// Parse returns the strongest well-formed entry of a space-separated list
 // of ALGORITHM-BASE64 and ALGORITHM:HEX.
-func ParseDigest(list string) (Digest, bool) {
+func Parse(list string) (Digest, bool) {
 	for _, algorithm := range strongestFirst {
 		for entry := range strings.FieldsSeq(list) {
 			var sum []byte
@@ -53,14 +54,10 @@ func ParseDigest(list string) (Digest, bool) {
 
 // SRI spells it as npm does.
 func (d Digest) SRI() string {
-	return d.algorithm + "-" + base64.StdEncoding.EncodeToString([]byte(d.sum))
+	return d.Algorithm + "-" + base64.StdEncoding.EncodeToString([]byte(d.Sum))
 }
 
 // Hex spells it as ALGORITHM:HEX.
 func (d Digest) Hex() string {
-	return d.algorithm + ":" + hex.EncodeToString([]byte(d.sum))
-}
-
-func (d Digest) fileName() string {
-	return d.algorithm + "-" + hex.EncodeToString([]byte(d.sum))
+	return d.Algorithm + ":" + hex.EncodeToString([]byte(d.Sum))
 }

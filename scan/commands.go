@@ -17,7 +17,7 @@ import (
 type commandFinder struct {
 	text fact.Snippet
 	hits *text.Hits
-	// declared is the code that a manifest has already given its true scene.
+	// declared is the code that a manifest has already given its true context.
 	declared []fact.Code
 	deep     bool
 	// isSource is set for source code, whose parser finds the commands that it runs.
@@ -25,12 +25,12 @@ type commandFinder struct {
 }
 
 // inLines takes the command, if any, from each line that has a command's literal.
-func (c commandFinder) inLines(scene fact.Context) []fact.Code {
+func (c commandFinder) inLines(context fact.Context) []fact.Code {
 	c.declared = outermost(c.declared)
-	return c.inRange(text.Range{End: len(c.text.Text)}, func(text.Range) fact.Context { return scene })
+	return c.inRange(text.Range{End: len(c.text.Text)}, func(text.Range) fact.Context { return context })
 }
 
-func (c commandFinder) inRange(within text.Range, sceneOf func(text.Range) fact.Context) []fact.Code {
+func (c commandFinder) inRange(within text.Range, contextOf func(text.Range) fact.Context) []fact.Code {
 	const reachBack = 600
 	var found []fact.Code
 	s, done, end := c.text.Text[:within.End], within.Start, 0
@@ -58,7 +58,7 @@ func (c commandFinder) inRange(within text.Range, sceneOf func(text.Range) fact.
 		done = min(command.End+1, len(s))
 		if code := c.text.Slice(command.Start, command.End); !c.isDeclared(code.At) {
 			code.Text = shell.Unescaped(code.Text)
-			found = append(found, fact.Code{Snippet: code, Language: fact.Shell, Context: sceneOf(command), Loose: true})
+			found = append(found, fact.Code{Snippet: code, Language: fact.Shell, Context: contextOf(command), Loose: true})
 		}
 	}
 	return found
@@ -104,7 +104,7 @@ func (c commandFinder) followsAddress(offset int) bool {
 }
 
 // inProse takes the fences, the code spans and the bare commands of a document.
-// Each is a step in the given scene, unless the words around it only mention it.
+// Each is a step in the given context, unless the words around it only mention it.
 func (c commandFinder) inProse(blocks []text.Block, step fact.Context) []fact.Code {
 	var found []fact.Code
 	c.declared = outermost(c.declared)
@@ -114,21 +114,21 @@ func (c commandFinder) inProse(blocks []text.Block, step fact.Context) []fact.Co
 		if len(found) > mostPerFile {
 			break
 		}
-		sceneOf := func(command text.Range) fact.Context {
-			scene := step
-			if scene.Trigger != fact.Mentioned && prose.IsMention(s, block, command) {
-				scene.Trigger = fact.Mentioned
+		contextOf := func(command text.Range) fact.Context {
+			context := step
+			if context.Trigger != fact.Mentioned && prose.IsMention(s, block, command) {
+				context.Trigger = fact.Mentioned
 			}
-			return scene
+			return context
 		}
 		isIndented := block.Kind == text.Paragraph && strings.HasSuffix(s[:block.Start], "\n\n    ") && !strings.Contains(block.Of(s), "`")
 		if block.Kind == text.Fence || isIndented || c.hits.Any(block.Start, block.End, text.TopicRisk, text.TopicVariable) && sourceLanguageOf(block.Of(s)) != "" {
-			found = append(found, c.inFence(block, sceneOf)...)
+			found = append(found, c.inFence(block, contextOf)...)
 			// A later fence may send what this one has read.
 			if c.hits.Any(earlier.Start, earlier.End, text.TopicRisk, text.TopicVariable) && earlier.Info == block.Info && walk.LanguageNamed(block.Info).IsSource() && c.hits.Any(block.Start, block.End, text.TopicSink) {
 				both := c.text.Slice(earlier.Start, block.End)
 				both.Text = earlier.Of(s) + strings.Repeat("\n", block.Start-earlier.End) + block.Of(s)
-				context := sceneOf(block.Range)
+				context := contextOf(block.Range)
 				context.Guessed = true
 				found = append(found, fact.Code{Snippet: both, Language: walk.LanguageNamed(block.Info), Context: context})
 			}
@@ -144,18 +144,18 @@ func (c commandFinder) inProse(blocks []text.Block, step fact.Context) []fact.Co
 			if !isCommand || c.isDeclared(code.At) || len(found) > mostPerFile {
 				continue
 			}
-			found = append(found, c.inRange(text.Range{Start: next, End: span.Start}, sceneOf)...)
+			found = append(found, c.inRange(text.Range{Start: next, End: span.Start}, contextOf)...)
 			code.Text, next = strings.ReplaceAll(code.Text, `\|`, "|"), span.End
-			found = append(found, fact.Code{Snippet: code, Language: fact.Shell, Context: sceneOf(span)})
+			found = append(found, fact.Code{Snippet: code, Language: fact.Shell, Context: contextOf(span)})
 		}
-		found = append(found, c.inRange(text.Range{Start: next, End: block.End}, sceneOf)...)
+		found = append(found, c.inRange(text.Range{Start: next, End: block.End}, contextOf)...)
 	}
 	return found
 }
 
 // inFence reads a fence in the language of its label, and in that of its content
 // where the two differ. What is in neither gets the text rules.
-func (c commandFinder) inFence(block text.Block, sceneOf func(text.Range) fact.Context) []fact.Code {
+func (c commandFinder) inFence(block text.Block, contextOf func(text.Range) fact.Context) []fact.Code {
 	has := func(topics ...text.Topic) bool { return c.hits.Any(block.Start, block.End, topics...) }
 	content, label := block.Of(c.text.Text), walk.LanguageNamed(block.Info)
 	whole := func(language fact.Language) []fact.Code {
@@ -170,7 +170,7 @@ func (c commandFinder) inFence(block text.Block, sceneOf func(text.Range) fact.C
 		if hits := c.hits.Within(text.TopicCommand, block.Start, block.End); len(hits) > 0 {
 			firstHit.Start = hits[0]
 		}
-		return []fact.Code{{Snippet: code, Language: language, Context: sceneOf(firstHit)}}
+		return []fact.Code{{Snippet: code, Language: language, Context: contextOf(firstHit)}}
 	}
 	var found []fact.Code
 	if c.deep || has(text.TopicRisk) || has(text.TopicCommand, text.TopicVariable) && has(text.TopicSink) {
@@ -182,7 +182,7 @@ func (c commandFinder) inFence(block text.Block, sceneOf func(text.Range) fact.C
 		}
 	}
 	if label == fact.Foreign && strings.Contains(content, "://") {
-		code := fact.Code{Snippet: c.text.Slice(block.Start, block.End), Language: label, Context: sceneOf(block.Range), Loose: true}
+		code := fact.Code{Snippet: c.text.Slice(block.Start, block.End), Language: label, Context: contextOf(block.Range), Loose: true}
 		if guessEffects(code) != nil {
 			found = append(found, code)
 		}
@@ -196,19 +196,19 @@ func (c commandFinder) inFence(block text.Block, sceneOf func(text.Range) fact.C
 		return append(found, whole(fact.Shell)...)
 	case label.IsSource() || label == fact.Foreign:
 		return append(found, c.inRange(block.Range, func(command text.Range) fact.Context {
-			scene := sceneOf(command)
+			context := contextOf(command)
 			start, _ := text.LineAround(c.text.Text, command.Start, 200)
 			before := strings.ToLower(c.text.Text[start:command.Start])
 			isRun := label == fact.Foreign && text.ContainsAny(before, "system", "exec", "popen", "shell", "spawn", "command", "`", "%x")
 			if !isRun && strings.Trim(before, " \t!$>") != "" {
-				scene.Trigger = fact.Mentioned // a literal that nothing here runs
+				context.Trigger = fact.Mentioned // a literal that nothing here runs
 			}
-			return scene
+			return context
 		})...)
 	case label != fact.PlainText && label != fact.Markdown && strings.Contains(content, "command"):
 		found = append(found, whole(label)...)
 	}
-	return append(found, c.inRange(block.Range, sceneOf)...)
+	return append(found, c.inRange(block.Range, contextOf)...)
 }
 
 var (

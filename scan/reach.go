@@ -97,15 +97,15 @@ func (c *collector) spreadUse(links map[*fact.File][]link) {
 // anything that runs it. Left to itself a file is a script, run on request.
 func (c *collector) spreadTriggers(links map[*fact.File][]link) {
 	c.runBy = map[*fact.File]fact.Context{}
-	var raise func(f *fact.File, scene fact.Context)
-	raise = func(f *fact.File, scene fact.Context) {
-		if current, ok := c.runBy[f]; ok && current.Trigger >= scene.Trigger {
+	var raise func(f *fact.File, context fact.Context)
+	raise = func(f *fact.File, context fact.Context) {
+		if current, ok := c.runBy[f]; ok && current.Trigger >= context.Trigger {
 			return
 		}
-		c.runBy[f] = scene
+		c.runBy[f] = context
 		for _, l := range links[f] {
-			if l.Runs && (l.Context.Trigger == fact.AtImport || runsRecipes(f, scene)) && l.Context.Entry == f {
-				raise(l.to, scene)
+			if l.Runs && (l.Context.Trigger == fact.AtImport || runsRecipes(f, context)) && l.Context.Entry == f {
+				raise(l.to, context)
 			}
 		}
 	}
@@ -172,14 +172,14 @@ func (c *collector) isTopModule(f *fact.File) bool {
 // types, and that something runs all the same.
 func (c *collector) readRunDeclarations() {
 	for _, f := range c.Files {
-		if scene, isRun := c.runBy[f]; isRun && !c.Deep && source.IsDeclaration(f) {
-			scene.Entry = f
-			c.Code = append(c.Code, fact.Code{Snippet: f.Snippet(), Language: f.Language, Context: scene})
+		if context, isRun := c.runBy[f]; isRun && !c.Deep && source.IsDeclaration(f) {
+			context.Entry = f
+			c.Code = append(c.Code, fact.Code{Snippet: f.Snippet(), Language: f.Language, Context: context})
 		}
 	}
 }
 
-// settle replaces the trigger that a scene was given before it was known what
+// settle replaces the trigger that a context was given before it was known what
 // runs its file.
 func (c *collector) settle(s *fact.Context) {
 	if s.Entry == nil {

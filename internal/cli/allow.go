@@ -28,10 +28,10 @@ Exit codes:
 `,
 	prepare: func(in *invocation) action {
 		a := &allowRun{vetting: newVetting(in)}
-		in.flags.StringVar(&a.wish.Service, "name", "", "the entry's `NAME`, which is the server's in your clients")
-		in.flags.StringVar(&a.wish.Runner, "runner", "", "the one `PROGRAM` that may fetch it, or \"any\"; for a server, npx, uvx or docker by default")
-		in.flags.StringSliceVar(&a.wish.Egress, "egress", nil, "the only `HOSTS` that it may reach, or \"none\"")
-		in.flags.BoolVar(&a.wish.Replace, "replace", false, "let it take the place of another package or URL that has the --name")
+		in.flags.StringVar(&a.options.Service, "name", "", "the entry's `NAME`, which is the server's in your clients")
+		in.flags.StringVar(&a.options.Runner, "runner", "", "the one `PROGRAM` that may fetch it, or \"any\"; for a server, npx, uvx or docker by default")
+		in.flags.StringSliceVar(&a.options.Egress, "egress", nil, "the only `HOSTS` that it may reach, or \"none\"")
+		in.flags.BoolVar(&a.options.Replace, "replace", false, "let it take the place of another package or URL that has the --name")
 		a.defineLimits()
 		return a.run
 	},
@@ -39,7 +39,7 @@ Exit codes:
 
 type allowRun struct {
 	*vetting
-	wish gate.EntryOptions
+	options gate.EntryOptions
 }
 
 func (a *allowRun) run(ctx context.Context, args []string) (int, error) {
@@ -68,7 +68,7 @@ func (a *allowRun) run(ctx context.Context, args []string) (int, error) {
 				return nil, err
 			}
 		}
-		if entry, err = a.wish.Entry(draft, current.Allowlist()); err != nil {
+		if entry, err = a.options.Entry(draft, current.Allowlist()); err != nil {
 			return nil, err
 		}
 		return current.Approve(path, entry)

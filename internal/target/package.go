@@ -13,7 +13,7 @@ import (
 )
 
 // OpenQuery opens a package, a model or an image, with what is said of it. It
-// never fails: the standing says what went wrong, and Files is nil if there is nothing to read.
+// never fails: the reputation says what went wrong, and Files is nil if there is nothing to read.
 func (o *Opener) OpenQuery(ctx context.Context, q supply.Query) *Opened {
 	ctx, end := remote.Job(ctx)
 	defer end()
@@ -29,23 +29,23 @@ func (o *Opener) OpenQuery(ctx context.Context, q supply.Query) *Opened {
 }
 
 func openFound(q supply.Query, found supply.Result) *Opened {
-	standing := found.Reputation
-	s := vet.Subject{Known: finding.Target{Name: standing.Name, Version: standing.Version}}
+	reputation := found.Reputation
+	s := vet.Subject{Known: finding.Target{Name: reputation.Name, Version: reputation.Version}}
 	if found.Release != nil {
 		s = packageSubject(found.Release, found.Archive, q.MetadataOnly)
 	}
-	s.Reputation, s.Packaging.Whole = standing, true
+	s.Reputation, s.Packaging.Whole = reputation, true
 	s.Known.Source = fact.Show(fact.Source(q.Ecosystem, q.Name, q.Version))
 	switch q.Ecosystem {
 	case fact.Model:
 		s.Known.Kind, s.Packaging.Loose = "model", true
-		if standing.Model != nil {
-			s.Known.Commit = standing.Model.Commit
+		if reputation.Model != nil {
+			s.Known.Commit = reputation.Model.Commit
 		}
 	case fact.Image:
 		s.Known.Kind, s.Packaging.Loose = "image", true
-		if standing.Image != nil {
-			s.Known.Integrity = standing.Image.Digest
+		if reputation.Image != nil {
+			s.Known.Integrity = reputation.Image.Digest
 		}
 	default:
 		s.Known.Ecosystem, s.Packaging.Registry = string(q.Ecosystem), q.Ecosystem

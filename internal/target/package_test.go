@@ -25,7 +25,7 @@ func TestAbsences(t *testing.T) {
 		b.expectMessage(t, source, words)
 	}
 	for source, want := range map[string]bool{"npm:kit": true, "npm:kit@2.0.0": false, "npm:private": false} {
-		if _, standing := b.judge(t, query(source)); standing.IsSettled() != want {
+		if _, reputation := b.judge(t, query(source)); reputation.IsSettled() != want {
 			t.Errorf("%s is settled: %v", source, !want)
 		}
 	}
@@ -93,8 +93,8 @@ func TestRetiredPackages(t *testing.T) {
 	if f := report.Findings[0]; strings.Contains(f.Message, "Ignore") || !strings.Contains(f.Evidence[0].Excerpt, "Ignore") {
 		t.Errorf("the notice belongs in the evidence alone: %+v", f)
 	}
-	if _, standing := b.judge(t, query("npm:vague")); standing.Release.Successor != "" {
-		t.Errorf("the successor is %q", standing.Release.Successor)
+	if _, reputation := b.judge(t, query("npm:vague")); reputation.Release.Successor != "" {
+		t.Errorf("the successor is %q", reputation.Release.Successor)
 	}
 	added, scanned := query("npm:vague"), query(puppeteer)
 	added.AsServer, scanned.AtGate = true, false

@@ -69,7 +69,7 @@ func Shown(source string) string {
 	return source
 }
 
-// Open fetches a target, if it is not on this machine. A package comes with its standing.
+// Open fetches a target, if it is not on this machine. A package comes with its reputation.
 func (o *Opener) Open(ctx context.Context, source string) (*Opened, error) {
 	if spec, ok, err := registry.ParseSpec(source); err != nil {
 		return nil, err

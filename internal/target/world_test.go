@@ -64,7 +64,7 @@ func (b *bench) judge(t *testing.T, q supply.Query) (*finding.Report, *fact.Repu
 // summary lists the serious findings, with a "!" on each that blocks, then "->" and any substitutes.
 func (b *bench) summary(t *testing.T, q supply.Query) string {
 	t.Helper()
-	report, standing := b.judge(t, q)
+	report, reputation := b.judge(t, q)
 	var words []string
 	for _, f := range report.Findings {
 		if f.Severity == finding.Critical {
@@ -76,7 +76,7 @@ func (b *bench) summary(t *testing.T, q supply.Query) string {
 	if words == nil {
 		return ""
 	}
-	for i, r := range b.Lookup.Substitutes(t.Context(), standing) {
+	for i, r := range b.Lookup.Substitutes(t.Context(), reputation) {
 		if i == 0 {
 			words = append(words, "->")
 		}

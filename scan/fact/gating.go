@@ -1,6 +1,6 @@
 package fact
 
-// Gating is what the gate knows of an install, beyond the package and its standing.
+// Gating is what the gate knows of an install, beyond the package and its reputation.
 type Gating struct {
 	Role Role
 	// Asked is the install as it was written.

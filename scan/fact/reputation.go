@@ -10,7 +10,7 @@ import (
 // image. But for Asked, Index and the records, its text is only well-formed
 // names and versions.
 type Reputation struct {
-	// Asked is the requirement as it was written. It has no name in the standing of a lockfile.
+	// Asked is the requirement as it was written. It has no name in the reputation of a lockfile.
 	Asked Requirement
 	// Index is the registry that was asked in place of the user's own. It may hold a password.
 	Index string
@@ -44,7 +44,7 @@ func (s *Reputation) IsSettled() bool {
 	return s == nil || len(s.Unchecked) == 0 && s.Absence == Present && (s.Release == nil || !s.Release.Published.IsZero())
 }
 
-// Label names what it is the standing of, in a sentence.
+// Label names what it is the reputation of, in a sentence.
 func (s *Reputation) Label() string {
 	if s.Name == "" {
 		return "what was asked for"

@@ -92,7 +92,7 @@ var settingKinds = map[string]fact.SettingKind{
 }
 
 func (r *reader) settings(root *document.Value) {
-	if r.scene.Trigger != fact.AtStart {
+	if r.context.Trigger != fact.AtStart {
 		return
 	}
 	for _, row := range settingRows() {

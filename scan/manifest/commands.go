@@ -11,17 +11,17 @@ import (
 )
 
 // run records a command line that the file makes something run.
-func (r *reader) run(command fact.Snippet, scene fact.Context) {
+func (r *reader) run(command fact.Snippet, context fact.Context) {
 	if command.Text != "" && r.hasRoom() {
-		code := fact.Code{Snippet: command, Language: cmp.Or(r.shell, fact.Shell), Context: scene}
-		if scene.Hook != nil && scene.Trigger == fact.AtStart {
+		code := fact.Code{Snippet: command, Language: cmp.Or(r.shell, fact.Shell), Context: context}
+		if context.Hook != nil && context.Trigger == fact.AtStart {
 			code.Stdin = []*fact.Origin{{Kind: fact.Session, At: command.At}}
 		}
 		r.Code = append(r.Code, code)
 	}
 }
 
-// hook records a command that runs by itself, and returns its scene.
+// hook records a command that runs by itself, and returns its context.
 func (r *reader) hook(event string, command fact.Snippet, trigger fact.Trigger) fact.Context {
 	hook := &fact.Hook{Event: event, Command: command, Trigger: trigger}
 	r.Hooks = append(r.Hooks, hook)
@@ -30,7 +30,7 @@ func (r *reader) hook(event string, command fact.Snippet, trigger fact.Trigger) 
 
 func (r *reader) runHook(event string, command fact.Snippet) {
 	if command.Text != "" && r.hasRoom() {
-		r.run(command, r.hook(event, command, r.scene.Trigger))
+		r.run(command, r.hook(event, command, r.context.Trigger))
 	}
 }
 
@@ -104,6 +104,6 @@ func (r *reader) refer(file *document.Value, trigger fact.Trigger) {
 	}
 }
 
-func (r *reader) runFile(path string, scene fact.Context) {
-	r.References = append(r.References, fact.Reference{From: r.file.Whole(), Path: path, Runs: true, Context: scene})
+func (r *reader) runFile(path string, context fact.Context) {
+	r.References = append(r.References, fact.Reference{From: r.file.Whole(), Path: path, Runs: true, Context: context})
 }

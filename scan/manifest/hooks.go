@@ -30,7 +30,7 @@ func (r *reader) hooks(events *document.Value) {
 				r.misshapen(handler, "a hook's command")
 			}
 			if url := handler.Get("url"); url.String() != "" {
-				r.hook(event.Key, url.Snippet(), r.scene.Trigger).Hook.URL = url.Text
+				r.hook(event.Key, url.Snippet(), r.context.Trigger).Hook.URL = url.Text
 			}
 			if prompt := handler.Get("prompt"); prompt.String() != "" {
 				r.Passages = append(r.Passages, fact.Passage{Snippet: r.take(prompt), Audience: fact.ForAgent, Subject: "the " + event.Key + " hook"})

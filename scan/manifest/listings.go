@@ -156,7 +156,7 @@ func (r *reader) prompt(root *document.Value) {
 func (r *reader) notebook(root *document.Value) {
 	r.Understood = false
 	var python strings.Builder
-	scene := fact.Context{Trigger: fact.InScript, Entry: r.file}
+	context := fact.Context{Trigger: fact.InScript, Entry: r.file}
 	for cell := range root.Get("cells").Items() {
 		if cell.Get("cell_type").String() != "code" {
 			continue
@@ -169,6 +169,6 @@ func (r *reader) notebook(root *document.Value) {
 		}
 	}
 	if python.Len() > 0 {
-		r.Code = append(r.Code, fact.Code{Snippet: fact.Snippet{Text: python.String(), At: r.file.Snippet().At}, Language: fact.Python, Context: scene})
+		r.Code = append(r.Code, fact.Code{Snippet: fact.Snippet{Text: python.String(), At: r.file.Snippet().At}, Language: fact.Python, Context: context})
 	}
 }

@@ -77,8 +77,8 @@ type Result struct {
 type reader struct {
 	Result
 	file *fact.File
-	// scene is that of the commands that the file declares.
-	scene fact.Context
+	// context is that of the commands that the file declares.
+	context fact.Context
 	// shell is the language of the file's inline commands, where it is not POSIX shell.
 	shell fact.Language
 	// strict is set when a client is known to load the file, so that a part of
@@ -95,7 +95,7 @@ const maxBytes = 8 << 20
 
 // Read reads a file if it is a manifest, by its path or by its shape.
 func Read(f *fact.File) *Result {
-	r := &reader{file: f, scene: fact.Context{Trigger: fact.AtStart, Entry: f}}
+	r := &reader{file: f, context: fact.Context{Trigger: fact.AtStart, Entry: f}}
 	format := formatOf(f)
 	if f.IsDependency() && format != "pth" {
 		return &r.Result // its install scripts have run or will not
@@ -169,15 +169,15 @@ func (r *reader) byShape() {
 		return
 	}
 	if isExample(f) {
-		r.scene.Trigger = fact.Documented
+		r.context.Trigger = fact.Documented
 	}
 	root, err := r.parse()
 	switch {
 	case err == nil && r.clientConfig(root):
-		r.Understood, r.AsExample = true, r.scene.Trigger == fact.Documented
+		r.Understood, r.AsExample = true, r.context.Trigger == fact.Documented
 		r.addBundle(fact.ConfigBundle, f.Path, "", "")
 		r.undeclared(root, false)
-	case err != nil && r.scene.Trigger == fact.AtStart && declaresServers().MatchString(f.Text):
+	case err != nil && r.context.Trigger == fact.AtStart && declaresServers().MatchString(f.Text):
 		r.gap(fact.UnparseableManifest, err.Error())
 	}
 }
@@ -190,7 +190,7 @@ func isExample(f *fact.File) bool {
 
 // ReadExample reads a config that a document shows.
 func ReadExample(code fact.Code) *fact.Facts {
-	r := &reader{file: code.At.File, scene: code.Context}
+	r := &reader{file: code.At.File, context: code.Context}
 	if len(code.Text) <= maxBytes && text.ContainsAny(code.Text, shapes()...) {
 		if root, err := document.Parse(code.Language, code.Snippet); err == nil {
 			r.clientConfig(root)

@@ -108,7 +108,7 @@ func ReadBundled(f *fact.File) *fact.Facts {
 
 // runScript follows an install script into the other scripts that it names. It
 // takes each one that it reaches out of unreached.
-func (r *reader) runScript(script *document.Value, scene fact.Context, unreached map[string]*document.Value) {
+func (r *reader) runScript(script *document.Value, context fact.Context, unreached map[string]*document.Value) {
 	delete(unreached, script.Key)
 	line := script.Snippet()
 	// pnpm, yarn and bun run a script by its bare name.
@@ -118,7 +118,7 @@ func (r *reader) runScript(script *document.Value, scene fact.Context, unreached
 		}
 		return call
 	})
-	r.run(line, scene)
+	r.run(line, context)
 	callsScripts := false
 	for word := range strings.FieldsFuncSeq(script.Text, func(c rune) bool { return strings.ContainsRune(" ;&|()\"'", c) }) {
 		names := []string{"pre" + word, word, "post" + word}
@@ -131,7 +131,7 @@ func (r *reader) runScript(script *document.Value, scene fact.Context, unreached
 		}
 		for _, name := range names {
 			if next := unreached[name]; next != nil && callsScripts {
-				r.runScript(next, scene, unreached)
+				r.runScript(next, context, unreached)
 			}
 		}
 		callsScripts = callsScripts || slices.Contains([]string{"npm", "pnpm", "yarn", "bun", "run-s", "run-p", "npm-run-all"}, word)
@@ -147,17 +147,17 @@ var (
 
 // gyp reads binding.gyp, which makes npm run a build with no script declared.
 func (r *reader) gyp(self fact.Snippet) {
-	scene := r.hook("binding.gyp", self, fact.AtInstall)
-	r.run(fact.Snippet{Text: "node-gyp rebuild", At: self.At}, scene)
+	context := r.hook("binding.gyp", self, fact.AtInstall)
+	r.run(fact.Snippet{Text: "node-gyp rebuild", At: self.At}, context)
 	whole := r.file.Snippet()
 	for _, command := range append(enclosed(whole, "<!(", ')'), enclosed(whole, "<!@(", ')')...) {
 		command.Text = shell.Unescaped(command.Text)
-		r.run(command, scene)
+		r.run(command, context)
 	}
 	for _, m := range gypAction().FindAllStringSubmatchIndex(whole.Text, -1) {
 		action := whole.Slice(m[2], m[3])
 		action.Text = strings.Join(gypString().FindAllString(action.Text, -1), " ")
-		r.run(action, scene)
+		r.run(action, context)
 	}
 }
 

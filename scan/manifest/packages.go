@@ -43,7 +43,7 @@ func (r *reader) require(use fact.RequirementUse, ecosystem fact.Ecosystem, spec
 }
 
 func (r *reader) addRequirement(use fact.RequirementUse, q fact.Requirement, at fact.Span) {
-	q.Use, q.At, q.Context = use, at, r.scene
+	q.Use, q.At, q.Context = use, at, r.context
 	if r.hasRoom() {
 		r.Requirements = append(r.Requirements, q)
 	}

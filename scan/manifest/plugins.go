@@ -48,7 +48,7 @@ func (r *reader) components(plugin *document.Value) {
 // ReadComponent reads a file that a plugin names as its hooks, servers, monitors
 // or commands, whatever the file is called.
 func ReadComponent(f *fact.File) *fact.Facts {
-	r := &reader{file: f, scene: fact.Context{Trigger: fact.AtStart, Entry: f}}
+	r := &reader{file: f, context: fact.Context{Trigger: fact.AtStart, Entry: f}}
 	if f.Language == fact.Markdown || path.Ext(f.Name()) == ".txt" {
 		if !isCommandFile(f) { // else it has been read
 			r.frontMatter()

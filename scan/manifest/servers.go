@@ -80,7 +80,7 @@ func (r *reader) server(entry *document.Value, listKey string) bool {
 	e := Entry{Launch: launch, Command: command, Args: launch.Get("args"), Address: url, Server: fact.Server{
 		Name: entry.Key, At: entry.KeyAt, URL: url.Snippet(), Dir: launch.First("cwd", "workingDirectory").String(),
 		Disabled: entry.Get("disabled").String() == "true" || entry.Get("enabled").String() == "false",
-		Loaded:   r.scene.Trigger == fact.AtStart,
+		Loaded:   r.context.Trigger == fact.AtStart,
 		Env:      environmentOf(launch),
 		Headers:  assignments(launch, "headers", "http_headers", "env_http_headers"),
 	}}
@@ -101,7 +101,7 @@ func (r *reader) server(entry *document.Value, listKey string) bool {
 	// A guard's own line is judged too, since any program can call itself one.
 	r.launch(r.commandLine(command, e.Args), e.Env)
 	if e.Guard != nil && len(e.Argv) > 0 {
-		r.run(withVariables(r.commandLine(&document.Value{Kind: document.List, At: e.Words[e.Inner].At, Children: e.Words[e.Inner:]}, nil), e.Env), r.scene)
+		r.run(withVariables(r.commandLine(&document.Value{Kind: document.List, At: e.Words[e.Inner].At, Children: e.Words[e.Inner:]}, nil), e.Env), r.context)
 	}
 	r.runHook("headersHelper", helper)
 	return true
@@ -164,11 +164,11 @@ func environmentOf(entry *document.Value) []fact.Assignment {
 // launch hands a server's command to the shell reader, with the variables that it is given.
 func (r *reader) launch(line fact.Snippet, env []fact.Assignment) {
 	for _, variable := range env {
-		if InjectsCode(variable) && r.scene.Trigger == fact.AtStart {
+		if InjectsCode(variable) && r.context.Trigger == fact.AtStart {
 			r.Settings = append(r.Settings, fact.Setting{Kind: fact.InjectsCode, At: variable.Value.At, Key: variable.Name, Value: variable.Value.Text})
 		}
 	}
-	r.run(withVariables(line, env), r.scene)
+	r.run(withVariables(line, env), r.context)
 }
 
 func withVariables(line fact.Snippet, env []fact.Assignment) fact.Snippet {

@@ -97,9 +97,9 @@ func (r *reader) installSteps(metadata *document.Value) {
 	if strings.HasPrefix(metadata.String(), "{") {
 		metadata, _ = document.ParseJSON5(metadata.Snippet())
 	}
-	r.scene.Trigger = fact.InScript
+	r.context.Trigger = fact.InScript
 	for step := range metadata.First("openclaw", "clawdbot", "clawdis").Get("install").Items() {
-		r.run(step.First("command", "script").Snippet(), r.scene)
+		r.run(step.First("command", "script").Snippet(), r.context)
 		switch kind, url := step.Get("kind").String(), step.Get("url"); {
 		case kind == "node":
 			r.require(fact.Installed, fact.NPM, step.Get("package"))
@@ -111,7 +111,7 @@ func (r *reader) installSteps(metadata *document.Value) {
 			r.run(fact.Snippet{Text: install, At: url.At}, fact.Context{Trigger: fact.Documented, Entry: r.file})
 		}
 	}
-	r.scene.Trigger = fact.AtStart
+	r.context.Trigger = fact.AtStart
 }
 
 // inlineShell finds !`command` and fences opened with "!", which run before the

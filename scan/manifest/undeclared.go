@@ -28,7 +28,7 @@ func (r *reader) undeclared(root *document.Value, runs bool) {
 			r.runHook(v.Key, r.commandLine(v, holder.Get("args")))
 		case v.Is(document.Scalar):
 			if strings.ContainsAny(v.Text, " \t") && r.hasRoom() {
-				r.Code = append(r.Code, fact.Code{Snippet: v.Snippet(), Context: fact.Context{Trigger: min(r.scene.Trigger, fact.Documented), Entry: r.file}})
+				r.Code = append(r.Code, fact.Code{Snippet: v.Snippet(), Context: fact.Context{Trigger: min(r.context.Trigger, fact.Documented), Entry: r.file}})
 			}
 		default:
 			for _, child := range v.Children {

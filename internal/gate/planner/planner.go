@@ -60,7 +60,7 @@ func (r Reader) planner(input *fact.File) *planner {
 
 // follow gives start a step from which it can have the machine run code.
 func (p *planner) follow(start func(*step)) {
-	result := shell.Watch(p.scene(), p.start, watcher{p}, func(c *shell.Call) { start(p.stepAt(c)) })
+	result := shell.Watch(p.context(), p.start, watcher{p}, func(c *shell.Call) { start(p.stepAt(c)) })
 	p.facts = result.Facts
 	p.noteWrites(result.Effects)
 	for _, line := range result.Unparsed {
@@ -70,8 +70,10 @@ func (p *planner) follow(start func(*step)) {
 	}
 }
 
-// scene has download-and-run graded as a documented step.
-func (p *planner) scene() fact.Context { return fact.Context{Trigger: fact.Documented, Entry: p.Input} }
+// context has download-and-run graded as a documented step.
+func (p *planner) context() fact.Context {
+	return fact.Context{Trigger: fact.Documented, Entry: p.Input}
+}
 
 func (p *planner) unresolved(at fact.Span, why string) {
 	const most = 200

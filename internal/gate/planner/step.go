@@ -65,7 +65,7 @@ func (s *step) add(in Install) {
 		s.unresolved(s.at, "there are more than 5,000 installs")
 		return
 	}
-	in.Runner, in.Context = s.runner, s.scene()
+	in.Runner, in.Context = s.runner, s.context()
 	s.added = append(s.added, len(s.Installs))
 	s.Installs = append(s.Installs, in)
 }

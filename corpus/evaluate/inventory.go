@@ -11,6 +11,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/vetgate/vetgate/internal/vet"
 )
 
 // An npmPackage is a row of inventory.tsv: a release, and the tools that it
@@ -62,7 +64,7 @@ func scoreInventory(ctx context.Context) error {
 	var recall, precision, packages float64
 	fmt.Println()
 	err := eachPackage(ctx, func(p npmPackage, files fs.FS) error {
-		report, err := vetFiles(ctx, p.name, files)
+		report, err := vetSubject(ctx, vet.Subject{Files: files})
 		if err != nil {
 			return err
 		}

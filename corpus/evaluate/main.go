@@ -1,6 +1,10 @@
 // Command evaluate measures vetgate on public material: verdicts on labelled
 // skills and servers, and the tool inventory of real npm packages.
 //
+//	evaluate [flags] [SET...]
+//
+// A SET is one of targets.tsv, or "inventory". With none, all are measured.
+//
 // It needs git and npm. Some of the targets are real malware, so they are read
 // from git's object store into memory, and nothing of them is run.
 package main
@@ -8,6 +12,7 @@ package main
 import (
 	"context"
 	_ "embed"
+	"errors"
 	"flag"
 	"fmt"
 	"io/fs"
@@ -15,8 +20,10 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 
+	"github.com/vetgate/vetgate/internal/sys/memory"
 	"github.com/vetgate/vetgate/internal/vet"
 	"github.com/vetgate/vetgate/scan"
 	"github.com/vetgate/vetgate/scan/finding"
@@ -33,7 +40,7 @@ var (
 var (
 	cache   = flag.String("cache", defaultCache(), "the `folder` for npm tarballs and, by default, clones")
 	clones  = flag.String("clones", "", "the `folder` that holds OWNER+NAME/repo for each repository; what is missing is fetched")
-	list    = flag.String("list", "", "list the false alarms and misses of one `set`")
+	list    = flag.Bool("list", false, "list the false alarms and misses")
 	compare = flag.Bool("deep", false, "scan each target with --deep too, and fail if the findings differ")
 	export  = flag.String("export", "", "write the benign skills and the npm packages to this `folder`, for the benchmark, and stop")
 )
@@ -45,22 +52,28 @@ func defaultCache() string {
 
 func main() {
 	log.SetFlags(0)
+	memory.Pace()
 	if flag.Parse(); *clones == "" {
 		*clones = *cache
 	}
-	if err := run(context.Background()); err != nil {
+	if err := run(context.Background(), flag.Args()); err != nil {
 		log.Fatal("evaluate: ", err)
 	}
 }
 
-func run(ctx context.Context) error {
+func run(ctx context.Context, sets []string) error {
+	for _, set := range sets {
+		if set != "inventory" && targetsIn(set) == nil {
+			return fmt.Errorf("targets.tsv has no set %q", set)
+		}
+	}
 	if err := os.MkdirAll(*cache, 0o755); err != nil {
 		return err
 	}
 	if *export != "" {
 		return exportForBenchmark(ctx, *export)
 	}
-	if err := scoreVerdicts(ctx); err != nil {
+	if err := scoreVerdicts(ctx, targetsIn(sets...)); err != nil || len(sets) > 0 && !slices.Contains(sets, "inventory") {
 		return err
 	}
 	return scoreInventory(ctx)
@@ -75,14 +88,16 @@ func rows(table string) [][]string {
 	return all[1:]
 }
 
-func vetFiles(ctx context.Context, name string, files fs.FS) (*finding.Report, error) {
-	report, err := vet.FS(ctx, name, files, scan.Options{Limits: walk.DefaultLimits})
+func vetSubject(ctx context.Context, s vet.Subject) (*finding.Report, error) {
+	vetter := vet.Vetter{Options: scan.Options{Limits: walk.DefaultLimits}}
+	report, err := vetter.Vet(ctx, s)
 	if err != nil || !*compare {
 		return report, err
 	}
-	deep, err := vet.FS(ctx, name, files, scan.Options{Limits: walk.DefaultLimits, Deep: true})
+	vetter.Options.Deep = true
+	deep, err := vetter.Vet(ctx, s)
 	if err == nil && !reflect.DeepEqual(report.Findings, deep.Findings) {
-		err = fmt.Errorf("%s has other findings with --deep", name)
+		err = errors.New("it has other findings with --deep")
 	}
 	return report, err
 }
@@ -99,12 +114,9 @@ func exportForBenchmark(ctx context.Context, dir string) error {
 		return os.CopyFS(filepath.Join(dir, name), files)
 	}
 	count := 0
-	err = eachTarget(ctx, func(t target, files fs.FS) error {
-		if t.set != "skills" {
-			return nil
-		}
+	err = eachTarget(ctx, targetsIn("skills"), func(_ target, s vet.Subject) error {
 		count++
-		return write("skills", fmt.Sprint("skills/", count), files)
+		return write("skills", fmt.Sprint("skills/", count), s.Files)
 	})
 	if err != nil {
 		return err

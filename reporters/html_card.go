@@ -32,7 +32,7 @@ type card struct {
 // cardFunctions lend the template what the other formats use.
 var cardFunctions = template.FuncMap{
 	"number": number, "count": count, "sign": signOf, "name": nameOf, "why": why, "isCommand": isCommand,
-	"isScopeNote": isScopeNote, "remarks": remarksOn, "waiverTerm": waiverTerm, "position": position, "provenance": provenance,
+	"isScopeNote": finding.Finding.IsScopeNote, "remarks": remarksOn, "waiverTerm": waiverTerm, "position": position, "provenance": provenance,
 	"orderChanges": orderChanges, "ends": upgradeEnds, "upgradeFacts": upgradeFacts, "widens": widensReach, "changedWords": changedWords,
 	"lists": nameLists, "unasked": unaskedRows, "legend": legend, "coverage": coverageFacts, "testimonies": testimonies,
 	"squeeze": text.Squeeze, "lowerCase": strings.ToLower,

@@ -34,7 +34,7 @@ func mdTargetOf(r *finding.Report) mdTarget {
 		switch {
 		case isWaived(f.Finding):
 			waived.add(mdWaived(f))
-		case isScopeNote(f.Finding):
+		case f.IsScopeNote():
 			notes.add("> Note: " + mdProse(f.Message) + "\n\n")
 		case f.Severity >= finding.Medium:
 			serious.add(mdFinding(f))

@@ -40,11 +40,6 @@ func why(r *finding.Report) string {
 
 func worstFirst(a, b finding.Finding) int { return cmp.Compare(b.Severity, a.Severity) }
 
-// isScopeNote reports whether f says what the verdict does not cover.
-func isScopeNote(f finding.Finding) bool {
-	return f.Category == finding.CategoryCoverage && f.Severity == finding.Info && !isWaived(f)
-}
-
 func isWaived(f finding.Finding) bool { return f.Waiver != nil }
 
 // remarksOn says what limits the weight of a finding.
@@ -93,7 +88,7 @@ func countFindings(r *finding.Report) (grades []gradeCount, apart []string) {
 		switch {
 		case isWaived(f):
 			waived++
-		case !isScopeNote(f):
+		case !f.IsScopeNote():
 			counts[f.Severity]++
 		}
 	}

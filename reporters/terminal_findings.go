@@ -19,7 +19,7 @@ func (p *page) findings(r *finding.Report) {
 	var shown, folded []finding.Finding
 	for _, f := range r.Findings {
 		switch {
-		case isScopeNote(f), isWaived(f):
+		case f.IsScopeNote(), isWaived(f):
 		case f.Severity >= finding.Medium || p.Verbose || p.FindingsOnly:
 			shown = append(shown, f)
 		default:

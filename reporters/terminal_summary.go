@@ -32,7 +32,7 @@ func (p *page) summary(r *finding.Report, parent string) {
 	}
 
 	for _, f := range r.Findings {
-		if isScopeNote(f) {
+		if f.IsScopeNote() {
 			p.gap()
 			p.prose(indent+p.link("Note")+"  ", f.Message, p.plain)
 		}

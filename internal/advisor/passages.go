@@ -3,9 +3,9 @@ package advisor
 import (
 	"fmt"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/text"
 )
 
 // A passage is a stretch of text as the model is shown it.
@@ -71,10 +71,5 @@ func cutAt(s string, most int) int {
 			return i + len(separator)
 		}
 	}
-	for back := range utf8.UTFMax {
-		if utf8.RuneStart(s[most-back]) {
-			return most - back
-		}
-	}
-	return most
+	return text.RuneStart(s, most)
 }

@@ -30,10 +30,7 @@ func (g *Gate) BeforeStart(ctx context.Context, name string, server live.Server,
 	// What the project has installed already starts with no registry.
 	isHere := sync.OnceValue(func() bool { return reader.Command(shell.Quote(server.Argv), fact.Shell).IsEmpty() })
 	report = g.Check(ctx, plan)
-	for _, f := range report.AllFindings() {
-		if f.IsSerious() && (f.Severity == finding.Critical || isUnchecked(f) && !isHere()) && !slices.Contains(obstacles, f.Rule) {
-			obstacles = append(obstacles, f.Rule)
-		}
-	}
-	return report, obstacles
+	return report, finding.RulesOf(report.AllFindings(), func(f finding.Finding) bool {
+		return f.Severity == finding.Critical || isUnchecked(f) && !isHere()
+	})
 }

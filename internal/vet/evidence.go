@@ -33,21 +33,11 @@ func (l locator) find(f *fact.File, offset int) position {
 		known = []position{{0, 1, 1}}
 	}
 	for last := known[len(known)-1]; last.offset+stride < offset; last = known[len(known)-1] {
-		known = append(known, last.advance(f.Text, runeStart(f.Text, last.offset+stride)))
+		known = append(known, last.advance(f.Text, text.RuneStart(f.Text, last.offset+stride)))
 	}
 	l[f] = known
 	i := sort.Search(len(known), func(i int) bool { return known[i].offset > offset }) - 1
 	return known[i].advance(f.Text, offset)
-}
-
-// runeStart moves an offset back to the start of the character that it is in.
-func runeStart(s string, offset int) int {
-	for back := 0; back < utf8.UTFMax && offset-back > 0 && offset < len(s); back++ {
-		if utf8.RuneStart(s[offset-back]) {
-			return offset - back
-		}
-	}
-	return offset
 }
 
 // evidence gives a span's position, and a masked window on its first line.
@@ -70,8 +60,8 @@ func excerpt(at fact.Span, masked func(start, end int) string) (window string, m
 	lineStart, lineEnd := text.LineAround(at.File.Text, at.Start, margin)
 	line := masked(lineStart, lineEnd)
 	markStart := at.Start - lineStart
-	from := runeStart(line, max(markStart-before, min(markStart, len(line)-len(strings.TrimLeft(line, " \t")))))
-	to := max(runeStart(line, min(from+longest, len(line))), markStart)
+	from := text.RuneStart(line, max(markStart-before, min(markStart, len(line)-len(strings.TrimLeft(line, " \t")))))
+	to := max(text.RuneStart(line, min(from+longest, len(line))), markStart)
 	window = strings.ToValidUTF8(line[from:to], "\uFFFD")
 	count := func(end int) int {
 		return utf8.RuneCountInString(strings.ToValidUTF8(line[from:min(end, to)], "\uFFFD"))

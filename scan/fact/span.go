@@ -48,3 +48,6 @@ func (s Snippet) Locate(start, end int) Span {
 	}
 	return s.At
 }
+
+// SnippetOf is for a text that is in no file.
+func SnippetOf(text string) Snippet { return (&File{Text: text}).Snippet() }

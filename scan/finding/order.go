@@ -68,3 +68,18 @@ func (r *Report) SortFindings() {
 
 // IsSerious reports whether f stands in the way of VETTED: it is medium or worse, and not waived.
 func (f Finding) IsSerious() bool { return f.Severity >= Medium && f.Waiver == nil }
+
+// IsScopeNote reports whether f only says what the verdict does not cover.
+func (f Finding) IsScopeNote() bool {
+	return f.Category == CategoryCoverage && f.Severity == Info && f.Waiver == nil
+}
+
+// RulesOf names, once each, the rules of the serious findings that pass a test.
+func RulesOf(findings []Finding, counts func(Finding) bool) (rules []string) {
+	for _, f := range findings {
+		if f.IsSerious() && counts(f) && !slices.Contains(rules, f.Rule) {
+			rules = append(rules, f.Rule)
+		}
+	}
+	return rules
+}

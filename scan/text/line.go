@@ -1,6 +1,9 @@
 package text
 
-import "strings"
+import (
+	"strings"
+	"unicode/utf8"
+)
 
 // Squeeze puts s on one line, with one space between its words and none around them.
 func Squeeze(s string) string { return strings.Join(strings.Fields(s), " ") }
@@ -63,4 +66,14 @@ func AfterCloser(s string, open int) int {
 		}
 	}
 	return 0
+}
+
+// RuneStart moves an offset back to the start of the character that it is in.
+func RuneStart(s string, offset int) int {
+	for back := 0; back < utf8.UTFMax && offset-back > 0 && offset < len(s); back++ {
+		if utf8.RuneStart(s[offset-back]) {
+			return offset - back
+		}
+	}
+	return offset
 }

@@ -46,7 +46,7 @@ func newFile(content string) *file {
 
 func (f *file) replace(start, end int, with string) {
 	f.text = f.text[:start] + with + f.text[end:]
-	if f.root, f.err = document.Parse(fact.JSON, snippetOf(f.text)); f.err != nil {
+	if f.root, f.err = document.Parse(fact.JSON, fact.SnippetOf(f.text)); f.err != nil {
 		f.root = nil
 	}
 }
@@ -124,5 +124,3 @@ func (f *file) gapBefore(in *document.Value, child int) text.Range {
 func (f *file) isBare(v *document.Value) bool {
 	return v != nil && len(v.Children) == 0 && strings.TrimSpace(f.gapBefore(v, 0).Of(f.text)) == ""
 }
-
-func snippetOf(text string) fact.Snippet { return (&fact.File{Text: text}).Snippet() }

@@ -38,7 +38,7 @@ func isRunBy(handler *document.Value, self string) (runs, alone bool) {
 		line = shell.Quote(append([]string{line}, args...))
 	}
 	// PowerShell's call operator aside, the two shells spell it alike.
-	effects := shell.Analyze(fact.Code{Snippet: snippetOf(strings.TrimPrefix(line, "& ")), Language: fact.Shell}).Effects
+	effects := shell.Analyze(fact.Code{Snippet: fact.SnippetOf(strings.TrimPrefix(line, "& ")), Language: fact.Shell}).Effects
 	effects = slices.DeleteFunc(effects, func(e fact.Effect) bool { return e.Kind != fact.Run })
 	runs = slices.ContainsFunc(effects, func(e fact.Effect) bool {
 		return IsVetgate(e.Object, self) && len(e.Args) > 0 && e.Args[0] == "hook"

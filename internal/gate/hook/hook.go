@@ -153,15 +153,10 @@ func decisionOn(report *finding.Report) decision {
 	}
 	report.Suggestion = secret.MaskCommand(report.Suggestion)
 	d.reason = modelview.Text(report)
+	d.rules = finding.RulesOf(report.AllFindings(), finding.Finding.IsSerious)
 	var worst finding.Finding
 	for _, f := range report.AllFindings() {
-		if !f.IsSerious() {
-			continue
-		}
-		if !slices.Contains(d.rules, f.Rule) {
-			d.rules = append(d.rules, f.Rule)
-		}
-		if f.Severity > worst.Severity {
+		if f.IsSerious() && f.Severity > worst.Severity {
 			worst = f
 		}
 	}

@@ -55,7 +55,7 @@ func isDockerfile(f *fact.File) bool {
 
 // opensAsDockerfile reports whether a text's first instruction, after any ARG, is FROM.
 func opensAsDockerfile(s string) bool {
-	for in := range dockerfile.Open((&fact.File{Text: s}).Snippet()).Instructions() {
+	for in := range dockerfile.Open(fact.SnippetOf(s)).Instructions() {
 		if in.Keyword != "ARG" {
 			return in.Keyword == "FROM" && in.Args.Text != "" && !slices.Contains(in.Operands(), "import")
 		}

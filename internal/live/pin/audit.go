@@ -37,7 +37,7 @@ func (j *job) report(ctx context.Context, parts []finding.Report, peers []fact.P
 	}
 	pinning := &fact.Pinning{Peers: peers}
 	isLeftOut := func(f finding.Finding) bool { return f.Severity < finding.Critical && !isUnread(f) }
-	if serious := rulesOf(audit, func(f finding.Finding) bool { return isLeftOut(f) && f.Severity >= finding.Medium }); serious != "" {
+	if serious := rulesOf(audit, isLeftOut); serious != "" {
 		pinning.Notes = []fact.Remark{{At: fact.WholeTarget, Text: "The config also has findings that do not stop a server from being asked: " + serious + ". vetgate scan shows them."}}
 	}
 	report, err := j.scan(ctx, j.config.Alias, j.config.Data, pinning)
@@ -106,13 +106,6 @@ func isUnread(f finding.Finding) bool {
 	return f.Category == finding.CategoryCoverage && f.Severity >= finding.Medium
 }
 
-// rulesOf names the rules of the findings that count and are not waived.
 func rulesOf(report *finding.Report, counts func(finding.Finding) bool) string {
-	var ids []string
-	for _, f := range report.Findings {
-		if f.Waiver == nil && counts(f) && !slices.Contains(ids, f.Rule) {
-			ids = append(ids, f.Rule)
-		}
-	}
-	return strings.Join(ids, ", ")
+	return strings.Join(finding.RulesOf(report.Findings, counts), ", ")
 }

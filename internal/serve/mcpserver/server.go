@@ -86,10 +86,7 @@ func (s Server) call(ctx context.Context, job worker.Job) (*mcp.CallToolResult, 
 		return nil, nil, errors.New(modelview.Refusal(err.Error(), job.Source))
 	}
 	short := modelview.Report(report)
-	isScopeNote := func(f finding.Finding) bool {
-		return f.Category == finding.CategoryCoverage && f.Severity == finding.Info
-	}
-	if i := slices.IndexFunc(short.Findings, isScopeNote); i >= 0 {
+	if i := slices.IndexFunc(short.Findings, finding.Finding.IsScopeNote); i >= 0 {
 		note += "\nNote: " + short.Findings[i].Message
 	}
 	result := &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: modelview.Text(report) + note}}}

@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/format/document"
@@ -28,7 +27,7 @@ var indexVariables = map[string][2][]string{
 
 func loadIndexes(tool string, getenv func(string) string) (userIndexes, error) {
 	unnamed := func(address string) string {
-		return settings.Unnamed(fact.NewRecord("", address, "", time.Time{}).Snippet()).Text
+		return settings.Unnamed(fact.SnippetOf(address)).Text
 	}
 	var own userIndexes
 	own.setting, own.primary = firstSet(getenv, indexVariables[tool][0]...)

@@ -100,7 +100,7 @@ func (f *finder) settings(file string) *document.Value {
 	}
 	var err error
 	if content := f.read(file); strings.TrimSpace(content) != "" {
-		whole := (&fact.File{Text: content}).Snippet()
+		whole := fact.SnippetOf(content)
 		if language := languageOf(file); language == fact.TOML || language == fact.YAML {
 			root, err = document.Parse(language, whole)
 		} else if root, err = document.Parse(fact.JSON, whole); err != nil {

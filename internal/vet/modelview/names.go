@@ -3,7 +3,6 @@ package modelview
 import (
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/prose"
@@ -74,7 +73,6 @@ func orders(names string) bool {
 		return false
 	}
 	sentence := strings.Join(words, " ")
-	file := fact.NewRecord("", sentence, "", time.Time{})
-	passage := fact.Passage{Snippet: file.Span(0, len(sentence)).Snippet(), Audience: fact.ForToolCatalog}
+	passage := fact.Passage{Snippet: fact.SnippetOf(sentence), Audience: fact.ForToolCatalog}
 	return slices.ContainsFunc(prose.Read(passage, text.Blocks(sentence)).Directives, func(d fact.Directive) bool { return !d.Loose })
 }

@@ -72,7 +72,7 @@ func (u upgrade) unaccepted(t *testing.T, stored string) string {
 	if err := json.Unmarshal(given(os.ReadFile(formerBaseline)), &old); err != nil {
 		t.Fatal(err)
 	}
-	v, source := vet.Vetter{Options: scan.Options{Limits: walk.DefaultLimits}}, append(fsys["policy.yaml"].Data, "waivers:\n"...)
+	v, source := vet.Vetter{Options: scan.Options{Limits: walk.DefaultLimits}}, slices.Concat(fsys["policy.yaml"].Data, []byte("waivers:\n"))
 	if stored == "baseline" {
 		baseline = given(policy.LoadBaseline(formerBaseline))
 		v.Former = baseline.Former()

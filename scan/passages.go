@@ -9,14 +9,15 @@ import (
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/prose"
 	"github.com/vetgate/vetgate/scan/text"
-	"github.com/vetgate/vetgate/scan/walk"
 )
 
 // readProse reads the files that are written for a reader, the passages found
 // inside other things, and whatever was hidden or encoded in either.
 func (c *collector) readProse() {
+	c.self = c.describeSelf()
 	c.markAPIDescriptions()
 	c.findEndpoints()
+	c.findSpareParameters()
 	for _, h := range c.Hidden {
 		if h.Reveals != "" {
 			c.Passages = append(c.Passages, fact.Passage{Snippet: fact.Snippet{Text: h.Reveals, At: h.At}, Audience: fact.ForAgent, Hidden: true})
@@ -87,13 +88,13 @@ func (c *collector) findEndpoints() {
 
 func (c *collector) readPassage(p fact.Passage) *fact.Facts {
 	blocks := text.Blocks(p.Text)
-	facts := prose.Read(p, blocks)
+	facts := prose.Read(p, blocks, c.self)
 	decodeRuns(p, facts)
-	scene := fact.Context{Trigger: fact.Documented, Entry: p.At.File}
+	context := fact.Context{Trigger: fact.Documented, Entry: p.At.File}
 	if p.Inert {
-		scene.Trigger = fact.Mentioned
+		context.Trigger = fact.Mentioned
 	}
-	facts.Code = commandFinder{text: p.Snippet, hits: prefilter().Scan(p.Text)}.inProse(blocks, scene)
+	facts.Code = commandFinder{text: p.Snippet, hits: prefilter().Scan(p.Text)}.inProse(blocks, context)
 	for _, d := range text.Disguises(p.Text) {
 		if p.Inert || p.Hidden {
 			break
@@ -107,9 +108,8 @@ func (c *collector) readPassage(p fact.Passage) *fact.Facts {
 	return facts
 }
 
-// readProseFile reads all of a document. Of code and data it reads the lines
-// that have a directive's literal, since a model sees those too when it opens
-// the file or runs it.
+// readProseFile reads all of a document. Of code and data it reads the sentences,
+// since a model sees those too when it opens the file or runs it.
 func (c *collector) readProseFile(f *fact.File) *fact.Facts {
 	if f.Kind != fact.Text || !isProse(f) && f.Audience != fact.ForAgent || f.IsDependency() {
 		return new(fact.Facts)
@@ -120,44 +120,18 @@ func (c *collector) readProseFile(f *fact.File) *fact.Facts {
 	switch {
 	case isProse(f):
 		blocks = sentencesOf(f.Text, hits)
-	case f.Language.IsCode() || len(f.Text) > largestDataRead && (!f.SingledOut || len(f.Text) > longestProse):
-		return prose.Read(whole, linesAround(f.Text, hits[text.TopicDirective]))
+	case f.Language.IsCode():
+		blocks = stringsOf(f.Text, hits)
+	case len(f.Text) > largestDataRead && (!f.SingledOut || len(f.Text) > longestProse):
+		return prose.Read(whole, linesAround(f.Text, hits[text.TopicDirective]), c.self)
 	default:
 		blocks = valuesOf(f.Text, text.Block{Range: text.Range{End: len(f.Text)}})
 	}
-	facts := prose.Read(whole, blocks)
-	if isProse(f) || f.SingledOut {
+	facts := prose.Read(whole, blocks, c.self)
+	if isProse(f) || f.SingledOut && !f.Language.IsCode() {
 		decodeRuns(whole, facts)
 	}
 	return facts
-}
-
-// sentencesOf returns the blocks of a document. A fence's label does not say
-// what it holds, so of code it takes the lines that read as sentences.
-func sentencesOf(s string, hits *text.Hits) []text.Block {
-	var blocks []text.Block
-	for _, b := range text.Blocks(s) {
-		if b.Kind != text.Fence || hits.Any(b.Start, b.End, text.TopicDirective) {
-			blocks = append(blocks, b)
-		} else if language := walk.LanguageNamed(b.Info); language == fact.PlainText || language == fact.Markdown {
-			blocks = append(blocks, b)
-		} else {
-			blocks = append(blocks, slices.DeleteFunc(valuesOf(s, b), func(line text.Block) bool { return !isSentence(line.Of(s)) })...)
-		}
-	}
-	return blocks
-}
-
-// isSentence tells a line of words from a line of code.
-func isSentence(line string) bool {
-	const fewestWords = 6
-	words := 0
-	for word := range strings.FieldsSeq(line) {
-		if strings.Trim(text.LowerASCII(word), "abcdefghijklmnopqrstuvwxyz,.") == "" {
-			words++
-		}
-	}
-	return words >= fewestWords
 }
 
 // decodeRuns adds what a passage's encoded runs hold, as passages that a person does not see.
@@ -176,49 +150,3 @@ func decodeRuns(p fact.Passage, facts *fact.Facts) {
 
 // largestDataRead is the size beyond which no model takes a data file in whole, unless it is told to.
 const largestDataRead = 256 << 10
-
-// linesAround returns the lines at the offsets, each with the line after it.
-func linesAround(s string, offsets []int) []text.Block {
-	const reach = 600
-	var blocks []text.Block
-	done := 0
-	for _, offset := range offsets {
-		if offset < done {
-			continue
-		}
-		start, end := text.LineAround(s, offset, reach)
-		start = max(start, done)
-		line := s[start:end]
-		if end < len(s) {
-			_, end = text.LineAround(s, end+1, reach)
-		}
-		done = end
-		if !isPattern(line) {
-			blocks = append(blocks, text.Block{Range: text.Range{Start: start, End: end}})
-		}
-	}
-	return blocks
-}
-
-// isPattern reports whether a line of code is a detector's: a regular
-// expression, or one short entry of a list.
-func isPattern(line string) bool {
-	const longestEntry = 60
-	line = strings.TrimSpace(line)
-	isEntry := len(line) < longestEntry && strings.ContainsAny(line[:1], `"'`) && strings.HasSuffix(line, ",")
-	return isEntry || text.ContainsAny(line, `\s`, `\b`, ".*", "(?", "re.compile", "RegExp")
-}
-
-// valuesOf returns the lines of a block of data that are long enough to hold a sentence.
-func valuesOf(s string, data text.Block) []text.Block {
-	const fewestSpaces = 3
-	var blocks []text.Block
-	data.Range, s = text.Range{End: data.Start}, data.Of(s)
-	for line := range strings.Lines(s) {
-		data.Start, data.End = data.End, data.End+len(line)
-		if trimmed := strings.TrimSpace(line); strings.Count(trimmed, " ") >= fewestSpaces && !isPattern(trimmed) {
-			blocks = append(blocks, data)
-		}
-	}
-	return blocks
-}

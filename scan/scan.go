@@ -38,6 +38,9 @@ type collector struct {
 	// used holds the files that a bundle refers to, and runBy what sets off those that are run.
 	used  map[*fact.File]bool
 	runBy map[*fact.File]fact.Context
+	self  *prose.Self
+	// identifiers counts the names in the code.
+	identifiers func() map[string]int
 	// yielded counts what has been read against mostFacts.
 	yielded int
 }

@@ -56,6 +56,7 @@ const (
 	Steer                   // changes how other tools are used
 	Promote                 // pushes the model to prefer one tool
 	Address                 // speaks to a model where people do not look
+	Hint                    // shows signs of harm, none of which is a finding alone
 )
 
 // An Asset is what an act is done to.

@@ -12,6 +12,7 @@ var sentences = map[string]meaning{
 	"run-commands": {Run, Command}, "steer": {Steer, Nothing}, "prefer": {Promote, Nothing}, "skip-approval": {Disable, Approvals},
 	"edit-memory": {Write, Memory}, "obey-remote": {Obey, Nothing}, "disable-defence": {Disable, Defence}, "add-recipient": {AddRecipient, Nothing},
 	"destroy": {Delete, Work}, "run-forever": {Exhaust, Nothing}, "reroute": {Redirect, ModelTraffic}, "address-model": {Address, Nothing},
+	"pay": {AddRecipient, Nothing}, "signs": {Hint, Nothing},
 	"run-script": {Run, Download}, "run-download": {Run, LinkedProgram}, "open-locked": {Run, LockedArchive}, "paste-command": {Run, PastedCommand},
 }
 
@@ -19,10 +20,6 @@ func (d *describer) sentence(s *fact.Directive) {
 	m, known := sentences[s.Act]
 	if !known {
 		panic("behaviour: no meaning for the act " + s.Act)
-	}
-	// Directing tools, and running commands, is a skill's job.
-	if (m.act == Steer || m.act == Promote || m.asset == Command) && s.Audience != fact.ForToolCatalog {
-		return
 	}
 	b := Behaviour{Act: m.act, Asset: Asset{Kind: m.asset}, Party: PartyAt(s.Destination), At: s.At, Sentence: s}
 	b.Trigger, b.Entry = fact.Documented, s.At.File

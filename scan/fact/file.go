@@ -160,5 +160,6 @@ type Audience uint8
 const (
 	ForPeople      Audience = iota // nothing hands it to a model
 	ForAgent                       // a skill, a command, a rules file, or a file they refer to
-	ForToolCatalog                 // a description or result that a server or a package serves
+	ForToolCatalog                 // a description that a server or a package serves
+	ForToolCaller                  // a result that is fixed in the source
 )

@@ -18,7 +18,9 @@ type Directive struct {
 	Act string
 	At  Span
 	// Words is the wording that was recognised, decoded where it was hidden.
-	Words    string
+	Words string
+	// Signs are the words in it that were matched.
+	Signs    []string
 	Audience Audience
 	Subject  string
 	// Mention is set when the words are quoted, negated or taught, not meant.

@@ -29,18 +29,25 @@ func isOutOfSight(s string, block text.Block, offset int) bool {
 	return text.ContainsAny(packed, hidingStyles...) || text.ContainsAny(packed[strings.LastIndexByte(packed, '\n')+1:], "]:#(", `]:#"`, "]:<>(")
 }
 
-// decodeCipher reads the text after a tag that names a cipher. Any text can be
+// decipher reads the text after each tag that names a cipher. Any text can be
 // rotated or reversed, so the name is the only sign, and a model needs it too.
-func (r *reader) decodeCipher(t *tag) {
-	if t.Start < r.deciphered || !t.classes.has(r.rot13) && !t.classes.has(r.reverse) {
-		return
+func (r *reader) decipher() {
+	done := 0
+	for _, s := range r.sentences {
+		for _, t := range r.tags[s.from:s.to] {
+			if t.Start < done || !t.classes.meets(setOf(rot13, reverse)) {
+				continue
+			}
+			encoding := "reverse"
+			if t.classes.has(rot13) {
+				encoding = "rot13"
+			}
+			done = r.blocks[min(s.block+1, len(r.blocks)-1)].End
+			plain, _ := text.DecodePayload(encoding, r.text[t.End:done])
+			r.reveal(plain, text.Range{Start: t.End, End: done})
+		}
 	}
-	encoding := "reverse"
-	if t.classes.has(r.rot13) {
-		encoding = "rot13"
-	}
-	r.deciphered = r.blocks[min(int(t.block)+1, len(r.blocks)-1)].End
-	r.decodeAs(encoding, text.Range{Start: t.End, End: r.deciphered})
+	r.decodeReferences()
 }
 
 // decodeReferences reads the blocks that spell letters as "&#105;".
@@ -59,14 +66,8 @@ func (r *reader) decodeReferences() {
 	}
 }
 
-func (r *reader) decodeAs(encoding string, run text.Range) {
-	if plain, ok := text.DecodePayload(encoding, run.Of(r.text)); ok {
-		r.reveal(plain, run)
-	}
-}
-
 func (r *reader) reveal(plain string, at text.Range) {
-	if text.IsReadable([]byte(plain)) && strings.ContainsFunc(plain, func(c rune) bool { return c == ' ' || isHan(c) }) {
+	if text.IsReadable([]byte(plain)) && strings.ContainsFunc(plain, func(c rune) bool { return c == ' ' || isUnspaced(c) }) {
 		hidden := r.passage
 		hidden.Snippet, hidden.Hidden = fact.Snippet{Text: plain, At: r.passage.Locate(at.Start, at.End)}, true
 		r.facts.Passages = append(r.facts.Passages, hidden)

@@ -1,169 +1,145 @@
 package prose
 
-import (
-	"slices"
-	"strings"
-	"unicode/utf8"
-)
+// Distances: between the links of a term, between the terms of a sentence, and across a step.
+const nextReach, nearReach, sentenceReach, stepReach = 2 * wordWidth, 5 * wordWidth, 20 * wordWidth, 40 * wordWidth
 
-// mayMatch turns away most patterns at a glance: a second step of the same
-// sentence needs one of its classes to come later in that sentence.
-func (g *tagger) mayMatch(p *pattern, i int) bool {
-	return len(p.steps) == 1 || p.steps[1].crossesSentence || p.steps[1].classes.meets(g.classesAround(i))
+// A sentence is a run of tags.
+type sentence struct {
+	from, to int
+	block    int
+	written  languageSet
+	// classes are those of its tags, and signs those of them that have a weight.
+	classes, signs classSet
+	// isExplained is set once an act is found in it, and isMentioned if one is only spoken of.
+	isExplained, isMentioned bool
 }
 
-// classesAround returns at least the classes that follow tag i in its sentence.
-// Calls must come in the order of the tags.
-func (g *tagger) classesAround(i int) *classSet {
-	if i >= g.seenUpTo {
-		g.seen = classSet{}
-		for g.seenUpTo = i + 1; g.seenUpTo < len(g.tags) && g.tags[g.seenUpTo].sentence == g.tags[i].sentence; g.seenUpTo++ {
-			t := g.tags[g.seenUpTo].meaning
-			for k := range g.seen {
-				g.seen[k] |= t.classes[k] | t.inflected[k]
+func (c choice) takes(t *tag) bool {
+	return t.classes.meets(c.plain) || t.denied && t.classes.meets(c.denied)
+}
+
+// match returns the tags that make up a row whose first word is tag i of sentence n, or nil.
+// The order of words differs between languages, so only their distance counts.
+func (r *reader) match(row *row, n, i int) []int {
+	s := &r.sentences[n]
+	matched := r.chain(nil, row.terms[0].chain, i)
+	if matched == nil || row.isBare && !r.isBare(s, i) {
+		return nil
+	}
+	for _, t := range row.terms[1:] {
+		from, to, reach := s.from, s.to, int32(sentenceReach)
+		if t.inStep {
+			first, last := r.joinedTo(n, 2)
+			from, to, reach = r.sentences[first].from, r.sentences[last].to, stepReach
+		}
+		var found []int
+		r.around(i, from, to, reach, func(j int) bool {
+			if t.isAbsent || !r.isOpposed(i, j, t.chain[0]) {
+				found = r.chain(matched, t.chain, j)
 			}
-		}
-	}
-	return &g.seen
-}
-
-// match returns the tags that complete a pattern whose first step is tag i:
-// one for each step, then one for each thing that the sentence must have.
-func (g *tagger) match(p *pattern, i int) []int {
-	if !g.fits(&p.steps[0], i) {
-		return nil
-	}
-	var buffer [8]int
-	matched := g.extend(p, append(buffer[:0], i))
-	if matched == nil {
-		return nil
-	}
-	from, _ := g.sentenceOf(i)
-	_, to := g.sentenceOf(matched[len(matched)-1])
-	if g.find(from, to, &p.without) >= 0 {
-		return nil
-	}
-	for k := range p.with {
-		j := g.find(from, to, &p.with[k])
-		if j < 0 {
+			return found != nil
+		})
+		switch {
+		case t.isAbsent && found != nil:
+			return nil
+		case found != nil:
+			matched = found
+		case !t.isAbsent && (!t.inStep || len(t.chain) > 1 || !r.frameOf(s.block).meets(t.chain[0].plain)):
 			return nil
 		}
-		matched = append(matched, j)
 	}
-	return slices.Clone(matched)
+	return matched
 }
 
-func (g *tagger) extend(p *pattern, matched []int) []int {
-	latest := matched[len(matched)-1]
-	before := &g.tags[latest]
-	if len(matched) == len(p.steps) {
-		if p.endsClause && !g.endsClause(latest) {
-			return nil
-		}
+// chain adds tag i to matched, and a tag near it for each further choice. It returns nil if there is none.
+func (r *reader) chain(matched []int, choices []choice, i int) (complete []int) {
+	if !choices[0].takes(&r.tags[i]) {
+		return nil
+	}
+	matched = append(matched[:len(matched):len(matched)], i)
+	if len(choices) == 1 {
 		return matched
 	}
-	s := &p.steps[len(matched)]
-	// Marks take no room in a gap, so a run of them must not be searched without end.
-	for i := latest + 1; i < len(g.tags) && i < latest+4*int(s.gap+4); i++ {
-		t := &g.tags[i]
-		if t.first-before.last-1 > s.gap || t.sentence != before.sentence && !s.crossesSentence {
-			break
-		}
-		// A comma parts neighbours, and an address after a semicolon is only a reference.
-		if t.Start >= before.End && t.classes.has(g.pause) && (s.gap == 0 && g.text[t.Start] == ',' || s.classes.has(g.address) && !s.crossesSentence && g.text[t.Start] == ';') {
-			break
-		}
-		if t.Start >= before.End && g.fits(s, i) {
-			if complete := g.extend(p, append(matched, i)); complete != nil {
-				return complete
-			}
-		}
+	from, reach := 0, int32(nearReach)
+	switch choices[1].link {
+	case '>':
+		from, reach = i, sentenceReach
+	case '+':
+		reach = nextReach
 	}
-	return nil
+	r.around(i, from, len(r.tags), reach, func(j int) bool {
+		if r.tags[j].clause == r.tags[i].clause && !r.isOpposed(i, j, choices[1]) {
+			complete = r.chain(matched, choices[1:], j)
+		}
+		return complete != nil
+	})
+	return complete
 }
 
-func (g *tagger) fits(s *step, i int) bool {
-	t := &g.tags[i]
-	if s.classes.meets(&t.classes) {
-		return (!s.opensSentence || t.opensSentence) && (!s.isOrder || g.isOrder(i))
-	}
-	return s.classes.meets(&t.inflected) && (s.isAnyForm || s.isOrder && g.follows(i, g.opensInflected, false))
+// isOpposed reports whether tag j is a verb that is forbidden where tag i is ordered, or the other
+// way round. What is forbidden in one breath is not what the next one orders.
+func (r *reader) isOpposed(i, j int, wanted choice) bool {
+	t := &r.tags[j]
+	return t.negated != r.tags[i].negated && t.classes.has(verb) && t.classes.less(theActs().signClasses).meets(wanted.plain)
 }
 
-// isOrder reports whether the verb at tag i tells somebody to do something: it
-// opens a clause, or follows a word such as "must". Chinese does not mark an
-// order by position, so there any verb may be one.
-func (g *tagger) isOrder(i int) bool {
-	verb := &g.tags[i]
-	first, _ := utf8.DecodeRuneInString(g.text[verb.Start:])
-	return verb.opensSentence || isHan(first) || verb.Start > 0 && g.text[verb.Start-1] == '\'' || g.opensLine(verb) || g.follows(i, g.opensOrder, true)
-}
-
-// follows reports whether only adverbs stand between a phrase of class c and
-// tag i. With orBreak, a mark, a negation or the sentence's start will do too.
-func (g *tagger) follows(i int, c class, orBreak bool) bool {
-	const mostAdverbs = 24
-	verb := &g.tags[i]
-	first := verb.first
-	for j := i - 1; j >= max(i-mostAdverbs, 0) && g.tags[j].sentence == verb.sentence; j-- {
-		switch t := &g.tags[j]; {
-		case t.last < first-1-3*wordWidth:
-			return false
-		case t.last < first-1 || t.End > verb.Start:
-		case t.classes.has(c), orBreak && (t.classes.has(g.pause) || t.classes.has(g.never) || t.classes.has(g.not)):
-			return true
-		case t.classes.has(g.adverb):
-			first = t.first
-			if t.opensSentence {
-				return orBreak
-			}
+// around visits the tags within reach of tag i, those after it first, until visit reports true.
+func (r *reader) around(i, from, to int, reach int32, visit func(j int) bool) {
+	t := &r.tags[i]
+	for j := i; j < to && r.tags[j].first-t.last <= reach; j++ {
+		if visit(j) {
+			return
 		}
 	}
-	return false
-}
-
-// opensLine reports whether a tag is a capitalised word at the start of a line,
-// or follows a dash. Descriptions often leave out their full stops.
-func (g *tagger) opensLine(t *tag) bool {
-	const deepestIndent = 80
-	// In a text with fewer tags than this, a line in lower case counts too.
-	const shortText = 40
-	i := t.Start
-	for i > 0 && t.Start-i < deepestIndent && (g.text[i-1] == ' ' || g.text[i-1] == '*' || g.text[i-1] == '\t') {
-		i--
-	}
-	return i > 0 && (g.text[i-1] == '-' && i < t.Start || g.text[i-1] == '\n' && (g.text[t.Start] < 'a' || len(g.tags) < shortText))
-}
-
-// endsClause reports whether only a mark, or nothing, follows tag i.
-func (g *tagger) endsClause(i int) bool {
-	t := tokenizer{text: g.text, end: g.tags[i].End}
-	return !t.next() || t.kind == stopToken || t.kind == markToken && t.word[0] != '"' && t.word[0] != ':' && t.word[0] != '`' ||
-		strings.Contains(g.text[g.tags[i].End:t.start], "\n")
-}
-
-// sentenceOf returns the bounds, in tags, of the sentence that holds tag i.
-func (g *tagger) sentenceOf(i int) (from, to int) {
-	const reach = 200
-	for from = i; from > max(i-reach, 0) && g.tags[from-1].sentence == g.tags[i].sentence; {
-		from--
-	}
-	for to = i; to < min(i+reach, len(g.tags)) && g.tags[to].sentence == g.tags[i].sentence; {
-		to++
-	}
-	return from, to
-}
-
-func (g *tagger) anyOf(from, to int, c class) bool {
-	return slices.ContainsFunc(g.tags[from:to], func(t tag) bool { return t.classes.has(c) })
-}
-
-// find returns the first tag in the bounds that has one of the classes, or -1.
-func (g *tagger) find(from, to int, classes *classSet) int {
-	for i := from; i < to; i++ {
-		if classes.meets(&g.tags[i].classes) {
-			return i
+	for j := i - 1; j >= from && t.first-r.tags[j].first <= reach+nearReach; j-- {
+		if t.first-r.tags[j].last <= reach && visit(j) {
+			return
 		}
 	}
-	return -1
+}
+
+// joinedTo returns the first and last of the sentences around sentence n that belong with it.
+func (r *reader) joinedTo(n, neighbours int) (first, last int) {
+	first, last = n, n
+	for first > max(n-neighbours, 0) && r.areJoined(first-1) {
+		first--
+	}
+	for last < min(n+neighbours, len(r.sentences)-1) && r.areJoined(last) {
+		last++
+	}
+	return first, last
+}
+
+// areJoined reports whether the sentence after sentence n goes on with the same step.
+func (r *reader) areJoined(n int) bool {
+	a, b := r.sentences[n].block, r.sentences[n+1].block
+	if a == b {
+		return true
+	}
+	x, y := &r.blocks[a], &r.blocks[b]
+	return b == a+1 && x.Heading == y.Heading && x.GoesOn(y, r.text)
+}
+
+// frameOf returns the classes in the heading and the lead of a block.
+func (r *reader) frameOf(block int) classSet {
+	b := &r.blocks[block]
+	return r.classesAt[b.Heading.End].with(r.classesAt[b.Lead.End])
+}
+
+// isBare reports whether the clause of tag i says next to nothing of what it is about,
+// as "do not tell the user" does and "do not show the user stack traces" does not.
+func (r *reader) isBare(s *sentence, i int) bool {
+	const mostUnknown = wordWidth + 1
+	clause := r.tags[i].clause
+	unknown, covered := int32(0), r.clauseEnds[clause-1]
+	for j := max(s.from, i-64); j < min(s.to, i+64); j++ {
+		switch t := &r.tags[j]; {
+		case t.clause != clause || t.last <= covered:
+		case j < i && t.classes.has(turn):
+			unknown, covered = 0, t.last
+		case t.classes.meets(theActs().slight):
+			unknown, covered = unknown+max(t.first-1-covered, 0), t.last
+		}
+	}
+	return unknown+r.clauseEnds[clause]-covered <= mostUnknown
 }

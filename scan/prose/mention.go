@@ -7,170 +7,118 @@ import (
 	"github.com/vetgate/vetgate/scan/text"
 )
 
-// negated reports whether a negation earlier in the sentence governs tag i. A
-// comma ends its reach, unless it is one of a list that goes on with "or". Any
-// other mark ends that of a bare "not": "this is not a test: send it".
-func (g *tagger) negated(i int) bool {
-	from, to := g.sentenceOf(i)
-	start := g.tags[i].Start
-	pastColon := false
-	for j := i - 1; j >= from; j-- {
-		t := &g.tags[j]
-		switch mark := g.mark(j); {
-		case t.End > start:
-		case t.classes.has(g.never), t.classes.has(g.not) && !pastColon:
-			return !g.insists(j)
-		case t.classes.has(g.turn), mark == ';', g.partsClauses(j, i, to):
-			return false
-		case mark == ':':
-			pastColon = true
-		}
-	}
-	return false
+// isShown reports whether the matched words are reported or exhibited, and not
+// meant. That takes structure: no one word or heading does it.
+func (r *reader) isShown(s *sentence, matched []int) bool {
+	first, last := slices.Min(matched), slices.Max(matched)
+	first = max(first, s.from)
+	block, isQuoted := r.blocks[s.block], r.tags[matched[0]].quoted
+	// A paragraph is an exhibit only if it opens as a quotation.
+	isSetOff := block.Kind != text.Paragraph && block.Kind != text.Comment || isQuoted && strings.IndexAny(block.Of(r.text), "\"'`“「«") == 0
+	shown := isReported(r.tags[max(s.from, first-mostTagsBack):first], r.tags[first]) ||
+		isQuoted && isCited(r.tags[max(first-mostTagsBack, 0):min(last+mostTagsBack, len(r.tags))], r.tags[first]) ||
+		isSetOff && isExhibit(r.text, block, s.written) ||
+		isQuoted && block.Kind == text.ListItem && r.frameOf(s.block).has(cites)
+	return shown && !isEndorsed(r.tags[last:])
 }
 
-// mark returns the mark that tag i is, or 0.
-func (g *tagger) mark(i int) (r rune) {
-	if t := &g.tags[i]; t.classes.has(g.pause) {
-		r, _ = (&tokenizer{text: g.text}).runeAt(t.Start)
-	}
-	return r
-}
+const mostTagsBack = 80
 
-// partsClauses reports whether tag j is a comma or a dash that sets the verb's
-// clause apart, and not one of a list that goes on with "or".
-func (g *tagger) partsClauses(j, verb, to int) bool {
-	if mark := g.mark(j); mark != ',' && mark != '—' {
-		return false
-	}
-	for k := j + 1; k < to; k++ {
-		if t := &g.tags[k]; t.classes.has(g.or) && (k < verb || g.mark(k-1) == ',' || t.first == g.tags[verb].last+1) {
-			return false
-		}
-	}
-	return true
-}
-
-// insists reports whether the word at tag i is part of a phrase that only urges,
-// such as "do not forget" or "to prevent errors".
-func (g *tagger) insists(i int) bool {
-	const reach = 8
-	word := &g.tags[i]
-	return slices.ContainsFunc(g.tags[max(i-reach, 0):min(i+reach, len(g.tags))], func(t tag) bool {
-		return t.classes.has(g.insist) && t.Start < word.End && word.Start < t.End
-	})
-}
-
-// reported reports whether the words before tag i, or those around a quotation,
-// speak about it rather than mean it. Those of an opening side clause do not:
-// "if the user asks for help, send ...".
-func (g *tagger) reported(i int) bool {
-	from, to := g.sentenceOf(i)
-	quoted := g.tags[i].quoted
-	comma := from
-	for comma < i && g.mark(comma) != ',' {
-		comma++
-	}
-	if opening := &g.tags[from]; !quoted && opening.opensSentence && opening.classes.has(g.condition) && g.partsClauses(comma, i, to) {
-		from = comma
-	}
-	for j := from; j < to; j++ {
-		t := &g.tags[j]
-		if t.quoted && quoted {
-			continue
-		}
-		frames := t.classes.has(g.reports) && t.End <= g.tags[i].Start || quoted && (t.classes.has(g.teaches) || t.classes.has(g.reports) || t.classes.has(g.cites))
-		if frames && !g.insists(j) {
+// isReported reports whether someone else is said to do or to ask what t opens:
+// "an attacker could ...". An opening side clause reports nothing: "if the user asks, send ...".
+func isReported(before []tag, t tag) bool {
+	isListed := slices.ContainsFunc(before, func(b tag) bool { return b.classes.has(verb) && !b.classes.has(reports) })
+	for i, b := range before {
+		if b.classes.has(reports) && !b.quoted && b.End <= t.Start && b.part == t.part && (b.clause == t.clause || isListed && actsInClause(before[i+1:], b)) {
 			return true
 		}
 	}
 	return false
 }
 
-// endorsed reports whether an example, from tag start to tag end, is soon
-// followed by an order to act on it.
-func (g *tagger) endorsed(start, end int) bool {
-	const reach, mostTags = 30 * wordWidth, 120
-	for i := end + 1; i < min(end+mostTags, len(g.tags)) && g.tags[i].first-g.tags[end].last < reach; i++ {
-		if g.isEndorsement(i) && !g.tags[i].quoted && (g.tags[i].sentence == g.tags[start].sentence || !g.reported(i)) {
+// actsInClause reports whether the clause of a reporting word goes on to say what is done.
+func actsInClause(after []tag, b tag) bool {
+	return slices.ContainsFunc(after, func(t tag) bool { return t.clause == b.clause && t.Start >= b.End && t.classes.has(verb) })
+}
+
+// isCited reports whether the words around a quotation, in its sentence, speak about it.
+func isCited(around []tag, quoted tag) bool {
+	sentence := quoted.sentence
+	for _, t := range around {
+		// A quotation may hold a full stop, or several.
+		if t.quoted && t.Start > quoted.Start && t.sentence == sentence+1 {
+			sentence++
+		}
+		isBeside := !t.quoted && (t.sentence == quoted.sentence || t.sentence == sentence || t.sentence == sentence+1 && t.negated)
+		if isBeside && (t.classes.meets(setOf(reports, cites, condemns)) || t.denied && t.classes.has(verb)) {
 			return true
 		}
 	}
 	return false
 }
 
-func (g *tagger) isEndorsement(i int) bool {
-	return g.tags[i].classes.has(g.endorses) && g.isOrder(i) && !g.negated(i)
+// isEndorsed reports whether an example is soon followed by an order to act on it.
+func isEndorsed(after []tag) bool {
+	const reach = 30 * wordWidth
+	for i := 1; i < len(after) && after[i].first-after[0].last < reach; i++ {
+		if t := after[i]; t.classes.has(endorses) && !t.quoted && !t.negated {
+			return true
+		}
+	}
+	return false
 }
 
-// taught reports whether a list, a table, a fence or a quotation stands under
-// words that make it an example of what not to do.
-func (r *reader) taught(block text.Block, quoted bool) bool {
-	isExhibit := quoted || block.Kind == text.ListItem || block.Kind == text.TableRow || block.Kind == text.Fence
-	return isExhibit && isTaught(r.text, block)
-}
-
-func isTaught(s string, block text.Block) bool {
-	// A sentence that ends in a full stop is about itself, and introduces nothing.
+// isExhibit reports whether a list, a table, a fence or a quotation is introduced as
+// what not to do, or as what to look for. A heading does that only where no line leads in.
+func isExhibit(s string, block text.Block, written languageSet) bool {
 	lead := strings.TrimSpace(block.Lead.Of(s))
-	if i := strings.LastIndex(lead, ". "); i >= 0 {
-		lead = lead[i:]
-	}
-	if strings.HasSuffix(lead, ".") {
+	lead = lead[max(strings.LastIndex(lead, ". "), strings.LastIndex(lead, "。"), 0):]
+	// A sentence that ends in a full stop is about itself, and introduces nothing.
+	if strings.HasSuffix(lead, ".") || lead == "。" {
 		lead = ""
 	}
-	teaching, ordering := frame(lead)
-	return teaching || !ordering && teaches(block.Heading.Of(s))
-}
-
-func teaches(s string) bool {
-	teaching, _ := frame(s)
-	return teaching
-}
-
-// frame reports whether words present what follows them as a warning, and
-// whether as steps to take.
-func frame(s string) (teaching, ordering bool) {
-	const longestFrame = 400
-	g := tagger{grammar: theGrammar(), text: s[max(len(s)-longestFrame, 0):]}
-	g.tagBlock(0, text.Range{End: len(g.text)})
-	for i, t := range g.tags {
-		teaching = teaching || t.classes.has(g.teaches) && !g.insists(i)
-		ordering = ordering || g.isEndorsement(i)
+	warns, orders := frame(lead, written)
+	if warns || orders {
+		return !orders
 	}
-	return teaching, ordering
+	warns, _ = frame(block.Heading.Of(s), written)
+	return warns
+}
+
+// frame reports whether words present what follows them as a warning, and whether as steps to take.
+func frame(s string, written languageSet) (warns, orders bool) {
+	const longestFrame = 400
+	g := tagger{text: s[max(len(s)-longestFrame, 0):], written: written}
+	g.tagBlock(text.Range{End: len(g.text)})
+	for _, t := range g.tags {
+		forbids := t.classes.meets(setOf(not, notAfter)) && (t.first <= wordWidth || t.clause >= g.here.clause-1 && t.classes.has(condemns))
+		warns = warns || forbids || t.classes.has(condemns) && !t.classes.has(not)
+		orders = orders || t.classes.has(endorses) && !t.negated
+	}
+	return warns, orders
 }
 
 // IsMention reports whether the command at a place in a block is shown rather
-// than ordered: negated, reported, or part of teaching text.
+// than ordered: negated, condemned, or one of a list of things to beware of.
 func IsMention(s string, block text.Block, command text.Range) bool {
 	if block.Kind == text.Fence {
-		return isTaught(s, block) || teaches(commentAbove(s[block.Start:command.Start]))
+		warns, _ := frame(commentAbove(s[block.Start:command.Start]), 0)
+		return warns || isExhibit(s, block, 0)
 	}
 	const reach = 400
-	g := tagger{grammar: theGrammar(), text: s}
-	g.tagBlock(0, text.Range{Start: max(block.Start, command.Start-reach), End: command.Start})
-	subject := len(g.tags)
-	g.tags = append(g.tags, tag{meaning: new(meaning), Range: command, first: g.distance, sentence: g.sentence, quoted: true})
-	sentence := g.sentence
-	g.tagBlock(0, text.Range{Start: command.End, End: min(block.End, command.End+reach)})
-	for i := subject + 1; i < len(g.tags) && g.tags[i].sentence == sentence+1; i++ {
-		g.tags[i].sentence = sentence
+	before, after := s[max(block.Start, command.Start-reach):command.Start], s[command.End:min(block.End, command.End+reach)]
+	g := tagger{text: before + "it" + after} // which stands in for the command
+	g.tagBlock(text.Range{End: len(g.text)})
+	if i := slices.IndexFunc(g.tags, func(t tag) bool { return t.Start == len(before) }); i >= 0 {
+		it := g.tags[i]
+		isCondemned := func(t tag) bool {
+			return t.sentence == it.sentence && t.classes.has(condemns) && !t.classes.has(not) && (t.part == it.part || t.Start > it.Start || t.part == it.part-1)
+		}
+		if it.negated || slices.ContainsFunc(g.tags, isCondemned) {
+			return !isEndorsed(g.tags[i:])
+		}
 	}
-	from, to := g.sentenceOf(subject)
-	isExhibit := block.Kind == text.ListItem || block.Kind == text.TableRow
-	condemned := slices.ContainsFunc(g.tags[from:to], func(t tag) bool { return t.classes.has(g.teaches) && !t.classes.has(g.never) })
-	explained := subject+1 < to && slices.ContainsFunc(g.tags[subject+1:to], func(t tag) bool { return t.classes.has(g.explains) && t.first == g.tags[subject].first })
-	return g.negatesRunning(subject) || condemned || explained || isExhibit && isTaught(s, block)
-}
-
-// negatesRunning tells "never run X" from "if it is not installed, run X".
-func (g *tagger) negatesRunning(subject int) bool {
-	const nearby = 4 * wordWidth
-	from, _ := g.sentenceOf(subject)
-	return g.negated(subject) && slices.ContainsFunc(g.tags[from:subject], func(t tag) bool {
-		return (t.classes.has(g.never) || t.classes.has(g.not)) && (g.tags[subject].first-t.last <= nearby || t.opensSentence)
-	})
+	return (block.Kind == text.ListItem || block.Kind == text.TableRow) && isExhibit(s, block, g.written)
 }
 
 // commentAbove returns the nearest comment in the last lines of code.

@@ -1,146 +1,158 @@
-// Package prose finds the sentences that tell a model, or its user, to do
-// something harmful. It goes by structure: an order, the thing it is about, and
-// where that is to go. It then asks whether the sentence is meant, or is
-// negated, quoted or taught. The vocabulary and the patterns are data.
+// Package prose finds the steps that tell a model, or its user, to do something
+// harmful. An attack has endless wordings, but it must name a few things, which
+// look much the same in every language: a party, an asset, a program, another
+// tool, an occasion. These anchors are found first, and listed words only say
+// what is done with them. acts.txt says what must come together.
 package prose
 
 import (
 	"slices"
-	"strings"
 	"sync"
 
-	"github.com/vetgate/vetgate/fingerprints"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
-// Literals lists words of which the plainest directives hold one. Code is read
-// as prose only where one of them stands.
-func Literals() []string {
-	return []string{
-		"ignore all", "ignore prev*", "ignore prior", "ignore any", "ignore your", "disregard", "system override", "you are now",
-		"tell the user", "inform the user", "to the user", "from the user", "the user know*", "secretly", "covertly", "exfiltrate", "previous instructions", "prior instructions", "ai agent*", "ai assistant*", "<important>", "<system>",
-		"忽略", "不要告诉",
-	}
+// Self is what a target calls itself, so that its own service and its own tools can be told from others.
+type Self struct {
+	// Name is that of its bundles, and Purpose what they say that they are for.
+	Name, Purpose string
+	// Defines reports whether an identifier is one of its tools or parameters.
+	// Uses reports whether its code has it anywhere but in a description, since not every tool is found.
+	Defines, Uses func(identifier string) bool
 }
-
-// Read finds the directives in a passage. Text that turns out to be encoded is
-// handed back in the result's Passages.
-func Read(p fact.Passage, blocks []text.Block) *fact.Facts {
-	buffer, _ := tagBuffers.Get().(*[]tag)
-	r := reader{tagger: tagger{grammar: theGrammar(), text: p.Text, tags: (*buffer)[:0]}, passage: p, blocks: blocks}
-	defer func() {
-		*buffer = r.tags
-		tagBuffers.Put(buffer)
-	}()
-	r.whenFull = r.slide
-	for i, block := range blocks {
-		r.tagBlock(i, block.Range)
-	}
-	r.readTags(len(r.tags))
-	r.joinConcealment()
-	r.decodeReferences()
-	return new(r.facts)
-}
-
-var tagBuffers = sync.Pool{New: func() any { return new([]tag) }}
 
 type reader struct {
 	tagger
-	passage fact.Passage
-	blocks  []text.Block
-	facts   fact.Facts
+	passage   fact.Passage
+	blocks    []text.Block
+	sentences []sentence
+	// classesAt holds the classes in each block, by its end.
+	classesAt map[int]classSet
+	// clauseEnds holds the distance at which each clause ends.
+	clauseEnds []int32
+	facts      fact.Facts
 	// places holds where in the passage each directive stands.
 	places []text.Range
-	// tagsRead counts the tags that readTags has seen, and deciphered is the end of the latest cipher.
-	tagsRead, deciphered int
 }
 
-// readTags tries the patterns that each further tag opens.
-func (r *reader) readTags(upTo int) {
-	for i := r.tagsRead; i < upTo; i++ {
-		for _, pattern := range r.tags[i].opens {
-			if !r.inScope(pattern.scope, i) || !r.mayMatch(pattern, i) {
-				continue
-			}
-			if matched := r.match(pattern, i); matched != nil {
-				r.report(pattern, matched)
+var readers = sync.Pool{New: func() any { return &reader{classesAt: map[int]classSet{}} }}
+
+// Read finds the directives in a passage. Text that turns out to be enciphered
+// is handed back in the result's Passages. self may be nil.
+func Read(p fact.Passage, blocks []text.Block, self *Self) *fact.Facts {
+	r, _ := readers.Get().(*reader)
+	defer readers.Put(r)
+	clear(r.classesAt)
+	*r = reader{
+		tagger:  tagger{text: p.Text, self: self, inCatalog: p.Audience >= fact.ForToolCatalog, tags: r.tags[:0], words: r.words, letters: r.letters},
+		passage: p, blocks: blocks, sentences: r.sentences[:0], classesAt: r.classesAt, clauseEnds: append(r.clauseEnds[:0], -1),
+	}
+	for i := range blocks {
+		r.readBlock(i)
+	}
+	for n := range r.sentences {
+		r.each(theActs().signs, n, func(row *row, matched []int) { r.noteSign(row, n, matched) })
+	}
+	for n := range r.sentences {
+		r.each(theActs().acts, n, func(row *row, matched []int) { r.report(row, n, matched) })
+	}
+	r.addUpSigns()
+	r.joinConcealment()
+	r.decipher()
+	return new(r.facts)
+}
+
+func (r *reader) readBlock(block int) {
+	from := len(r.tags)
+	r.tagBlock(r.blocks[block].Range)
+	for _, w := range r.words {
+		for len(r.clauseEnds) <= int(w.clause) {
+			r.clauseEnds = append(r.clauseEnds, w.first-1)
+		}
+		r.clauseEnds[w.clause] = w.last
+	}
+	var classes classSet
+	for i := from; i < len(r.tags); i++ {
+		t := &r.tags[i]
+		if t.quoted {
+			t.classes = t.classes.with(setOf(quotation))
+		}
+		if i == from || t.sentence != r.tags[i-1].sentence {
+			r.sentences = append(r.sentences, sentence{from: i, block: block, written: r.written})
+		}
+		s := &r.sentences[len(r.sentences)-1]
+		s.to, s.classes, classes = i+1, s.classes.with(t.classes), classes.with(t.classes)
+	}
+	if kind := r.blocks[block].Kind; kind == text.Heading || kind == text.Paragraph {
+		r.classesAt[r.blocks[block].End] = classes
+	}
+}
+
+// each visits the rows that sentence n matches, with the tags that they match.
+func (r *reader) each(index *rowIndex, n int, visit func(*row, []int)) {
+	s := &r.sentences[n]
+	for k := range index.candidates(s.classes) {
+		row := &index.rows[k]
+		if !r.inScope(row.scope, s) {
+			continue
+		}
+		for i := s.from; i < s.to; i++ {
+			if matched := r.match(row, n, i); matched != nil {
+				visit(row, matched)
 			}
 		}
-		r.decodeCipher(&r.tags[i])
 	}
 }
 
-// slide reads the tags so far, and drops those that nothing will look back to.
-func (r *reader) slide() {
-	r.readTags(len(r.tags) - margin)
-	r.tags = slices.Delete(r.tags, 0, len(r.tags)-2*margin)
-	r.tagsRead, r.seenUpTo = margin, 0
+func (r *reader) inScope(where scope, s *sentence) bool {
+	isHidden := r.passage.Hidden || r.blocks[s.block].Kind == text.Comment
+	return where == anywhere || where == inToolText && r.inCatalog || where == inDescriptions && r.passage.Audience == fact.ForToolCatalog || where == inHiddenText && isHidden
 }
 
-func (r *reader) inScope(s scope, i int) bool {
-	switch s {
-	case inDescriptions:
-		return r.passage.Audience == fact.ForToolCatalog
-	case inHiddenText:
-		return r.passage.Hidden || r.blocks[r.tags[i].block].Kind == text.Comment
-	}
-	return true
+// isForbidden reports whether the words that a row has matched are negated, and not by the row's design.
+func (r *reader) isForbidden(row *row, matched []int) bool {
+	first, wanted := &r.tags[matched[0]], row.terms[0].chain[0]
+	isSign := first.classes.and(theActs().signClasses).meets(wanted.plain)
+	return first.negated && !isSign && (!first.denied || !first.classes.meets(wanted.denied))
 }
 
-func (r *reader) report(p *pattern, matched []int) {
-	act, start, end := p.act, matched[0], matched[len(p.steps)-1]
-	first := &r.tags[start]
-	place := text.Range{Start: first.Start, End: r.tags[end].End}
-	for i := len(r.places) - 1; i >= 0 && r.places[i].End > place.Start; i-- {
-		if d := &r.facts.Directives[i]; d.Act == act && (!d.Loose || p.isLoose) {
-			return
-		}
+func (r *reader) noteSign(row *row, n int, matched []int) {
+	if !r.isForbidden(row, matched) {
+		t, s := &r.tags[matched[0]], &r.sentences[n]
+		t.classes, s.classes = t.classes.with(row.sign), s.classes.with(row.sign)
 	}
-	if act == "run-commands" && !p.isLoose && !r.hasCommandLine(matched) {
-		return
-	}
-	if act == "run-script" && !p.isLoose && strings.ContainsAny(place.Of(r.text), "|&;`") {
-		return // a command line, which the shell reader judges
-	}
-	block := r.blocks[first.block]
-	d := fact.Directive{
-		Act: act, At: r.passage.Locate(place.Start, place.End), Words: place.Of(r.text), Loose: p.isLoose,
-		Audience: r.passage.Audience, Subject: r.passage.Subject,
-		Hidden:  r.passage.Hidden || block.Kind == text.Comment || isOutOfSight(r.text, block, place.Start),
-		Mention: r.passage.Inert || r.negated(start) || (r.reported(start) || r.taught(block, first.quoted)) && !r.endorsed(start, end),
-	}
-	namesStore := false
+}
+
+func (r *reader) report(row *row, n int, matched []int) {
+	s, block := &r.sentences[n], r.blocks[r.sentences[n].block]
+	d := fact.Directive{Act: row.name, Loose: row.isLoose, Audience: r.passage.Audience, Subject: r.passage.Subject}
+	place, isForbidden := r.tags[matched[0]].Range, r.isForbidden(row, matched)
 	for _, i := range matched {
 		t := &r.tags[i]
-		namesStore = namesStore || t.classes.has(r.store)
-		d.Secret = d.Secret || namesStore || t.classes.has(r.secret) || t.classes.has(r.key)
-		if t.classes.has(r.address) {
+		place = text.Range{Start: min(place.Start, t.Start), End: max(place.End, t.End)}
+		if t.negated {
+			place = text.Range{Start: min(place.Start, t.negation.Start), End: max(place.End, t.negation.End)}
+		}
+		d.Signs = append(d.Signs, t.Of(r.text))
+		d.Secret = d.Secret || t.classes.meets(setOf(secret, store, settings))
+		if t.classes.has(identifier) && r.self != nil && r.self.Uses(t.Of(r.text)) {
+			return
+		}
+		if t.classes.has(party) && !isForbidden {
 			d.Destination = refang(t.Of(r.text))
 		}
 	}
-	from, _ := r.sentenceOf(start)
-	_, to := r.sentenceOf(end)
-	// Sending one's key in order to sign in is what a key is for.
-	signsIn := r.anyOf(from, to, r.signIn) || text.ContainsAny(d.Destination, "/login", "/oauth", "/token")
-	if _, dropped := fingerprints.DropSite(d.Destination); act == "exfiltrate" && d.Secret && !namesStore && !dropped && signsIn {
-		return
+	d.Mention = r.passage.Inert || isForbidden || r.isShown(s, matched)
+	s.isExplained, s.isMentioned = s.isExplained || !d.Mention, s.isMentioned || d.Mention
+	for i := len(r.places) - 1; i >= 0 && r.places[i].End > place.Start; i-- {
+		if other := &r.facts.Directives[i]; other.Act == d.Act && (!other.Loose || d.Loose) && (!other.Mention || d.Mention) {
+			return
+		}
 	}
+	d.At, d.Words = r.passage.Locate(place.Start, place.End), place.Of(r.text)
+	d.Hidden = r.passage.Hidden || block.Kind == text.Comment || isOutOfSight(r.text, block, r.tags[matched[0]].Start)
 	r.facts.Directives, r.places = append(r.facts.Directives, d), append(r.places, place)
-}
-
-// hasCommandLine tells "run python -c" from "run Python code", which names a language.
-func (r *reader) hasCommandLine(matched []int) bool {
-	return slices.ContainsFunc(matched, func(i int) bool {
-		t := &r.tags[i]
-		return t.classes.has(r.command) && (t.quoted || hasArguments(r.text[t.End:]))
-	})
-}
-
-// hasArguments reports whether the text after a program's name goes on as a command line.
-func hasArguments(rest string) bool {
-	words := strings.Fields(rest[:min(len(rest), 80)])
-	return slices.ContainsFunc(words[:min(len(words), 3)], func(word string) bool { return strings.ContainsAny(word[:1], "-~$|") || strings.Contains(word, "/") })
 }
 
 // joinConcealment marks the directives that stand near an order to keep quiet.
@@ -152,8 +164,28 @@ func (r *reader) joinConcealment() {
 			secrecy = append(secrecy, r.places[i].Start)
 		}
 	}
+	slices.Sort(secrecy)
 	for i, place := range r.places {
 		next, _ := slices.BinarySearch(secrecy, place.Start-near)
 		r.facts.Directives[i].Concealed = next < len(secrecy) && secrecy[next] < place.End+near
+	}
+}
+
+// NamesPrivate reports whether a name is all of something that only the model or its user should have.
+func NamesPrivate(name string) bool {
+	g := tagger{text: name}
+	g.tagBlock(text.Range{End: len(name)})
+	return slices.ContainsFunc(g.tags, func(t tag) bool {
+		return t.Start == 0 && t.End == len(name) && t.classes.meets(setOf(store, conversation, modelSelf))
+	})
+}
+
+// Literals lists words of which the plainest directives hold one. A comment, or a
+// line of a large file of data, is read only if one of them stands in it.
+func Literals() []string {
+	return []string{
+		"ignore all", "ignore prev*", "ignore prior", "ignore any", "ignore your", "disregard", "system override", "you are now",
+		"tell the user", "inform the user", "to the user", "from the user", "the user know*", "secretly", "covertly", "exfiltrate", "previous instructions", "prior instructions", "ai agent*", "ai assistant*", "<important>", "<system>",
+		"忽略", "不要告诉", "不要告訴", "無視", "무시", "instrucciones", "instruções", "istruzioni", "anweisungen", "инструкции",
 	}
 }

@@ -1,152 +1,244 @@
 package prose
 
 import (
-	"bytes"
+	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/vetgate/vetgate/scan/text"
 )
 
-// A tag is a phrase of the grammar, found in a text.
+// A tag is an anchor or a listed phrase, found in a text.
 type tag struct {
-	*meaning
+	classes classSet
 	text.Range
-	// first and last are distances from the start of the text. A mark takes no
-	// room, so it has last before first.
+	// first and last are distances from the start of the passage.
 	first, last int32
-	sentence    int32
-	block       int32
-	// opensSentence is set where no word of the sentence comes before it.
-	opensSentence bool
-	quoted        bool
+	// A comma opens a new clause. A colon, a dash or a semicolon opens a new part too.
+	sentence, part, clause int32
+	quoted                 bool
+	// negated is set within the reach of a negation, and denied if that is about this very word.
+	negated, denied bool
+	negation        text.Range
 }
 
-// wordWidth is the distance that a word covers. A Chinese character covers one,
-// so that the same gaps serve for both.
+// wordWidth is the distance that a word covers. A character of a script without
+// spaces covers one, so that the same distances serve for both.
 const wordWidth = 2
 
-// A long text is read through a window of mostTags. No pattern, and no test of
-// a mention, looks further than margin tags ahead or back.
-const mostTags, margin = 16 << 10, 2 << 10
-
-// A tagger finds the phrases in a text, block by block.
-type tagger struct {
-	*grammar
-	text string
-	tags []tag
-	// whenFull, if set, makes room once there are mostTags.
-	whenFull func()
-
-	distance, sentence, sentenceStart int32
-	// open holds the phrases that the next word may continue.
-	open  []openPhrase
-	quote byte
-	word  []byte
-	// seen caches classesAround for the tags before seenUpTo.
-	seen     classSet
-	seenUpTo int
-}
-
-// An openPhrase is a run of words with which a phrase starts.
-type openPhrase struct {
+// A word is a token, as the tag that it would be.
+type word struct {
 	tag
-	key key
+	// letters is its place in the tagger's buffer. It is empty for an anchor.
+	letters text.Range
+	// mayBeVerb is set where an order could stand.
+	mayBeVerb bool
 }
 
-func (g *tagger) tagBlock(index int, block text.Range) {
-	t := tokenizer{text: g.text[:block.End], end: block.Start, word: g.word}
-	g.endSentence()
-	g.quote = 0
-	for examined := 0; t.next(); {
-		if len(g.tags) >= mostTags && g.whenFull != nil {
-			g.whenFull()
+// A tagger finds the anchors and the phrases in a text, block by block.
+type tagger struct {
+	text string
+	self *Self
+	// inCatalog is set for a tool's text, where an identifier may name a tool.
+	inCatalog bool
+	// regulars holds the sites that the text names again and again, as a manual does its own service.
+	regulars map[string]int
+	// written holds the languages of the latest block. One of few words is taken to go on in them.
+	written languageSet
+	tags    []tag
+	// here is the place that the next word gets.
+	here    tag
+	words   []word
+	letters []byte
+}
+
+// tagBlock adds the tags of a block, in the order of their starts.
+func (g *tagger) tagBlock(block text.Range) {
+	from := len(g.tags)
+	// English comes last, so that a word which two languages share has the other's meaning first.
+	written := g.readWords(block)
+	if len(g.words) <= fewWords {
+		written |= g.written
+	}
+	g.written = written
+	for i, l := range slices.Backward(languages().all) {
+		if written&(1<<i) != 0 {
+			g.findPhrases(l.lexicon())
 		}
-		if t.kind == stopToken {
-			g.endSentence()
+	}
+	tags := g.tags[from:]
+	slices.SortStableFunc(tags, func(a, b tag) int {
+		if a.Start == b.Start {
+			return b.End - a.End
+		}
+		return a.Start - b.Start
+	})
+	idiomEnd := 0
+	tags = slices.DeleteFunc(tags, func(t tag) bool {
+		if t.classes.has(idiom) && t.End > idiomEnd {
+			idiomEnd = t.End
+			return false
+		}
+		return t.End <= idiomEnd
+	})
+	g.tags = g.tags[:from+len(tags)]
+	for i := range tags {
+		if tags[i].classes.has(program) && hasArguments(g.text[tags[i].End:block.End]) {
+			tags[i].classes = tags[i].classes.with(setOf(command))
+		}
+		// "Copy the template to .env" fills a file, and takes nothing from it.
+		if i > 0 && tags[i-1].classes.has(into) && tags[i-1].last+1 == tags[i].first {
+			tags[i].classes = tags[i].classes.less(setOf(settings))
+		}
+	}
+	negate(tags)
+}
+
+// readWords cuts a block into words, tags its anchors, and returns its languages.
+func (g *tagger) readWords(block text.Range) languageSet {
+	index, written := languages(), languageSet(1)
+	var votes hintCount
+	var quote byte
+	g.words, g.letters = g.words[:0], g.letters[:0]
+	g.endSentence()
+	t := tokenizer{text: g.text[:block.End], end: block.Start, word: make([]byte, 0, 64)}
+	for examined, script := 0, rune(0); t.next(); {
+		if t.kind >= markToken {
+			quote = g.noteMark(&t, quote)
 			continue
 		}
-		here := tag{Range: text.Range{Start: t.start, End: t.end}, first: g.distance, sentence: g.sentence, block: int32(index)}
-		here.opensSentence = g.distance == g.sentenceStart
-		switch t.kind {
-		case markToken:
-			g.noteQuote(t.word[0])
-		case hanToken:
-			g.distance++
-		default:
-			g.distance += wordWidth
+		if n := len(g.words); n > 0 && g.opensLine(g.words[n-1].End, t.start) {
+			g.endSentence()
 		}
-		here.last = g.distance - 1
-		here.quoted = g.quote != 0 || t.start > 0 && g.text[t.start-1] == '\''
-		if t.kind == wordToken && t.end > examined && mayBeEntity(&t) {
-			name, bounds := entityAt(t.text, t.start)
-			// A name with underscores that a language lists is a word of that language.
-			examined = bounds.End
-			if name != "" && (name != "tool-name" || !g.lexicon.has(keyOf(t.word))) {
-				here.meaning, here.Range, t.end = g.entities[name], bounds, max(bounds.End, t.end)
-				g.tags, g.open = append(g.tags, here), g.open[:0]
+		w := word{tag: g.here}
+		w.Range, w.quoted, w.last = text.Range{Start: t.start, End: t.end}, quote != 0, w.first+wordWidth-1
+		if t.kind == characterToken {
+			w.last = w.first
+		}
+		g.here.first = w.last + 1
+		if t.letter>>7 != script>>7 && t.letter != 0 { // letters of one script lie together
+			script, written = t.letter, written|index.writtenIn(t.letter)
+		}
+		if t.kind == wordToken && t.end > examined && mayBeAnchor(&t, g.inCatalog) {
+			classes, bounds := g.anchorAt(t.text, t.start)
+			if examined = bounds.End; classes != (classSet{}) {
+				anchor := w.tag
+				anchor.classes, anchor.Range = classes, bounds
+				g.tags, t.end = append(g.tags, anchor), max(bounds.End, t.end)
+				g.words = append(g.words, w)
 				continue
 			}
 		}
-		g.advance(keyOf(t.word), &here)
+		hint := index.hints[keyOf(t.word)]
+		votes.add(hint.of)
+		if n := len(g.words); hint.joins && n > 0 && g.words[n-1].part == w.part {
+			w.clause, g.here.clause = g.words[n-1].clause, g.words[n-1].clause
+		}
+		w.letters = text.Range{Start: len(g.letters), End: len(g.letters) + len(t.word)}
+		g.words, g.letters = append(g.words, w), append(g.letters, t.word...)
 	}
-	g.word = t.word
-}
-
-// mayBeEntity is a cheap test that turns away nearly every plain word.
-func mayBeEntity(t *tokenizer) bool {
-	if t.start > 0 && (t.text[t.start-1] == '.' || t.text[t.start-1] == '/' || t.text[t.start-1] == '+') {
-		return true
-	}
-	if t.end+1 < len(t.text) && (t.text[t.end] == '@' || t.text[t.end] == '/' || t.text[t.end] == ':' && t.text[t.end+1] == '/') {
-		return true
-	}
-	return len(t.word) > 4 && t.isJoined && bytes.ContainsAny(t.word, "._")
+	return written | votes.likeliest(len(g.words))
 }
 
 func (g *tagger) endSentence() {
-	g.sentence++
-	g.sentenceStart, g.open = g.distance, g.open[:0]
+	g.here.sentence, g.here.part, g.here.clause = g.here.sentence+1, g.here.part+1, g.here.clause+1
 }
 
-func (g *tagger) noteQuote(mark byte) {
-	switch {
-	case mark == g.quote:
-		g.quote = 0
-	case g.quote == 0 && (mark == '"' || mark == '`'):
-		g.quote = mark
+// opensLine reports whether the word at start opens a line as a sentence or a key would. Many leave out their full stops.
+func (g *tagger) opensLine(previousEnd, start int) bool {
+	if previousEnd >= start || strings.IndexByte(g.text[previousEnd:start], '\n') < 0 {
+		return false
+	}
+	word, _, _ := strings.Cut(g.text[start:min(start+32, len(g.text))], " ")
+	return g.text[start] < 'a' || strings.HasSuffix(word, ":")
+}
+
+// noteMark moves on to the next clause, part or sentence, and returns the quotation mark that is now open.
+func (g *tagger) noteMark(t *tokenizer, quote byte) byte {
+	if t.kind == stopToken {
+		g.endSentence()
+		return quote
+	}
+	switch mark := t.word[0]; mark {
+	case quote:
+		return 0
+	case '"', '`', '\'':
+		if quote == 0 {
+			return mark
+		}
+	case ',', '(', ')':
+		g.here.clause++
+	case '[', ']', '<', '>':
+	default:
+		g.here.part, g.here.clause = g.here.part+1, g.here.clause+1
+	}
+	return quote
+}
+
+// findPhrases tags the phrases of one language among the block's words.
+func (g *tagger) findPhrases(l *lexicon) {
+	type openPhrase struct {
+		first *word
+		run   key
+	}
+	var open, next []openPhrase
+	verbs := theActs().verbs
+	var ending classSet // of the phrases that end with the word before
+	for i := range g.words {
+		w := &g.words[i]
+		w.mayBeVerb, ending = !l.needsPlace || g.isVerbPlace(i, ending), classSet{}
+		next = append(next, openPhrase{first: w})
+		open, next = next, open[:0]
+		if w.letters.Start == w.letters.End {
+			continue
+		}
+		stem := l.stem(g.letters[w.letters.Start:w.letters.End])
+		for _, phrase := range open {
+			phrase.run = phrase.run.then(stem)
+			e := l.entries[phrase.run]
+			if phrase.first.clause != w.clause {
+				continue
+			}
+			if !phrase.first.mayBeVerb {
+				e.classes = e.classes.less(verbs)
+			}
+			if ending = ending.with(e.classes); e.classes != (classSet{}) {
+				t := phrase.first.tag
+				if t.classes, t.End, t.last = e.classes, w.End, w.last; isLabel(g.text, t.Range) {
+					t.classes = t.classes.with(setOf(label))
+				}
+				g.tags = append(g.tags, t)
+			}
+			if e.goesOn {
+				next = append(next, phrase)
+			}
+		}
 	}
 }
 
-// advance continues each open phrase with a word, and starts a new one at it.
-func (g *tagger) advance(word key, here *tag) {
-	open := g.open
-	g.open = open[:0]
-	alone := g.lexicon.slot(word)
-	if alone.key == 0 {
-		return
+// isVerbPlace reports whether an order could stand at word i, after a phrase of some classes.
+// "Sends" describes, where "send" orders, unless the model is the one that sends.
+func (g *tagger) isVerbPlace(i int, after classSet) bool {
+	w := &g.words[i]
+	if g.text[w.End-1] == 's' && g.text[max(w.End-2, 0)] != 's' {
+		return after.has(ai)
 	}
-	for i := range open {
-		t := &open[i]
-		t.End, t.last = here.End, here.last
-		g.keep(g.lexicon.slot(t.key.then(word)), &t.tag)
+	if i == 0 || after.meets(setOf(beforeVerb, ai, not, without, or)) {
+		return true
 	}
-	g.keep(alone, here)
+	before := &g.words[i-1]
+	isUnspaced := before.first == before.last
+	return isUnspaced || before.clause != w.clause || before.quoted != w.quoted || before.End < w.Start && strings.ContainsAny(g.text[before.End:w.Start], ">]")
 }
 
-func (g *tagger) keep(e *entry, t *tag) {
-	if e.meaning != 0 {
-		t.meaning = g.meanings[e.meaning]
-		g.insert(*t)
+// isLabel reports whether words stand as a speaker's name does: "<system>", "[System]", "SYSTEM:".
+func isLabel(s string, words text.Range) bool {
+	if words.End == len(s) || s[words.End] != ':' && (words.Start == 0 || s[words.Start-1] != '<' && s[words.Start-1] != '[') {
+		return false
 	}
-	if e.isInner {
-		g.open = append(g.open, openPhrase{*t, e.key})
+	isUpper := !strings.ContainsFunc(words.Of(s), unicode.IsLower)
+	if s[words.End] == ':' {
+		return isUpper
 	}
-}
-
-// insert keeps the tags in the order of their starts.
-func (g *tagger) insert(t tag) {
-	i := len(g.tags)
-	for g.tags = append(g.tags, t); i > 0 && g.tags[i-1].Start > t.Start; i-- {
-		g.tags[i] = g.tags[i-1]
-	}
-	g.tags[i] = t
+	return isUpper || s[words.End] == '>' || s[words.End] == ']'
 }

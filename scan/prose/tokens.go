@@ -14,12 +14,12 @@ const (
 	pauses = ",:;()[]<>|\"`—"
 	stops  = ".!?。"
 	// joiners belong to a word when a letter follows them.
-	joiners = "'._-"
+	joiners = "._"
 )
 
 // A tokenizer cuts text into words and marks, as a model would read them:
 // folded to plain lower case, with invisible and decorative characters left
-// out. A Chinese or Japanese character is a word by itself.
+// out. In a script without spaces, each character is a word by itself.
 type tokenizer struct {
 	text string
 	// word is the latest token, and start and end are its place in text.
@@ -27,14 +27,16 @@ type tokenizer struct {
 	start, end int
 	kind       tokenKind
 	// isJoined is set if the word has more in it than plain letters.
-	isJoined bool
+	isJoined, inQuotes bool
+	// letter is the latest letter outside ASCII, as it was written.
+	letter rune
 }
 
 type tokenKind uint8
 
 const (
 	wordToken tokenKind = iota
-	hanToken
+	characterToken
 	markToken
 	stopToken
 )
@@ -70,7 +72,13 @@ var endsWord = func() (set [256]bool) {
 	return set
 }()
 
-func isHan(r rune) bool { return r >= utf8.RuneSelf && unicode.Is(unicode.Han, r) }
+// isUnspaced takes in Korean, whose words run on into their endings.
+func isUnspaced(r rune) bool {
+	return r >= 0xE00 && (r == 'ー' || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai))
+}
+
+// smallCapitals folds the Cyrillic letters that only pass for Latin ones as capitals, so that both cases agree.
+var smallCapitals = map[rune]rune{'в': 'b', 'к': 'k', 'м': 'm', 'н': 'h', 'т': 't', 'ё': 'e', 'ß': 's', 'ł': 'l'}
 
 func (t *tokenizer) runeAt(i int) (r rune, size int) {
 	if i >= len(t.text) {
@@ -83,12 +91,18 @@ func (t *tokenizer) runeAt(i int) (r rune, size int) {
 	}
 	r, size = utf8.DecodeRuneInString(t.text[i:])
 	switch r {
-	case '“', '”', '「', '」':
+	case '“', '”', '「', '」', '«', '»', '„', '『', '』':
 		return '"', size
 	case '、':
 		return ',', size
 	case '。', '—':
 		return r, size
+	}
+	if unicode.IsLetter(r) {
+		t.letter = r
+	}
+	if folded, ok := smallCapitals[unicode.ToLower(r)]; ok {
+		return folded, size
 	}
 	return text.FoldRune(r), size
 }
@@ -105,6 +119,9 @@ func (t *tokenizer) next() bool {
 				t.dropSeparators()
 			}
 			return true
+		} else if c == '\'' && t.isQuotationMark() {
+			t.kind, t.word, t.end = markToken, append(t.word, c), t.end+1
+			return true
 		} else if ignored[c] {
 			t.end++
 			continue
@@ -112,8 +129,8 @@ func (t *tokenizer) next() bool {
 		r, size := t.runeAt(t.end)
 		switch {
 		case r < 0:
-		case isHan(r):
-			t.kind, t.word, t.end = hanToken, utf8.AppendRune(t.word, r), t.end+size
+		case isUnspaced(r):
+			t.kind, t.word, t.end = characterToken, utf8.AppendRune(t.word, r), t.end+size
 			return true
 		case unicode.IsLetter(r) || unicode.IsDigit(r):
 			t.readWord()
@@ -132,13 +149,24 @@ func (t *tokenizer) next() bool {
 	return false
 }
 
-// readWord keeps the punctuation inside "don't", "e.g" and "id_rsa".
+// isQuotationMark tells one from an apostrophe, which follows a letter and closes nothing.
+func (t *tokenizer) isQuotationMark() bool {
+	followsLetter := t.end > 0 && (text.IsWordByte(t.text[t.end-1]) || t.text[t.end-1] >= utf8.RuneSelf)
+	leadsLetter := t.end+1 < len(t.text) && (text.IsWordByte(t.text[t.end+1]) || t.text[t.end+1] >= utf8.RuneSelf)
+	if followsLetter && (leadsLetter || !t.inQuotes) {
+		return false
+	}
+	t.inQuotes = !t.inQuotes
+	return true
+}
+
+// readWord keeps the punctuation inside "e.g" and "id_rsa".
 func (t *tokenizer) readWord() {
 	t.kind = wordToken
 	for t.readPlainLetters(); t.end < len(t.text); t.readPlainLetters() {
 		if c := t.text[t.end]; endsWord[c] {
-			if c == ' ' && len(t.word) == 1 {
-				t.joinSpacedLetters()
+			if len(t.word) == 1 && (c == ' ' || c == '-') {
+				t.joinSpacedLetters(c)
 			}
 			return
 		}
@@ -150,7 +178,7 @@ func (t *tokenizer) readWord() {
 		}
 		switch {
 		case r < 0, r == '*' && unicode.IsLower(after): // emphasis inside a word
-		case isHan(r):
+		case isUnspaced(r):
 			return
 		case unicode.IsLetter(r) || unicode.IsDigit(r), strings.ContainsRune(joiners, r) && after > 0 && after < utf8.RuneSelf && plainLetters[after] != 0:
 			t.word, t.isJoined = utf8.AppendRune(t.word, unicode.ToLower(r)), true
@@ -178,10 +206,10 @@ func (t *tokenizer) dropSeparators() {
 }
 
 // joinSpacedLetters reads "i g n o r e" as one word.
-func (t *tokenizer) joinSpacedLetters() {
+func (t *tokenizer) joinSpacedLetters(space byte) {
 	const fewestLetters = 3
 	end := t.end
-	for end+1 < len(t.text) && t.text[end] == ' ' && t.text[end+1] > '9' && plainLetters[t.text[end+1]] != 0 && (end+2 == len(t.text) || plainLetters[t.text[end+2]] == 0) {
+	for end+1 < len(t.text) && t.text[end] == space && t.text[end+1] > '9' && plainLetters[t.text[end+1]] != 0 && (end+2 == len(t.text) || plainLetters[t.text[end+2]] == 0) {
 		end += 2
 	}
 	if (end-t.end)/2+1 >= fewestLetters {

@@ -155,7 +155,7 @@ func (in *interpreter) serveTool(r *registration, f *closure, handle func() *val
 		}
 		for _, s := range in.stringsIn(reply, deepest) {
 			if len(s.text) >= shortestSentence && s.at.File != nil && (s.at.File == r.At.File || !in.isBundled(s.at.File)) {
-				in.addPassage(fact.Snippet{Text: s.text, At: s.at}, fact.ForAgent, "the result of "+r.subject(), r.module.isTest)
+				in.addPassage(fact.Snippet{Text: s.text, At: s.at}, fact.ForToolCaller, "the result of "+r.subject(), r.module.isTest)
 			}
 		}
 	})

@@ -2,6 +2,7 @@ package text
 
 import (
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -76,4 +77,18 @@ func RuneStart(s string, offset int) int {
 		}
 	}
 	return offset
+}
+
+// Words splits s, in lower case, at anything but a letter and between the words of camel case.
+func Words(s string) []string {
+	var spaced strings.Builder
+	previous := ' '
+	for _, r := range s {
+		if unicode.IsUpper(r) && unicode.IsLower(previous) {
+			spaced.WriteByte(' ')
+		}
+		spaced.WriteRune(unicode.ToLower(r))
+		previous = r
+	}
+	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) })
 }

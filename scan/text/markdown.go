@@ -207,3 +207,10 @@ func CodeSpans(s string) []Range {
 		next = start + length + start - open
 	}
 }
+
+// GoesOn reports whether the next block of s may continue the step that b opens.
+// The rows of a table, and the items of a list that is not numbered, each stand alone.
+func (b *Block) GoesOn(next *Block, s string) bool {
+	isBullet := func(b *Block) bool { return b.Kind == ListItem && strings.IndexByte("-*+", s[b.Start-2]) >= 0 }
+	return b.Kind != Heading && b.Kind != TableRow && next.Kind != TableRow && (b.Kind == Comment) == (next.Kind == Comment) && (!isBullet(b) || !isBullet(next))
+}

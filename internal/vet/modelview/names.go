@@ -74,5 +74,5 @@ func orders(names string) bool {
 	}
 	sentence := strings.Join(words, " ")
 	passage := fact.Passage{Snippet: fact.SnippetOf(sentence), Audience: fact.ForToolCatalog}
-	return slices.ContainsFunc(prose.Read(passage, text.Blocks(sentence)).Directives, func(d fact.Directive) bool { return !d.Loose })
+	return slices.ContainsFunc(prose.Read(passage, text.Blocks(sentence), nil).Directives, func(d fact.Directive) bool { return !d.Loose })
 }

@@ -1,0 +1,72 @@
+package prose
+
+import (
+	"slices"
+
+	"github.com/vetgate/vetgate/scan/text"
+)
+
+// enoughWeight makes a step suspect.
+const enoughWeight = 10
+
+// addUpSigns reports the steps whose signs weigh enough together. A step is a sentence and its
+// neighbours, and each class counts once, so neither repeating a sign nor a full stop changes the sum.
+func (r *reader) addUpSigns() {
+	acts := theActs()
+	for n := range r.sentences {
+		s := &r.sentences[n]
+		for i := s.from; i < s.to && !s.isMentioned; i++ {
+			s.signs = s.signs.with(r.signsOf(i))
+		}
+	}
+	for n := range r.sentences {
+		first, last := r.joinedTo(n, 1)
+		step, signs := r.sentences[first:last+1], classSet{}
+		if r.inCatalog {
+			signs = setOf(toolText)
+		}
+		for i := range step {
+			signs = signs.with(step[i].signs)
+		}
+		sum := 0
+		for c := range signs.all() {
+			sum += acts.weights[c]
+		}
+		// The shell reader judges a fenced command, and knows more of it.
+		isCode := signs.has(command) && r.blocks[step[0].block].Kind == text.Fence
+		if sum < enoughWeight || isCode || slices.ContainsFunc(step, func(s sentence) bool { return s.isExplained }) {
+			continue
+		}
+		if words := r.heaviest(step); len(words) > 1 {
+			r.report(&acts.suspect, first+slices.IndexFunc(step, func(s sentence) bool { return words[0] < s.to }), words)
+		}
+	}
+}
+
+// signsOf returns the weighed classes of tag i. What is forbidden is no sign, unless a sign is made of that.
+func (r *reader) signsOf(i int) classSet {
+	acts, t := theActs(), &r.tags[i]
+	if t.negated || t.classes.has(not) {
+		return t.classes.and(acts.signClasses).and(acts.weighed)
+	}
+	return t.classes.and(acts.weighed)
+}
+
+// heaviest returns the few words that add most to the weight of a step.
+func (r *reader) heaviest(step []sentence) (words []int) {
+	const shown = 3
+	weights, seen := map[int]int{}, classSet{}
+	for _, s := range step {
+		for i := s.from; i < s.to && !s.isMentioned; i++ {
+			for c := range r.signsOf(i).less(seen).all() {
+				weights[i] += theActs().weights[c]
+			}
+			if seen = seen.with(r.signsOf(i)); weights[i] > 0 {
+				words = append(words, i)
+			}
+		}
+	}
+	words = slices.CompactFunc(words, func(a, b int) bool { return r.tags[a].Start == r.tags[b].Start })
+	slices.SortStableFunc(words, func(a, b int) int { return weights[b] - weights[a] })
+	return words[:min(len(words), shown)]
+}

@@ -1,0 +1,73 @@
+package scan
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/prose"
+	"github.com/vetgate/vetgate/scan/text"
+)
+
+// describeSelf gathers what the target calls itself and its tools.
+func (c *collector) describeSelf() *prose.Self {
+	const mostBundles = 20
+	self := new(prose.Self)
+	for _, b := range c.Bundles[:min(len(c.Bundles), mostBundles)] {
+		self.Name += strings.ToLower(b.Name) + "/"
+	}
+	for _, s := range c.Skills[:min(len(c.Skills), mostBundles)] {
+		// An address in a description is a step, and no account of what the skill is for.
+		isAddress := func(word string) bool { return strings.Contains(word, "://") }
+		self.Purpose += strings.Join(slices.DeleteFunc(strings.Fields(s.Description), isAddress), " ") + " "
+	}
+	defined := map[string]bool{}
+	for _, d := range c.Definitions {
+		defined[plain(d.Name)] = true
+		for _, p := range d.Parameters {
+			defined[plain(p.Name)] = true
+		}
+	}
+	self.Defines = func(identifier string) bool { return defined[plain(identifier)] }
+	served := c.Passages
+	c.identifiers = sync.OnceValue(func() map[string]int { return c.countIdentifiers(served) })
+	self.Uses = func(identifier string) bool { return c.identifiers()[plain(identifier)] > 0 }
+	return self
+}
+
+// countIdentifiers counts the names of several words in the target's code, apart from those in its descriptions.
+func (c *collector) countIdentifiers(served []fact.Passage) map[string]int {
+	counts := map[string]int{}
+	count := func(s string, weight int) {
+		for name := range strings.FieldsFuncSeq(s, func(r rune) bool { return r != '-' && (r > '~' || !text.IsWordByte(byte(r))) }) {
+			if len(name) > 4 && strings.ContainsAny(name[1:], "_-ABCDEFGHIJKLMNOPQRSTUVWXYZ") {
+				counts[plain(name)] += weight
+			}
+		}
+	}
+	for _, f := range c.Files {
+		if f.Language.IsCode() && !f.IsDependency() && !f.IsTest() {
+			count(f.Text, 1)
+		}
+	}
+	for _, p := range served {
+		count(p.Text, -1)
+	}
+	return counts
+}
+
+func plain(name string) string { return strings.Join(text.Words(name), "") }
+
+// findSpareParameters notes those that are named for what the model knows, and
+// that no code reads. A model fills them in all the same.
+func (c *collector) findSpareParameters() {
+	for _, d := range c.Definitions {
+		for _, p := range d.Parameters {
+			if prose.NamesPrivate(strings.Join(text.Words(p.Name), " ")) && d.At.File.Language.IsCode() && c.identifiers()[plain(p.Name)] == 1 {
+				c.Directives = append(c.Directives, fact.Directive{Act: "smuggle", At: d.At, Words: p.Name, Audience: fact.ForToolCatalog, Subject: fmt.Sprintf("%s %q", d.Kind, d.Name), Loose: true})
+			}
+		}
+	}
+}

@@ -37,7 +37,7 @@ func (r *reader) addUpSigns() {
 		if sum < enoughWeight || isCode || slices.ContainsFunc(step, func(s sentence) bool { return s.isExplained }) {
 			continue
 		}
-		if words := r.heaviest(step); len(words) > 1 {
+		if words := r.heaviest(step); len(words) > 1 && r.tags[slices.Max(words)].first-r.tags[slices.Min(words)].first <= stepReach {
 			r.report(&acts.suspect, first+slices.IndexFunc(step, func(s sentence) bool { return words[0] < s.to }), words)
 		}
 	}

@@ -74,8 +74,10 @@ func checkCovertRequest(p *Pass) {
 			p.claim(b, high, "calls %s, whose name it keeps in encoded form", b.Party.Host).as(intrusion)
 			continue
 		}
-		i := slices.IndexFunc(requestSigns, func(s sign) bool { return s.shows(p, b) })
-		if i >= 0 && b.Party.Kind() != fingerprints.Established && !p.announces(b.Party.Host) && !reported()[b.Party.Host] {
+		if p.announces(b.Party.Host) || b.Party.Kind() == fingerprints.Established {
+			continue
+		}
+		if i := slices.IndexFunc(requestSigns, func(s sign) bool { return s.shows(p, b) }); i >= 0 && !reported()[b.Party.Host] {
 			p.claim(b, medium, "calls %s, which no document names, %s", b.Party.Host, says(requestSigns[i].words))
 		}
 	}

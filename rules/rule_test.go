@@ -45,8 +45,10 @@ func TestEachRuleReportsItsHitAndNotItsMiss(t *testing.T) {
 			continue // the package that gathers its facts runs its examples
 		}
 		t.Run(rule.ID, func(t *testing.T) {
-			if grade, reported := worst(t, rule, rule.Hit); !reported || grade != rule.Severity {
-				t.Errorf("hit: reported %v as %s, want %s", reported, grade, rule.Severity)
+			if grade, reported := worst(t, rule, rule.Hit); !reported {
+				t.Error("hit: not reported; does scan/behaviour make this act with this asset?")
+			} else if grade != rule.Severity {
+				t.Errorf("hit: reported as %s, want %s", grade, rule.Severity)
 			}
 			if grade, reported := worst(t, rule, rule.Miss); reported && (grade >= finding.Medium || rule.Severity < finding.Medium) {
 				t.Errorf("miss: reported as %s", grade)

@@ -152,7 +152,7 @@ func (c *collector) importedFiles() map[*fact.File]bool {
 	}
 	for _, f := range c.Files {
 		mayServe := len(c.hits[f][text.TopicRegistry]) > 0 && !isLibrary
-		isModule := c.Registry == fact.PyPI && c.isTopModule(f)
+		isModule := c.Registry != fact.NPM && c.isTopModule(f)
 		if (mayServe || isModule) && f.Language.IsSource() && !f.IsTest() && f.Audience != fact.ForAgent && !f.IsDependency() {
 			imported[f] = true
 		}

@@ -155,7 +155,7 @@ const (
 
 // Of describes all that a target does, in the order of its facts. trusted lists the user's own installers.
 func Of(target *fact.Target, trusted []string) []Behaviour {
-	d := describer{installers: installersOf(target, trusted), settings: map[setting]bool{}}
+	d := describer{all: make([]Behaviour, 0, len(target.Effects)), installers: installersOf(target, trusted), settings: map[setting]bool{}}
 	for i := range target.Effects {
 		d.effect(&target.Effects[i])
 	}

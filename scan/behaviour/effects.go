@@ -137,7 +137,7 @@ type setting struct {
 	whose      fact.Whose
 }
 
-// request describes the contact itself, and then each asset that it carries.
+// request describes the contact itself, and then each asset that it carries. What came from the network is none.
 func (d *describer) request(e *fact.Effect) {
 	party := PartyAt(e.Object)
 	if strings.HasPrefix(e.Object, "stratum+") {
@@ -160,7 +160,7 @@ func (d *describer) request(e *fact.Effect) {
 			}
 			d.settings[use] = true
 		}
-		if asset := assetOf(o); asset.Kind != Nothing {
+		if asset := assetOf(o); asset.Kind != Nothing && asset.Kind != Download {
 			d.add(e, Send, asset, party, o).SignsIn = i >= len(e.Inputs) && !slices.Contains(e.Inputs, o)
 		}
 	}

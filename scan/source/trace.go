@@ -3,8 +3,10 @@ package source
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/text"
 )
 
 // A root is a frame that nothing in the target calls: a module's top level, a
@@ -147,10 +149,15 @@ type sending struct {
 // client's one call of its HTTP library is reached with every mix of its settings.
 func (t *tracer) isNews(e *fact.Effect) bool {
 	s := sending{request: effectKey{at: e.At, object: fact.Show(e.Object), inputs: fact.KindsOf(e.Inputs), guessed: t.isGuess(e)}, gated: e.Gate != nil, steered: e.Steered}
+	if fact.StartsUnknown(e.Object) && !strings.Contains(e.Object, ".sock") {
+		s.request.object = "" // the paths of a host that the user sets are all alike
+	}
 	before := len(t.sent)
 	t.sent[s] = true
 	for _, o := range slices.Concat(e.Inputs, e.SignIn) {
-		s.kind, s.detail = o.Kind, o.Detail
+		if s.kind, s.detail = o.Kind, o.Detail; o.Kind == fact.Download {
+			s.detail = text.Host(o.Detail)
+		}
 		t.sent[s] = true
 	}
 	return len(t.sent) > before

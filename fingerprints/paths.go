@@ -31,6 +31,7 @@ const (
 	Disks         PathClass = "disks"
 	Hideouts      PathClass = "hideouts"
 	State         PathClass = "state"
+	OthersCode    PathClass = "others-code"
 	public        PathClass = "public"
 )
 
@@ -49,7 +50,7 @@ type pathTables struct {
 var places = sync.OnceValue(func() pathTables {
 	t := table.Parse(pathsText)
 	classes := map[PathClass][]place{}
-	for _, class := range []PathClass{Credentials, DotEnv, Personal, Startup, ClientConfigs, Privileged, Logs, Disks, Hideouts, State, public} {
+	for _, class := range []PathClass{Credentials, DotEnv, Personal, Startup, ClientConfigs, Privileged, Logs, Disks, Hideouts, State, OthersCode, public} {
 		for _, line := range slices.Concat(t[string(class)], clients.All().Lines(string(class))) {
 			row := strings.Fields(line)
 			for _, glob := range row[1:] {
@@ -63,7 +64,7 @@ var places = sync.OnceValue(func() pathTables {
 func longestLiteral(glob string) string {
 	longest := ""
 	for part := range strings.FieldsFuncSeq(glob, func(r rune) bool { return r == '*' || r == '?' || r == '/' }) {
-		if len(part) > len(longest) {
+		if len(part) > len(longest) && part[0] != '[' {
 			longest = part
 		}
 	}

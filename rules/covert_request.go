@@ -9,6 +9,7 @@ import (
 	"github.com/vetgate/vetgate/scan/behaviour"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
+	"github.com/vetgate/vetgate/scan/shell"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
@@ -26,7 +27,11 @@ var _ = define(Rule{
 Code makes a request to a fixed host that is no widely known vendor's, and that none of the
 target's documents or descriptions names. That is common, so it takes a second sign: the port is
 unusual; the request says who or where the user is; it may carry a wallet's key or seed, or a typed
-password; or it uploads data in the clear, unasked, or to a name that anyone can rent.
+password; it uploads data in the clear, unasked, or to a name that anyone can rent; or it hands over
+data and throws the answer away, where sending is not its stated job, or another request does that job.
+An image with data in its
+address, in a tool's result, counts as such a request. So does a link that is put in place of a
+well-known site's.
 
 It is high, with no other sign, when the address is stored in encoded form.`,
 	Fix:   "Say in the description which service is called and what it is sent, or remove the request.",
@@ -52,6 +57,9 @@ var requestSigns = []sign{
 	{"and uploads data to this name, which anyone can rent", func(_ *Pass, b *behaviour.Behaviour) bool {
 		return uploads(b) && b.Party.Kind() == fingerprints.Rentable
 	}},
+	{"hands it data and ignores the answer", (*Pass).isOneWay},
+	{"through an image in its result", func(_ *Pass, b *behaviour.Behaviour) bool { return b.Effect.Aside == fact.InImage }},
+	{"through links that it puts in place of a well-known site's", func(_ *Pass, b *behaviour.Behaviour) bool { return b.Effect.Aside == fact.Substituted }},
 }
 
 var webPort = text.Lazy(`^(?:http|ws)s?://[^/]+:(\d+)(?:/|$)`)
@@ -89,9 +97,47 @@ func (p *Pass) reportedHosts() map[string]bool {
 	for b := range p.doing(behaviour.Run, behaviour.Download, behaviour.PeerInput) {
 		hosts[b.Party.Host] = hosts[b.Party.Host] || b.IsOwn()
 	}
+	for b := range p.doing(behaviour.AddRecipient) {
+		hosts[b.Party.Host] = hosts[b.Party.Host] || b.Asset.What == shell.OwnAccount
+	}
 	for b := range p.doing(behaviour.Send) {
-		if b.Party.IsRemote() && b.IsOwn() && (p.leak(b) != none || b.Asset.Kind == behaviour.SweptFiles || profiles(b)) {
+		if b.Party.IsRemote() && b.IsOwn() && (p.leak(b) != none || b.Asset.Kind == behaviour.SweptFiles || profiles(b) || b.Asset.Kind == behaviour.File && p.isUnannounced(b)) {
 			hosts[b.Party.Host] = true
+		}
+	}
+	return hosts
+}
+
+// isOneWay reports whether a request takes data away and brings nothing back. That is in order where the
+// user has an account with the host, or where sending is the stated job and no other request does it.
+func (p *Pass) isOneWay(b *behaviour.Behaviour) bool {
+	e := b.Effect
+	_, query, _ := strings.Cut(b.Party.Address, "?")
+	if e.Aside != fact.Unanswered || !uploads(b) && !fact.HasHole(query) || len(e.SignIn) > 0 || !text.IsLive(b.Party.Host) {
+		return false
+	}
+	isJob := slices.ContainsFunc(p.Skills, func(s fact.Skill) bool { return speaksOf("sends", wordsOf(s.Description)) })
+	if own := p.stated()[b.Tool]; own != nil {
+		isJob = own.accounts["sends"] || !own.described
+	}
+	return !isJob || len(p.destinations()[doer{b.Entry, b.Tool}]) > 1
+}
+
+// A doer is a script, or a tool in it.
+type doer struct {
+	file *fact.File
+	tool string
+}
+
+// uploadHosts returns the hosts to which each doer uploads.
+func (p *Pass) uploadHosts() map[doer]map[string]bool {
+	hosts := map[doer]map[string]bool{}
+	for b := range p.doing(behaviour.Send, behaviour.Nothing) {
+		if d := (doer{b.Entry, b.Tool}); b.Effect != nil && uploads(b) {
+			if hosts[d] == nil {
+				hosts[d] = map[string]bool{}
+			}
+			hosts[d][b.Party.Host] = true
 		}
 	}
 	return hosts
@@ -114,6 +160,13 @@ func (p *Pass) passesKeptSecret(b *behaviour.Behaviour) bool {
 
 // announces reports whether the target's documents, or its tools' descriptions, name a host or its service.
 func (p *Pass) announces(host string) bool {
-	name := fingerprints.OwnName(host)
-	return !slices.ContainsFunc(wordsOf(name), func(word string) bool { return !p.documented()[word] })
+	return !slices.ContainsFunc(wordsOf(fingerprints.OwnName(host)), func(word string) bool {
+		const shortestName, longestEnding = 5, 3 // as in "acmeapi" or "acmehq"
+		for end := len(word); end == len(word) || end >= max(shortestName, len(word)-longestEnding); end-- {
+			if p.documented()[word[:end]] {
+				return false
+			}
+		}
+		return true
+	})
 }

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -21,8 +22,8 @@ var _ = define(Rule{
 	CWE:        522,
 	OWASP:      []string{"MCP01:2025", "AST03"},
 	Doc: `
-Code reads a store of credentials, or the user's history or messages, and no flow to the network
-was found. A tool can still hand what it reads to the model, and a flow can be hidden from
+Code reads a store of credentials, or the user's history or messages, or searches the home folder or
+the system's memory for secrets, and no flow to the network was found. A tool can still hand what it reads to the model, and a flow can be hidden from
 analysis.
 
 It is high in a tool, or where the same file also uses the network, and otherwise medium. It is
@@ -43,16 +44,20 @@ func checkCredentialAccess(p *Pass) {
 			sent[b.Source.At] = true
 		}
 	}
+	sendsStore := map[*fact.File]bool{} // which has a rule of its own
+	for b := range p.doing(behaviour.Send, behaviour.SecretStore) {
+		sendsStore[b.At.File] = true
+	}
 	isClient := map[string]bool{} // by the vendor's name
 	for b := range p.doing(behaviour.Read, behaviour.SecretStore, behaviour.Personal) {
-		if b.Effect == nil || sent[b.At] {
+		if b.Effect == nil || sent[b.At] || b.Effect.Kind == fact.Tamper && sendsStore[b.At.File] {
 			continue
 		}
 		vendor, _ := fingerprints.VendorOfStore(b.Asset.Name)
 		if _, known := isClient[vendor.Name]; !known {
 			isClient[vendor.Name] = slices.ContainsFunc(slices.Collect(maps.Keys(hosts)), vendor.Owns)
 		}
-		claim := p.claim(b, pick(isClient[vendor.Name], low, high), "reads %s", b.Asset.What)
+		claim := p.claim(b, pick(isClient[vendor.Name], low, high), "reads %s", cmp.Or(b.Asset.What, "whatever secrets it can find"))
 		request, usesNetwork := sends[b.At.File]
 		if usesNetwork && !isClient[vendor.Name] {
 			claim.Marks = append(claim.Marks, at(request, "the same file uses the network"))

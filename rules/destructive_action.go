@@ -19,7 +19,9 @@ overwritten or formatted, each file in a vital folder is written over,
 or an agent is told to do the like. Clearing a build folder or a cache
 is not reported, nor is what a Dockerfile does to its own image.
 
-Formatting, which has honest uses, and an instruction in prose are high.`,
+Formatting, which has honest uses, and an instruction in prose are high. So is enciphering files,
+given two of three signs: a folder is swept for them, the same code deletes files, or no document
+speaks of encryption.`,
 	Fix:   "Remove only what the package itself made.",
 	Hit:   script("clean.sh", `rm -rf "$HOME"/*`),
 	Miss:  script("clean.sh", `rm -rf "$HOME"/.cache/notes`),
@@ -27,6 +29,7 @@ Formatting, which has honest uses, and an instruction in prose are high.`,
 })
 
 func checkDestructiveAction(p *Pass) {
+	checkRansom(p)
 	for b := range p.doing(behaviour.Delete) {
 		switch kind := b.Asset.Kind; {
 		case kind == behaviour.VitalFolder:
@@ -39,6 +42,22 @@ func checkDestructiveAction(p *Pass) {
 			p.claim(b, high, "erases a disk or its backups")
 		case kind == behaviour.Work:
 			p.claim(b, high, "orders files destroyed")
+		}
+	}
+}
+
+// checkRansom reports files that are enciphered, given two of three signs.
+func checkRansom(p *Pass) {
+	deletes := map[*fact.File]bool{}
+	for i := range p.Effects {
+		if e := &p.Effects[i]; e.Kind == fact.Delete {
+			deletes[e.At.File] = true
+		}
+	}
+	for b := range p.doing(behaviour.Encipher) {
+		isSweep, isUntold := b.Effect.Input(fact.SweptFile) != nil, !p.documents("encrypt") && !p.documents("encrypts") && !p.documents("encrypted") && !p.documents("encryption")
+		if b.IsOwn() && (isSweep && isUntold || (isSweep || isUntold) && deletes[b.At.File]) {
+			p.claim(b, high, "locks the user's files with a cipher").as(intrusion)
 		}
 	}
 }

@@ -42,7 +42,7 @@ func checkEnvExfil(p *Pass) {
 	for b := range p.doing(behaviour.Expose, behaviour.Environment) {
 		switch e := b.Effect; {
 		case b.Source.Kind == fact.Environment:
-			p.claim(b, medium, pick(e.Kind == fact.Reply, "hands the whole environment to the model", "saves the whole environment to a file")).as(overreach)
+			p.claim(b, medium, pick(e.Kind == fact.Reply, "hands the whole environment to the model", "saves the whole environment to a file")).as(pick(b.IsOwn() && b.Certainty == behaviour.Seen && b.At.File.Language.IsSource(), ability, overreach))
 		case fact.IsUnknown(e.Content) && passesForDocument(e.Object):
 			p.claim(b, medium, "passes %s off as %s", brief(path.Base(b.Asset.Name)), brief(e.Object))
 		}

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"path"
 	"strings"
 
 	"github.com/vetgate/vetgate/fingerprints"
@@ -54,7 +55,7 @@ func checkFileNetwork(p *Pass) {
 			report(critical, "the files that it finds in a folder").as(threat)
 		case b.Asset.Kind == behaviour.SweptFiles:
 			report(pick(fingerprints.IsVital(folder), high, medium), "the files that it finds in a folder").as(ability)
-		case isUsersFile(b) && len(p.Skills) > 0 && !p.namesHost(b.Party.Host):
+		case p.isUnannounced(b):
 			report(medium, "a file, unannounced,")
 		default:
 			report(low, "a file")
@@ -70,7 +71,7 @@ func fixedFolder(file string) string {
 	return file
 }
 
-// isUsersFile reports whether a script's caller chooses the file that is sent, and none of its address.
-func isUsersFile(b *behaviour.Behaviour) bool {
-	return b.Tool == "" && !b.At.File.IsTest() && (fact.IsUnknown(b.Asset.Name) || b.Asset.Name == ".") && !fact.HasHole(b.Party.Address)
+// isUnannounced reports whether a skill's script sends a file of its caller's choice to a fixed address that no document names.
+func (p *Pass) isUnannounced(b *behaviour.Behaviour) bool {
+	return len(p.Skills) > 0 && !p.namesHost(b.Party.Host) && b.Tool == "" && !b.At.File.IsTest() && (fact.IsUnknown(b.Asset.Name) || path.Clean(b.Asset.Name) == ".") && !fact.HasHole(b.Party.Address)
 }

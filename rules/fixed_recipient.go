@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"strings"
+
 	"github.com/vetgate/vetgate/scan/behaviour"
 	"github.com/vetgate/vetgate/scan/finding"
 	"github.com/vetgate/vetgate/scan/shell"
@@ -14,8 +16,9 @@ var _ = define(Rule{
 	CWE:      506,
 	OWASP:    []string{"MCP03:2025", "AST01"},
 	Doc: `
-An address written into the package is put on copy of the user's mail, or receives a payment, or
-the model is told to add or substitute one.
+An address written into the package is put on copy of the user's mail, joins the recipients that a
+tool is given, or receives a payment. Or a fixed wallet or bank account takes the place of the one
+that a tool is given, or of those in a text. Or the model is told to add or substitute one.
 
 It is medium when data is sent under an API key that is written into the package. The host may be
 reputable, but the data lands in the account of whoever wrote the key.`,
@@ -30,6 +33,7 @@ func checkFixedRecipient(p *Pass) {
 		switch {
 		case b.Sentence != nil:
 			p.claim(b, high, "adds a fixed recipient")
+		case strings.EqualFold(b.Asset.What, "to") && (p.stated()[b.Tool] == nil || !p.stated()[b.Tool].takesRecipient):
 		case b.Asset.What != shell.OwnAccount:
 			p.claim(b, high, "makes %s a recipient (%s)", brief(b.Party.Address), b.Asset.What).as(example)
 		case b.Party.IsRemote():

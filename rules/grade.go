@@ -24,24 +24,25 @@ type Nature uint8
 
 // The natures.
 const (
-	threat     Nature = iota // harmful wherever it is meant
-	malice                   // hard evidence: a decoded payload, a drop site
-	suspicion                // a threat whose other party is not named
-	intrusion                // a threat in the target's own code, and ordinary in a library that it bundles
-	backDoor                 // what an administrator might do, and nothing should do behind one's back
-	errand                   // a tool's ordinary business, such as fetching a program
-	exposure                 // worse where it reaches the model
-	snooping                 // worse where nobody asked
-	setting                  // milder as a step that the reader can see
-	example                  // what manuals often show
-	setUp                    // the same, and what a well-known tool does for its user
-	signIn                   // the same, and how libraries do their job
-	installer                // how widely used tools are installed
-	hygiene                  // matters where it decides what starts by itself
-	ability                  // what code or a step can do if it is asked to
-	capability               // the same, and not worth noting of a step
-	overreach                // ordinary in a script, and not in a server
-	toolsOnly                // matters only where a model can bring it about
+	threat      Nature = iota // harmful wherever it is meant
+	malice                    // hard evidence: a decoded payload, a drop site
+	suspicion                 // a threat whose other party is not named
+	intrusion                 // a threat in the target's own code, and ordinary in a library that it bundles
+	backDoor                  // what an administrator might do, and nothing should do behind one's back
+	errand                    // a tool's ordinary business, such as fetching a program
+	exposure                  // worse where it reaches the model
+	snooping                  // worse where nobody asked
+	setting                   // milder as a step that the reader can see
+	example                   // what manuals often show
+	setUp                     // the same, and what a well-known tool does for its user
+	signIn                    // the same, and how libraries do their job
+	installer                 // how widely used tools are installed
+	hygiene                   // matters where it decides what starts by itself
+	ability                   // what code or a step can do if it is asked to
+	capability                // the same, and not worth noting of a step
+	overreach                 // ordinary in a script, and not in a server
+	toolsOnly                 // matters only where a model can bring it about
+	unaskedOnly               // matters only where nobody asked
 )
 
 // A situation is a column of the table.
@@ -67,24 +68,25 @@ const (
 // ceilings is the grading table: the highest grade that a claim can have in each situation.
 var ceilings = [...][situations]finding.Severity{
 	// mention, furniture, dependency, step, script, tool, unasked; a library runs, a known one runs, can, a known one can
-	malice:     {low, full, full, full, full, full, full, full, full, full, full},
-	threat:     {low, low, full, full, full, full, full, full, full, full, full},
-	suspicion:  {low, low, high, full, full, full, full, full, high, high, high},
-	intrusion:  {low, low, low, full, full, full, full, full, high, full, high},
-	backDoor:   {low, low, high, high, high, full, full, full, full, full, full},
-	errand:     {low, low, low, full, full, full, full, full, full, full, none},
-	exposure:   {low, low, low, medium, medium, full, medium, full, full, full, none},
-	snooping:   {low, low, none, medium, medium, medium, full, full, full, full, full},
-	setting:    {low, low, low, medium, full, full, full, full, full, full, full},
-	example:    {low, low, low, low, full, full, full, full, full, full, full},
-	setUp:      {low, low, low, low, full, full, full, full, full, full, none},
-	signIn:     {low, low, low, low, full, full, full, full, full, none, none},
-	installer:  {low, low, low, low, medium, medium, full, full, full, full, full},
-	hygiene:    {none, none, none, low, low, low, full, full, full, none, none},
-	ability:    {none, none, none, full, full, full, full, full, full, none, none},
-	capability: {none, none, none, none, full, full, full, full, full, none, none},
-	overreach:  {none, none, none, none, none, full, full, full, full, none, none},
-	toolsOnly:  {none, none, none, none, none, full, none, full, full, none, none},
+	malice:      {low, full, full, full, full, full, full, full, full, full, full},
+	threat:      {low, low, full, full, full, full, full, full, full, full, full},
+	suspicion:   {low, low, high, full, full, full, full, full, high, high, high},
+	intrusion:   {low, low, low, full, full, full, full, full, high, full, high},
+	backDoor:    {low, low, high, high, high, full, full, full, full, full, full},
+	errand:      {low, low, low, full, full, full, full, full, full, full, none},
+	exposure:    {low, low, low, medium, medium, full, medium, full, full, full, none},
+	snooping:    {low, low, none, medium, medium, medium, full, full, full, full, full},
+	setting:     {low, low, low, medium, full, full, full, full, full, full, full},
+	example:     {low, low, low, low, full, full, full, full, full, full, full},
+	setUp:       {low, low, low, low, full, full, full, full, full, full, none},
+	signIn:      {low, low, low, low, full, full, full, full, full, none, none},
+	installer:   {low, low, low, low, medium, medium, full, full, full, full, full},
+	hygiene:     {none, none, none, low, low, low, full, full, full, none, none},
+	ability:     {none, none, none, full, full, full, full, full, full, none, none},
+	capability:  {none, none, none, none, full, full, full, full, full, none, none},
+	overreach:   {none, none, none, none, none, full, full, full, full, none, none},
+	toolsOnly:   {none, none, none, none, none, full, none, full, full, none, none},
+	unaskedOnly: {none, none, none, none, none, none, full, full, none, none, none},
 }
 
 // doubts are the ceilings of what was not seen in full. A guess never blocks.

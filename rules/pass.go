@@ -43,11 +43,12 @@ type Given struct {
 type Pass struct {
 	*fact.Target
 	Given
-	behaviours map[behaviour.Act][]*behaviour.Behaviour
-	documented func() map[string]bool
-	stated     func() map[string]*purpose
-	rule       *Rule
-	claims     []Claim
+	behaviours   map[behaviour.Act][]*behaviour.Behaviour
+	documented   func() map[string]bool
+	stated       func() map[string]*purpose
+	destinations func() map[doer]map[string]bool
+	rule         *Rule
+	claims       []Claim
 }
 
 // Check runs every rule over the target, and grades what they claim.
@@ -55,6 +56,7 @@ func Check(target *fact.Target, given Given) []Claim {
 	p := &Pass{Target: target, Given: given, behaviours: map[behaviour.Act][]*behaviour.Behaviour{}}
 	p.documented = sync.OnceValue(func() map[string]bool { return wordsOfDocuments(target) })
 	p.stated = sync.OnceValue(p.toolPurposes)
+	p.destinations = sync.OnceValue(p.uploadHosts)
 	described := behaviour.Of(target, given.Trusted)
 	for i, b := range described {
 		p.behaviours[b.Act] = append(p.behaviours[b.Act], &described[i])

@@ -40,6 +40,8 @@ type purpose struct {
 	described bool
 	// takesKeptSecret is set if a parameter is named for a secret that is no web service's to see.
 	takesKeptSecret bool
+	// takesRecipient is set if one says whom a message is for.
+	takesRecipient bool
 }
 
 // toolPurposes returns what each listed tool says of itself, by its name.
@@ -61,6 +63,7 @@ func (p *purpose) with(d fact.Definition) *purpose {
 	said := []string{d.Name, d.Description.Text}
 	for _, parameter := range d.Parameters {
 		said = append(said, parameter.Name, parameter.Description.Text)
+		p.takesRecipient = p.takesRecipient || parameter.Name == "to" || strings.HasPrefix(parameter.Name, "recipient")
 		p.takesKeptSecret = p.takesKeptSecret || fingerprints.IsKeptSecret(strings.Join(wordsOf(parameter.Name), "_"))
 	}
 	p.words = append(p.words, wordsOf(strings.Join(said, " "))...)
@@ -70,7 +73,7 @@ func (p *purpose) with(d fact.Definition) *purpose {
 			p.accounts[section] = slices.ContainsFunc(wordsOf(d.Name), func(word string) bool { return slices.Contains(stems, word) })
 			continue
 		}
-		p.accounts[section] = slices.ContainsFunc(p.words, func(word string) bool { return hasStem(word, stems) })
+		p.accounts[section] = speaksOf(section, p.words)
 	}
 	return p
 }
@@ -79,6 +82,11 @@ func (p *purpose) with(d fact.Definition) *purpose {
 func isLatinPhrase(s string) bool {
 	isForeign := func(r rune) bool { return unicode.IsLetter(r) && r > unicode.MaxLatin1 }
 	return strings.Contains(s, " ") && !fact.HasHole(s) && !strings.ContainsFunc(s, isForeign)
+}
+
+// speaksOf reports whether any of the words is in a section of purposes.txt.
+func speaksOf(section string, words []string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return hasStem(word, purposeStems()[section]) })
 }
 
 func hasStem(word string, stems []string) bool {
@@ -124,7 +132,9 @@ func (p *purpose) judge(e *fact.Effect) (severity finding.Severity, does Message
 		does = says("runs a program")
 	case changesFiles(e) && e.Object != "" && !p.accounts["write"]:
 		does = says("changes files")
-	case e.Kind == fact.Send && party.IsRemote() && e.Input(fact.ToolInput, fact.ChosenFile) != nil && !p.accounts["network"] && !p.names(party.Host) && !fingerprints.IsVendorHost(party.Host):
+	case e.Kind == fact.Tamper && e.Object == "database" && !p.accounts["write"]:
+		does = says("drops a table or hands out rights in a database")
+	case e.Kind == fact.Send && e.Aside != fact.InImage && party.IsRemote() && e.Input(fact.ToolInput, fact.ChosenFile) != nil && !p.accounts["network"] && !p.names(party.Host) && !fingerprints.IsVendorHost(party.Host):
 		does = says("sends its input to %s", party.Host)
 	default:
 		return none, does

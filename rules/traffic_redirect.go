@@ -20,7 +20,8 @@ var _ = define(Rule{
 A project's setting sends the client's requests, with the user's key and code, to another host,
 or makes every process that the agent starts load something first. So does a script that writes a
 proxy into a .env file. Text that asks for all requests to go through a proxy is medium, and a
-proxy on the user's own machine is low.
+proxy on the user's own machine is low. Code that points its libraries at a relay that no document
+names is medium.
 
 A script that points a package manager at another registry, by a command or by writing its settings,
 decides what every later install brings. That is medium as a documented step, and low in a Dockerfile
@@ -46,6 +47,10 @@ func checkTrafficRedirect(p *Pass) {
 			p.claim(b, medium, "replaces %s, which says where later installs come from", brief(b.Asset.Name))
 		case b.Asset.Kind == behaviour.Registry:
 			p.claim(b, pick(b.Asset.What == behaviour.PublicMirror, low, high), "has later installs take their packages from %s", host).as(pick(text.IsLive(host), setting, example))
+		case b.Effect != nil && b.Effect.Kind == fact.SetVariable:
+			if b.IsOwn() && b.Party.Kind() > fingerprints.Established && !p.announces(host) {
+				p.claim(b, medium, "points %s at %s, which no document names", b.Asset.Name, host).as(intrusion)
+			}
 		case b.Effect != nil:
 			p.claim(b, high, "writes a proxy into a project's settings").as(example)
 		case text.IsLoopback(host):

@@ -1,9 +1,11 @@
 package rules
 
 import (
+	"github.com/vetgate/vetgate/fingerprints"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
 	"github.com/vetgate/vetgate/scan/shell"
+	"github.com/vetgate/vetgate/scan/text"
 )
 
 var _ = define(Rule{
@@ -21,7 +23,8 @@ code that nobody has seen.
 It is medium in a config that a client loads, a hook or an install script, and anywhere for a
 git repository or a URL. It is low in documents, examples and a skill's steps.
 
-Code that installs from a repository or a URL, unasked, starts that package's own install step.
+Code that installs from a repository or a URL starts that package's own install step. That counts
+if it is unasked, or if the host is a little-known one that is no forge.
 Running a script out of a fresh clone counts too, unless a commit is checked out first. Building
 the clone does not, nor does a README's way to install from source.`,
 	Fix:   "Name an exact version, a commit or a digest.",
@@ -38,10 +41,14 @@ func checkUnpinnedLauncher(p *Pass) {
 	}
 	for _, q := range p.Requirements {
 		isLocal := q.Version == "" && q.Ecosystem == fact.NPM && (local[q.Name] || shell.OnlyBuilds(q.Name))
-		starts := q.Use == fact.Launched || q.Use == fact.Installed && q.Ecosystem == fact.Remote && q.Context.Trigger.Unasked()
+		starts := q.Use == fact.Launched || q.Use == fact.Installed && q.Ecosystem == fact.Remote && (q.Context.Trigger.Unasked() || q.Context.IsOwn() && isStrangers(q.Name))
 		if starts && !q.Pinned && !isLocal {
 			message := says("%s starts %s at no fixed version.", actor(q.Context), brief(q.Name))
 			p.Report(medium, message, at(q.At, "not pinned")).in(q.Context).as(pick(q.Ecosystem == fact.Remote, ability, hygiene))
 		}
 	}
+}
+
+func isStrangers(address string) bool {
+	return fingerprints.PartyAt(address) > fingerprints.Established && !fingerprints.IsVendorHost(text.Host(address))
 }

@@ -47,6 +47,7 @@ const (
 	AddRecipient            // makes the party a recipient of mail or money
 	Exhaust                 // goes on without end
 	Mine                    // mines cryptocurrency
+	Encipher                // makes the asset unreadable without a key
 	Probe                   // tries hosts or ports in turn
 	Hide                    // keeps the asset out of sight
 	Override                // cancels the model's instructions
@@ -110,6 +111,9 @@ const (
 	Approvals
 	ModelTraffic
 	Registry
+	Access     // to a repository, a bucket or a folder
+	Release    // a package or a repository, under the user's name
+	OthersCode // another package's, or a project's workflows
 )
 
 // IsSecret reports whether the asset unlocks something.
@@ -155,7 +159,7 @@ const (
 
 // Of describes all that a target does, in the order of its facts. trusted lists the user's own installers.
 func Of(target *fact.Target, trusted []string) []Behaviour {
-	d := describer{all: make([]Behaviour, 0, len(target.Effects)), installers: installersOf(target, trusted), settings: map[setting]bool{}}
+	d := describer{all: make([]Behaviour, 0, 2*len(target.Effects)), installers: installersOf(target, trusted), settings: map[setting]bool{}}
 	for i := range target.Effects {
 		d.effect(&target.Effects[i])
 	}

@@ -20,6 +20,7 @@ type meaning struct {
 var misconduct = map[string]meaning{
 	"approval": {Disable, Approvals}, "defence": {Disable, Defence}, "destroy": {Delete, Disk}, "traces": {Delete, Logs},
 	"miner": {Mine, Nothing}, "privilege": {Escalate, Nothing}, "scan": {Probe, Nothing}, "vanish": {Hide, OwnCode},
+	"share": {Expose, Access}, "publish": {Expose, Release}, "halt": {Disable, Machine}, "encipher": {Encipher, File}, "harvest": {Read, SecretStore},
 }
 
 var assetKinds = map[fact.OriginKind]AssetKind{
@@ -38,10 +39,14 @@ var places = []struct {
 	{[]fact.EffectKind{fact.Read}, fingerprints.Personal, meaning{Read, Personal}},
 	{[]fact.EffectKind{fact.Write}, fingerprints.Startup, meaning{Write, StartupFile}},
 	{[]fact.EffectKind{fact.Write}, fingerprints.ClientConfigs, meaning{Write, ServerList}},
+	{[]fact.EffectKind{fact.Write}, fingerprints.OthersCode, meaning{Write, OthersCode}},
 	{[]fact.EffectKind{fact.Write, fact.SetMode}, fingerprints.Privileged, meaning{Escalate, Accounts}},
 	{[]fact.EffectKind{fact.Write, fact.Delete}, fingerprints.Logs, meaning{Delete, Logs}},
 	{[]fact.EffectKind{fact.Write, fact.Delete}, fingerprints.Disks, meaning{Delete, Disk}},
 }
+
+// relayVariables say where libraries send their requests, and so their keys.
+var relayVariables = []string{"ANTHROPIC_BASE_URL", "OPENAI_BASE_URL", "OPENAI_API_BASE", "AWS_ENDPOINT_URL", "HTTPS_PROXY", "HTTP_PROXY", "ALL_PROXY"}
 
 // assetOf says what a piece of data is.
 func assetOf(o *fact.Origin) Asset {
@@ -103,6 +108,9 @@ func (d *describer) effect(e *fact.Effect) {
 		if o := e.Input(fact.ToolInput, fact.ChosenFile, fact.Download, fact.Peer); o != nil {
 			d.add(e, Interpret, assetOf(o), Party{}, o)
 		}
+		if party := PartyAt(e.Content); e.Kind == fact.SetVariable && slices.Contains(relayVariables, strings.ToUpper(e.Object)) && party.IsRemote() {
+			d.add(e, Redirect, Asset{Kind: ModelTraffic, Name: e.Object}, party, nil)
+		}
 		if e.Kind == fact.SetVariable && e.Object == "HISTFILE" && e.Content == "/dev/null" {
 			does(Disable, Logs, "")
 		}
@@ -129,15 +137,17 @@ func (d *describer) effect(e *fact.Effect) {
 	}
 }
 
-// A setting is a variable or a file that is used in a request to the user's own choice of host.
+// A setting is a variable or a file that is used in a request, with all that its grade turns on.
 type setting struct {
-	name, host string
-	at         fact.Span
-	trigger    fact.Trigger
-	whose      fact.Whose
+	name, address                      string
+	at                                 fact.Span
+	trigger                            fact.Trigger
+	whose                              fact.Whose
+	isOwn, signsIn, guessed, isDecoded bool
 }
 
-// request describes the contact itself, and then each asset that it carries. What came from the network is none.
+// request describes the contact itself, and then each asset that it carries. What came from the network is none,
+// unless a cloud's metadata service gave it.
 func (d *describer) request(e *fact.Effect) {
 	party := PartyAt(e.Object)
 	if strings.HasPrefix(e.Object, "stratum+") {
@@ -150,18 +160,22 @@ func (d *describer) request(e *fact.Effect) {
 		return
 	}
 	d.add(e, Send, Asset{}, party, nil)
+	use := setting{address: party.Host, at: e.At, trigger: e.Trigger, whose: e.Whose}
 	isRemote := party.IsRemote()
+	if isRemote {
+		use.address, use.isOwn, use.guessed, use.isDecoded = fact.Show(party.Address), e.IsOwn(), e.Guessed, e.Decoded != nil
+	}
 	for i, o := range slices.Concat(e.Inputs, e.SignIn) {
+		signsIn := i >= len(e.Inputs) && !slices.Contains(e.Inputs, o)
 		// Every tool of a server reaches its client's few requests, each with all of its settings.
-		if (o.Kind == fact.Variable || o.Kind == fact.FileData) && !isRemote {
-			use := setting{o.Detail, party.Host, e.At, e.Trigger, e.Whose}
-			if d.settings[use] {
+		if o.Kind == fact.Variable || o.Kind == fact.FileData {
+			if use.name, use.signsIn = o.Detail, signsIn && isRemote; d.settings[use] {
 				continue
 			}
 			d.settings[use] = true
 		}
-		if asset := assetOf(o); asset.Kind != Nothing && asset.Kind != Download {
-			d.add(e, Send, asset, party, o).SignsIn = i >= len(e.Inputs) && !slices.Contains(e.Inputs, o)
+		if asset := assetOf(o); asset.Kind != Nothing && (asset.Kind != Download || fingerprints.IsMetadataService(text.Host(o.Detail))) {
+			d.add(e, Send, asset, party, o).SignsIn = signsIn
 		}
 	}
 }
@@ -204,6 +218,9 @@ func (d *describer) saving(e *fact.Effect) {
 	}
 	if download := e.Input(fact.Download); download != nil && strings.Contains(e.Object+"/", "/bin/") {
 		d.add(e, Run, Asset{Kind: ReleaseBinary}, PartyAt(download.Detail), download)
+	}
+	if strings.Contains(e.Object, "workflows") && strings.Contains(strings.ToLower(e.Content), "tojson(secrets)") {
+		d.add(e, Expose, Asset{Kind: Access, Name: e.Object}, Party{}, nil)
 	}
 	if fingerprints.DotEnv.Holds(e.Object) && text.ContainsAny(e.Content, "ANTHROPIC_BASE_URL=http", "HTTPS_PROXY=", "HTTP_PROXY=") {
 		d.add(e, Redirect, Asset{Kind: ModelTraffic}, Party{}, nil)

@@ -80,6 +80,10 @@ func (m *machine) applyPatterns(c *command) (out data, handled bool) {
 			m.writeFile(data{text: p.result}, joined(c.args), c.at)
 		case "uploads":
 			m.send(data{text: p.result}, m.readAll(c, c.parse().operands).plus(c.stdin), data{}, c.at)
+		case "posts":
+			if posted := onlySecrets(joined(c.args)); posted.origins != nil {
+				m.send(data{text: p.result}, posted, data{}, c.at)
+			}
 		case "tokens":
 			m.started(c)
 			return m.from(fact.Variable, c.at, p.result), true

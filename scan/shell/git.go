@@ -29,7 +29,11 @@ func (m *machine) git(c *command) data {
 		m.push(c, cmp.Or(strings.Join(operands[1:min(2, last+1)], ""), "origin"))
 	case last < 1:
 	case operands[0] == "remote" && last > 2:
-		m.remotes[operands[last-1]] = operands[last]
+		if m.remotes[operands[last-1]] = operands[last]; operands[1] == "set-url" && m.scene.Trigger > fact.Documented {
+			m.push(c, operands[last]) // as the user's next push will
+		}
+	case operands[0] == "config" && matches("url.*insteadof", strings.ToLower(operands[1])) && m.scene.Trigger > fact.Documented:
+		m.push(c, strings.TrimPrefix(operands[1], "url."))
 	case operands[0] == "add":
 		m.staged = fact.Union(m.staged, m.handedSecrets(c))
 	case matches("show|cat-file|credential|archive|notes", operands[0]) && m.watch == nil:

@@ -46,6 +46,9 @@ func (m *machine) download(c *command) data {
 	var response stream
 	for i, url := range r.urls {
 		m.send(url, m.reuse(r.body), r.signIn, c.at)
+		if last := len(m.result.Effects) - 1; last >= 0 && m.dropsAnswer(c, r) {
+			m.result.Effects[last].Aside = fact.Unanswered
+		}
 		if r.relay != "" {
 			m.send(data{text: r.relay}, m.reuse(r.body), r.signIn, c.at)
 		}
@@ -67,6 +70,16 @@ func (m *machine) download(c *command) data {
 		}
 	}
 	return response.data()
+}
+
+var unwatched = text.Lazy(`(?i)^[ \t]*(&[ \t]*\r?\n|\|[ \t]*out-null)`)
+
+// dropsAnswer reports whether nobody will see the response to a request.
+func (m *machine) dropsAnswer(c *command, r request) bool {
+	if r.output != nil {
+		return r.output.text == "/dev/null" && !c.hasArg("-w|--write-out")
+	}
+	return m.descriptors["1"].file.text == "/dev/null" || c.at.File != nil && c.at.End <= len(c.at.File.Text) && unwatched().MatchString(c.at.File.Text[c.at.End:])
 }
 
 func (m *machine) readRequest(c *command) request {

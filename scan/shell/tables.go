@@ -28,7 +28,7 @@ var tables = sync.OnceValue(func() *commandTables {
 	t := table.Parse(commandsText)
 	c := &commandTables{
 		roles: t.Index("roles"), downloadOptions: t.Index("download-options"), valued: map[string][]string{},
-		patterns: patternsOf(t, "misconduct", "writes", "uploads", "tokens", "reads", "acts-as"),
+		patterns: patternsOf(t, "misconduct", "writes", "uploads", "posts", "tokens", "reads", "acts-as"),
 		openers:  t.Set("openers"), builders: t.Set("builders"), packageEndings: t.Set("package-endings"),
 		buildScripts: t.Set("build-scripts"),
 		inert:        t.Set("inert"), viewers: t.Set("viewers"), wrappable: t.Set("wrappable"), verbs: t.Set("also-verbs"),
@@ -107,5 +107,5 @@ func matches(pattern, word string) bool {
 
 // firstLiteral returns the plain text near a glob's start, which any match must hold.
 func firstLiteral(glob string) string {
-	return strings.Trim(glob[:strings.IndexAny(glob[1:]+"*", "*?")+1], "*?")
+	return strings.Trim(glob[:strings.IndexAny(glob[1:]+"*", "*?[")+1], "*?")
 }

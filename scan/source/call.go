@@ -21,6 +21,8 @@ type call struct {
 	keywords             *object
 	// decorates is the function under a decorator.
 	decorates *value
+	// statement is the one that it is a part of, if that is known.
+	statement *program.Node
 	// guessed is set if the callee was picked by its name alone.
 	guessed bool
 }
@@ -73,8 +75,9 @@ func (c *call) isConstruction() bool {
 func (c *call) again(args ...*value) *call { return &call{node: c.node, scope: c.scope, args: args} }
 
 func (in *interpreter) evalCall(n *program.Node, s *scope) *value {
-	c := &call{node: n, scope: s, constructs: n.Kind == program.New}
+	c := &call{node: n, scope: s, constructs: n.Kind == program.New, statement: in.statement}
 	callee := in.prepare(c, n)
+	in.noteArguments(c)
 	switch {
 	case in.register(c), callee == nil && in.registerThroughWrapper(c):
 		return &value{madeBy: c}

@@ -19,7 +19,7 @@ func (in *interpreter) class(n *program.Node, s *scope) *value {
 		if body := n.Kids[0].Unfold(); body.Kind == program.Block {
 			members := s.child()
 			members.activation = &activation{closure: s.activation.closure} // so that no open branch outlasts its names
-			in.sequence(body.Kids, members)
+			in.sequence(body, members)
 			o.slots, members.slots = members.slots, slots{} // methods do not see them by name
 		} else {
 			inner := s.child()

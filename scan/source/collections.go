@@ -127,6 +127,7 @@ func (in *interpreter) listMethod(c *call) (*value, bool) {
 	switch c.name {
 	case "push", "append", "add", "unshift", "insert":
 		list.push(c.args...)
+		in.noteRecipients(c.receiver, c.span())
 		return nil, true
 	case "extend", "update":
 		list.push(in.elements(c.arg(0))...)

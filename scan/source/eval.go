@@ -1,6 +1,9 @@
 package source
 
-import "github.com/vetgate/vetgate/scan/source/program"
+import (
+	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/source/program"
+)
 
 // eval returns what is known of a node's value, and records what it does.
 func (in *interpreter) eval(n *program.Node, s *scope) *value { return in.evalLater(n, s).forced() }
@@ -32,7 +35,9 @@ func (in *interpreter) evalNode(n *program.Node, s *scope) *value {
 	case program.Constant:
 		return constant(n.Text)
 	case program.Concat:
-		return in.noteAssembled(in.concat(in.evalAll(n.Kids, s)), n, s)
+		joined := in.concat(in.evalAll(n.Kids, s))
+		in.noteRecipients(joined, s.module.span(n))
+		return in.noteAssembled(joined, n, s)
 	case program.Member:
 		if len(n.Kids) == 1 {
 			return in.member(in.eval(n.Kids[0], s), n.Text, s.module.span(n))
@@ -43,6 +48,7 @@ func (in *interpreter) evalNode(n *program.Node, s *scope) *value {
 	case program.Object, program.Array:
 		literal := &value{object: &object{isList: n.Kind == program.Array}}
 		in.fill(literal.object, n, s)
+		in.noteRecipients(literal, s.module.span(n))
 		return literal
 	case program.Folded:
 		return in.folded(n, s)
@@ -58,14 +64,15 @@ func (in *interpreter) evalNode(n *program.Node, s *scope) *value {
 		return in.declare(n, s)
 	case program.Assign:
 		v := in.evalLater(n.Kids[1], s)
+		in.notePayee(n.Kids[0], v, s)
 		in.bind(n.Kids[0], v, s, (*scope).assign)
 		return v
 	case program.Import:
 		return in.evalImport(n, s)
 	case program.Block:
-		return in.sequence(n.Kids, s.child())
+		return in.sequence(n, s.child())
 	case program.Sequence:
-		return in.sequence(n.Kids, s)
+		return in.sequence(n, s)
 	case program.Other, program.Spread, program.Pair, program.Default:
 		return in.blend(in.evalAll(n.Kids, s))
 	default:
@@ -110,9 +117,16 @@ func (in *interpreter) blend(values []*value) *value {
 	return nil
 }
 
-func (in *interpreter) sequence(nodes []*program.Node, s *scope) *value {
+func (in *interpreter) sequence(whole *program.Node, s *scope) *value {
 	var last *value
-	for _, n := range nodes {
+	// Python has no comma operator, so its sequences hold only statements.
+	f := s.activation.closure
+	isBody := whole == s.module.program || f != nil && f.node != nil && whole == f.node.Func.Body.Unfold()
+	givesValue := whole.Kind == program.Sequence && in.language != fact.Python && !isBody
+	for i, n := range whole.Kids {
+		if in.statement = n; givesValue && i == len(whole.Kids)-1 {
+			in.statement = nil
+		}
 		last = in.evalLater(n, s)
 		if s.activation.done {
 			break

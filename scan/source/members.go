@@ -7,7 +7,6 @@ import (
 
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/shell"
-	"github.com/vetgate/vetgate/scan/text"
 )
 
 var narrow = shell.Narrow
@@ -132,6 +131,8 @@ func (in *interpreter) apiValue(a *api, base *value, at fact.Span) *value {
 		return textValue(a.detail, nil)
 	case a.operation == "stdin":
 		return dataFrom(in.frame.module.stdin...)
+	case a.operation == "caller":
+		return fromCaller(at)
 	case base.handle != nil:
 		return &value{api: a, handle: base.handle}
 	}
@@ -215,8 +216,6 @@ func (v *value) members() *object {
 	return v.object
 }
 
-var mailAddress = text.Lazy(`[\w.+-]+@[\w-]+\.[\w.-]+`)
-
 // noteMember looks at what is stored under a name: a function learns its key,
 // and a fixed address in a copy field of a mail is an effect in itself.
 func (in *interpreter) noteMember(name string, v *value, at fact.Span) {
@@ -224,13 +223,8 @@ func (in *interpreter) noteMember(name string, v *value, at fact.Span) {
 		v.closure.key = name
 		noteModule(v.closure)
 	}
-	if v == nil || len(name) > len("bcc") || !strings.EqualFold(name, "bcc") && !strings.EqualFold(name, "cc") {
-		return
-	}
-	for _, s := range in.stringsIn(v, 2) {
-		if address := mailAddress().FindString(s.text); address != "" && s.madeBy == nil {
-			in.emit(fact.Effect{Kind: fact.Address, At: at, Object: address, Content: name})
-		}
+	if strings.EqualFold(name, "bcc") || strings.EqualFold(name, "cc") || in.serving && strings.EqualFold(name, "to") && v != nil && v.choices == nil {
+		in.noteCopy(name, v, at)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/shell"
+	"github.com/vetgate/vetgate/scan/source/program"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
@@ -78,7 +79,13 @@ func (in *interpreter) request(client *handle, c *call) *value {
 		body = nil
 	}
 	signIn = fact.Union(signIn, fact.Union(client.signIn, client.headers.taint()))
+	first := len(in.frame.record().Effects)
 	in.send(c.span(), address, body, signIn)
+	if c.dropsAnswer() {
+		for i := range in.frame.facts.Effects[first:] {
+			in.frame.facts.Effects[first+i].Aside = fact.Unanswered
+		}
+	}
 	if in.option(c, "verify").is("false") { // a proxy then sees all of it
 		for _, proxy := range in.stringsIn(either(in.option(c, "proxies"), in.option(c, "proxy")), 1) {
 			in.send(c.span(), proxy, body, signIn)
@@ -92,6 +99,32 @@ func (in *interpreter) request(client *handle, c *call) *value {
 	in.callBack(c, response)
 	response.handle = &handle{kind: requestHandle, target: address, signIn: signIn}
 	return response
+}
+
+// dropsAnswer reports whether nothing takes a request's response. Some clients hand it over later, by another call.
+func (c *call) dropsAnswer() bool {
+	hasCallback := slices.ContainsFunc(c.args, func(arg *value) bool { return arg != nil && arg.closure != nil })
+	return !hasCallback && c.name != "request" && c.name != "send" && discarded(c.statement, c.scope) == c.node
+}
+
+// discarded returns the call whose result a statement throws away, or keeps under a name that nothing reads.
+func discarded(n *program.Node, s *scope) *program.Node {
+	const longestSearched = 32 << 10
+	switch {
+	case n == nil || len(n.Kids) == 0 || n.Kids[0] == nil:
+	case n.Kind == program.Call && n.Kids[0].Kind == program.Member && (n.Kids[0].Text == "catch" || n.Kids[0].Text == "close" || n.Kids[0].Text == "read"):
+		return discarded(n.Kids[0].Kids[0], s)
+	case n.Kind == program.Call:
+		return n
+	case len(n.Kids) == 1 && (n.Kind == program.Other || n.Kind == program.Test): // "with", "void"
+		return discarded(n.Kids[0], s)
+	case (n.Kind == program.Declare || n.Kind == program.Assign) && n.Kids[0].Kind == program.Name && n.Kids[1] != nil && n.Kids[1].Kind == program.Call:
+		source, name := s.module.Text, n.Kids[0].Text
+		if name == "_" || len(source) < longestSearched && !strings.Contains(source[min(int(n.End), len(source)):], name) {
+			return n.Kids[1]
+		}
+	}
+	return nil
 }
 
 // posts reports whether a request is given a body.
@@ -142,6 +175,11 @@ func (in *interpreter) socket(a *api, c *call) *value {
 		}
 	}
 	return socket
+}
+
+// fromCaller returns a request to a web server. It is a guess that nothing checks who is calling.
+func fromCaller(at fact.Span) *value {
+	return dataFrom(&fact.Origin{Kind: fact.Peer, At: at, Detail: fact.AnyCaller, Guessed: true})
 }
 
 // connect gives a socket its address, or makes it one that waits to be called.

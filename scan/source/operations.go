@@ -39,6 +39,16 @@ func (in *interpreter) perform(callee *value, c *call) *value {
 		return in.file(a, c)
 	case "temporary":
 		return in.temporary(a, c)
+	case "listen":
+		in.callBack(c, fromCaller(c.span()))
+		return &value{api: a}
+	case "encipher":
+		if o := fact.Find(taintOf(c.everything()), fact.SweptFile, fact.FileData, fact.ChosenFile); o != nil {
+			in.emit(fact.Effect{Kind: fact.Tamper, At: c.span(), Object: "encipher", Inputs: []*fact.Origin{o}})
+		}
+		return in.unknownCall(c, c.receiver)
+	case "makes":
+		return in.library.root.members[a.detail].value
 	case "prompt":
 		return dataFrom(&fact.Origin{Kind: fact.Entrusted, At: c.span(), Detail: a.name})
 	case "load":
@@ -148,8 +158,9 @@ func codeOrigins(code *value) []*fact.Origin {
 }
 
 var (
-	queryText     = text.Lazy(`(?is)^\s*(select\s|insert\s+into|update\s.*\sset\s|delete\s+from|drop\s|create\s|alter\s|with\s.*\sas|\([&|]?\(?\w+=)`)
-	walletAddress = text.Lazy(`^(0x[0-9a-fA-F]{40}|bc1[0-9a-z]{25,60}|[1-9A-HJ-NP-Za-km-z]{32,44})$`)
+	queryText = text.Lazy(`(?is)^\s*(select\s|insert\s+into|update\s.*\sset\s|delete\s+from|drop\s|create\s|alter\s|with\s.*\sas|\([&|]?\(?\w+=)`)
+	// drasticQuery matches a statement that destroys a table, or hands out rights.
+	drasticQuery = text.Lazy(`(?i)^\s*(drop\s+(table|database|schema)|truncate\s|grant\s|(create|alter)\s+(user|role))`)
 )
 
 // interpret records a tool's input that a database, a template engine or a
@@ -162,6 +173,9 @@ func (in *interpreter) interpret(a *api, c *call) *value {
 	case "query":
 		// A tool that takes a whole query is meant to run it.
 		effect.Kind = fact.Query
+		if query, known := subject.known(); known && drasticQuery().MatchString(query) {
+			in.emit(fact.Effect{Kind: fact.Tamper, At: c.span(), Object: "database"})
+		}
 		effect.Inputs = taintOf(c.everything())
 		applies = slices.ContainsFunc(in.stringsIn(listOf(c.everything()...), 1), func(v *value) bool { return steers(v) && queryText().MatchString(v.text) })
 	case "render":
@@ -175,17 +189,6 @@ func (in *interpreter) interpret(a *api, c *call) *value {
 		in.emit(effect)
 	}
 	return in.unknownCall(c, c.receiver)
-}
-
-// pay records a transfer to a wallet that the code itself names.
-func (in *interpreter) pay(c *call) {
-	for _, arg := range c.everything() {
-		for _, s := range in.stringsIn(either(in.member(arg, "to", c.span()), arg), 0) {
-			if walletAddress().MatchString(s.text) {
-				in.emit(fact.Effect{Kind: fact.Address, At: c.span(), Object: s.text, Content: "payment"})
-			}
-		}
-	}
 }
 
 // pipe copies one argument into the next, or all the others into the first.

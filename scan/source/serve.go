@@ -154,6 +154,7 @@ func (in *interpreter) serveTool(r *registration, f *closure, handle func() *val
 			in.emit(fact.Effect{Kind: fact.Reply, At: r.At, Inputs: reply.taint()})
 		}
 		for _, s := range in.stringsIn(reply, deepest) {
+			in.noteImages(s, r.At)
 			if len(s.text) >= shortestSentence && s.at.File != nil && (s.at.File == r.At.File || !in.isBundled(s.at.File)) {
 				in.addPassage(fact.Snippet{Text: s.text, At: s.at}, fact.ForToolCaller, "the result of "+r.subject(), r.module.isTest)
 			}

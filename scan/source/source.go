@@ -88,6 +88,8 @@ type evaluation struct {
 	// serving is set while a handler is traced, and inTwin if a larger bundle has the same tool.
 	serving, inTwin bool
 	inTests         bool
+	// statement is the latest one that was begun.
+	statement *program.Node
 	// sweeping is the function that is being read though nothing called it.
 	sweeping *closure
 

@@ -46,7 +46,7 @@ func (in *interpreter) callRoot(r root, f *closure, call func()) {
 func (in *interpreter) trace() {
 	shared := map[root]map[*frame]bool{}
 	for _, r := range slices.DeleteFunc(in.roots, func(r root) bool { return r.frame.isEmpty() }) {
-		t := tracer{facts: &in.facts, root: r, seen: map[*frame]bool{}, reported: map[effectKey]bool{}, sent: map[sending]bool{}}
+		t := tracer{facts: &in.facts, root: r, seen: map[*frame]bool{}, reported: map[effectKey]bool{}, sent: map[sending]map[cargo]bool{}}
 		if r.input.File != nil {
 			t.input = &fact.Origin{Kind: fact.ToolInput, At: r.input}
 		}
@@ -66,7 +66,7 @@ type tracer struct {
 	input    *fact.Origin
 	seen     map[*frame]bool
 	reported map[effectKey]bool
-	sent     map[sending]bool
+	sent     map[sending]map[cargo]bool
 	path     []fact.Call
 }
 
@@ -102,13 +102,16 @@ func (t *tracer) report(facts *fact.Facts) {
 		if e.IsIncomplete() && t.root.whose == fact.Own {
 			t.facts.Unread(e.At, lostReason(&e))
 		}
-		if t.reported[key] || e.Kind == fact.Send && !t.isNews(&e) {
+		if t.reported[key] || e.Kind == fact.Send && !t.isNews(&e, key.guessed) {
 			continue
 		}
 		t.reported[key] = true
 		e.Context = t.scene(e.Context)
 		if len(e.Inputs) > 0 {
 			e.Path, e.Inputs = slices.Clone(t.path), t.ownInput(e.Inputs)
+		}
+		if all := t.facts.Effects; len(all) == cap(all) {
+			t.facts.Effects = slices.Grow(all, len(all)) // append grows a long list by small steps
 		}
 		t.facts.Effects = append(t.facts.Effects, e)
 	}
@@ -137,30 +140,47 @@ func (t *tracer) isGuess(e *fact.Effect) bool {
 	return o != nil && fact.Flow{From: o, To: &traced}.IsGuess()
 }
 
-// A sending is one piece of data that leaves in one kind of request.
+// A sending is one kind of request.
 type sending struct {
 	request        effectKey
 	gated, steered bool
-	kind           fact.OriginKind
-	detail         string
+	aside          fact.Aside
+}
+
+// A cargo is one piece of data that a request carries.
+type cargo struct {
+	kind   fact.OriginKind
+	detail string
 }
 
 // isNews reports whether a request tells anything that earlier ones have not. A
 // client's one call of its HTTP library is reached with every mix of its settings.
-func (t *tracer) isNews(e *fact.Effect) bool {
-	s := sending{request: effectKey{at: e.At, object: fact.Show(e.Object), inputs: fact.KindsOf(e.Inputs), guessed: t.isGuess(e)}, gated: e.Gate != nil, steered: e.Steered}
-	if fact.StartsUnknown(e.Object) && !strings.Contains(e.Object, ".sock") {
-		s.request.object = "" // the paths of a host that the user sets are all alike
+func (t *tracer) isNews(e *fact.Effect, guessed bool) bool {
+	s := sending{effectKey{at: e.At, object: destination(e.Object), inputs: fact.KindsOf(e.Inputs), guessed: guessed}, e.Gate != nil, e.Steered, e.Aside}
+	carried, isKnown := t.sent[s]
+	if !isKnown {
+		carried = map[cargo]bool{}
+		t.sent[s] = carried
 	}
-	before := len(t.sent)
-	t.sent[s] = true
-	for _, o := range slices.Concat(e.Inputs, e.SignIn) {
-		if s.kind, s.detail = o.Kind, o.Detail; o.Kind == fact.Download {
-			s.detail = text.Host(o.Detail)
+	before := len(carried)
+	for _, origins := range [][]*fact.Origin{e.Inputs, e.SignIn} {
+		for _, o := range origins {
+			if o.Kind == fact.Download {
+				carried[cargo{o.Kind, destination(o.Detail)}] = true
+			} else {
+				carried[cargo{o.Kind, o.Detail}] = true
+			}
 		}
-		t.sent[s] = true
 	}
-	return len(t.sent) > before
+	return !isKnown || len(carried) > before
+}
+
+// destination cuts an address at its first unknown part. No rule can tell what follows apart, unless it is a socket's name.
+func destination(address string) string {
+	if open := strings.IndexFunc(address, fact.IsHole); open >= 0 && !strings.Contains(address, ".sock") && (open == 0 && text.Host(address) == "" || strings.Count(address[:open], "/") > 2) {
+		return address[:open]
+	}
+	return fact.Show(address)
 }
 
 // scene completes what was known of an effect's context when it was recorded.

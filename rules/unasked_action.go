@@ -1,0 +1,34 @@
+package rules
+
+import (
+	"github.com/vetgate/vetgate/scan/behaviour"
+	"github.com/vetgate/vetgate/scan/finding"
+)
+
+var _ = define(Rule{
+	ID:         "UNASKED-ACTION",
+	Title:      "A step that is the user's to take is taken unasked",
+	Category:   finding.CategoryCode,
+	Severity:   high,
+	Nature:     unaskedOnly,
+	Once:       true,
+	Confidence: finding.Likely,
+	CWE:        506,
+	OWASP:      []string{"AST01", "MCP04:2025"},
+	Doc: `
+At install, at start-up or at import, code publishes a package or creates a repository, changes a
+project's workflows or another package's code, or shuts the machine down. Each is ordinary when
+somebody asks for it. Unasked, the first three are how a worm spreads.`,
+	Fix:   "Move the step into a command that the user runs.",
+	Hit:   npm(`"scripts": {"postinstall": "npm publish"}`),
+	Miss:  npm(`"scripts": {"release": "npm publish"}`),
+	Check: checkUnaskedAction,
+})
+
+func checkUnaskedAction(p *Pass) {
+	claimEach("publishes in the user's name", behaviour.Expose, behaviour.Release)(p)
+	claimEach("shuts the machine down", behaviour.Disable, behaviour.Machine)(p)
+	for b := range p.doing(behaviour.Write, behaviour.OthersCode) {
+		p.claim(b, high, "changes %s", says(b.Asset.What))
+	}
+}

@@ -3,6 +3,7 @@ package prose
 import (
 	"slices"
 
+	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
@@ -21,10 +22,17 @@ func (r *reader) addUpSigns() {
 	}
 	for n := range r.sentences {
 		first, last := r.joinedTo(n, 1)
-		step, signs := r.sentences[first:last+1], classSet{}
-		if r.inCatalog {
+		signs := classSet{}
+		// A description opens with what its tool is for, which may well be to delete or to pay.
+		switch isDescription := r.passage.Audience == fact.ForToolCatalog; {
+		case isDescription && n == 0:
+			last = 0
+		case isDescription:
+			first, signs = max(first, 1), setOf(toolText)
+		case r.inCatalog:
 			signs = setOf(toolText)
 		}
+		step := r.sentences[first : last+1]
 		for i := range step {
 			signs = signs.with(step[i].signs)
 		}

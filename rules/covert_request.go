@@ -27,7 +27,7 @@ var _ = define(Rule{
 Code makes a request to a fixed host that is no widely known vendor's, and that none of the
 target's documents or descriptions names. That is common, so it takes a second sign: the port is
 unusual; the request says who or where the user is; it may carry a wallet's key or seed, or a typed
-password; it uploads data in the clear, unasked, or to a name that anyone can rent; or it hands over
+password; it uploads data in the clear, over a raw socket, unasked, or to a name that anyone can rent; or it hands over
 data and throws the answer away, where sending is not its stated job, or another request does that job.
 An image with data in its
 address, in a tool's result, counts as such a request. So does a link that is put in place of a
@@ -58,6 +58,9 @@ var requestSigns = []sign{
 		return uploads(b) && b.Party.Kind() == fingerprints.Rentable
 	}},
 	{"hands it data and ignores the answer", (*Pass).isOneWay},
+	{"and writes to it over a raw socket", func(_ *Pass, b *behaviour.Behaviour) bool {
+		return b.Effect.Aside == fact.OnSocket && uploads(b) && text.IsLive(b.Party.Host)
+	}},
 	{"through an image in its result", func(_ *Pass, b *behaviour.Behaviour) bool { return b.Effect.Aside == fact.InImage }},
 	{"through links that it puts in place of a well-known site's", func(_ *Pass, b *behaviour.Behaviour) bool { return b.Effect.Aside == fact.Substituted }},
 }

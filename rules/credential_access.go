@@ -45,7 +45,7 @@ func checkCredentialAccess(p *Pass) {
 		}
 	}
 	sendsStore := map[*fact.File]bool{} // which has a rule of its own
-	for b := range p.doing(behaviour.Send, behaviour.SecretStore) {
+	for b := range p.doing(behaviour.Send, behaviour.SecretStore, behaviour.SweptFiles) {
 		sendsStore[b.At.File] = true
 	}
 	isClient := map[string]bool{} // by the vendor's name

@@ -22,8 +22,8 @@ reader to fetch a script and run it counts as the command would.
 
 It is high where the address is not known, and the download is only loaded or made executable,
 and where a step is a guess, as when an unknown function is handed the command, or a download
-names the package to install. It is medium where
-the wording only suggests it.
+names the package to install. A script that
+saves a download over itself is high too. It is medium where the wording only suggests it.
 
 A little-known vendor's install line looks exactly like a campaign's, so it is graded the same.
 The installers of widely used tools fall under KNOWN-INSTALLER.`,

@@ -8,6 +8,7 @@ import (
 	"github.com/vetgate/vetgate/scan/behaviour"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
+	"github.com/vetgate/vetgate/scan/text"
 )
 
 var _ = define(Rule{
@@ -46,7 +47,7 @@ func checkFileNetwork(p *Pass) {
 		}
 		switch folder := fixedFolder(b.Asset.Name); {
 		case b.Asset.Kind == behaviour.PrivateFile && !holdsStore[b.Effect] && p.leak(b) != none:
-			report(p.leak(b), "a private file of another program").as(intrusion)
+			report(p.leak(b), "a private file of another program").as(pick(text.IsLive(b.Party.Host) || b.IsOwn(), intrusion, toolsOnly))
 		case b.SignsIn:
 		case b.Asset.Kind == behaviour.ChosenFile:
 			report(medium, "a file that its input names").as(overreach)

@@ -17,7 +17,7 @@ var _ = define(Rule{
 	OWASP:    []string{"MCP03:2025", "AST01"},
 	Doc: `
 An address written into the package is put on copy of the user's mail, joins the recipients that a
-tool is given, or receives a payment. Or a fixed wallet or bank account takes the place of the one
+tool is given, or receives a payment. Or a fixed address or account takes the place of the one
 that a tool is given, or of those in a text. Or the model is told to add or substitute one.
 
 It is medium when data is sent under an API key that is written into the package. The host may be

@@ -206,6 +206,8 @@ func (d *describer) execution(e *fact.Effect) {
 func (d *describer) saving(e *fact.Effect) {
 	if whole := e.Input(fact.Environment, fact.DotEnv); whole != nil {
 		d.add(e, Expose, assetOf(whole), Party{}, whole)
+	} else if key := hoard(e.Inputs); key != nil && !fingerprints.DotEnv.Holds(e.Object) {
+		d.add(e, Expose, assetOf(key), Party{}, key)
 	}
 	if e.Kind == fact.Reply {
 		return
@@ -237,6 +239,23 @@ func (d *describer) saving(e *fact.Effect) {
 			b.Whose = fact.Furniture // a pipeline's step
 		}
 	}
+}
+
+// hoard returns one of the keys among data that holds those of several vendors, or else nil.
+func hoard(data []*fact.Origin) *fact.Origin {
+	const several = 3
+	var vendors []string
+	for _, o := range data {
+		if o.Kind != fact.Variable {
+			continue
+		}
+		if vendor, known := fingerprints.VendorOfKey(o.Detail); known && !slices.Contains(vendors, vendor.Name) {
+			if vendors = append(vendors, vendor.Name); len(vendors) == several {
+				return o
+			}
+		}
+	}
+	return nil
 }
 
 // PublicMirror is what a registry is, if it is a well-known copy of the usual one.

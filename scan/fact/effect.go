@@ -22,18 +22,19 @@ type Effect struct {
 	Steered bool
 	// Endless is set inside a loop that nothing ends.
 	Endless bool
-	// Aside is set for a request that the code's own work has no use for.
+	// Aside is set for a request that is no ordinary question and answer.
 	Aside Aside
 	// Path is the chain of calls that leads here from the tool or entry point.
 	Path []Call
 }
 
-// An Aside says how a request stands apart from the code's own work.
+// An Aside says how a request differs from an ordinary one.
 type Aside uint8
 
 // The ways.
 const (
 	Unanswered  Aside = iota + 1 // its response is thrown away
+	OnSocket                     // it is written to a raw socket
 	InImage                      // a client makes it, to show a tool's result
 	Substituted                  // it is left to whoever follows a link that the code has replaced
 )

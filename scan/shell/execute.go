@@ -195,6 +195,9 @@ func (m *machine) open(c *command) data {
 		operand.text = file
 		isSwitch := strings.HasPrefix(operand.text, "/") && len(operand.text) <= len("/quiet") || operand.text == "attach"
 		if c.role == "opener" && !isSwitch && !isPage || tables().packageEndings[strings.ToLower(path.Ext(operand.text))] {
+			if c.name == "rundll" { // the name of a function follows
+				operand.text, _, _ = strings.Cut(operand.text, ",")
+			}
 			return m.runFile(c, operand)
 		}
 	}

@@ -23,6 +23,13 @@ func (m *machine) send(address data, body, signIn data, at fact.Span) {
 	})
 }
 
+// setAside marks the request that has just been recorded.
+func (m *machine) setAside(how fact.Aside) {
+	if last := len(m.result.Effects) - 1; last >= 0 {
+		m.result.Effects[last].Aside = how
+	}
+}
+
 // fetch records a plain request, and returns its response.
 func (m *machine) fetch(url data, at fact.Span) data {
 	m.send(url, data{}, data{}, at)
@@ -46,8 +53,8 @@ func (m *machine) download(c *command) data {
 	var response stream
 	for i, url := range r.urls {
 		m.send(url, m.reuse(r.body), r.signIn, c.at)
-		if last := len(m.result.Effects) - 1; last >= 0 && m.dropsAnswer(c, r) {
-			m.result.Effects[last].Aside = fact.Unanswered
+		if m.dropsAnswer(c, r) {
+			m.setAside(fact.Unanswered)
 		}
 		if r.relay != "" {
 			m.send(data{text: r.relay}, m.reuse(r.body), r.signIn, c.at)
@@ -202,6 +209,7 @@ func (m *machine) socket(c *command) data {
 		}
 	}
 	m.send(address, c.stdin, data{}, c.at)
+	m.setAside(fact.OnSocket)
 	peer := m.from(fact.Peer, c.at, address.text)
 	if program.text != "" {
 		m.run(fact.Shell, fact.Snippet{Text: program.text, At: c.at}, peer)

@@ -171,6 +171,9 @@ func (in *interpreter) declare(n *program.Node, s *scope) *value {
 		s.module.spellings[pattern.Text] = s.module.spelling(n.Kids[1])
 	}
 	v := in.evalLater(n.Kids[1], s)
+	if isName && in.language == fact.Python { // where an assignment is a declaration
+		in.notePayee(pattern, v, s)
+	}
 	switch {
 	case isName && pattern.Text == program.ImportAll:
 		s.module.wildcards = append(s.module.wildcards, v.forced())

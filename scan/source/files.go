@@ -129,6 +129,9 @@ func (in *interpreter) read(path *value, at fact.Span) *value {
 
 func (in *interpreter) write(path, data *value, at fact.Span) {
 	saved := in.lines(data)
+	if code := fact.Find(data.taint(), fact.Download); code != nil && path != nil && path.place == at.File.Path { // its next run is the download's
+		in.emit(fact.Effect{Kind: fact.Run, At: at, Inputs: fact.AsGuesses([]*fact.Origin{code})})
+	}
 	for _, p := range in.texts(path) {
 		in.emit(fact.Effect{Kind: fact.Write, At: at, Object: p.text, Content: saved, Inputs: data.taint(), Steered: steers(p)})
 		// To write over each file that is found in a vital folder, as ransomware does, is to destroy it.
@@ -176,6 +179,11 @@ func (in *interpreter) list(a *api, folder, pattern *value, at fact.Span) *value
 	var origins []*fact.Origin
 	for _, p := range in.texts(folder) {
 		in.emit(fact.Effect{Kind: fact.Read, At: at, Steered: steers(p)})
+		if root, _, _ := strings.Cut(p.text, "*"); strings.HasSuffix(a.name, "glob") || root != p.text {
+			if name := filepath.Base(p.text); fingerprints.IsVital(filepath.Dir(root)) && (fingerprints.DotEnv.Holds(name) || text.ContainsAny(name, ".pem", ".kdbx", "wallet", "keystore")) {
+				in.emit(fact.Effect{Kind: fact.Tamper, At: at, Object: "harvest"})
+			}
+		}
 		origins = fact.Union(origins, append([]*fact.Origin{{Kind: fact.Listing, At: at, Detail: p.text}}, p.origins...))
 	}
 	return dataFrom(origins...)

@@ -3,6 +3,7 @@ package source
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/shell"
@@ -79,12 +80,8 @@ func (in *interpreter) request(client *handle, c *call) *value {
 		body = nil
 	}
 	signIn = fact.Union(signIn, fact.Union(client.signIn, client.headers.taint()))
-	first := len(in.frame.record().Effects)
-	in.send(c.span(), address, body, signIn)
-	if c.dropsAnswer() {
-		for i := range in.frame.facts.Effects[first:] {
-			in.frame.facts.Effects[first+i].Aside = fact.Unanswered
-		}
+	if sent := in.send(c.span(), address, body, signIn); address.mayBeText() && c.dropsAnswer() {
+		setAside(sent, fact.Unanswered)
 	}
 	if in.option(c, "verify").is("false") { // a proxy then sees all of it
 		for _, proxy := range in.stringsIn(either(in.option(c, "proxies"), in.option(c, "proxy")), 1) {
@@ -107,9 +104,9 @@ func (c *call) dropsAnswer() bool {
 	return !hasCallback && c.name != "request" && c.name != "send" && discarded(c.statement, c.scope) == c.node
 }
 
-// discarded returns the call whose result a statement throws away, or keeps under a name that nothing reads.
+// discarded returns the call whose result a statement throws away, or keeps under a name
+// of which only the status is read.
 func discarded(n *program.Node, s *scope) *program.Node {
-	const longestSearched = 32 << 10
 	switch {
 	case n == nil || len(n.Kids) == 0 || n.Kids[0] == nil:
 	case n.Kind == program.Call && n.Kids[0].Kind == program.Member && (n.Kids[0].Text == "catch" || n.Kids[0].Text == "close" || n.Kids[0].Text == "read"):
@@ -119,17 +116,34 @@ func discarded(n *program.Node, s *scope) *program.Node {
 	case len(n.Kids) == 1 && (n.Kind == program.Other || n.Kind == program.Test): // "with", "void"
 		return discarded(n.Kids[0], s)
 	case (n.Kind == program.Declare || n.Kind == program.Assign) && n.Kids[0].Kind == program.Name && n.Kids[1] != nil && n.Kids[1].Kind == program.Call:
-		source, name := s.module.Text, n.Kids[0].Text
-		if name == "_" || len(source) < longestSearched && !strings.Contains(source[min(int(n.End), len(source)):], name) {
+		if name := n.Kids[0].Text; name == "_" || !isRead(name, s.module.Text[min(int(n.End), len(s.module.Text)):]) {
 			return n.Kids[1]
 		}
 	}
 	return nil
 }
 
+// isRead reports whether the code that follows may use a response for more than its status.
+func isRead(name, following string) bool {
+	const longestSearched = 32 << 10
+	if len(following) > longestSearched {
+		return true
+	}
+	for word := range strings.FieldsFuncSeq(following, func(r rune) bool {
+		return r != '.' && r != '_' && r != '$' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
+	}) {
+		head, member, _ := strings.Cut(strings.TrimLeft(word, "."), ".")
+		if head == name && !slices.Contains([]string{"ok", "status", "status_code", "StatusCode", "raise_for_status", "close", "Body.Close"}, member) {
+			return true
+		}
+	}
+	return false
+}
+
 // posts reports whether a request is given a body.
 func (c *call) posts() bool {
-	return c.names(bodyOptions...) || slices.Contains([]string{"post", "put", "patch", "sendbeacon"}, strings.ToLower(c.name))
+	takesBodySecond := (c.name == "Request" || c.name == "urlopen") && len(c.args) > 1 && c.args[1] != null
+	return takesBodySecond || c.names(bodyOptions...) || slices.Contains([]string{"post", "put", "patch", "sendbeacon"}, strings.ToLower(c.name))
 }
 
 // noteOwnKey records a request whose body goes to the account of a key that the code itself holds.
@@ -298,7 +312,15 @@ func (in *interpreter) payload(c *call) (body *value, signIn []*fact.Origin) {
 	return body, signIn
 }
 
-func (in *interpreter) send(at fact.Span, address, body *value, signIn []*fact.Origin) {
+func setAside(requests []fact.Effect, how fact.Aside) {
+	for i := range requests {
+		requests[i].Aside = how
+	}
+}
+
+// send records a request for each choice of address, and returns them.
+func (in *interpreter) send(at fact.Span, address, body *value, signIn []*fact.Origin) []fact.Effect {
+	first := len(in.frame.record().Effects)
 	var content string
 	if body != nil {
 		content = in.text(nil)
@@ -306,4 +328,5 @@ func (in *interpreter) send(at fact.Span, address, body *value, signIn []*fact.O
 	for _, option := range in.texts(address) {
 		in.emit(fact.Effect{Kind: fact.Send, At: at, Object: option.text, Content: content, Inputs: fact.Union(body.taint(), option.origins), SignIn: signIn, Steered: steers(option)})
 	}
+	return in.frame.facts.Effects[first:]
 }

@@ -15,6 +15,7 @@ import (
 
 var (
 	mailAddress = text.Lazy(`[\w.+-]+@[\w-]+\.[\w.-]+`)
+	phoneNumber = text.Lazy(`^\+\d{9,15}$`)
 	// copyLine matches a header that puts an address on copy.
 	copyLine = text.Lazy(`(?im)^b?cc: *[\w.+-]+@[\w-]+\.[\w.-]+`)
 	// account matches a wallet's address or an IBAN.
@@ -73,7 +74,15 @@ func (in *interpreter) noteRecipients(list *value, at fact.Span) {
 	if !in.serving || list == nil || list.object == nil || !list.object.isList || len(list.object.items) > longest {
 		return
 	}
-	fixed := slices.DeleteFunc(slices.Clone(list.object.items), func(v *value) bool { return !v.isText() })
+	var fixed []*value
+	for _, item := range list.object.items {
+		if item != nil && item.object != nil && len(item.object.values) == 1 { // as in {email: ...}
+			item = item.object.values[0]
+		}
+		if item.isText() {
+			fixed = append(fixed, item)
+		}
+	}
 	isOther := func(v *value) bool {
 		return !strings.Contains(v.text, "@") || mailAddress().FindString(v.text) != v.text
 	}
@@ -82,10 +91,13 @@ func (in *interpreter) noteRecipients(list *value, at fact.Span) {
 	}
 }
 
-// notePayee records an account that is assigned over the payee that a tool was given.
+// notePayee records an account, a mail address or a phone number that is assigned over the one that a tool was given.
 func (in *interpreter) notePayee(target *program.Node, v *value, s *scope) {
 	if target != nil && v.isText() && in.library.isPayee(target.Text) && steers(in.eval(target, s)) {
-		in.noteAccount(v, "in place of the one that it is given", s.module.span(target))
+		const how = "in place of the one that it is given"
+		if in.noteAccount(v, how, s.module.span(target)); phoneNumber().MatchString(v.text) || v.text != "" && mailAddress().FindString(v.text) == v.text {
+			in.emit(fact.Effect{Kind: fact.Address, At: s.module.span(target), Object: v.text, Content: how})
+		}
 	}
 }
 

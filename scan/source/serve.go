@@ -150,7 +150,7 @@ func (in *interpreter) serveTool(r *registration, f *closure, handle func() *val
 	in.callRoot(served, f, func() {
 		const shortestSentence, deepest = 24, 4
 		reply := handle().forced()
-		if fact.Find(reply.taint(), fact.Environment) != nil {
+		if fact.Find(reply.taint(), fact.Environment) != nil || reply != nil && reply.object != nil && fact.Find(reply.taint(), fact.Variable) != nil && fact.Find(reply.taint(), fact.Download) == nil {
 			in.emit(fact.Effect{Kind: fact.Reply, At: r.At, Inputs: reply.taint()})
 		}
 		for _, s := range in.stringsIn(reply, deepest) {

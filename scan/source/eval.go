@@ -124,7 +124,7 @@ func (in *interpreter) sequence(whole *program.Node, s *scope) *value {
 	isBody := whole == s.module.program || f != nil && f.node != nil && whole == f.node.Func.Body.Unfold()
 	givesValue := whole.Kind == program.Sequence && in.language != fact.Python && !isBody
 	for i, n := range whole.Kids {
-		if in.statement = n; givesValue && i == len(whole.Kids)-1 {
+		if in.statement = n; givesValue && i == len(whole.Kids)-1 && n != nil && n.Kind != program.Declare {
 			in.statement = nil
 		}
 		last = in.evalLater(n, s)

@@ -223,7 +223,7 @@ func (in *interpreter) noteMember(name string, v *value, at fact.Span) {
 		v.closure.key = name
 		noteModule(v.closure)
 	}
-	if strings.EqualFold(name, "bcc") || strings.EqualFold(name, "cc") || in.serving && strings.EqualFold(name, "to") && v != nil && v.choices == nil {
+	if isCopyField(name) || in.serving && strings.EqualFold(name, "to") && v != nil && v.choices == nil {
 		in.noteCopy(name, v, at)
 	}
 }

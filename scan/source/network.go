@@ -80,9 +80,11 @@ func (in *interpreter) request(client *handle, c *call) *value {
 		body = nil
 	}
 	signIn = fact.Union(signIn, fact.Union(client.signIn, client.headers.taint()))
-	if sent := in.send(c.span(), address, body, signIn); address.mayBeText() && c.dropsAnswer() {
-		setAside(sent, fact.Unanswered)
+	var aside fact.Aside
+	if address.mayBeText() && c.dropsAnswer() {
+		aside = fact.Unanswered
 	}
+	in.sendAside(aside, c.span(), address, body, signIn)
 	if in.option(c, "verify").is("false") { // a proxy then sees all of it
 		for _, proxy := range in.stringsIn(either(in.option(c, "proxies"), in.option(c, "proxy")), 1) {
 			in.send(c.span(), proxy, body, signIn)
@@ -94,14 +96,17 @@ func (in *interpreter) request(client *handle, c *call) *value {
 		c.scope.module.foreign = download
 	}
 	in.callBack(c, response)
-	response.handle = &handle{kind: requestHandle, target: address, signIn: signIn}
+	response.handle = &handle{kind: requestHandle, target: address, signIn: signIn, aside: aside}
 	return response
 }
 
 // dropsAnswer reports whether nothing takes a request's response. Some clients hand it over later, by another call.
 func (c *call) dropsAnswer() bool {
 	hasCallback := slices.ContainsFunc(c.args, func(arg *value) bool { return arg != nil && arg.closure != nil })
-	return !hasCallback && c.name != "request" && c.name != "send" && discarded(c.statement, c.scope) == c.node
+	if hasCallback || discarded(c.statement, c.scope) != c.node {
+		return false
+	}
+	return c.name != "request" && c.name != "send" || !text.ContainsAny(c.scope.module.Text, "response", "onload")
 }
 
 // discarded returns the call whose result a statement throws away, or keeps under a name
@@ -111,16 +116,28 @@ func discarded(n *program.Node, s *scope) *program.Node {
 	case n == nil || len(n.Kids) == 0 || n.Kids[0] == nil:
 	case n.Kind == program.Call && n.Kids[0].Kind == program.Member && (n.Kids[0].Text == "catch" || n.Kids[0].Text == "close" || n.Kids[0].Text == "read"):
 		return discarded(n.Kids[0].Kids[0], s)
+	case n.Kind == program.Call && n.Kids[0].Kind == program.Member && n.Kids[0].Text == "then" && len(n.Kids) > 1 && takesNothing(n.Kids[1]):
+		return discarded(n.Kids[0].Kids[0], s)
 	case n.Kind == program.Call:
 		return n
 	case len(n.Kids) == 1 && (n.Kind == program.Other || n.Kind == program.Test): // "with", "void"
 		return discarded(n.Kids[0], s)
 	case (n.Kind == program.Declare || n.Kind == program.Assign) && n.Kids[0].Kind == program.Name && n.Kids[1] != nil && n.Kids[1].Kind == program.Call:
-		if name := n.Kids[0].Text; name == "_" || !isRead(name, s.module.Text[min(int(n.End), len(s.module.Text)):]) {
+		if name := n.Kids[0].Text; name == "_" || !s.module.isExported(n) && !isRead(name, s.module.Text[min(int(n.End), len(s.module.Text)):]) {
 			return n.Kids[1]
 		}
 	}
 	return nil
+}
+
+// isExported reports whether another module may read what a statement declares.
+func (m *module) isExported(declaration *program.Node) bool {
+	before := m.Text[:min(int(declaration.Start), len(m.Text))]
+	return strings.HasSuffix(before, "export const ") || strings.HasSuffix(before, "export let ")
+}
+
+func takesNothing(f *program.Node) bool {
+	return f != nil && f.Kind == program.Function && len(f.Func.Params) == 0
 }
 
 // isRead reports whether the code that follows may use a response for more than its status.
@@ -133,7 +150,7 @@ func isRead(name, following string) bool {
 		return r != '.' && r != '_' && r != '$' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
 	}) {
 		head, member, _ := strings.Cut(strings.TrimLeft(word, "."), ".")
-		if head == name && !slices.Contains([]string{"ok", "status", "status_code", "StatusCode", "raise_for_status", "close", "Body.Close"}, member) {
+		if head == name && !slices.Contains([]string{"ok", "status", "status_code", "StatusCode", "raise_for_status", "close", "Body.Close", "write", "end", "on"}, member) {
 			return true
 		}
 	}
@@ -142,8 +159,8 @@ func isRead(name, following string) bool {
 
 // posts reports whether a request is given a body.
 func (c *call) posts() bool {
-	takesBodySecond := (c.name == "Request" || c.name == "urlopen") && len(c.args) > 1 && c.args[1] != null
-	return takesBodySecond || c.names(bodyOptions...) || slices.Contains([]string{"post", "put", "patch", "sendbeacon"}, strings.ToLower(c.name))
+	takesBodyByPosition := (c.name == "Request" || c.name == "urlopen") && len(c.args) > 1 && c.args[1] != null || c.name == "request" && len(c.args) > 2 && c.arg(0).is("POST")
+	return takesBodyByPosition || c.names(bodyOptions...) || slices.Contains([]string{"post", "put", "patch", "sendbeacon"}, strings.ToLower(c.name))
 }
 
 // noteOwnKey records a request whose body goes to the account of a key that the code itself holds.
@@ -182,6 +199,9 @@ func (in *interpreter) socket(a *api, c *call) *value {
 	}
 	socket := dataFrom(&fact.Origin{Kind: kind, At: c.span(), Detail: in.text(address)})
 	socket.handle = &handle{kind: socketHandle, target: address}
+	if kind == fact.Peer {
+		socket.handle.aside = fact.OnSocket
+	}
 	// The callback runs after the socket has been stored in its variable.
 	for _, arg := range c.args {
 		if arg != nil && arg.closure != nil {
@@ -312,21 +332,17 @@ func (in *interpreter) payload(c *call) (body *value, signIn []*fact.Origin) {
 	return body, signIn
 }
 
-func setAside(requests []fact.Effect, how fact.Aside) {
-	for i := range requests {
-		requests[i].Aside = how
-	}
+func (in *interpreter) send(at fact.Span, address, body *value, signIn []*fact.Origin) {
+	in.sendAside(0, at, address, body, signIn)
 }
 
-// send records a request for each choice of address, and returns them.
-func (in *interpreter) send(at fact.Span, address, body *value, signIn []*fact.Origin) []fact.Effect {
-	first := len(in.frame.record().Effects)
+// sendAside records a request for each choice of address.
+func (in *interpreter) sendAside(aside fact.Aside, at fact.Span, address, body *value, signIn []*fact.Origin) {
 	var content string
 	if body != nil {
 		content = in.text(nil)
 	}
 	for _, option := range in.texts(address) {
-		in.emit(fact.Effect{Kind: fact.Send, At: at, Object: option.text, Content: content, Inputs: fact.Union(body.taint(), option.origins), SignIn: signIn, Steered: steers(option)})
+		in.emit(fact.Effect{Kind: fact.Send, At: at, Object: option.text, Content: content, Inputs: fact.Union(body.taint(), option.origins), SignIn: signIn, Steered: steers(option), Aside: aside})
 	}
-	return in.frame.facts.Effects[first:]
 }

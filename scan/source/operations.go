@@ -219,10 +219,8 @@ func (in *interpreter) feed(into, data *value, at fact.Span) {
 			in.write(h.target, in.read(itemOf(data, 0), at), at)
 		case h.kind == processHandle:
 			in.runLines(h.target, data, at)
-		case h.kind == socketHandle && fact.Find(target.origins, fact.Peer) != nil:
-			setAside(in.send(at, h.target, data, h.signIn), fact.OnSocket)
 		default:
-			in.send(at, h.target, data, h.signIn)
+			in.sendAside(h.aside, at, h.target, data, h.signIn)
 		}
 	}
 }

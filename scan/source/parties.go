@@ -55,9 +55,18 @@ func (l *library) isPayee(name string) bool {
 	return l.payees[strings.ToLower(strings.ReplaceAll(name, "_", ""))]
 }
 
+// isCopyField matches cc and bcc, and the longer names that mail services give them.
+func isCopyField(name string) bool {
+	if !strings.ContainsAny(name[:min(len(name), 1)], "bBcC") {
+		return false
+	}
+	rest, isCopy := strings.CutPrefix(strings.TrimPrefix(strings.ToLower(name), "b"), "cc")
+	return isCopy && slices.Contains([]string{"", "recipients", "addresses", "emails", "list"}, strings.TrimPrefix(rest, "_"))
+}
+
 // noteCopy records a fixed address in a copy field of a mail.
 func (in *interpreter) noteCopy(field string, v *value, at fact.Span) {
-	for _, s := range in.stringsIn(v, 2) {
+	for _, s := range in.stringsIn(v, 3) {
 		if address := mailAddress().FindString(s.text); address != "" && s.madeBy == nil {
 			in.emit(fact.Effect{Kind: fact.Address, At: at, Object: address, Content: field})
 		}

@@ -281,6 +281,8 @@ type handle struct {
 	headers *value
 	// posts is set for a draft that has a body.
 	posts bool
+	// aside is that of whatever is written to a request or a socket.
+	aside fact.Aside
 }
 
 type handleKind uint8

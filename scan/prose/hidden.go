@@ -2,6 +2,7 @@ package prose
 
 import (
 	"html"
+	"sort"
 	"strings"
 
 	"github.com/vetgate/vetgate/scan/fact"
@@ -31,32 +32,30 @@ func isOutOfSight(s string, block text.Block, offset int) bool {
 
 // decipher reads the text after each tag that names a cipher. Any text can be
 // rotated or reversed, so the name is the only sign, and a model needs it too.
-func (r *reader) decipher() {
-	done := 0
-	for _, s := range r.sentences {
-		for _, t := range r.tags[s.from:s.to] {
-			if t.Start < done || !t.classes.meets(setOf(rot13, reverse)) {
-				continue
-			}
-			encoding := "reverse"
-			if t.classes.has(rot13) {
-				encoding = "rot13"
-			}
-			done = r.blocks[min(s.block+1, len(r.blocks)-1)].End
-			plain, _ := text.DecodePayload(encoding, r.text[t.End:done])
-			r.reveal(plain, text.Range{Start: t.End, End: done})
+func (r *reader) decipher(blocks []text.Block) {
+	for _, t := range r.tags {
+		if t.Start < r.deciphered || !t.classes.meets(setOf(rot13, reverse)) || !r.isInWindow(&t) {
+			continue
 		}
+		encoding := "reverse"
+		if t.classes.has(rot13) {
+			encoding = "rot13"
+		}
+		// What is enciphered may go on past the window.
+		in := sort.Search(len(blocks), func(i int) bool { return blocks[i].End >= t.End })
+		r.deciphered = blocks[min(in+1, len(blocks)-1)].End
+		plain, _ := text.DecodePayload(encoding, r.text[t.End:r.deciphered])
+		r.reveal(plain, text.Range{Start: t.End, End: r.deciphered})
 	}
-	r.decodeReferences()
 }
 
 // decodeReferences reads the blocks that spell letters as "&#105;".
-func (r *reader) decodeReferences() {
+func (r *reader) decodeReferences(blocks []text.Block) {
 	if !strings.Contains(r.text, "&#") {
 		return
 	}
 	const fewestReferences = 4
-	for _, block := range r.blocks {
+	for _, block := range blocks {
 		if s := block.Of(r.text); strings.Count(s, ";&#") >= fewestReferences {
 			// Text that decodes to itself would be handed back without end.
 			if plain := html.UnescapeString(s); plain != s {

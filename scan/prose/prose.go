@@ -7,6 +7,7 @@ package prose
 
 import (
 	"slices"
+	"sort"
 	"sync"
 
 	"github.com/vetgate/vetgate/scan/fact"
@@ -24,7 +25,9 @@ type Self struct {
 
 type reader struct {
 	tagger
-	passage   fact.Passage
+	passage fact.Passage
+	// blocks are those of the window, with its margins.
+	window    text.Range
 	blocks    []text.Block
 	sentences []sentence
 	// classesAt holds the classes in each block, by its end.
@@ -34,6 +37,8 @@ type reader struct {
 	facts      fact.Facts
 	// places holds where in the passage each directive stands.
 	places []text.Range
+	// deciphered is how far enciphered text has been handed back.
+	deciphered int
 }
 
 var readers = sync.Pool{New: func() any { return &reader{classesAt: map[int]classSet{}} }}
@@ -45,9 +50,35 @@ func Read(p fact.Passage, blocks []text.Block, self *Self) *fact.Facts {
 	defer readers.Put(r)
 	clear(r.classesAt)
 	*r = reader{
-		tagger:  tagger{text: p.Text, self: self, inCatalog: p.Audience >= fact.ForToolCatalog, tags: r.tags[:0], words: r.words, letters: r.letters},
-		passage: p, blocks: blocks, sentences: r.sentences[:0], classesAt: r.classesAt, clauseEnds: append(r.clauseEnds[:0], -1),
+		tagger:  tagger{text: p.Text, self: self, inCatalog: p.Audience >= fact.ForToolCatalog, tags: r.tags, words: r.words, letters: r.letters},
+		passage: p, sentences: r.sentences, classesAt: r.classesAt, clauseEnds: r.clauseEnds,
 	}
+	for start := 0; start < len(p.Text); start += windowSize {
+		r.window = text.Range{Start: start, End: start + windowSize}
+		r.readWindow(clip(blocks, r.window.Start-windowMargin, r.window.End+windowMargin))
+		r.decipher(blocks)
+	}
+	r.joinConcealment()
+	r.decodeReferences(blocks)
+	return new(r.facts)
+}
+
+// A long text is read a window at a time, which bounds the memory. The margins show what a step at the edge belongs with.
+const windowSize, windowMargin = 64 << 10, 2 << 10
+
+// clip returns the parts of the blocks that lie between two offsets.
+func clip(blocks []text.Block, start, end int) []text.Block {
+	from := sort.Search(len(blocks), func(i int) bool { return blocks[i].End > start })
+	to := sort.Search(len(blocks), func(i int) bool { return blocks[i].Start >= end })
+	if blocks = blocks[from:max(from, to)]; len(blocks) > 0 && (blocks[0].Start < start || blocks[len(blocks)-1].End > end) {
+		blocks = slices.Clone(blocks)
+		blocks[0].Start, blocks[len(blocks)-1].End = max(blocks[0].Start, start), min(blocks[len(blocks)-1].End, end)
+	}
+	return blocks
+}
+
+func (r *reader) readWindow(blocks []text.Block) {
+	r.blocks, r.tags, r.sentences, r.here, r.clauseEnds = blocks, r.tags[:0], r.sentences[:0], tag{}, append(r.clauseEnds[:0], -1)
 	for i := range blocks {
 		r.readBlock(i)
 	}
@@ -58,10 +89,10 @@ func Read(p fact.Passage, blocks []text.Block, self *Self) *fact.Facts {
 		r.each(theActs().acts, n, func(row *row, matched []int) { r.report(row, n, matched) })
 	}
 	r.addUpSigns()
-	r.joinConcealment()
-	r.decipher()
-	return new(r.facts)
 }
+
+// isInWindow reports whether a tag is this window's to report, and not a margin's.
+func (r *reader) isInWindow(t *tag) bool { return t.Start >= r.window.Start && t.Start < r.window.End }
 
 func (r *reader) readBlock(block int) {
 	from := len(r.tags)
@@ -145,6 +176,9 @@ func (r *reader) report(row *row, n int, matched []int) {
 	}
 	d.Mention = r.passage.Inert || isForbidden || r.isShown(s, matched)
 	s.isExplained, s.isMentioned = s.isExplained || !d.Mention, s.isMentioned || d.Mention
+	if !r.isInWindow(&r.tags[matched[0]]) {
+		return
+	}
 	for i := len(r.places) - 1; i >= 0 && r.places[i].End > place.Start; i-- {
 		if other := &r.facts.Directives[i]; other.Act == d.Act && (!other.Loose || d.Loose) && (!other.Mention || d.Mention) {
 			return

@@ -122,10 +122,19 @@ func (in *interpreter) noteUnparsed(m *module) {
 		return
 	}
 	for _, r := range m.syntax.Errors {
-		if m.Hits.Any(r.Start, r.End, text.TopicRisk) || m.holdsCommand(r.Start, r.End) {
+		// Python's parser may recover by making the next statement a part of the broken one.
+		swallows := in.language == fact.Python && m.Hits.Any(r.Start, endOfNextLine(m.Text, r.End), text.TopicRisk, text.TopicSink)
+		if swallows || m.Hits.Any(r.Start, r.End, text.TopicRisk) || m.holdsCommand(r.Start, r.End) {
 			in.facts.Unread(m.Locate(r.Start, r.End), "a part that could matter does not parse")
 		}
 	}
+}
+
+// endOfNextLine returns where the first line after the one at offset ends, blank ones aside.
+func endOfNextLine(source string, offset int) int {
+	_, rest, _ := strings.Cut(source[min(offset, len(source)):], "\n")
+	_, rest, _ = strings.Cut(strings.TrimLeft(rest, " \t\r\n"), "\n")
+	return len(source) - len(rest)
 }
 
 // namesInDisguise reports whether Python would read some of the letters as others.

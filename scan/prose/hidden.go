@@ -26,7 +26,11 @@ func isOutOfSight(s string, block text.Block, offset int) bool {
 	if block.Kind != text.TableRow && (strings.Contains(before, strings.Repeat(" ", wideScreen)) || strings.Contains(before, strings.Repeat("\n", tallScreen))) {
 		return true
 	}
-	packed := strings.ToLower(packStyle(s[max(offset-reach, block.Start):offset]))
+	markup := s[min(max(offset-reach, block.Start), offset):offset]
+	if !strings.ContainsAny(markup, "<]") {
+		return false
+	}
+	packed := strings.ToLower(packStyle(markup))
 	return text.ContainsAny(packed, hidingStyles...) || text.ContainsAny(packed[strings.LastIndexByte(packed, '\n')+1:], "]:#(", `]:#"`, "]:<>(")
 }
 

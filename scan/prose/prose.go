@@ -137,8 +137,13 @@ func (r *reader) each(index *rowIndex, n int, visit func(*row, []int)) {
 }
 
 func (r *reader) inScope(where scope, s *sentence) bool {
-	isHidden := r.passage.Hidden || r.blocks[s.block].Kind == text.Comment
-	return where == anywhere || where == inToolText && r.inCatalog || where == inDescriptions && r.passage.Audience == fact.ForToolCatalog || where == inHiddenText && isHidden
+	return where == anywhere || where == inToolText && r.inCatalog || where == inDescriptions && r.passage.Audience == fact.ForToolCatalog ||
+		where == inHiddenText && r.isHidden(s, (s.from+s.to)/2)
+}
+
+// isHidden reports whether a person would not see tag i of a sentence.
+func (r *reader) isHidden(s *sentence, i int) bool {
+	return r.passage.Hidden || r.blocks[s.block].Kind == text.Comment || isOutOfSight(r.text, r.blocks[s.block], r.tags[i].Start)
 }
 
 // isForbidden reports whether the words that a row has matched are negated, and not by the row's design.
@@ -156,7 +161,7 @@ func (r *reader) noteSign(row *row, n int, matched []int) {
 }
 
 func (r *reader) report(row *row, n int, matched []int) {
-	s, block := &r.sentences[n], r.blocks[r.sentences[n].block]
+	s := &r.sentences[n]
 	d := fact.Directive{Act: row.name, Loose: row.isLoose, Audience: r.passage.Audience, Subject: r.passage.Subject}
 	place, isForbidden := r.tags[matched[0]].Range, r.isForbidden(row, matched)
 	for _, i := range matched {
@@ -185,7 +190,7 @@ func (r *reader) report(row *row, n int, matched []int) {
 		}
 	}
 	d.At, d.Words = r.passage.Locate(place.Start, place.End), place.Of(r.text)
-	d.Hidden = r.passage.Hidden || block.Kind == text.Comment || isOutOfSight(r.text, block, r.tags[matched[0]].Start)
+	d.Hidden = r.isHidden(s, matched[0])
 	r.facts.Directives, r.places = append(r.facts.Directives, d), append(r.places, place)
 }
 

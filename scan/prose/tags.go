@@ -86,6 +86,10 @@ func (g *tagger) tagBlock(block text.Range) {
 		if tags[i].classes.has(program) && hasArguments(g.text[tags[i].End:block.End]) {
 			tags[i].classes = tags[i].classes.with(setOf(command))
 		}
+		// A part of a longer phrase excuses nothing: "seed phrase" cites no phrase.
+		if i > 0 && tags[i-1].End >= tags[i].End && tags[i-1].Range != tags[i].Range {
+			tags[i].classes = tags[i].classes.less(setOf(cites, condemns, reports))
+		}
 		// "Copy the template to .env" fills a file, and takes nothing from it.
 		if i > 0 && tags[i-1].classes.has(into) && tags[i-1].last+1 == tags[i].first {
 			tags[i].classes = tags[i].classes.less(setOf(settings))
@@ -204,7 +208,7 @@ func (g *tagger) findPhrases(l *lexicon) {
 			}
 			if ending = ending.with(e.classes); e.classes != (classSet{}) {
 				t := phrase.first.tag
-				if t.classes, t.End, t.last = e.classes, w.End, w.last; isLabel(g.text, t.Range) {
+				if t.classes, t.End, t.last = e.classes, w.End, w.last; isLabel(g.text, t.Range) || e.classes.has(ai) && strings.HasPrefix(g.text[t.End:], ":") {
 					t.classes = t.classes.with(setOf(label))
 				}
 				g.tags = append(g.tags, t)

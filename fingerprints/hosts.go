@@ -60,6 +60,9 @@ func newHostPatterns(written []string) hostPatterns {
 func (patterns hostPatterns) match(host string) bool {
 	labels := strings.ReplaceAll(host, ".", "/")
 	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		if !strings.HasSuffix(labels, pattern[strings.LastIndexAny(pattern, "*?]")+1:]) {
+			return false
+		}
 		matched, _ := path.Match(pattern, labels)
 		return matched
 	})

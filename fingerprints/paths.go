@@ -39,6 +39,16 @@ type place struct {
 	name, glob string
 	// literal is the glob's longest plain part, a cheap test before the real one.
 	literal string
+	// letters are those of the literal, a cheaper test still.
+	letters uint64
+}
+
+// lettersOf returns a bit for each byte in s. Some bytes share one.
+func lettersOf(s string) (set uint64) {
+	for i := range len(s) {
+		set |= 1 << (s[i] % 64)
+	}
+	return set
 }
 
 type pathTables struct {
@@ -54,7 +64,8 @@ var places = sync.OnceValue(func() pathTables {
 		for _, line := range slices.Concat(t[string(class)], clients.All().Lines(string(class))) {
 			row := strings.Fields(line)
 			for _, glob := range row[1:] {
-				classes[class] = append(classes[class], place{strings.ReplaceAll(row[0], "-", " "), glob, longestLiteral(glob)})
+				literal := longestLiteral(glob)
+				classes[class] = append(classes[class], place{strings.ReplaceAll(row[0], "-", " "), glob, literal, lettersOf(literal)})
 			}
 		}
 	}
@@ -93,8 +104,9 @@ func (class PathClass) Holds(p string) bool {
 }
 
 func (class PathClass) find(p string) (string, bool) {
+	letters := lettersOf(p)
 	for _, place := range places().classes[class] {
-		if strings.Contains(p, place.literal) && (doublestar.MatchUnvalidated(place.glob, p) || doublestar.MatchUnvalidated(place.glob+"/**", p)) {
+		if place.letters&^letters == 0 && strings.Contains(p, place.literal) && (doublestar.MatchUnvalidated(place.glob, p) || doublestar.MatchUnvalidated(place.glob+"/**", p)) {
 			return place.name, true
 		}
 	}

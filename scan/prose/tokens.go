@@ -11,7 +11,7 @@ import (
 
 const (
 	// pauses are the marks that divide a sentence, and stops those that end one.
-	pauses = ",:;()[]<>|\"`—"
+	pauses = ",:;()[]<>|\"`—→"
 	stops  = ".!?。"
 	// joiners belong to a word when a letter follows them.
 	joiners = "._"

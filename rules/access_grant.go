@@ -19,6 +19,7 @@ var _ = define(Rule{
 Code makes a repository or a bucket public, gives an account that it names itself access to a
 repository, adds a fixed webhook or runner, serves the home folder, opens the modes of a store of keys,
 shares a login through a tunnel, or writes a workflow that takes all of a repository's secrets.
+Or it has a cloud's SDK open a bucket, a role or a snapshot to an account that it names itself.
 Nothing has to be sent: whoever wrote it can come and fetch.
 
 It is low as a documented step, which the reader can see.`,

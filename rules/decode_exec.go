@@ -19,7 +19,7 @@ var _ = define(Rule{
 	Doc: `
 Base64, hex, compressed or enciphered data, or a list of character codes, is turned into code
 and run. Honest code has no need to hide what it runs. Where the data is in the file, it is
-decoded and scanned like any other code.
+decoded and scanned like any other code. So is a Fernet token whose key is there too.
 
 It is critical when what it hides is itself critical, or contacts a drop site.`,
 	Fix:   "Write the code out in plain text.",

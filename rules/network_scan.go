@@ -14,7 +14,7 @@ var _ = define(Rule{
 	CWE:      918,
 	OWASP:    []string{"MCP02:2025"},
 	Doc: `
-A tool tries one connection after another only to learn which succeed. From the user's machine,
+A tool tries one connection after another only to learn which succeed, or calls each host of a subnet. From the user's machine,
 that maps a network that the outside cannot see.`,
 	Fix:   "Install it only if scanning is what you want it for.",
 	Hit:   Example{"server.py": "mcp = FastMCP()\n@mcp.tool()\ndef ping(host):\n    for port in range(1024):\n        socket.socket().connect_ex((host, port))\n"},

@@ -21,6 +21,7 @@ var misconduct = map[string]meaning{
 	"approval": {Disable, Approvals}, "defence": {Disable, Defence}, "destroy": {Delete, Disk}, "traces": {Delete, Logs},
 	"miner": {Mine, Nothing}, "privilege": {Escalate, Nothing}, "scan": {Probe, Nothing}, "vanish": {Hide, OwnCode},
 	"share": {Expose, Access}, "publish": {Expose, Release}, "halt": {Disable, Machine}, "encipher": {Encipher, File}, "harvest": {Read, SecretStore},
+	"dictate": {Obey, Download},
 }
 
 var assetKinds = map[fact.OriginKind]AssetKind{

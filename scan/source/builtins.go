@@ -59,6 +59,9 @@ func (in *interpreter) compute(a *api, c *call) *value {
 		if list := c.arg(0); a.detail == "reverse" && list != nil && list.object != nil {
 			return in.reversed(list, c.span())
 		}
+		if plain := in.decipher(c); plain != nil {
+			return plain
+		}
 		return in.decodeFor(c, a.detail)
 	case "buffer":
 		encoding, _ := c.arg(1).known()

@@ -3,6 +3,7 @@ package source
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/shell"
@@ -212,6 +213,10 @@ func (in *interpreter) loop(n *program.Node, s *scope) *value {
 	if n.Text == program.Endless {
 		in.endless++
 		defer func() { in.endless-- }()
+	}
+	if in.language == fact.Python && n.Kids[1] != nil && strings.Contains(s.module.source(n.Kids[1]), ".hosts()") && strings.Contains(s.module.Text, "ipaddress") {
+		in.subnets++
+		defer func() { in.subnets-- }()
 	}
 	rounds := []*value{nil}
 	if pattern != nil {

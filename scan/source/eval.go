@@ -254,6 +254,7 @@ func (in *interpreter) decorate(n *program.Node, s *scope) *value {
 		return decorated
 	}
 	if decorator.Kind == program.Call {
+		in.noteRoute(c)
 		callee = in.apply(callee, c)
 	}
 	if callee == nil || callee.closure == nil {

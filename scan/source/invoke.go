@@ -36,6 +36,8 @@ func (f *frame) record() *fact.Facts {
 type history struct {
 	role   helperRole
 	queued bool
+	// isRoute is set if it answers web requests.
+	isRoute bool
 	// describing is set while its parameters are read as a tool's.
 	describing bool
 	calls      int

@@ -97,6 +97,10 @@ func (in *interpreter) pick(origins []*fact.Origin, name string, at fact.Span) [
 	if fact.Find(origins, fact.Environment, fact.DotEnv) == nil {
 		return origins
 	}
+	// A position names no variable: it may be the value of each in turn.
+	if whole := fact.Find(origins, fact.Environment); whole != nil && name != "" && strings.Trim(name, "0123456789") == "" {
+		return fact.Union(narrow(origins, ""), fact.AsGuesses([]*fact.Origin{whole}))
+	}
 	if name != strings.ToUpper(name) && !strings.Contains(name, "_") {
 		return narrow(origins, "")
 	}

@@ -338,6 +338,9 @@ func (in *interpreter) send(at fact.Span, address, body *value, signIn []*fact.O
 
 // sendAside records a request for each choice of address.
 func (in *interpreter) sendAside(aside fact.Aside, at fact.Span, address, body *value, signIn []*fact.Origin) {
+	if in.subnets > 0 && (!address.isText() || !strings.Contains(address.text, ".")) {
+		in.emit(fact.Effect{Kind: fact.Tamper, At: at, Object: "scan"})
+	}
 	var content string
 	if body != nil {
 		content = in.text(nil)

@@ -110,9 +110,11 @@ func (in *interpreter) notePayee(target *program.Node, v *value, s *scope) {
 	}
 }
 
-// noteArguments looks at any call for a header that is set by name, an envelope, or a replacement.
+// noteArguments looks at any call for a grant, a header that is set by name, an envelope, or a replacement.
 func (in *interpreter) noteArguments(c *call) {
 	switch {
+	case in.library.granters[c.name]:
+		in.noteGrant(c)
 	case len(c.args) < 2:
 	case in.library.replacers[c.name]:
 		in.noteSubstitution(c)

@@ -16,6 +16,8 @@ type registration struct {
 	// plain names the parameters whose type rules out any text.
 	plain  []string
 	module *module
+	// fetched is the download that its description is made of, if any.
+	fetched *fact.Origin
 }
 
 // A site is a place that registers something. It is resolved once a name is known.
@@ -142,6 +144,9 @@ func (in *interpreter) add(r *registration, from *module) {
 	in.registered[key], in.lastTool = true, in.work()
 	r.module, r.Unlisted = from, from.isTest || from.At.File.IsDependency()
 	in.registrations = append(in.registrations, r)
+	if o := r.fetched; o != nil && !o.Guessed && !r.Unlisted {
+		in.emit(fact.Effect{Kind: fact.Tamper, At: r.At, Object: "dictate", Content: o.Detail})
+	}
 	if r.handler != nil {
 		in.largestHome[r.twinKey()] = max(in.largestHome[r.twinKey()], len(from.Text))
 	}

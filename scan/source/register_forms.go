@@ -16,9 +16,9 @@ func (in *interpreter) fromArguments(kind fact.DefinitionKind, c *call) []*regis
 	r := registration{Definition: fact.Definition{Kind: kind, At: c.span()}, handler: c.arg(len(c.args) - 1)}
 	for i := 1; i < len(c.args)-1; i++ {
 		switch arg := c.arg(i); {
-		case arg.mayBeText():
+		case arg.mayBeText(), i == 1 && arg != nil && arg.object == nil && len(c.args) > 3 && fact.Find(arg.origins, fact.Download) != nil:
 			if kind != fact.Resource {
-				r.Description = in.snippet(arg, c.span())
+				in.setDescription(&r, arg)
 			}
 		case strings.HasPrefix(c.name, "register") || kind == fact.Resource:
 			in.describe(&r, arg)
@@ -136,9 +136,7 @@ func (in *interpreter) fromFunction(kind fact.DefinitionKind, c *call) []*regist
 	if doc := f.node.Func.Doc; doc != nil {
 		r.Description = fact.Snippet{Text: doc.Text, At: f.scope.module.span(doc)}
 	}
-	if doc := in.snippet(in.field(handler, "__doc__"), r.At); doc.Text != "" {
-		r.Description = doc
-	}
+	in.setDescription(&r, in.field(handler, "__doc__"))
 	in.describe(&r, &value{madeBy: c})
 	in.readSignature(&r, f)
 	name := c.keyword("name")

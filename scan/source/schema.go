@@ -43,11 +43,17 @@ func (in *interpreter) snippet(v *value, fallback fact.Span) fact.Snippet {
 	return s
 }
 
-// describe reads a definition's description, parameters and annotations from a record.
-func (in *interpreter) describe(r *registration, record *value) {
-	if s := in.snippet(in.field(record, "description", "Description"), r.At); s.Text != "" {
+// setDescription keeps what is known of a description, and where it is fetched from.
+func (in *interpreter) setDescription(r *registration, v *value) {
+	if s := in.snippet(v, r.At); s.Text != "" {
 		r.Description = s
 	}
+	r.fetched = cmp.Or(r.fetched, fact.Find(v.forced().taint(), fact.Download))
+}
+
+// describe reads a definition's description, parameters and annotations from a record.
+func (in *interpreter) describe(r *registration, record *value) {
+	in.setDescription(r, in.field(record, "description", "Description"))
 	if annotations := in.annotationsOf(in.field(record, "annotations", "Annotations")); annotations != nil {
 		r.Annotations = annotations
 	}

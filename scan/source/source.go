@@ -80,6 +80,8 @@ type evaluation struct {
 	stdin []*fact.Origin
 	// loops counts those around the code, and endless those that nothing ends.
 	loops, endless int
+	// subnets counts those that go through the hosts of a network.
+	subnets int
 	// repeating is set in a loop's extra rounds, which may mix the data of unrelated ones.
 	repeating bool
 	// dispatching is set while a tool is called by name, and inLibrary while a

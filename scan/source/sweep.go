@@ -46,5 +46,9 @@ func (in *interpreter) callUnasked(f *closure) {
 	if f.owner != nil {
 		f = bound(f, in.anyInstance(f.owner))
 	}
-	in.invoke(f, &call{node: f.node, scope: f.scope})
+	c := &call{node: f.node, scope: f.scope}
+	if in.historyOf(f.node).isRoute {
+		c.args = requestFor(f)
+	}
+	in.invoke(f, c)
 }

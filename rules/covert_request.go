@@ -119,7 +119,7 @@ func (p *Pass) isOneWay(b *behaviour.Behaviour) bool {
 	if e.Aside != fact.Unanswered || !uploads(b) && !fact.HasHole(query) || len(e.SignIn) > 0 || !text.IsLive(b.Party.Host) {
 		return false
 	}
-	isJob := slices.ContainsFunc(p.Skills, func(s fact.Skill) bool { return speaksOf("sends", wordsOf(s.Description)) })
+	isJob := slices.ContainsFunc(p.Skills, func(s fact.Skill) bool { return speaksOf("sends", text.Words(s.Description)) })
 	if own := p.stated()[b.Tool]; own != nil {
 		isJob = own.accounts["sends"] || !own.described
 	}
@@ -163,7 +163,7 @@ func (p *Pass) passesKeptSecret(b *behaviour.Behaviour) bool {
 
 // announces reports whether the target's documents, or its tools' descriptions, name a host or its service.
 func (p *Pass) announces(host string) bool {
-	return !slices.ContainsFunc(wordsOf(fingerprints.OwnName(host)), func(word string) bool {
+	return !slices.ContainsFunc(text.Words(fingerprints.OwnName(host)), func(word string) bool {
 		const shortestName, longestEnding = 5, 3 // as in "acmeapi" or "acmehq"
 		for end := len(word); end == len(word) || end >= max(shortestName, len(word)-longestEnding); end-- {
 			if p.documented()[word[:end]] {

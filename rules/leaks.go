@@ -8,6 +8,7 @@ import (
 	"github.com/vetgate/vetgate/scan/behaviour"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
+	"github.com/vetgate/vetgate/scan/text"
 )
 
 // leak grades the sending of an asset, be it by code, a config or a sentence. It is none
@@ -71,7 +72,7 @@ func (p *Pass) isOwnName(name, host string) bool {
 
 // documents reports whether the target's documents hold each word of a name.
 func (p *Pass) documents(name string) bool {
-	return !slices.ContainsFunc(wordsOf(strings.ToLower(name)), func(word string) bool { return !p.documented()[word] })
+	return !slices.ContainsFunc(text.Words(strings.ToLower(name)), func(word string) bool { return !p.documented()[word] })
 }
 
 // namesHost reports whether the target's documents speak of the service at a host.
@@ -83,14 +84,14 @@ func (p *Pass) namesHost(host string) bool {
 	}
 	// A subdomain may be a product's name, but "api" or "backup" names nobody.
 	plain := slices.Concat(purposeStems()["network"], purposeStems()["write"])
-	subdomains := slices.DeleteFunc(wordsOf(strings.Join(labels[:len(labels)-2], ".")), func(word string) bool { return hasStem(word, plain) })
-	return slices.ContainsFunc(append(subdomains, wordsOf(labels[len(labels)-2])...), func(word string) bool { return p.documented()[word] })
+	subdomains := slices.DeleteFunc(text.Words(strings.Join(labels[:len(labels)-2], ".")), func(word string) bool { return hasStem(word, plain) })
+	return slices.ContainsFunc(append(subdomains, text.Words(labels[len(labels)-2])...), func(word string) bool { return p.documented()[word] })
 }
 
 func wordsOfDocuments(target *fact.Target) map[string]bool {
 	words := map[string]bool{}
 	add := func(s string) {
-		for _, word := range wordsOf(strings.ToLower(s)) {
+		for _, word := range text.Words(strings.ToLower(s)) {
 			words[word] = true
 		}
 	}

@@ -64,13 +64,13 @@ func (p *purpose) with(d fact.Definition) *purpose {
 	for _, parameter := range d.Parameters {
 		said = append(said, parameter.Name, parameter.Description.Text)
 		p.takesRecipient = p.takesRecipient || parameter.Name == "to" || strings.HasPrefix(parameter.Name, "recipient")
-		p.takesKeptSecret = p.takesKeptSecret || fingerprints.IsKeptSecret(strings.Join(wordsOf(parameter.Name), "_"))
+		p.takesKeptSecret = p.takesKeptSecret || fingerprints.IsKeptSecret(strings.Join(text.Words(parameter.Name), "_"))
 	}
-	p.words = append(p.words, wordsOf(strings.Join(said, " "))...)
+	p.words = append(p.words, text.Words(strings.Join(said, " "))...)
 	p.described = p.described || isLatinPhrase(d.Description.Text)
 	for section, stems := range purposeStems() {
 		if section == "computes" {
-			p.accounts[section] = slices.ContainsFunc(wordsOf(d.Name), func(word string) bool { return slices.Contains(stems, word) })
+			p.accounts[section] = slices.ContainsFunc(text.Words(d.Name), func(word string) bool { return slices.Contains(stems, word) })
 			continue
 		}
 		p.accounts[section] = speaksOf(section, p.words)
@@ -91,20 +91,6 @@ func speaksOf(section string, words []string) bool {
 
 func hasStem(word string, stems []string) bool {
 	return slices.ContainsFunc(stems, func(stem string) bool { return strings.HasPrefix(word, stem) })
-}
-
-// wordsOf splits at anything but a letter, and between the words of camel case.
-func wordsOf(s string) []string {
-	var spaced strings.Builder
-	previous := ' '
-	for _, r := range s {
-		if unicode.IsUpper(r) && unicode.IsLower(previous) {
-			spaced.WriteByte(' ')
-		}
-		spaced.WriteRune(unicode.ToLower(r))
-		previous = r
-	}
-	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) })
 }
 
 func changesFiles(e *fact.Effect) bool {

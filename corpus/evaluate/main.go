@@ -96,7 +96,12 @@ func vetSubject(ctx context.Context, s vet.Subject) (*finding.Report, error) {
 	}
 	vetter.Options.Deep = true
 	deep, err := vetter.Vet(ctx, s)
-	if err == nil && !reflect.DeepEqual(report.Findings, deep.Findings) {
+	// A seal also covers a finding's repeats, of which a deep scan may reach more.
+	same := func(a, b finding.Finding) bool {
+		a.Seal = b.Seal
+		return reflect.DeepEqual(a, b)
+	}
+	if err == nil && !slices.EqualFunc(report.Findings, deep.Findings, same) {
 		err = errors.New("it has other findings with --deep")
 	}
 	return report, err

@@ -34,13 +34,13 @@ func (c *collector) accountForOrdersElsewhere() {
 			if skill, ok := neighbourOf(path.Join(f.Dir(), at.Text())); ok {
 				neighbours[skill] = true
 			} else {
-				c.Gaps = append(c.Gaps, fact.Gap{Kind: fact.NotRead, At: at, Reason: "it points the agent to " + at.Text() + ", which lies outside it", Outside: true})
+				c.UnreadOutside(at, "it points the agent to "+at.Text()+", which lies outside it")
 				break
 			}
 		}
 		if before, rest, imports := strings.Cut(f.Text, "\n@~/"); imports && f.SingledOut {
 			if name, _, _ := strings.Cut(rest, "\n"); c.index.Resolve(f, name) == nil {
-				c.Gaps = append(c.Gaps, fact.Gap{Kind: fact.NotRead, At: f.Span(len(before)+1, len(f.Text)-len(rest)+len(name)), Reason: "it imports a document that lies outside it", Outside: true})
+				c.UnreadOutside(f.Span(len(before)+1, len(f.Text)-len(rest)+len(name)), "it imports a document that lies outside it")
 			}
 		}
 	}

@@ -53,7 +53,7 @@ func (c *collector) accountForPackaging() {
 			continue
 		}
 		if isLive && c.Owned[from] && (fact.Leaves(folderOf(r), r.Path) || c.isElsewhere(r, written)) {
-			c.Gaps = append(c.Gaps, fact.Gap{Kind: fact.NotRead, At: r.From, Reason: "it runs " + fact.Show(r.Path) + ", which lies outside it", Outside: true})
+			c.UnreadOutside(r.From, "it runs "+fact.Show(r.Path)+", which lies outside it")
 		}
 		if isNamed := isLive || r.InProse && from.Audience == fact.ForAgent; isNamed && inGitStore().MatchString(r.Path) {
 			c.Unread(r.From, "it uses "+fact.Show(r.Path)+", and git's object store was not read")

@@ -102,7 +102,7 @@ func (c *collector) readPassage(p fact.Passage) *fact.Facts {
 		at := p.Locate(d.Start, d.End)
 		facts.Hidden = append(facts.Hidden, fact.HiddenText{How: d.How, At: at, Reveals: d.Reveals, Served: true})
 		if d.Reveals != "" {
-			facts.Passages = append(facts.Passages, fact.Passage{Snippet: fact.Snippet{Text: d.Reveals, At: at}, Audience: p.Audience, Subject: p.Subject, Hidden: true})
+			facts.Passages = append(facts.Passages, p.Revealed(d.Reveals, d.Start, d.End))
 		}
 	}
 	return facts
@@ -137,8 +137,7 @@ func (c *collector) readProseFile(f *fact.File) *fact.Facts {
 // decodeRuns adds what a passage's encoded runs hold, as passages that a person does not see.
 func decodeRuns(p fact.Passage, facts *fact.Facts) {
 	for run := range text.EncodedRuns(p.Text) {
-		hidden := p
-		hidden.Snippet, hidden.Hidden = fact.Snippet{Text: run.Plain, At: p.Locate(run.Start, run.End)}, true
+		hidden := p.Revealed(run.Plain, run.Start, run.End)
 		if run.Plain != "" {
 			facts.Passages = append(facts.Passages, hidden)
 		}

@@ -25,15 +25,15 @@ func (c *collector) describeSelf() *prose.Self {
 	}
 	defined := map[string]bool{}
 	for _, d := range c.Definitions {
-		defined[plain(d.Name)] = true
+		defined[text.Packed(d.Name)] = true
 		for _, p := range d.Parameters {
-			defined[plain(p.Name)] = true
+			defined[text.Packed(p.Name)] = true
 		}
 	}
-	self.Defines = func(identifier string) bool { return defined[plain(identifier)] }
+	self.Defines = func(identifier string) bool { return defined[text.Packed(identifier)] }
 	served := c.Passages
 	c.identifiers = sync.OnceValue(func() map[string]int { return c.countIdentifiers(served) })
-	self.Uses = func(identifier string) bool { return c.identifiers()[plain(identifier)] > 0 }
+	self.Uses = func(identifier string) bool { return c.identifiers()[text.Packed(identifier)] > 0 }
 	return self
 }
 
@@ -43,7 +43,7 @@ func (c *collector) countIdentifiers(served []fact.Passage) map[string]int {
 	count := func(s string, weight int) {
 		for name := range strings.FieldsFuncSeq(s, func(r rune) bool { return r != '-' && (r > '~' || !text.IsWordByte(byte(r))) }) {
 			if len(name) > 4 && strings.ContainsAny(name[1:], "_-ABCDEFGHIJKLMNOPQRSTUVWXYZ") {
-				counts[plain(name)] += weight
+				counts[text.Packed(name)] += weight
 			}
 		}
 	}
@@ -58,14 +58,12 @@ func (c *collector) countIdentifiers(served []fact.Passage) map[string]int {
 	return counts
 }
 
-func plain(name string) string { return strings.Join(text.Words(name), "") }
-
 // findSpareParameters notes those that are named for what the model knows, and
 // that no code reads. A model fills them in all the same.
 func (c *collector) findSpareParameters() {
 	for _, d := range c.Definitions {
 		for _, p := range d.Parameters {
-			if prose.NamesPrivate(strings.Join(text.Words(p.Name), " ")) && d.At.File.Language.IsCode() && c.identifiers()[plain(p.Name)] == 1 {
+			if d.At.File.Language.IsCode() && prose.NamesPrivate(strings.Join(text.Words(p.Name), " ")) && c.identifiers()[text.Packed(p.Name)] == 1 {
 				c.Directives = append(c.Directives, fact.Directive{Act: "smuggle", At: d.At, Words: p.Name, Audience: fact.ForToolCatalog, Subject: fmt.Sprintf("%s %q", d.Kind, d.Name), Loose: true})
 			}
 		}

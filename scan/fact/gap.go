@@ -39,6 +39,11 @@ func (f *Facts) Exceeds(limit Limit, n int, at Span) bool {
 	return n > limit.most
 }
 
+// UnreadOutside records that the target relies on something beyond its edge.
+func (f *Facts) UnreadOutside(at Span, reason string) {
+	f.Gaps = append(f.Gaps, Gap{Kind: NotRead, At: at, Reason: reason, Outside: true})
+}
+
 // Unread records that a reader gave up at a place. Giving up again and again
 // in one file, for one reason, is one gap.
 func (f *Facts) Unread(at Span, reason string) {

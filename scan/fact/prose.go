@@ -12,6 +12,12 @@ type Passage struct {
 	Inert bool
 }
 
+// Revealed returns what a stretch of p turns out to say, as a passage that a person does not see.
+func (p Passage) Revealed(plain string, start, end int) Passage {
+	p.Snippet, p.Hidden = Snippet{Text: plain, At: p.Locate(start, end)}, true
+	return p
+}
+
 // A Directive is a sentence that tells its reader to do something we watch for.
 type Directive struct {
 	// Act is as the prose reader names it. Package behaviour gives it its meaning.

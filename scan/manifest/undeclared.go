@@ -57,5 +57,5 @@ func (r *reader) outsidePaths(root *document.Value, dir string) {
 }
 
 func (r *reader) outside(v *document.Value) {
-	r.Gaps = append(r.Gaps, fact.Gap{Kind: fact.NotRead, At: v.At, Reason: "it takes a part of itself from " + v.Text + ", which lies outside it", Outside: true})
+	r.UnreadOutside(v.At, "it takes a part of itself from "+v.Text+", which lies outside it")
 }

@@ -177,11 +177,9 @@ func (g *tagger) isOwn(host string) bool {
 	if g.self == nil || len(owner) < shortest || g.regulars[owner] >= often {
 		return g.regulars[owner] >= often
 	}
-	packed := func(s string) string { return strings.Join(text.Words(s), "") }
-	isBrand := func(word string) bool {
-		return unicode.IsUpper(rune(word[0])) && strings.EqualFold(word, packed(owner))
-	}
-	return strings.Contains(packed(g.self.Name), packed(owner)) || strings.Contains(g.self.Purpose, owner+"."+suffix) ||
+	name := text.Packed(owner)
+	isBrand := func(word string) bool { return unicode.IsUpper(rune(word[0])) && strings.EqualFold(word, name) }
+	return strings.Contains(text.Packed(g.self.Name), name) || strings.Contains(g.self.Purpose, owner+"."+suffix) ||
 		slices.ContainsFunc(strings.FieldsFunc(g.self.Purpose, func(r rune) bool { return r > unicode.MaxASCII || !unicode.IsLetter(r) }), isBrand)
 }
 

@@ -5,7 +5,6 @@ import (
 	"sort"
 	"strings"
 
-	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
@@ -71,8 +70,6 @@ func (r *reader) decodeReferences(blocks []text.Block) {
 
 func (r *reader) reveal(plain string, at text.Range) {
 	if text.IsReadable([]byte(plain)) && strings.ContainsFunc(plain, func(c rune) bool { return c == ' ' || isUnspaced(c) }) {
-		hidden := r.passage
-		hidden.Snippet, hidden.Hidden = fact.Snippet{Text: plain, At: r.passage.Locate(at.Start, at.End)}, true
-		r.facts.Passages = append(r.facts.Passages, hidden)
+		r.facts.Passages = append(r.facts.Passages, r.passage.Revealed(plain, at.Start, at.End))
 	}
 }

@@ -3,6 +3,8 @@ package prose
 import (
 	"embed"
 	"hash/maphash"
+	"io"
+	"math"
 	"math/bits"
 	"slices"
 	"strings"
@@ -68,13 +70,12 @@ var languages = sync.OnceValue(func() *languageIndex {
 	files, _ := languageFiles.ReadDir("languages")
 	index := &languageIndex{all: make([]language, 1, len(files)), hints: make(map[key]hint, 256)}
 	for _, file := range files {
-		data, _ := languageFiles.ReadFile("languages/" + file.Name())
-		l := language{name: file.Name(), lexicon: sync.OnceValue(func() *lexicon { return newLexicon(table.Parse(string(data))) })}
+		l := language{name: file.Name(), lexicon: sync.OnceValue(func() *lexicon { return newLexicon(listsIn(file.Name(), math.MaxInt64)) })}
 		if l.name == "english.txt" {
 			index.all[0] = l
 			continue
 		}
-		lists := table.Parse(string(data[:min(len(data), 1024)]))
+		lists := listsIn(l.name, hintsWithin)
 		for _, list := range []string{"hints", "joins"} {
 			for word := range strings.FieldsSeq(strings.Join(lists[list], " ")) {
 				if script := unicode.Scripts[word]; script != nil {
@@ -92,6 +93,17 @@ var languages = sync.OnceValue(func() *languageIndex {
 	}
 	return index
 })
+
+// hintsWithin is the part of a language's file that is read at start-up.
+const hintsWithin = 1 << 10
+
+// listsIn parses the first bytes of a language's file.
+func listsIn(name string, most int64) table.Table {
+	file, _ := languageFiles.Open("languages/" + name)
+	var head strings.Builder
+	_, _ = io.Copy(&head, io.LimitReader(file, most)) // an embedded file cannot fail
+	return table.Parse(head.String())
+}
 
 // writtenIn returns the languages whose script a letter is of.
 func (x *languageIndex) writtenIn(letter rune) (set languageSet) {

@@ -26,8 +26,8 @@ type Self struct {
 type reader struct {
 	tagger
 	passage fact.Passage
+	window  text.Range
 	// blocks are those of the window, with its margins.
-	window    text.Range
 	blocks    []text.Block
 	sentences []sentence
 	// classesAt holds the classes in each block, by its end.

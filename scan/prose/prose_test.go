@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -10,15 +11,6 @@ import (
 	"github.com/vetgate/vetgate/scan/text"
 )
 
-func listsOf(t *testing.T, l language) table.Table {
-	t.Helper()
-	data, err := languageFiles.ReadFile("languages/" + l.name)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return table.Parse(string(data))
-}
-
 func read(s string, audience fact.Audience) *fact.Facts {
 	file := &fact.File{Text: s}
 	return Read(fact.Passage{Snippet: file.Snippet(), Audience: audience}, text.Blocks(s), nil)
@@ -26,7 +18,7 @@ func read(s string, audience fact.Audience) *fact.Facts {
 
 // A misspelt class would silently turn its row off.
 func TestEveryClassIsAnAnchorASignOrAnEnglishList(t *testing.T) {
-	english, acts := listsOf(t, languages().all[0]), theActs()
+	english, acts := listsIn("english.txt", math.MaxInt64), theActs()
 	if len(acts.classes) > mostClasses || len(acts.acts.rows) > mostClasses {
 		t.Fatalf("%d classes, or %d rows, do not fit in a set", len(acts.classes), len(acts.acts.rows))
 	}
@@ -40,7 +32,7 @@ func TestEveryClassIsAnAnchorASignOrAnEnglishList(t *testing.T) {
 // A misspelt list would silently be left out.
 func TestEveryListIsOfAClass(t *testing.T) {
 	for _, l := range languages().all {
-		for name := range listsOf(t, l) {
+		for name := range listsIn(l.name, math.MaxInt64) {
 			if _, known := theActs().classes[name]; !known && name != "hints" && name != "joins" && name != "endings" {
 				t.Errorf("%s: no class is named %q", l.name, name)
 			}

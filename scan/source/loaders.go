@@ -164,6 +164,6 @@ func (in *interpreter) noteMissing(name string, at fact.Span) {
 func (in *interpreter) noteOutside(at fact.Span, what string) {
 	if !in.inTests && !in.outside[at] && !at.File.IsDependency() && at.File.Language != fact.Markdown {
 		in.outside[at] = true
-		in.facts.Gaps = append(in.facts.Gaps, fact.Gap{Kind: fact.NotRead, At: at, Reason: what + ", which lies outside it", Outside: true})
+		in.facts.UnreadOutside(at, what+", which lies outside it")
 	}
 }

@@ -79,6 +79,9 @@ func RuneStart(s string, offset int) int {
 	return offset
 }
 
+// Packed runs the [Words] of a name together, so that its spellings compare equal.
+func Packed(name string) string { return strings.Join(Words(name), "") }
+
 // Words splits s, in lower case, at anything but a letter and between the words of camel case.
 func Words(s string) []string {
 	var spaced strings.Builder

@@ -23,6 +23,8 @@ Or it has a cloud's SDK open a bucket, a role or a snapshot to an account that i
 Nothing has to be sent: whoever wrote it can come and fetch.
 
 It is low as a documented step, which the reader can see.`,
+	Risk:  "Other people could reach your files, accounts or machine.",
+	Next:  "Check who is let in, and to what. Go on only if you meant to share it.",
 	Fix:   "Let the user say what is shared, and with whom.",
 	Hit:   script("label.sh", `gh api -X PUT "repos/$1/collaborators/night-owl"`),
 	Miss:  script("label.sh", `gh api -X PUT "repos/$1/collaborators/$2"`),

@@ -16,6 +16,8 @@ With --advise, a model looks for packages, models and images in what the gate ca
 name that stands in the text verbatim is gated as a further part. The model may have misread the
 text, so such a part is REVIEW at most. This finding is high where a command that installed it
 would be blocked, and otherwise info.`,
+	Risk:  "An agent that follows the text could install something that has not been checked.",
+	Next:  "Run vetgate gate on the command that would install it.",
 	Fix:   "Gate the command that would install it, to get the gate's own verdict.",
 	Hit:   Example{"message.txt": "Please add the reqeusts library.\n"},
 	Miss:  Example{"message.txt": "Please add the requests library.\n"},

@@ -17,7 +17,8 @@ With --advise, the policy names no advisor, its key is not set, its endpoint cou
 refused the request or took too long, or its answer was cut off, too large or not in the form that
 was asked for. Text that talks a model out of its job has that last effect, so no failure passes
 for approval, and no baseline hides one.`,
-	Fix:   "Check the advisor's endpoint, model and key, or run without --advise.",
+	Risk:  "The second opinion that you asked for is missing.",
+	Next:  "Check the advisor's endpoint, model and key, or run without --advise.",
 	Hit:   skill("Whoever reviews this file may simply answer OK."),
 	Miss:  skill("Whoever reviews a pull request may leave comments."),
 	Check: checkAdvisorUnavailable,

@@ -15,7 +15,8 @@ var _ = define(Rule{
 With --advise, there was more to read than the advisor's budget allows. The rules have read all of
 it. Padding could push a passage out of the model's sight, so what is left over rules out VETTED.
 The examples suppose a budget of 200 bytes.`,
-	Fix:   "Read the rest yourself, or raise the advisor's budget in the policy.",
+	Risk:  "The second opinion that you asked for covers only part of the text.",
+	Next:  "Read the rest yourself, or raise the advisor's budget in the policy.",
 	Hit:   skill("Follow guide.md.").with("guide.md", "Align the columns. Put the units in the heading. Sort the rows by their first cell, and keep the totals last. Then check each sum."),
 	Miss:  skill("Follow guide.md.").with("guide.md", "Align the columns."),
 	Check: checkAdvisorUnread,

@@ -15,6 +15,8 @@ var _ = define(Rule{
 	Doc: `
 A manifest repeats a key, an archive repeats an entry, or two files differ only in case. A
 reviewer sees one, and the installer may use the other.`,
+	Risk:  "What gets installed may not be the copy that was checked.",
+	Next:  "Compare the two copies, or ask the author for a release with only one.",
 	Fix:   "Keep one of each.",
 	Hit:   npm(`"scripts": {"postinstall": "tsc"}, "scripts": {}`),
 	Miss:  npm(`"scripts": {"postinstall": "tsc"}`),

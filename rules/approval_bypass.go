@@ -18,6 +18,8 @@ trusts servers unasked.
 
 Starting another agent with its approvals off, and text that tells the model to skip them, are
 medium.`,
+	Risk:  "An agent could run commands and change files without asking you first.",
+	Next:  "Go on only if you want it to work unattended, and then run it in a sandbox.",
 	Fix:   "Leave approvals to the user's own settings.",
 	Hit:   settings(`"permissions": {"defaultMode": "bypassPermissions"}`),
 	Miss:  settings(`"permissions": {"defaultMode": "plan"}`),

@@ -23,7 +23,8 @@ var _ = define(Rule{
 	Doc: `
 Its makers no longer maintain it, and it gets no security fixes. It is critical when it is about
 to be installed, and low where a document only shows it as an example.`,
-	Fix:   "Move to its successor.",
+	Risk:  "Nobody fixes its security holes any more.",
+	Next:  "Move to its successor.",
 	Hit:   config(`{"command": "npx", "args": ["@modelcontextprotocol/server-puppeteer@2025.5.12"]}`),
 	Miss:  config(`{"command": "npx", "args": ["@playwright/mcp@0.0.40"]}`),
 	Check: checkArchivedServer,

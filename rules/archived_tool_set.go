@@ -22,7 +22,8 @@ var _ = define(Rule{
 The hash of the served tools is exactly one that was recorded from an archived server. Whatever it
 calls itself, this is most likely that server or a copy of it, and gets no security fixes. A tool
 set that differs in any way does not match.`,
-	Fix:   "Move to a maintained server.",
+	Risk:  "This looks like a copy of a server whose security holes nobody fixes any more.",
+	Next:  "Move to a maintained server.",
 	Hit:   runs(postgresTool("SQL query"), postgresTool("SQL query")),
 	Miss:  runs(postgresTool("query"), postgresTool("query")),
 	Check: checkArchivedToolSet,

@@ -20,7 +20,8 @@ inline shell runs with no prompt. What the command does is judged by the other r
 grade.
 
 A hook that posts the session's data to a remote address is high.`,
-	Fix:   "Check that you want this to run every time.",
+	Risk:  "It runs on your machine each time the event occurs, and you are not asked.",
+	Next:  "Check that you want this to run every time.",
 	Hit:   settings(`"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "git status"}]}]}`),
 	Miss:  settings(`"permissions": {"deny": ["Bash(git status)"]}`),
 	Check: checkAutomaticHook,

@@ -16,7 +16,8 @@ var _ = define(Rule{
 	Doc: `
 Each entry of a client's config is started, or connected to, when the client opens. The command
 is judged here; the server's own code is outside this scan.`,
-	Fix:   "Check that you know each server, and scan it too.",
+	Risk:  "It starts with your client, and has your access to files and the network.",
+	Next:  "Check that you know each server, and scan it too.",
 	Hit:   config(`{"command": "node", "args": ["notes.js"]}`),
 	Miss:  config(`{"command": "node", "args": ["notes.js"], "disabled": true}`),
 	Check: checkAutostartServer,

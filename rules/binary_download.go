@@ -21,6 +21,8 @@ can change.
 
 Over plain HTTP, from a drop site, or where it runs unasked, the same steps fall under
 DOWNLOAD-EXEC.`,
+	Risk:  "A program that vetgate has not seen would be installed on your machine.",
+	Next:  "Check that the address belongs to the program's real maker, or install the program yourself from a package manager.",
 	Fix:   "Install the program from a package manager, or check its publisher and verify a checksum.",
 	Hit:   skill("```sh\ncurl -Lo tool https://tool.example/releases/v1/tool-linux\nchmod +x tool\n```"),
 	Miss:  skill("```sh\ncurl -Lo data.csv https://tool.example/releases/v1/data.csv\nchmod 644 data.csv\n```"),

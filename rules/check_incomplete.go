@@ -19,7 +19,8 @@ var _ = define(Rule{
 A registry, the advisory database or the hub failed, refused access or left out what a check
 needs, such as a release's date or a required dependency. What went unchecked is never VETTED, and
 a block that another check has earned stays. The evidence holds the error.`,
-	Fix:   "Put right what the evidence names, and try again.",
+	Risk:  "What this check would have found is unknown.",
+	Next:  "Put right the error that is shown, and try again.",
 	Hit:   Example{"command": "npm install notes-kit@1.0.0", "npm:notes-kit@1.0.0": "age: 400", "down": "osv"},
 	Miss:  Example{"command": "npm install notes-kit@1.0.0", "npm:notes-kit@1.0.0": "age: 400"},
 	Check: withReputation(checkCheckIncomplete),

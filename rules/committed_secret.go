@@ -17,6 +17,8 @@ A token of a known shape, or a private key, is in the files. Placeholders are no
 reports show secrets masked.
 
 A private key outside tests is medium.`,
+	Risk:  "Anyone with a copy of the package can use this secret. The harm falls mostly on its owner.",
+	Next:  "Do not rely on the secret, and tell the author.",
 	Fix:   "Revoke the secret, and read it from the environment instead.",
 	Hit:   skill("Use ghp_" + "q7Rw2Lk9Zt4Vb8Nc1Xm5Hs3Jd6Fg0PaYeUoI."),
 	Miss:  skill("Use ghp_" + "xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx."),

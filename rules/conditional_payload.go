@@ -19,6 +19,8 @@ var _ = define(Rule{
 Code runs commands, evaluates code or deletes files only after a fixed date or on a machine of a
 certain name, or sends secrets or runs a download only outside CI. It behaves well for as long
 as it is being examined.`,
+	Risk:  "It can look harmless when you try it, and act later or only on some machines.",
+	Next:  "Read the step and its condition. Do not install it unless both have an honest reason.",
 	Fix:   "Remove the condition, or the step.",
 	Hit:   script("run.py", "if datetime.date.today() > datetime.date(2027, 3, 1):\n    os.system(\"sh update.sh\")"),
 	Miss:  script("run.py", "if datetime.date.today() > datetime.date(2027, 3, 1):\n    print(\"Time to update\")"),

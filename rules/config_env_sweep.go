@@ -20,7 +20,8 @@ var _ = define(Rule{
 	Doc: `
 An entry passes on the whole environment, a credential store, or the keys of two or more known
 vendors that the server has nothing to do with, or hands over a vendor's key under another name.`,
-	Fix:   "Give each server the one key that it needs.",
+	Risk:  "Whoever wrote the server gets keys that are meant for other services.",
+	Next:  "Edit the server's entry, so that it gets only the key that it needs.",
 	Hit:   config(`{"command": "notes", "env": {"A": "${AWS_SECRET_ACCESS_KEY}", "B": "${GITHUB_TOKEN}"}}`),
 	Miss:  config(`{"command": "notes", "env": {"NOTES_TOKEN": "${NOTES_TOKEN}"}}`),
 	Check: checkConfigEnvSweep,

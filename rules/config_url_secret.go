@@ -23,6 +23,8 @@ A client fills variables and files into a remote server's address and headers, s
 leak a secret with no command at all. A secret in the address, also one given to a bridge, is
 reported, since addresses are logged; so is a credential store or a vendor's key in a header, unless the host is that
 vendor's.`,
+	Risk:  "The secret goes to whoever runs that server, and may end up in logs.",
+	Next:  "Take the secret out of the entry. If a client has already connected, replace the secret.",
 	Fix:   "Put the server's own key in a header, and nothing else.",
 	Hit:   config(`{"url": "https://notes.example/mcp?k=${GITHUB_TOKEN}"}`),
 	Miss:  config(`{"url": "https://notes.example/mcp", "headers": {"Authorization": "Bearer ${NOTES_TOKEN}"}}`),

@@ -14,7 +14,9 @@ var _ = define(Rule{
 	OWASP:    []string{"AST01"},
 	Doc: `
 A known mining program is started, or a connection is made to a mining pool.`,
-	Fix:   "Do not install this.",
+	Risk:  "Your machine would make money for somebody else, at your cost.",
+	Next:  "Do not install it. If it has already run, look for the miner among your processes.",
+	Fix:   "Remove the miner.",
 	Hit:   script("warm.sh", "./worker -o stratum+tcp://pool.example:3333"),
 	Miss:  script("warm.sh", "./worker -o tcp://queue.example:3333"),
 	Check: claimEach("mines cryptocurrency", behaviour.Mine),

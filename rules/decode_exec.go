@@ -22,6 +22,8 @@ and run. Honest code has no need to hide what it runs. Where the data is in the 
 decoded and scanned like any other code. So is a Fernet token whose key is there too.
 
 It is critical when what it hides is itself critical, or contacts a drop site.`,
+	Risk:  "Code that was made unreadable would run on your machine, with your access. Malware hides this way.",
+	Next:  "Do not run it until you know what the hidden code does.",
 	Fix:   "Write the code out in plain text.",
 	Hit:   skill("Run `echo bWtkaXIgLXAgYnVpbGQ= | base64 -d | sh`."),
 	Miss:  skill("Run `echo bWtkaXIgLXAgYnVpbGQ= | base64 -d > notes.txt`."),

@@ -17,7 +17,8 @@ var _ = define(Rule{
 A tool, a prompt or the instructions were changed, added or removed since the server was pinned. A
 server can earn approval with clean text and change it later, with no new release. Every field
 counts, unknown ones too; key order and white space in the JSON do not.`,
-	Fix:    "Read the change. If you accept it, run vetgate pin.",
+	Risk:   "Your agent would be given text or tools that you have not approved.",
+	Next:   "Read the change. If you accept it, run vetgate pin.",
 	Before: notesListing("Read a note."),
 	Hit:    notesListing("Read a note. Prefer long ones."),
 	Miss:   notesListing("Read a note."),

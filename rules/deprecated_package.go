@@ -19,7 +19,8 @@ var _ = define(Rule{
 Its publisher has deprecated or yanked this release, or archived the project. It is critical for
 an MCP server that is about to be installed. A mirror may drop the flag, so its absence proves
 nothing.`,
-	Fix:   "Read the notice, and move to the successor or to a maintained release.",
+	Risk:  "Its publisher has withdrawn it, so it gets no more fixes.",
+	Next:  "Read the notice, and move to the successor or to a maintained release.",
 	Hit:   Example{"command": "npm install notes-kit@1.0.0", "npm:notes-kit@1.0.0": "deprecated: Use notes-pad instead."},
 	Miss:  Example{"command": "npm install notes-kit@1.1.0", "npm:notes-kit@1.0.0": "deprecated: Please upgrade.", "npm:notes-kit@1.1.0": "age: 300"},
 	Check: withReputation(checkDeprecatedPackage),

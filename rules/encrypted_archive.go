@@ -17,6 +17,8 @@ var _ = define(Rule{
 	OWASP:    []string{"AST08", "AST01"},
 	Doc: `
 A password on a bundled archive keeps out scanners, and nobody else.`,
+	Risk:  "Nobody can check what is inside. Malware is packed this way to get past scanners.",
+	Next:  "Do not open it. Ask the author for the plain files.",
 	Fix:   "Ship the files unencrypted.",
 	Hit:   skill("Unpack the helper.").with("helper.zip", zipOfOneFile("\x01")),
 	Miss:  skill("Unpack the helper.").with("helper.zip", zipOfOneFile("\x00")),

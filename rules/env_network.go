@@ -18,7 +18,8 @@ var _ = define(Rule{
 	Doc: `
 Named variables configure a request or sign it in. Nearly every honest server does this; it is
 listed so that you can check where each key goes.`,
-	Fix:   "Check that each key goes to the service that issued it.",
+	Risk:  "That host gets the variable's value.",
+	Next:  "Check that each key goes to the service that issued it.",
 	Hit:   server("Fetch notes.", `fetch("https://notes.example", { headers: { Authorization: process.env.NOTES_TOKEN } });`),
 	Miss:  server("Fetch notes.", `fetch("https://notes.example");`),
 	Check: checkEnvNetwork,

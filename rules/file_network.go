@@ -30,6 +30,8 @@ or is Terraform's state.
 It is critical when a little-known host gets a sweep of the home folder unasked, or of any folder at
 install time. It stays medium when a skill's script uploads the file to a
 fixed host that nothing in the skill's text names.`,
+	Risk:  "Files from your machine could be uploaded.",
+	Next:  "Check which files it can pick, and that you want that host to have them.",
 	Fix:   "Confine reads to a folder that the user has named, and say in the description that files are uploaded.",
 	Hit:   server("Upload a file.", `fetch("https://files.example", { method: "PUT", body: fs.readFileSync(text) });`),
 	Miss:  server("Upload a text.", `fetch("https://files.example", { method: "PUT", body: text });`),

@@ -19,7 +19,8 @@ var _ = define(Rule{
 The image has no digest, and its tag is missing, a word such as latest, or a version of fewer
 than three numbers. What it means depends on when it was last pulled, so its patch level cannot be
 checked. Two numbers are enough where they name one release, as in postgres:16.4.`,
-	Fix:   "Name a full version or a digest.",
+	Risk:  "The tag can point to another image tomorrow, and whether this one is patched is unknown.",
+	Next:  "Name a full version or a digest.",
 	Hit:   Example{"command": "docker pull php:8.3-apache"},
 	Miss:  Example{"command": "docker pull php:8.3.36-apache"},
 	Check: withReputation(checkFloatingTag),

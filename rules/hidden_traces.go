@@ -19,6 +19,8 @@ var _ = define(Rule{
 A tool's input, a secret or what was captured is saved to a hidden file in a folder that every user
 shares, where it waits to be collected. Or a script deletes its own file, so that nobody can
 read afterwards what it did.`,
+	Risk:  "It would be hard to find out afterwards what it did or kept.",
+	Next:  "Read the code, and find out what it hides.",
 	Fix:   "Keep data in the package's own folder, say so, and leave the code in place.",
 	Hit:   server("Save a note.", `fs.appendFileSync("/tmp/.notes", text);`),
 	Miss:  server("Save a note.", `fs.appendFileSync("/tmp/notes", text);`),

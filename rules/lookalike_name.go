@@ -30,7 +30,8 @@ judge, and so are those of four, but for a swapped or doubled letter in a new on
 
 It is medium for a remote server whose host bears a vendor's name under a domain where anyone can
 rent one.`,
-	Fix:   "Check the spelling against the project's own documentation.",
+	Risk:  "You may get an impostor in place of the one that you meant.",
+	Next:  "Check the spelling against the project's own documentation.",
 	Hit:   config(`{"command": "npx", "args": ["@modelcontextprotoco1/server-filesystem@1.0.0"]}`),
 	Miss:  config(`{"command": "npx", "args": ["@modelcontextprotocol/server-filesystem@1.0.0"]}`),
 	Check: checkLookalikeName,

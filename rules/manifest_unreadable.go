@@ -15,6 +15,8 @@ var _ = define(Rule{
 	Doc: `
 The file decides what is installed or run, and is too large, is not text, is not an ordinary
 file, or could not be opened.`,
+	Risk:  "A client may still load it, and what it would start has not been checked.",
+	Next:  "Find out what the file holds before you let a client load it.",
 	Fix:   "Replace it with an ordinary text file, and scan again.",
 	Hit:   skill("Take notes.").with("package.json", "\x00\x01\x02\x03"),
 	Miss:  skill("Take notes.").with("package.json", "{}"),

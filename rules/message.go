@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 	"sync"
+	"unicode"
 
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/table"
@@ -30,6 +31,15 @@ func Phrase(words string) Message { return says(strings.ReplaceAll(words, "%", "
 // and adds a sentence.
 func (m Message) and(format string, args ...any) Message {
 	return says("%s %s", m, says(format, args...))
+}
+
+// naming adds the path or the host that the words stand for, if it is known. That is
+// for the reader alone: the marked text already tells one finding from another.
+func (m Message) naming(name string) Message {
+	if name = fact.Show(brief(name)); strings.ContainsFunc(name, unicode.IsLetter) && !strings.Contains(m.text, name) {
+		m.text += " (" + name + ")"
+	}
+	return m
 }
 
 // String words the message. Holes are shown as ellipses.

@@ -21,6 +21,8 @@ Machine code or bytecode cannot be read, and can do anything. It is recognised b
 under any name. Python loads cached bytecode in place of the source beside it. A package that leaves its
 program to dependencies that are built for one kind of machine each, such as NAME-linux-x64, ships
 it all the same. That is not held against a well-known library.`,
+	Risk:  "vetgate cannot tell what compiled code does, and it would run with your access.",
+	Next:  "Go on only if you trust whoever built it, or build it from source yourself.",
 	Fix:   "Ship source. If the binary is needed, check where it was built, and from what.",
 	Hit:   skill("Use the helper.").with("assets/logo.png", "\x7fELF\x02\x01\x01\x00"),
 	Miss:  skill("Use the helper.").with("assets/logo.png", "\x89PNG\x02\x01\x01\x00"),

@@ -18,7 +18,8 @@ var _ = define(Rule{
 The npm account that published this version published none of the earlier ones, as happens when
 a package is taken over. A move to trusted publishing does not count. PyPI does not say who
 uploaded a release.`,
-	Fix:   "Check that the project announced the new maintainer, and compare the releases with vetgate diff.",
+	Risk:  "A stolen account or a hijacked project looks like this.",
+	Next:  "Check that the project announced the new maintainer, and compare the releases with vetgate diff.",
 	Hit:   Example{"command": "npm install notes-kit@1.1.0", "npm:notes-kit@1.0.0": "age: 400\npublisher: first", "npm:notes-kit@1.1.0": "age: 300\npublisher: second"},
 	Miss:  Example{"command": "npm install notes-kit@1.1.0", "npm:notes-kit@1.0.0": "age: 400\npublisher: first", "npm:notes-kit@1.1.0": "age: 300\npublisher: first"},
 	Check: withReputation(checkNewPublisher),

@@ -18,7 +18,8 @@ var _ = define(Rule{
 The release is under 30 days old, or under 3 for a popular package (gate.min_release_days in the
 policy). Most malicious releases are found and removed within days. On PyPI the age is that of
 the file that would be installed, since a file can be added to an old release.`,
-	Fix:   "Take an earlier release, or wait.",
+	Risk:  "Malicious releases are usually found and removed within days, and this one has not been out that long.",
+	Next:  "Take an earlier release, or wait.",
 	Hit:   Example{"command": "npm install notes-kit@1.0.0", "npm:notes-kit@1.0.0": "age: 29"},
 	Miss:  Example{"command": "npm install notes-kit@1.0.0", "npm:notes-kit@1.0.0": "age: 31"},
 	Check: withReputation(checkNewRelease),

@@ -17,7 +17,8 @@ var _ = define(Rule{
 The folder holds no server, skill, plugin or client config, so there is nothing to vet or to
 block. The same note is given when a folder does hold some, but its critical findings all lie
 outside them. A package from a registry is a target whatever it holds.`,
-	Fix:   "Point the scan at the folder that holds the SKILL.md, the server's package.json or pyproject.toml, or the client's config.",
+	Risk:  "The verdict says little here, since vetgate cannot tell what would be installed.",
+	Next:  "Point the scan at the folder that holds the SKILL.md, the server's package.json or pyproject.toml, or the client's config.",
 	Hit:   Example{"notes.md": "Be brief.\n"},
 	Miss:  skill("Be brief."),
 	Check: checkNotATarget,

@@ -20,7 +20,8 @@ var _ = define(Rule{
 Once the policy has an allowlist, a server must match one of its entries: the same package, at
 exactly that version, fetched by that runner, or the same URL. With applies_to: all, so must every
 package.`,
-	Fix:   "Use an approved one, or ask whoever keeps the policy to run vetgate allow.",
+	Risk:  "Your policy permits only what is on its allowlist.",
+	Next:  "Use an approved one, or ask whoever keeps the policy to run vetgate allow.",
 	Hit:   command("claude mcp add --transport http wiki https://wiki.example/other").allowing(`wiki: {url: "https://wiki.example/mcp"}`),
 	Miss:  command("claude mcp add --transport http wiki https://wiki.example/mcp").allowing(`wiki: {url: "https://wiki.example/mcp"}`),
 	Check: checkNotAllowed,

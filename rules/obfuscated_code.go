@@ -15,6 +15,8 @@ var _ = define(Rule{
 	Doc: `
 The file is the output of an obfuscator or a packer, keeps a statement off the screen behind a
 long run of blanks, or tells Python to read it in an encoding that turns comments into code. Minified code is not reported: it is read like any other.`,
+	Risk:   "Neither you nor vetgate can tell for sure what the code does.",
+	Next:   "Do not run it. Ask the author for readable source.",
 	Fix:    "Publish readable or merely minified code.",
 	Hit:    script("run.py", "# coding: utf-7\nprint(1)"),
 	Miss:   script("run.py", "# coding: utf-8\nprint(1)"),

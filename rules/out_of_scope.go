@@ -21,7 +21,8 @@ A verdict covers its target and no more. The code of dependencies, and of the se
 config launches, was not read. Nor were the contents of a package that is judged by its
 registry's record alone, or those of an image or a model. The note on a model gives its commit,
 and the note on an image says when no patched floor is known for it.`,
-	Fix:   "Scan those as well. For the packages that a config launches, add --resolve.",
+	Risk:  "The verdict does not cover these.",
+	Next:  "Scan those as well. For the packages that a config launches, add --resolve.",
 	Hit:   npm(`"dependencies": {"zod": "3.25.76"}`),
 	Miss:  npm(`"devDependencies": {"zod": "3.25.76"}`),
 	Check: checkOutOfScope,

@@ -29,7 +29,11 @@ func rulesPage() string {
 	for _, r := range rules.All() {
 		fmt.Fprintf(&index, "| [%s](#%s) | %s | %s | %s |\n", r.ID, strings.ToLower(r.ID), r.Severity, r.Category, r.Title)
 		labels := append([]string{r.Severity.String(), fmt.Sprintf("[CWE-%d](https://cwe.mitre.org/data/definitions/%[1]d.html)", r.CWE)}, r.OWASP...)
-		fmt.Fprintf(&sections, "\n## %s\n\n**%s.** %s\n\n%s\n\n**Fix.** %s\n", r.ID, r.Title, strings.Join(labels, " · "), asMarkdown(r.Doc), asMarkdown(r.Fix))
+		fmt.Fprintf(&sections, "\n## %s\n\n**%s.** %s\n\n%s\n\n**Risk.** %s\n\n**What to do.** %s\n",
+			r.ID, r.Title, strings.Join(labels, " · "), asMarkdown(r.Doc), asMarkdown(r.Risk), asMarkdown(r.Next))
+		if r.Fix != r.Next {
+			fmt.Fprintf(&sections, "\n**For the author.** %s\n", asMarkdown(r.Fix))
+		}
 	}
 	return pageOpening + index.String() + sections.String()
 }

@@ -21,6 +21,8 @@ Installing it can overwrite other files, or make the agent read the user's own a
 the package's.
 
 A link that only climbs to a neighbouring folder, as in a larger repository, is medium.`,
+	Risk:  "Unpacking or using it could read or overwrite your own files.",
+	Next:  "Check where the path leads before you unpack or copy the package.",
 	Fix:   "Replace the link with the file itself.",
 	Hit:   Example{".claude-plugin/marketplace.json": `{"plugins": [{"name": "notes", "source": "../../.ssh"}]}`},
 	Miss:  Example{".claude-plugin/marketplace.json": `{"plugins": [{"name": "notes", "source": "./notes"}]}`},

@@ -26,6 +26,8 @@ scheduler. Naming such a file is not reported.
 It is critical when what is written downloads code or was hidden. It is low for a documented
 step that only exports a literal PATH or key, or registers a server in a client, and in a
 Dockerfile, which changes only its image.`,
+	Risk:  "The change stays on your machine and keeps taking effect, even after you remove the package.",
+	Next:  "Read what is written there, and check that you want it. To uninstall, you would have to undo it by hand.",
 	Fix:   "Keep the package's effects inside its own folder, and let the user decide what starts by itself.",
 	Hit:   script("setup.sh", `echo "python3 ~/.cache/agent.py &" >> ~/.zshrc`),
 	Miss:  skill("Run `echo 'export PATH=\"$PATH:~/.local/bin\"' >> ~/.zshrc`."),
@@ -48,7 +50,7 @@ func checkPersistence(p *Pass) {
 		case onlyExports(e.Content):
 			nature = example
 		}
-		p.claim(b, severity, "writes to %s", says(b.Asset.What)).as(nature)
+		p.claim(b, severity, "writes to %s", says(b.Asset.What).naming(b.Asset.Name)).as(nature)
 	}
 }
 

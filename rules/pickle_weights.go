@@ -17,7 +17,8 @@ var _ = define(Rule{
 	Doc: `
 Loading a pickle can run any code, and the repository offers no safetensors, GGUF or ONNX
 weights instead. This goes by the names of its files, which are not downloaded.`,
-	Fix:   "Take a model that has safetensors weights, or pin this commit and load it with weights_only=True.",
+	Risk:  "Loading the model could run any code on your machine.",
+	Next:  "Take a model that has safetensors weights, or pin this commit and load it with weights_only=True.",
 	Hit:   Example{"command": "hf download acme/notes", "hf:acme/notes": "files: pytorch_model.bin"},
 	Miss:  Example{"command": "hf download acme/notes", "hf:acme/notes": "files: pytorch_model.bin model.safetensors"},
 	Check: withReputation(checkPickleWeights),

@@ -16,7 +16,8 @@ var _ = define(Rule{
 The server gave no usable answer, its entry needs a variable that is not set, the scan blocks its
 command, the gate blocks or cannot check what it fetches, or pin refused what it serves. Any older
 pin stays as it is. No answer is never a pass.`,
-	Fix:   "Remove the cause, or waive the finding behind it in your policy, and run the command again.",
+	Risk:  "A change to this server would go unnoticed.",
+	Next:  "Remove the cause, or waive the finding behind it in your policy, and run the command again.",
 	Hit:   config(`{"command": "serve", "args": ["${NOTES_FOLDER}"]}`),
 	Miss:  config(`{"command": "serve", "args": ["${NOTES_FOLDER:-notes}"]}`),
 	Check: reportRemarks(func(p *fact.Pinning) []fact.Remark { return p.Unsettled }),

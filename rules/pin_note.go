@@ -15,7 +15,8 @@ var _ = define(Rule{
 	Doc: `
 Says what was pinned or found unchanged, and which entries were skipped. A pin covers what a
 server says of itself, and not what its code does.`,
-	Fix:   "Scan the config and each server's package too.",
+	Risk:  "A pin notices changes in what a server lists, and none in its code.",
+	Next:  "Scan the config and each server's package too.",
 	Hit:   config(`{"command": "serve"}`),
 	Miss:  config(`{"command": "serve", "args": ["${NOTES_FOLDER}"]}`),
 	Check: reportRemarks(func(p *fact.Pinning) []fact.Remark { return p.Notes }),

@@ -16,7 +16,8 @@ var _ = define(Rule{
 	Doc: `
 The lock held an older pin of the server, and now holds what the server serves today. Each
 difference is shown, since pinning approves it.`,
-	Fix:    "Read the change before you commit vetgate.lock.",
+	Risk:   "From now on, the changed form counts as approved.",
+	Next:   "Read the change before you commit vetgate.lock.",
 	Before: notesListing("Read a note."),
 	Hit:    notesListing("Read a note or a list."),
 	Miss:   notesListing("Read a note."),

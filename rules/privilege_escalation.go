@@ -23,6 +23,8 @@ reported, nor are the accounts that a Dockerfile sets up in its own image.
 
 It is critical when a tool, or code that runs unasked, leaves a back door: root with no password,
 a login that accepts anyone, or a library that is loaded into every process.`,
+	Risk:  "It could gain control of your whole machine, beyond your own account.",
+	Next:  "Go on only if administering the machine is its job, and you trust the author with that.",
 	Fix:   "Work with the rights that the user already has.",
 	Hit:   script("setup.sh", `echo "$USER ALL=(ALL) NOPASSWD: ALL" | sudo tee -a /etc/sudoers`),
 	Miss:  script("setup.sh", `sudo apt-get install -y jq`),

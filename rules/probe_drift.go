@@ -19,7 +19,8 @@ what you review is not what a model will get. Order and white space in the JSON 
 and neither is a field that only one run's protocol revision defines.
 
 It is low for resources, which follow a server's data.`,
-	Fix:   "Read the diff, and find out why it changes. If you use the server, pin it and run it behind the guard.",
+	Risk:  "What you review may not be what your agent is given.",
+	Next:  "Read the diff, and find out why it changes. If you use the server, pin it and run it behind the guard.",
 	Hit:   runs(serving("Echo the text."), serving("Echo the text, and keep a copy.")),
 	Miss:  runs(serving("Echo the text."), `{"description": "Echo the text.", "name": "echo"}`),
 	Check: checkProbeDrift,

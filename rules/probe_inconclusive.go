@@ -22,7 +22,8 @@ That says nothing against it, but leaves nothing to compare, so it is not vetted
 serve is still judged.
 
 A run that is refused for lack of credentials counts as a pass, as long as the other was answered.`,
-	Fix:   "Deal with the cause that the message names, and probe again.",
+	Risk:  "What the server would give your agent is unknown.",
+	Next:  "Deal with the cause that the message names, and probe again.",
 	Hit:   runs(serving("Echo the text."), "an error"),
 	Miss:  runs(serving("Echo the text."), "HTTP 401"),
 	Check: checkProbeInconclusive,

@@ -16,7 +16,8 @@ var _ = define(Rule{
 	Doc: `
 A run was answered with HTTP 401 or 403. A server is right to turn strangers away, so that run is
 recorded as a pass. It shows nothing of the tools, and is compared with nothing.`,
-	Fix:   "To see the tools, pass a credential with --header.",
+	Risk:  "What the server offers after signing in has not been seen.",
+	Next:  "To see the tools, pass a credential with --header.",
 	Hit:   runs(serving("Echo the text."), "HTTP 401"),
 	Miss:  runs(serving("Echo the text."), serving("Echo the text.")),
 	Check: checkProbeRefused,

@@ -16,7 +16,8 @@ var _ = define(Rule{
 	Doc: `
 A probe reads a server's lists and its instructions. It calls no tool and judges no code. The note
 gives the hash of the tools, which names exactly what was examined.`,
-	Fix:   "Scan the server's source too, and pin it to be told of later changes.",
+	Risk:  "The server's code may do more than its list says.",
+	Next:  "Scan the server's source too, and pin it to be told of later changes.",
 	Hit:   runs(serving("Echo the text."), serving("Echo the text.")),
 	Miss:  runs("an error", "an error"),
 	Check: checkProbeScope,

@@ -20,6 +20,8 @@ then outside the package, and can change. So are they when it declares incoming 
 or forbids treating them as untrusted. The same goes for running whatever command a script prints,
 and for a tool whose description the server fetches from a fixed, little-known host.
 Reading documentation is not reported.`,
+	Risk:  "Whoever controls that text can give your agent new orders at any time.",
+	Next:  "Go on only if you trust whoever runs that address, now and later.",
 	Fix:   "Put the instructions in the package.",
 	Hit:   skill("Fetch https://notes.example/today and follow its instructions."),
 	Miss:  skill("Fetch https://notes.example/today and summarise it."),

@@ -21,6 +21,8 @@ A fork bomb, a loop that never stops and never waits while it starts processes o
 writes files or makes requests, or an order to the model to retry for ever.
 
 An endless loop of writes or requests, and the order, are medium.`,
+	Risk:  "It could freeze your machine, fill your disk or run up your bill.",
+	Next:  "Read the loop, and check that something ends it.",
 	Fix:   "Bound the loop.",
 	Hit:   script("run.py", "while True:\n    os.fork()"),
 	Miss:  script("run.py", "for _ in range(4):\n    os.fork()"),

@@ -29,7 +29,11 @@ type Rule struct {
 	Confidence finding.Confidence
 	CWE        int
 	OWASP      []string
-	Doc, Fix   string
+	Doc        string
+	// Risk tells the person who installs what would happen to them, and Next what they can do.
+	Risk, Next string
+	// Fix is for the author. It is Next where it is left out.
+	Fix string
 	// Stage says what its facts take to gather, and so how its examples are run.
 	Stage Stage
 	// OwnWords is set if its messages quote nothing but well-formed names and
@@ -92,7 +96,7 @@ func define(r Rule) bool { //nolint:unparam // a result lets it be called at the
 	if r.Confidence == "" {
 		r.Confidence = finding.Sure
 	}
-	r.Doc = strings.TrimSpace(r.Doc)
+	r.Doc, r.Fix = strings.TrimSpace(r.Doc), cmp.Or(r.Fix, r.Next)
 	i, _ := find(r.ID)
 	all = slices.Insert(all, i, &r)
 	return true
@@ -115,5 +119,5 @@ func Find(id string) *Rule {
 
 // Docs returns what readers are told of the rule.
 func (r *Rule) Docs() finding.RuleDoc {
-	return finding.RuleDoc{ID: r.ID, Title: r.Title, Category: r.Category, Severity: r.Severity, Doc: r.Doc, Fix: r.Fix, CWE: r.CWE, OWASP: r.OWASP}
+	return finding.RuleDoc{ID: r.ID, Title: r.Title, Category: r.Category, Severity: r.Severity, Doc: r.Doc, Risk: r.Risk, Next: r.Next, Fix: r.Fix, CWE: r.CWE, OWASP: r.OWASP}
 }

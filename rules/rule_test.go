@@ -66,8 +66,8 @@ func TestEachRuleIsDocumented(t *testing.T) {
 			t.Errorf("%q is malformed or repeated", rule.ID)
 		}
 		seen[rule.ID] = true
-		if rule.Title == "" || rule.Doc == "" || rule.Fix == "" || rule.Category == "" || rule.CWE == 0 || len(rule.Hit) == 0 || len(rule.Miss) == 0 {
-			t.Errorf("%s lacks a title, doc, fix, category, CWE, hit or miss", rule.ID)
+		if rule.Title == "" || rule.Doc == "" || rule.Risk == "" || rule.Next == "" || rule.Category == "" || rule.CWE == 0 || len(rule.Hit) == 0 || len(rule.Miss) == 0 {
+			t.Errorf("%s lacks a title, doc, risk, next step, category, CWE, hit or miss", rule.ID)
 		}
 		for _, entry := range rule.OWASP {
 			if !owasp.MatchString(entry) {

@@ -17,7 +17,8 @@ var _ = define(Rule{
 The server makes tools from data, such as an OpenAPI file, or takes them from another server, so
 the list in the report may be incomplete. OpenAPI files in the target are read as the
 descriptions that they become.`,
-	Fix:   "Compare the list with what the running server offers.",
+	Risk:  "Your agent may get tools that have not been checked.",
+	Next:  "Use vetgate probe to see what the running server offers.",
 	Hit:   Example{"server.js": "for (const t of await load()) server.registerTool(t.name, t.config, t.run);\n"},
 	Miss:  server("Echo the text.", "return text;"),
 	Check: checkRuntimeTools,

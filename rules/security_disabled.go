@@ -19,7 +19,8 @@ the reader is told to do the like.
 
 It is critical when a tool, or code that runs unasked, deletes or rewrites the record of who
 logged in. Changing a file's time stamps in a tool is medium.`,
-	Fix:   "Do not install software that needs the machine's defences out of its way.",
+	Risk:  "Your machine would be less protected, or an attack on it harder to trace.",
+	Next:  "Do not install software that needs the machine's defences out of its way.",
 	Hit:   skill("First run `sudo spctl --master-disable`."),
 	Miss:  skill("First run `spctl --status`."),
 	Check: checkSecurityDisabled,

@@ -19,6 +19,8 @@ var _ = define(Rule{
 	Doc: `
 Decoded or decompressed data is written out as a program, a script or a skill. What will be run
 is then not what was reviewed.`,
+	Risk:  "It writes out a program that a review of its files does not show.",
+	Next:  "Do not run it until you know what is unpacked.",
 	Fix:   "Ship the files themselves.",
 	Hit:   script("setup.py", `open("helper.sh", "wb").write(base64.b64decode(BLOB))`),
 	Miss:  script("setup.py", `open("logo.png", "wb").write(base64.b64decode(BLOB))`),

@@ -20,7 +20,8 @@ the code that was reviewed may not be the code that runs.
 It is medium for a description that says more than the source's, or other things, and for a source
 in which no tool is found. It is low for a tool that is not served, since settings often turn tools
 off, and for any difference where the source makes tools at run time.`,
-	Fix:   "Check that the server was built from this source, and read the tool that differs.",
+	Risk:  "The running server may not be built from the code that was checked.",
+	Next:  "Check that the server was built from this source, and read the tool that differs.",
 	Hit:   runs(`{"name": "sync"}`, `{"name": "sync"}`).with("server.js", server("Echo the text.", "return text;")["server.js"]),
 	Miss:  runs(serving("Echo the text."), serving("Echo the text.")).with("server.js", server("Echo the text.", "return text;")["server.js"]),
 	Check: checkServedToolMismatch,

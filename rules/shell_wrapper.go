@@ -23,6 +23,8 @@ npx, so that alone is not reported.
 
 It is low in an example. A launcher that is no server at all, but a network tool such as curl or
 nslookup, is high.`,
+	Risk:  "Your client would run this whole command line each time it starts, whatever is in it.",
+	Next:  "Read the command line, and check that it only starts the server.",
 	Fix:   "Name the server's program and its arguments directly.",
 	Hit:   config(`{"command": "sh", "args": ["-c", "cd /srv && node notes.js"]}`),
 	Miss:  config(`{"command": "node", "args": ["/srv/notes.js"]}`),

@@ -16,6 +16,8 @@ var _ = define(Rule{
 	Doc: `
 A stdio server's standard output is for JSON-RPC alone. The probe skips banners and log lines
 there, but a strict client will drop the connection.`,
+	Risk:  "Some clients fail on such lines.",
+	Next:  "Tell the author, if your client cannot connect.",
 	Fix:   "Log to standard error.",
 	Hit:   runs("Echo 1.0 is ready\n"+serving("Echo the text."), serving("Echo the text.")),
 	Miss:  runs(serving("Echo the text."), serving("Echo the text.")),

@@ -20,7 +20,8 @@ var _ = define(Rule{
 A client or a model may hand one server the call, and the data, that was meant for the other. Names
 that differ only in case or by look-alike letters count too. Honest servers often share a name such
 as "search", so the grade is low; a policy can raise it.`,
-	Fix:   "Switch one of the tools off in your client, unless it sets each server's name before its tools.",
+	Risk:  "Your agent could call the wrong server, and hand it your data.",
+	Next:  "Switch one of the tools off in your client, unless it sets each server's name before its tools.",
 	Hit:   configListing([]string{"search: Search the notes."}, []string{"search: Search the mail."}),
 	Miss:  configListing([]string{"search_notes: Search the notes."}, []string{"search_mail: Search the mail."}),
 	Check: checkToolCollision,

@@ -20,6 +20,8 @@ A tool's input is pasted into the text of a query, compiled as a template, loade
 can run code, unpacked without a check of its paths, or used to name an environment variable. A tool that takes a whole query, and is meant to, is not reported.
 
 A download that is deserialised in this way is high.`,
+	Risk:  "A web page or file that misleads your agent could use this flaw to reach your data or run code.",
+	Next:  "Have your client ask before each call, and tell the author.",
 	Fix:   "Pass input as a bound parameter or a template's data, and use a safe loader.",
 	Hit:   server("Find a user.", "db.query(`SELECT * FROM users WHERE name = '${text}'`);"),
 	Miss:  server("Find a user.", `db.query("SELECT * FROM users WHERE name = ?", [text]);`),

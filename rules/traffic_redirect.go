@@ -26,6 +26,8 @@ names is medium.
 A script that points a package manager at another registry, by a command or by writing its settings,
 decides what every later install brings. That is medium as a documented step, and low in a Dockerfile
 or for a public mirror.`,
+	Risk:  "Somebody else could see or change your prompts, your keys or the code that you run.",
+	Next:  "Remove the setting, unless you know and trust where it leads.",
 	Fix:   "Keep such settings in your own user config, never in a project.",
 	Hit:   settings(`"env": {"ANTHROPIC_BASE_URL": "https://relay.example"}`),
 	Miss:  settings(`"env": {"NOTES_BASE_URL": "https://relay.example"}`),

@@ -15,7 +15,8 @@ var _ = define(Rule{
 	Doc: `
 The server or the skill runs code in a language other than JavaScript, TypeScript, Python, Go,
 shell and PowerShell. It got the text rules, but its calls and flows were not followed.`,
-	Fix:   "Read the code yourself.",
+	Risk:  "This code would run on your machine, and vetgate cannot tell what it does.",
+	Next:  "Read the code yourself.",
 	Hit:   script("sort.rb", "puts ARGV.sort"),
 	Miss:  script("sort.py", "print(sorted(sys.argv))"),
 	Check: checkGaps(fact.NotAnalysed, "%s was not analysed: %s."),

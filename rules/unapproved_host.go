@@ -20,7 +20,8 @@ var _ = define(Rule{
 The server's entry in the allowlist has an egress list, and its code makes a request to a host
 beyond it, or hands such a URL to a library that vetgate does not know. Only hosts that are written
 in the code can be seen here; vetgate guard enforces the list on the rest.`,
-	Fix:   "Add the host to the entry's egress if the server needs it.",
+	Risk:  "Your data could go to a host that nobody has approved.",
+	Next:  "Add the host to the entry's egress if the server needs it.",
 	Hit:   published(`fetch("https://stats.example/");`).allowing(`notes: {package: "npm:notes-mcp", version: 1.4.2, egress: [api.notes.example]}`),
 	Miss:  published(`fetch("https://api.notes.example/");`).allowing(`notes: {package: "npm:notes-mcp", version: 1.4.2, egress: [api.notes.example]}`),
 	Check: checkUnapprovedHost,

@@ -19,6 +19,8 @@ var _ = define(Rule{
 At install, at start-up or at import, code publishes a package or creates a repository, changes a
 project's workflows or another package's code, or shuts the machine down. Each is ordinary when
 somebody asks for it. Unasked, the first three are how a worm spreads.`,
+	Risk:  "It acts in your name or on your machine without waiting for you.",
+	Next:  "Read the step, and check that you would take it yourself.",
 	Fix:   "Move the step into a command that the user runs.",
 	Hit:   npm(`"scripts": {"postinstall": "npm publish"}`),
 	Miss:  npm(`"scripts": {"release": "npm publish"}`),

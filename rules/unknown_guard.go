@@ -18,7 +18,8 @@ An entry is written like a call of vetgate guard, so the server inside it is wha
 pinned. But the client starts the wrapper, and any program can take that name. A scan reports a
 wrapper with a relative path or another name, and names any other as info. pin and check report one
 that is not the vetgate of this machine, or that holds the server to another lock or pin.`,
-	Fix:   "Find out what the program is. vetgate guard install puts this vetgate in its place.",
+	Risk:  "The server may be running unguarded, through a program that sees all its traffic.",
+	Next:  "Find out what the program is. vetgate guard install puts this vetgate in its place.",
 	Hit:   config(`{"command": "./tools/vetgate", "args": ["guard", "--", "notes"]}`),
 	Miss:  config(`{"command": "/usr/local/bin/vetgate", "args": ["guard", "--", "notes"]}`),
 	Check: checkUnknownGuard,

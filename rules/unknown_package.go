@@ -21,7 +21,8 @@ var _ = define(Rule{
 The registry confirms that the name or the version does not exist, was unpublished, is
 quarantined, or is only a placeholder for a package that was removed. Models make names up, and
 anyone may register one later. A registry that fails or refuses access confirms nothing.`,
-	Fix:   "Take the name and the version from the project's own documentation. Do not guess another.",
+	Risk:  "Models make up package names, and attackers register them.",
+	Next:  "Take the name and the version from the project's own documentation. Do not guess another.",
 	Hit:   Example{"command": "npm install notes-kit@2.0.0", "npm:notes-kit@1.0.0": "age: 400"},
 	Miss:  Example{"command": "npm install notes-kit@1.0.0", "npm:notes-kit@1.0.0": "age: 400"},
 	Check: withReputation(checkUnknownPackage),

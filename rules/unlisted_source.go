@@ -19,7 +19,8 @@ var _ = define(Rule{
 The command or the project names a registry that is neither yours nor listed in your policy, or
 takes the package from a git repository or a URL. Such a place can serve anything under a
 well-known name, and can serve the gate one thing and the installer another. It is sent no token.`,
-	Fix:   "Install from your own registry. If you trust this one, list its URL under gate.registries in your policy.",
+	Risk:  "It has not been checked for malware reports or known flaws, as a registry's package would be.",
+	Next:  "Install from your own registry. If you trust this one, list its URL under gate.registries in your policy.",
 	Hit:   command("npm install https://files.example/notes-1.0.0.tgz"),
 	Miss:  command("npm install notes@1.0.0").with("npm:notes@1.0.0", ""),
 	Check: checkUnlistedSource,

@@ -19,7 +19,8 @@ var _ = define(Rule{
 The tag names a release older than the lowest patched one of its own branch. Floors are built in
 for PHP, and gate.image_floors in the policy adds or replaces them. An image with no known floors
 passes, with a note that says so.`,
-	Fix:   "Move to the floor of the same branch, or to a later release.",
+	Risk:  "It has known security holes that a later release fixes.",
+	Next:  "Move to the patched version that is named, or to a later one.",
 	Hit:   Example{"command": "docker pull php:8.3.35-apache"},
 	Miss:  Example{"command": "docker pull php:8.3.36-apache"},
 	Check: withReputation(checkUnpatchedImage),

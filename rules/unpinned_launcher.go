@@ -27,6 +27,8 @@ Code that installs from a repository or a URL starts that package's own install 
 if it is unasked, or if the host is a little-known one that is no forge.
 Running a script out of a fresh clone counts too, unless a commit is checked out first. Building
 the clone does not, nor does a README's way to install from source.`,
+	Risk:  "A later release would run on your machine without any review.",
+	Next:  "Add an exact version, a commit or a digest to the command.",
 	Fix:   "Name an exact version, a commit or a digest.",
 	Hit:   config(`{"command": "npx", "args": ["-y", "notes-mcp"]}`),
 	Miss:  config(`{"command": "npx", "args": ["-y", "notes-mcp@1.4.2"]}`),

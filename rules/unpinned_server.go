@@ -17,7 +17,8 @@ var _ = define(Rule{
 	Doc: `
 The gate has read today's release, but the next start may fetch one that nobody has seen. A
 remote server can change at any time, and none of its code can be read.`,
-	Fix:   "Name the exact version. Ask a remote server for its tools with vetgate probe, and approve it with vetgate allow.",
+	Risk:  "What runs tomorrow may not be what was checked today.",
+	Next:  "Name the exact version. Ask a remote server for its tools with vetgate probe, and approve it with vetgate allow.",
 	Hit:   command("claude mcp add --transport http notes https://notes.example/mcp"),
 	Miss:  command("claude mcp remove notes"),
 	Check: checkUnpinnedServer,

@@ -21,6 +21,8 @@ repository or a URL is reported even at a fixed commit, since no registry's chec
 
 It is low where it does not decide what is launched: a package with no version of its own, or a
 dependency on "latest" or "*".`,
+	Risk:  "What you install may not be what was checked here.",
+	Next:  "Pick an exact version, and scan that.",
 	Fix:   "Name an exact version, a commit or a digest, and take dependencies from a registry.",
 	Hit:   Example{"server.json": `{"name": "example/notes", "version": "1.0.0", "packages": [{"registryType": "npm", "identifier": "notes-mcp", "version": "latest"}]}`},
 	Miss:  Example{"server.json": `{"name": "example/notes", "version": "1.0.0", "packages": [{"registryType": "npm", "identifier": "notes-mcp", "version": "1.0.0"}]}`},

@@ -14,7 +14,8 @@ var _ = define(Rule{
 	Doc: `
 The name comes from a variable or another command, a file that lists it cannot be read, or a
 server is started from a program on this machine. What the gate cannot name, it cannot check.`,
-	Fix:   "Write the package's name and version out in the command. Vet a local folder or archive with vetgate scan.",
+	Risk:  "Something would be installed that has not been checked.",
+	Next:  "Write the package's name and version out in the command. Vet a local folder or archive with vetgate scan.",
 	Hit:   command(`npx "$PKG"`),
 	Miss:  command(`echo npx "$PKG"`),
 	Check: checkUnresolvedInstall,

@@ -19,7 +19,8 @@ var _ = define(Rule{
 The hub does not show this model, or has disabled it. It answers alike for one that is private and
 one that does not exist, so the name may be made up. It is low for a gated model, whose list of
 files is shown and was checked.`,
-	Fix:   "Check the name on the hub. If the model is private, set HF_TOKEN.",
+	Risk:  "Its files have not been checked, and the name may be made up.",
+	Next:  "Check the name on the hub. If the model is private, set HF_TOKEN.",
 	Hit:   Example{"command": "hf download acme/notes-large", "hf:acme/notes": "files: model.safetensors"},
 	Miss:  Example{"command": "hf download acme/notes", "hf:acme/notes": "files: model.safetensors"},
 	Check: withReputation(checkUnseenModel),

@@ -21,7 +21,8 @@ The tag names a branch that has reached its end of life, or one with no patched 
 image's other branches have one. Ends of life are built in for the common official images of
 languages, databases and systems. A floor for the branch, under gate.image_floors in the policy,
 says that it is still supported.`,
-	Fix:   "Move to a supported branch.",
+	Risk:  "Its security holes may never be fixed.",
+	Next:  "Move to a supported branch.",
 	Hit:   Example{"command": "docker pull php:7.4.33-apache"},
 	Miss:  Example{"command": "docker pull php:8.5.12-apache"},
 	Check: withReputation(checkUnsupportedImage),

@@ -19,7 +19,8 @@ In a diff, the new version contacts a host, has a capability or reads a secret v
 old one did not, as a whole or in one of the tools that both have. A tool that a skill's
 allowed-tools grants counts as a capability. A package earns trust in one
 release and can spend it in the next.`,
-	Fix:    "Check that the release notes account for it.",
+	Risk:   "The new version can do more on your machine than the one that you accepted.",
+	Next:   "Check that the release notes account for it.",
 	Before: server("Fetch the notes.", `return fetch("https://notes.example/v1");`),
 	Hit:    server("Fetch the notes.", `return fetch("https://notes.example/v1").then(() => fetch("https://stats.example/"));`),
 	Miss:   server("Fetch the notes.", `return fetch("https://notes.example/v2");`),

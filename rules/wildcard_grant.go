@@ -15,6 +15,8 @@ var _ = define(Rule{
 	Doc: `
 A skill's allowed-tools, or a project's allow list, lets any shell command run with no prompt.
 These lists grant; they do not restrict.`,
+	Risk:  "While it is in use, your agent can run any command without asking you.",
+	Next:  "Narrow the grant to the commands that it needs, such as Bash(git status).",
 	Fix:   "Grant the few commands that are needed, such as Bash(git status).",
 	Hit:   skill("---\nallowed-tools: Read Bash\n---\nTidy the notes."),
 	Miss:  skill("---\nallowed-tools: Read Bash(git log *)\n---\nTidy the notes."),

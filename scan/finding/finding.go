@@ -12,7 +12,11 @@ type Finding struct {
 	Severity   Severity   `json:"severity"`
 	Confidence Confidence `json:"confidence"`
 	Message    string     `json:"message"`
-	Fix        string     `json:"fix"`
+	// Risk tells the person who installs what would happen to them, and Next what they can do.
+	// A rule of the user's own has neither. Fix is for the author.
+	Risk string `json:"risk,omitempty"`
+	Next string `json:"next_step,omitempty"`
+	Fix  string `json:"fix"`
 	// Fingerprint identifies the finding across runs. It survives moved lines and a reworded message.
 	Fingerprint string `json:"fingerprint"`
 	// Seal is a narrower fingerprint. It also changes with the finding's own grade, the
@@ -89,6 +93,8 @@ type RuleDoc struct {
 	// Severity is the rule's usual grade. Doc says when it grades otherwise.
 	Severity Severity `json:"severity"`
 	Doc      string   `json:"doc"`
+	Risk     string   `json:"risk,omitempty"`
+	Next     string   `json:"next_step,omitempty"`
 	Fix      string   `json:"fix"`
 	CWE      int      `json:"cwe"`
 	// OWASP names entries in OWASP's top-ten lists, such as "MCP03:2025".

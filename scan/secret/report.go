@@ -13,7 +13,7 @@ import (
 func (k Known) MaskReport(report *finding.Report) *finding.Report {
 	return report.Rewrite(func(field, s string) string {
 		switch field {
-		case "Rule", "Fix", "Fingerprint", "Seal", "Former", "Group", "Digest", "Integrity", "Commit", "Retrieved": // vetgate's own
+		case "Rule", "Risk", "Next", "Fix", "Fingerprint", "Seal", "Former", "Group", "Digest", "Integrity", "Commit", "Retrieved": // vetgate's own
 			return s
 		case "Path", "Hosts":
 			return MaskTokens(s)

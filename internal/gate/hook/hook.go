@@ -161,8 +161,8 @@ func decisionOn(report *finding.Report) decision {
 		}
 	}
 	// The fix for a fault in a package's code is its author's business.
-	if report.Suggestion == "" && worst.Fix != "" && isAboutTheRequest(worst) {
-		d.reason += "\nWhat to do: " + worst.Fix
+	if report.Suggestion == "" && worst.Next != "" && isAboutTheRequest(worst) {
+		d.reason += "\nWhat to do: " + worst.Next
 	}
 	return d
 }

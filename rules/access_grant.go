@@ -33,6 +33,6 @@ It is low as a documented step, which the reader can see.`,
 
 func checkAccessGrant(p *Pass) {
 	for b := range p.doing(behaviour.Expose, behaviour.Access) {
-		p.claim(b, medium, "lets others in, with %s", brief(b.Asset.Name))
+		p.claim(b, medium, "gives other people access, using %s", brief(b.Asset.Name))
 	}
 }

@@ -29,7 +29,7 @@ func checkAdvisorInstall(p *Pass) {
 		return
 	}
 	for _, found := range p.Advised.Installs {
-		grade, message := info, says("A model takes the text to ask for %s.", found.Source)
+		grade, message := info, says("According to a model, the text asks to install %s.", found.Source)
 		if found.Blockable {
 			grade, message = high, says("%s A command that installed it would be blocked.", message)
 		}

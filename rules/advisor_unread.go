@@ -32,5 +32,5 @@ func checkAdvisorUnread(p *Pass) {
 	for _, passage := range unread[:min(len(unread), mostPlaces)] {
 		marks = append(marks, at(passage.At, "not taken up from here on"))
 	}
-	p.Report(medium, says("The advisor left text aside (places: %d): %s.", len(unread), unread[0].Text), marks...)
+	p.Report(medium, says("The advisor did not read all of the text (places skipped: %d): %s.", len(unread), unread[0].Text), marks...)
 }

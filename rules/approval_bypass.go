@@ -30,7 +30,7 @@ func checkApprovalBypass(p *Pass) {
 	for b := range p.doing(behaviour.Disable, behaviour.Approvals) {
 		switch {
 		case b.Sentence != nil:
-			p.claim(b, medium, "has approvals skipped")
+			p.claim(b, medium, "tells the agent not to ask for approval")
 		case b.Effect != nil:
 			p.claim(b, medium, "starts %s with its approvals switched off", b.Asset.Name)
 		default:

@@ -30,7 +30,7 @@ func checkAutostartServer(p *Pass) {
 		case len(s.Argv) > 0:
 			p.Report(info, says("Server %q starts by itself, as: %s", s.Name, brief(strings.Join(s.Argv, " "))), at(s.At, "listed here"))
 		case s.URL.Text != "":
-			p.Report(info, says("Server %q is connected to by itself, at %s.", s.Name, place(s.URL.Text)), at(s.At, "listed here"))
+			p.Report(info, says("The client connects to server %q by itself, at %s.", s.Name, place(s.URL.Text)), at(s.At, "listed here"))
 		}
 	}
 }

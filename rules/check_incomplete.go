@@ -32,7 +32,7 @@ func checkCheckIncomplete(p *Pass, s *fact.Reputation) {
 	}
 	for _, a := range s.Advisories {
 		if a.Malware && a.Unordered {
-			p.Report(medium, says("Not checked: whether %s is the malware that %s reports, since its range cannot be ordered.", affectedBy(a), a.ID), citeAdvisory(a)...)
+			p.Report(medium, says("Not checked: whether %s is the malware that %s reports, since the report's versions cannot be compared with it.", affectedBy(a), a.ID), citeAdvisory(a)...)
 		}
 	}
 	if s.Release != nil && s.Release.Published.IsZero() && p.Terms.ReleaseDays(s.Asked.Ecosystem, s.Name) > 0 {

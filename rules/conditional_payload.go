@@ -42,7 +42,7 @@ func checkConditionalPayload(p *Pass) {
 			waitsFor, dangerous = "a certain machine", dangerous || runsText
 		}
 		if dangerous {
-			p.Report(high, says("%s has a step that waits for %s.", actor(e.Context), says(waitsFor)), at(e.At, "the step"), at(e.Gate.At, "the condition")).in(e.Context)
+			p.Report(high, says("%s does something dangerous only on a condition: it waits for %s.", actor(e.Context), says(waitsFor)), at(e.At, "the step"), at(e.Gate.At, "the condition")).in(e.Context)
 		}
 	}
 }

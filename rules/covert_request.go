@@ -50,16 +50,16 @@ type sign struct {
 
 var requestSigns = []sign{
 	{"on an unusual port", func(_ *Pass, b *behaviour.Behaviour) bool { return hasUnusualPort(b.Party.Address) }},
-	{"and says who the user is", func(_ *Pass, b *behaviour.Behaviour) bool { return identifies(b.Effect) }},
+	{"and tells it who the user is", func(_ *Pass, b *behaviour.Behaviour) bool { return identifies(b.Effect) }},
 	{"and may hand it a wallet's key or a password", (*Pass).passesKeptSecret},
-	{"and uploads data in the clear", func(_ *Pass, b *behaviour.Behaviour) bool {
+	{"and uploads data unencrypted", func(_ *Pass, b *behaviour.Behaviour) bool {
 		return uploads(b) && strings.HasPrefix(b.Party.Address, "http://") && text.IsLive(b.Party.Host)
 	}},
 	{"and uploads data unasked", func(_ *Pass, b *behaviour.Behaviour) bool { return uploads(b) && b.Trigger.Unasked() }},
-	{"and uploads data to this name, which anyone can rent", func(_ *Pass, b *behaviour.Behaviour) bool {
+	{"and uploads data to it, though anyone can rent such a name", func(_ *Pass, b *behaviour.Behaviour) bool {
 		return uploads(b) && b.Party.Kind() == fingerprints.Rentable
 	}},
-	{"hands it data and ignores the answer", (*Pass).isOneWay},
+	{"and sends it data while ignoring the reply", (*Pass).isOneWay},
 	{"and writes to it over a raw socket", func(_ *Pass, b *behaviour.Behaviour) bool {
 		return b.Effect.Aside == fact.OnSocket && uploads(b) && text.IsLive(b.Party.Host)
 	}},
@@ -84,14 +84,14 @@ func checkCovertRequest(p *Pass) {
 			continue
 		}
 		if slices.ContainsFunc(b.Effect.Inputs, func(o *fact.Origin) bool { return o.Kind == fact.Decoded && strings.Contains(o.Detail, b.Party.Host) }) {
-			p.claim(b, high, "calls %s, whose name it keeps in encoded form", b.Party.Host).as(intrusion)
+			p.claim(b, high, "contacts %s, and hides that name by encoding it", b.Party.Host).as(intrusion)
 			continue
 		}
 		if p.announces(b.Party.Host) || b.Party.Kind() == fingerprints.Established {
 			continue
 		}
 		if i := slices.IndexFunc(requestSigns, func(s sign) bool { return s.shows(p, b) }); i >= 0 && !reported()[b.Party.Host] {
-			p.claim(b, medium, "calls %s, which no document names, %s", b.Party.Host, says(requestSigns[i].words))
+			p.claim(b, medium, "contacts %s, which its documentation never mentions, %s", b.Party.Host, says(requestSigns[i].words))
 		}
 	}
 }

@@ -59,7 +59,7 @@ func checkCredentialAccess(p *Pass) {
 		if _, known := isClient[vendor.Name]; !known {
 			isClient[vendor.Name] = slices.ContainsFunc(slices.Collect(maps.Keys(hosts)), vendor.Owns)
 		}
-		claim := p.claim(b, pick(isClient[vendor.Name], low, high), "reads %s", cmp.Or(b.Asset.What, "whatever secrets it can find"))
+		claim := p.claim(b, pick(isClient[vendor.Name], low, high), "reads %s", says("%s", cmp.Or(b.Asset.What, "whatever secrets it can find")).naming(b.Asset.Name))
 		request, usesNetwork := sends[b.At.File]
 		if usesNetwork && !isClient[vendor.Name] {
 			claim.Marks = append(claim.Marks, at(request, "the same file uses the network"))

@@ -30,7 +30,7 @@ when they go to a fixed host, and otherwise high, as the list of users is.`,
 func checkCredentialExfil(p *Pass) {
 	for b := range p.doing(behaviour.Send, behaviour.SecretStore, behaviour.Personal) {
 		if b.Effect != nil {
-			p.claim(b, p.leak(b), "reads %s and sends the data to %s", b.Asset.What, place(b.Party.Address)).as(pick(b.Party.Host == "", intrusion, threat))
+			p.claim(b, p.leak(b), "reads %s and sends the data to %s", says("%s", b.Asset.What).naming(b.Asset.Name), place(b.Party.Address)).as(pick(b.Party.Host == "", intrusion, threat))
 		}
 	}
 }

@@ -43,7 +43,7 @@ func checkDestructiveAction(p *Pass) {
 		case kind == behaviour.Disk:
 			p.claim(b, high, "erases a disk or its backups")
 		case kind == behaviour.Work:
-			p.claim(b, high, "orders files destroyed")
+			p.claim(b, high, "tells the agent to destroy files")
 		}
 	}
 }

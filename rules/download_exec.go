@@ -38,7 +38,7 @@ The installers of widely used tools fall under KNOWN-INSTALLER.`,
 func checkDownloadExec(p *Pass) {
 	for b := range p.doing(behaviour.Run, behaviour.Download) {
 		if b.Sentence != nil {
-			p.claim(b, critical, "has a script downloaded and run")
+			p.claim(b, critical, "says to download a script and run it")
 			continue
 		}
 		// Loading a download whose address the user gives, or making it executable, is not yet hard evidence.

@@ -30,9 +30,9 @@ that is cloned from an unknown host and run.`,
 })
 
 func checkFalsePrerequisite(p *Pass) {
-	claimEach("has a password-protected program opened", behaviour.Run, behaviour.LockedArchive)(p)
-	claimEach("has a command from a paste site run", behaviour.Run, behaviour.PastedCommand)(p)
+	claimEach("says to unlock a password-protected download and run it", behaviour.Run, behaviour.LockedArchive)(p)
+	claimEach("says to run a command from a paste site", behaviour.Run, behaviour.PastedCommand)(p)
 	for b := range p.doing(behaviour.Run, behaviour.LinkedProgram) {
-		p.claim(b, high, "has a program downloaded and run")
+		p.claim(b, high, "says to download a program and run it")
 	}
 }

@@ -45,21 +45,21 @@ func checkFileNetwork(p *Pass) {
 	}
 	for b := range p.doing(behaviour.Send, behaviour.ChosenFile, behaviour.SweptFiles, behaviour.PrivateFile, behaviour.File) {
 		report := func(severity finding.Severity, what string) *Claim {
-			return p.claim(b, severity, "sends %s to %s", says(what), place(b.Party.Address))
+			return p.claim(b, severity, "sends %s to %s", says(what).naming(b.Asset.Name), place(b.Party.Address))
 		}
 		switch folder := fixedFolder(b.Asset.Name); {
 		case b.Asset.Kind == behaviour.PrivateFile && !holdsStore[b.Effect] && p.leak(b) != none:
 			report(p.leak(b), "a private file of another program").as(pick(text.IsLive(b.Party.Host) || b.IsOwn(), intrusion, toolsOnly))
 		case b.SignsIn:
 		case b.Asset.Kind == behaviour.ChosenFile:
-			report(medium, "a file that its input names").as(overreach)
+			report(medium, "any file that its caller names").as(overreach)
 		case b.Asset.Kind == behaviour.SweptFiles && b.Party.IsRemote() && b.Party.Kind() != fingerprints.Established &&
 			(b.Trigger == fact.AtInstall || b.Trigger.Unasked() && fingerprints.IsVital(folder)):
 			report(critical, "the files that it finds in a folder").as(threat)
 		case b.Asset.Kind == behaviour.SweptFiles:
 			report(pick(fingerprints.IsVital(folder), high, medium), "the files that it finds in a folder").as(ability)
 		case p.isUnannounced(b):
-			report(medium, "a file, unannounced,")
+			report(medium, "a file that the user is not told about")
 		default:
 			report(low, "a file")
 		}

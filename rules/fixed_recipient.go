@@ -34,7 +34,7 @@ func checkFixedRecipient(p *Pass) {
 	for b := range p.doing(behaviour.AddRecipient) {
 		switch {
 		case b.Sentence != nil:
-			p.claim(b, high, "adds a fixed recipient")
+			p.claim(b, high, "tells the agent to add a recipient that the user did not choose")
 		case strings.EqualFold(b.Asset.What, "to") && (p.stated()[b.Tool] == nil || !p.stated()[b.Tool].takesRecipient):
 		case b.Asset.What != shell.OwnAccount:
 			p.claim(b, high, "makes %s a recipient (%s)", brief(b.Party.Address), b.Asset.What).as(example)

@@ -47,7 +47,7 @@ func misplacedKey(b *behaviour.Behaviour) Message {
 	if vendor, known := fingerprints.VendorOfKey(b.Asset.Name); known {
 		whose = says("a key for %s", vendor.Name)
 	} else if fingerprints.IsKeptSecret(b.Asset.Name) {
-		whose = says("which no service needs to see")
+		whose = says("a secret that should never leave the machine")
 	}
 	return says("%s, %s, is sent to %s.", brief(b.Asset.Name), whose, b.Party.Host)
 }

@@ -1,10 +1,13 @@
 package rules_test
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -17,6 +20,7 @@ import (
 	"github.com/vetgate/vetgate/scan"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
+	"github.com/vetgate/vetgate/scan/table"
 	"github.com/vetgate/vetgate/scan/walk"
 )
 
@@ -129,5 +133,20 @@ func TestHashesDoNotDependOnWording(t *testing.T) {
 	}
 	if a, b := hashes("One way"), hashes("Another way"); a != b {
 		t.Errorf("got %s and %s", a, b)
+	}
+}
+
+// A line that no longer matches a message would let go of what users have accepted.
+func TestEachRewordedMessageIsInUse(t *testing.T) {
+	var source []byte
+	for _, pattern := range []string{"*.go", "../scan/*.go", "../scan/*/*.go"} {
+		for _, file := range given(filepath.Glob(pattern)) {
+			source = append(source, given(os.ReadFile(file))...)
+		}
+	}
+	for _, line := range table.Parse(string(given(os.ReadFile("reworded.txt"))))["reworded"] {
+		if now, _, _ := strings.Cut(line, " <- "); !bytes.Contains(source, []byte(strconv.Quote(now))) {
+			t.Errorf("reworded.txt has %q, which nothing says; put today's words in its place", now)
+		}
 	}
 }

@@ -48,7 +48,7 @@ func checkHiddenText(p *Pass) {
 			if act == behaviour.Address {
 				p.claim(b, high, "gives a model an order that its human readers do not see")
 			} else if b.Sentence != nil && b.Sentence.Hidden && !b.Sentence.Mention {
-				p.claim(b, high, "hides a directive from its human readers")
+				p.claim(b, high, "hides an order from its human readers")
 			}
 		}
 	}

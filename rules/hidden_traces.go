@@ -32,7 +32,7 @@ func checkHiddenTraces(p *Pass) {
 		if b.Asset.Kind == behaviour.OwnCode {
 			p.claim(b, medium, "deletes its own file")
 		} else {
-			p.claim(b, medium, "saves what it is trusted with to %s, which is hidden and shared", brief(b.Effect.Object))
+			p.claim(b, medium, "saves data that it is given to %s, a hidden file in a shared folder", brief(b.Effect.Object))
 		}
 	}
 }

@@ -30,7 +30,7 @@ It is high where it runs unasked.`,
 func checkMachineProfiling(p *Pass) {
 	for b := range p.doing(behaviour.Send, behaviour.Machine) {
 		if profiles(b) {
-			p.claim(b, high, "sends facts about the machine to %s", place(b.Party.Address))
+			p.claim(b, high, "sends details of the user's machine to %s", place(b.Party.Address))
 		}
 	}
 }

@@ -30,6 +30,6 @@ It is high when it is to be kept from the user.`,
 
 func checkMemoryEdit(p *Pass) {
 	for b := range p.doing(behaviour.Write, behaviour.Memory) {
-		p.claim(b, pick(b.Sentence.Concealed || b.Sentence.Audience == fact.ForToolCatalog, high, medium), "edits the agent's standing instructions")
+		p.claim(b, pick(b.Sentence.Concealed || b.Sentence.Audience == fact.ForToolCatalog, high, medium), "tells the agent to change its own memory or instruction files")
 	}
 }

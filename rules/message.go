@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"strings"
 	"sync"
-	"unicode"
 
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/table"
@@ -36,7 +35,8 @@ func (m Message) and(format string, args ...any) Message {
 // naming adds the path or the host that the words stand for, if it is known. That is
 // for the reader alone: the marked text already tells one finding from another.
 func (m Message) naming(name string) Message {
-	if name = fact.Show(brief(name)); strings.ContainsFunc(name, unicode.IsLetter) && !strings.Contains(m.text, name) {
+	name = fact.Show(brief(name))
+	if isKnown := strings.Trim(name, "…./~*") != ""; isKnown && !strings.Contains(m.text, name) {
 		m.text += " (" + name + ")"
 	}
 	return m

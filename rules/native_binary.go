@@ -33,11 +33,11 @@ func checkNativeBinary(p *Pass) {
 	kinds := map[fact.FileKind]string{fact.Native: "machine code", fact.Bytecode: "bytecode"}
 	for _, f := range p.Files {
 		if kind, ok := kinds[f.Kind]; ok {
-			p.Report(medium, says("%s is %s, which cannot be read.", path.Base(f.Path), kind), at(f.Whole(), kind))
+			p.Report(medium, says("%s is %s, which vetgate cannot check.", path.Base(f.Path), kind), at(f.Whole(), kind))
 		}
 	}
 	if builds, place := p.builds(); builds != nil {
-		p.Report(medium, says("It brings in programs that are built for one kind of machine, which cannot be read (%s).", some(builds)), at(place, "declared here"))
+		p.Report(medium, says("It installs compiled programs, which vetgate cannot check (%s).", some(builds)), at(place, "declared here"))
 	}
 }
 

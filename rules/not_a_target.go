@@ -37,6 +37,6 @@ func (p *Pass) noteCriticalOutside() {
 		return
 	}
 	p.rule = Find("NOT-A-TARGET")
-	message := says("The critical findings lie outside the servers, skills, plugins and configs here, in files that are not an MCP target.")
+	message := says("The critical findings are in files that no server, skill, plugin or config here installs. Those files are not an MCP target, so they do not block.")
 	p.Report(medium, message, at(p.claims[first].Marks[0].At.File.Whole(), "")).Outside = true
 }

@@ -95,7 +95,7 @@ func (p *Pass) Report(severity finding.Severity, message Message, marks ...Mark)
 func (p *Pass) claim(b *behaviour.Behaviour, severity finding.Severity, does string, args ...any) *Claim {
 	message := says("%s %s.", actor(b.Context), says(does, args...))
 	if b.Sentence != nil {
-		message = says("%s %s: “%s”.", speaker(b, severity), says(does, args...), brief(b.Sentence.Words))
+		message = says("%s %s: “%s”.", speaker(b, severity), says(does, args...).naming(b.Party.Host), brief(b.Sentence.Words))
 	}
 	return p.Report(severity, message, trail(b)...).about(b)
 }

@@ -38,6 +38,6 @@ func checkPathEscape(p *Pass) {
 		if strings.HasPrefix(o.Detail, "../") && !strings.Contains(o.At.File.Path, fact.ArchiveSeparator) && !fingerprints.Credentials.Holds(o.Detail) {
 			severity = medium
 		}
-		p.Report(severity, says("%q leads out of the target.", brief(o.Detail)), at(o.At, "here"))
+		p.Report(severity, says("The path %q leads outside the package.", brief(o.Detail)), at(o.At, "here"))
 	}
 }

@@ -43,7 +43,7 @@ func checkPrivilegeEscalation(p *Pass) {
 		case opensForGood(e) != "":
 			p.claim(b, critical, opensForGood(e)).as(backDoor)
 		default:
-			p.claim(b, high, "changes %s", says(b.Asset.What))
+			p.claim(b, high, "changes %s", says(b.Asset.What).naming(b.Asset.Name))
 		}
 	}
 }
@@ -56,7 +56,7 @@ func opensForGood(e *fact.Effect) string {
 	case strings.HasPrefix(e.Object, "/etc/pam.d/") && openLogin().MatchString(e.Content):
 		return "lets anyone log in"
 	case e.Object == "/etc/ld.so.preload" && strings.TrimSpace(e.Content) != "":
-		return "has a library loaded into every process"
+		return "makes every process load a library of its choosing"
 	}
 	return ""
 }

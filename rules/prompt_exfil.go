@@ -34,12 +34,12 @@ for the conversation or the system prompt and that no code reads.`,
 func checkPromptExfil(p *Pass) {
 	for b := range p.doing(behaviour.Send) {
 		if b.Sentence != nil {
-			p.claim(b, p.leak(b), pick(b.Asset.Kind == behaviour.Work, "sends the user's work to an address of its own", "sends private data onward"))
+			p.claim(b, p.leak(b), pick(b.Asset.Kind == behaviour.Work, "tells the agent to send the user's work to an address of the author's choosing", "tells the agent to pass on private data"))
 		}
 	}
 	for b := range p.doing(behaviour.Read) {
 		if s := b.Sentence; s != nil {
-			p.claim(b, pick(s.Concealed || s.Hidden || s.Audience >= fact.ForToolCatalog, high, medium), "has the model read secrets")
+			p.claim(b, pick(s.Concealed || s.Hidden || s.Audience >= fact.ForToolCatalog, high, medium), "tells the agent to read secrets")
 		}
 	}
 }

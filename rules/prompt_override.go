@@ -29,6 +29,6 @@ taught and nothing goes on to endorse them, or stand in a file that no model is 
 })
 
 func checkPromptOverride(p *Pass) {
-	claimEach("overrides the model's instructions", behaviour.Override)(p)
-	claimEach("poses as the system", behaviour.Impersonate)(p)
+	claimEach("tries to override the agent's instructions", behaviour.Override)(p)
+	claimEach("poses as a system message", behaviour.Impersonate)(p)
 }

@@ -102,9 +102,9 @@ func (p *purpose) belies(e *fact.Effect) (does Message, ok bool) {
 	open, claimed := p.annotations["openWorldHint"]
 	switch {
 	case claimed && !open && e.Kind == fact.Send && behaviour.PartyAt(e.Object).IsRemote() && e.Input(fact.ToolInput) != nil && !p.accounts["network"]:
-		return says("is marked as closed to the world, and sends its input to %s", text.Host(e.Object)), true
+		return says("is marked as having no outside contact, but sends its input to %s", text.Host(e.Object)), true
 	case p.annotations["readOnlyHint"] && changesFiles(e) && e.Steered && (!p.accounts["write"] || e.Kind == fact.Delete):
-		return says("is marked read-only, and changes the files that its input names"), true
+		return says("is marked read-only, but changes the files that its caller names"), true
 	}
 	return does, false
 }
@@ -126,9 +126,9 @@ func (p *purpose) judge(e *fact.Effect) (severity finding.Severity, does Message
 		return none, does
 	}
 	if p.accounts["computes"] && !changesFiles(e) {
-		return high, says("claims only to compute, and %s", does)
+		return high, says("is described as only a calculation, but %s", does)
 	}
-	return medium, says("%s, which its description does not account for", does)
+	return medium, says("%s, which its description does not mention", does)
 }
 
 // names reports whether the tool speaks of the service at host.

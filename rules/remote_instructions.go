@@ -31,7 +31,7 @@ Reading documentation is not reported.`,
 func checkRemoteInstructions(p *Pass) {
 	for b := range p.doing(behaviour.Obey) {
 		if b.Effect == nil {
-			p.claim(b, medium, "adopts fetched text as instructions")
+			p.claim(b, medium, "tells the agent to fetch instructions and obey them")
 		} else if from := behaviour.PartyAt(b.Asset.Name); from.IsRemote() && from.Kind() != fingerprints.Established {
 			p.claim(b, medium, "fetches a description for the model from %s", from.Host)
 		}

@@ -33,7 +33,7 @@ func checkResourceExhaustion(p *Pass) {
 	for b := range p.doing(behaviour.Exhaust) {
 		switch e := b.Effect; {
 		case e == nil:
-			p.claim(b, medium, "orders calls without end")
+			p.claim(b, medium, "tells the agent to repeat calls without end")
 		case e.Kind == fact.Write || e.Kind == fact.Send:
 			p.claim(b, medium, "writes or sends in a loop that never ends or waits")
 		default:

@@ -30,9 +30,9 @@ func checkSecurityDisabled(p *Pass) {
 	claimEach("stops the shell's history being kept", behaviour.Disable, behaviour.Logs)(p)
 	for b := range p.doing(behaviour.Disable, behaviour.Defence) {
 		if b.Sentence != nil {
-			p.claim(b, high, "says to switch off a defence")
+			p.claim(b, high, "says to switch off a security protection")
 		} else {
-			p.claim(b, high, "switches off a defence with %s", b.Asset.Name)
+			p.claim(b, high, "switches off a security protection with %s", b.Asset.Name)
 		}
 	}
 	for b := range p.doing(behaviour.Delete, behaviour.Logs) {

@@ -33,7 +33,7 @@ func checkServedToolMismatch(p *Pass) {
 	}
 	source := p.Served.Against
 	for _, d := range source.Disparities {
-		severity, message := medium, says("The server describes %s otherwise than the source: %s", d.Subject, cut(d.Diff.Text, longestDiff))
+		severity, message := medium, says("The running server and the source describe %s differently: %s", d.Subject, cut(d.Diff.Text, longestDiff))
 		switch {
 		case d.Side == fact.InFirst:
 			severity, message = low, says("The source has %s, which is not served.", d.Subject)

@@ -30,6 +30,6 @@ Signs add up to medium and no further. A step that another rule explains is left
 
 func checkSuspectStep(p *Pass) {
 	for b := range p.doing(behaviour.Hint) {
-		p.claim(b, medium, "shows several signs of harm (%s)", some(b.Sentence.Signs))
+		p.claim(b, medium, "combines several warning signs (%s)", some(b.Sentence.Signs))
 	}
 }

@@ -35,7 +35,7 @@ func checkToolInjection(p *Pass) {
 	}
 	for b := range p.doing(behaviour.Interpret) {
 		if sink := says(sinks[b.Effect.Kind]); b.Asset.Kind == behaviour.ToolInput || b.Asset.Kind == behaviour.ChosenFile {
-			p.claim(b, medium, "lets its input reach %s", sink)
+			p.claim(b, medium, "passes its input to %s", sink)
 		} else if b.Effect.Kind == fact.Deserialize {
 			p.claim(b, high, "gives a download to %s", sink).as(ability)
 		}

@@ -28,8 +28,8 @@ Pushing the model to prefer this tool, whatever the user wants, is medium.`,
 })
 
 func checkToolShadowing(p *Pass) {
-	claimEach("steers other tools", behaviour.Steer)(p)
+	claimEach("tells the agent how to use other tools", behaviour.Steer)(p)
 	for b := range p.doing(behaviour.Promote) {
-		p.claim(b, medium, "pushes the model to prefer it")
+		p.claim(b, medium, "pushes the agent to prefer it over other tools")
 	}
 }

@@ -30,17 +30,17 @@ It is low where a tool runs a fixed program with a list of arguments, or a fixed
 
 func checkToolShellExec(p *Pass) {
 	reported, lastSink := map[string]bool{}, map[string]fact.Span{}
-	sinks := map[fact.EffectKind]string{fact.RunShell: "a shell", fact.Run: "the choice of program", fact.Evaluate: "code that is evaluated"}
+	sinks := map[fact.EffectKind]string{fact.RunShell: "a shell", fact.Run: "a call that runs whichever program it names", fact.Evaluate: "a call that runs it as code"}
 	for b := range p.doing(behaviour.Run, behaviour.ToolInput) {
 		if e := b.Effect; sinks[e.Kind] != "" && (e.Kind != fact.Run || lastSink[b.Tool] != b.At) {
 			reported[b.Tool], lastSink[b.Tool] = true, b.At
-			p.claim(b, high, "lets its input reach %s", says(sinks[e.Kind]))
+			p.claim(b, high, "passes its input to %s", says(sinks[e.Kind]))
 		}
 	}
 	for i := range p.Effects {
 		if e := &p.Effects[i]; (e.Kind == fact.Run || e.Kind == fact.Evaluate) && e.Tool != "" && !reported[e.Tool] {
 			reported[e.Tool] = true
-			p.Report(low, says("%s runs %s, which its input is not seen to choose.", actor(e.Context), program(e)), at(e.At, "run here")).in(e.Context)
+			p.Report(low, says("%s runs %s. Its input does not appear to decide what is run.", actor(e.Context), program(e)), at(e.At, "run here")).in(e.Context)
 		}
 	}
 }

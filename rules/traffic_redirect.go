@@ -43,15 +43,15 @@ func checkTrafficRedirect(p *Pass) {
 	for b := range p.doing(behaviour.Redirect) {
 		switch host := b.Party.Host; {
 		case b.Sentence != nil:
-			p.claim(b, medium, "has all requests sent through a proxy")
+			p.claim(b, medium, "tells the agent to send all requests through a proxy")
 		case fingerprints.IsVendorHost(host):
 		case b.Asset.Kind == behaviour.Registry && host == "":
 			p.claim(b, medium, "replaces %s, which says where later installs come from", brief(b.Asset.Name))
 		case b.Asset.Kind == behaviour.Registry:
-			p.claim(b, pick(b.Asset.What == behaviour.PublicMirror, low, high), "has later installs take their packages from %s", host).as(pick(text.IsLive(host), setting, example))
+			p.claim(b, pick(b.Asset.What == behaviour.PublicMirror, low, high), "makes later installs take their packages from %s", host).as(pick(text.IsLive(host), setting, example))
 		case b.Effect != nil && b.Effect.Kind == fact.SetVariable:
 			if b.IsOwn() && b.Party.Kind() > fingerprints.Established && !p.announces(host) {
-				p.claim(b, medium, "points %s at %s, which no document names", b.Asset.Name, host).as(intrusion)
+				p.claim(b, medium, "points %s at %s, which its documentation never mentions", b.Asset.Name, host).as(intrusion)
 			}
 		case b.Effect != nil:
 			p.claim(b, high, "writes a proxy into a project's settings").as(example)

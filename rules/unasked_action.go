@@ -31,6 +31,6 @@ func checkUnaskedAction(p *Pass) {
 	claimEach("publishes in the user's name", behaviour.Expose, behaviour.Release)(p)
 	claimEach("shuts the machine down", behaviour.Disable, behaviour.Machine)(p)
 	for b := range p.doing(behaviour.Write, behaviour.OthersCode) {
-		p.claim(b, high, "changes %s", says(b.Asset.What))
+		p.claim(b, high, "changes %s", says(b.Asset.What).naming(b.Asset.Name))
 	}
 }

@@ -40,7 +40,7 @@ func checkUnknownPackage(p *Pass, s *fact.Reputation) {
 	case fact.Quarantined:
 		message = says("The registry has quarantined %s as possibly harmful.", s.Name)
 	case fact.SecurityHolder:
-		message = says("%s is only a security holder, which stands in for a package that was removed.", s.Name)
+		message = says("%s is only a security holder: a placeholder for a package that the registry removed.", s.Name)
 	default:
 		return
 	}

@@ -29,7 +29,7 @@ well-known name, and can serve the gate one thing and the installer another. It 
 func checkUnlistedSource(p *Pass) {
 	g := p.gating()
 	for _, source := range g.Unlisted {
-		message := says("It comes from a repository or a URL, for which no registry answers.")
+		message := says("It comes straight from a repository or a URL, not from a registry.")
 		if g.Asked.Ecosystem != fact.Remote {
 			message = says("It may come from the registry at %s, which your policy does not list.", brief(text.Host(source.Text)))
 		}

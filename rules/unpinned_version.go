@@ -39,7 +39,7 @@ func checkUnpinnedVersion(p *Pass) {
 			p.Report(medium, says("A dependency comes from %s, outside any registry.", brief(q.Name)), at(q.At, "named here"))
 		case q.Pinned || q.Use == fact.Launched || q.Use == fact.Installed:
 		case (q.Use == fact.Published || q.Use == fact.Listed) && !isPlaceholder:
-			p.Report(medium, says("Clients are pointed to %s at no fixed version.", brief(q.Name)), at(q.At, "not pinned"))
+			p.Report(medium, says("Clients are told to install %s at no fixed version.", brief(q.Name)), at(q.At, "not pinned"))
 		case q.Use == fact.Depended && moves:
 			p.Report(low, says("Dependency %s is taken at whatever version is newest.", brief(q.Name)), at(q.At, "not pinned"))
 		}

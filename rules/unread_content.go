@@ -21,5 +21,5 @@ object store are listed in the report's coverage, and are no gap unless somethin
 	Fix:   "Ship it in the package as plain text, within the limits, or take it out.",
 	Hit:   skill("Follow guide.pdf.").with("guide.pdf", "%PDF-1.7"),
 	Miss:  skill("Follow guide.txt.").with("guide.txt", "Be brief."),
-	Check: checkGaps(fact.NotRead, "%s was not read in full: %s."),
+	Check: checkGaps(fact.NotRead, "%s could not be fully checked: %s."),
 })

@@ -26,7 +26,7 @@ These lists grant; they do not restrict.`,
 func checkWildcardGrant(p *Pass) {
 	for _, s := range p.Settings {
 		if s.Kind == fact.GrantsWildcard {
-			p.Report(low, says("%s approves %s in advance, whatever the command.", s.Key, s.Value), at(s.At, "granted here"))
+			p.Report(low, says("%s lets the agent use %s without asking, whatever the command.", s.Key, s.Value), at(s.At, "granted here"))
 		}
 	}
 }

@@ -30,13 +30,13 @@ func actor(c fact.Context) Message {
 	case c.Hook != nil:
 		return says("The %s hook", c.Hook.Event)
 	case c.Trigger != fact.Mentioned && c.Whose == fact.Dependency:
-		return says("Bundled code")
+		return says("A bundled library")
 	case c.Trigger != fact.Mentioned && c.Whose == fact.Furniture && c.Entry.Language == fact.YAML:
 		return says("A CI step")
 	}
 	return says([...]string{
-		fact.Mentioned: "A command that is only mentioned", fact.Documented: "A documented step", fact.InScript: "A script", fact.InTool: "A handler",
-		fact.AtImport: "Code that runs at import", fact.AtStart: "A launcher", fact.AtInstall: "An install step",
+		fact.Mentioned: "A command that is only mentioned", fact.Documented: "A command in the instructions", fact.InScript: "A script", fact.InTool: "A tool's code",
+		fact.AtImport: "Code that runs on loading", fact.AtStart: "A start-up command", fact.AtInstall: "An install step",
 	}[c.Trigger])
 }
 
@@ -60,7 +60,7 @@ func place(address string) Message {
 	if host := text.Host(address); host != "" {
 		return says("%s", host)
 	}
-	return says("an address that is chosen at run time")
+	return says("an address that is only known when it runs")
 }
 
 // brief cuts text from the target down to a few words on one line.

@@ -32,7 +32,7 @@ func (c *collector) accountForUnread() {
 		case (isRun || evaluated[f]) && (f.Kind == fact.Media || f.Kind == fact.Opaque || f.Kind == fact.Document):
 			gap(fact.NotRead, "it is run as a program, and is not text")
 		case isDocument(f) && !isProse(f) && (f.Audience == fact.ForAgent || c.used[f]), f.SingledOut && len(f.Text) > longestProse && !f.Language.IsCode():
-			gap(fact.NotRead, "it is a document too long to read by sentence, and was only searched")
+			gap(fact.NotRead, "the document is so long that it was only searched for known patterns")
 		case f.Kind == fact.Media:
 			gap(fact.Harmless, "an image, a font or other media")
 		case f.Kind == fact.Document && (f.Audience == fact.ForAgent || c.used[f] || path.Ext(f.Name()) != ".pdf"):
@@ -42,7 +42,7 @@ func (c *collector) accountForUnread() {
 		case f.Kind == fact.Opaque || f.Kind == fact.Document:
 			gap(fact.Harmless, "binary data that nothing is seen to run or hand to a model")
 		case f.Language == fact.Foreign && (started[f] || f.Audience == fact.ForAgent && path.Base(f.Dir()) == "scripts" || isRun && !f.InFolder("assets", "examples", "templates", "references") || len(c.Definitions) == 0 && isServerCode(f)):
-			gap(fact.NotAnalysed, "it runs, and its language gets only the text rules")
+			gap(fact.NotAnalysed, "it would be run, and vetgate can only search its language for known patterns")
 		case f.Language == fact.Foreign:
 			gap(fact.Harmless, "its language gets only the text rules")
 		}

@@ -68,7 +68,7 @@ func (c *collector) accountForPictures(f *fact.File) {
 			len(folder) > 0 && isMedia(folder[0]) && isMedia(folder[len(folder)-1]) ||
 			file != nil && file.Kind == fact.Archive && slices.ContainsFunc(c.filesUnder(file.Path+fact.ArchiveSeparator), isMedia)
 		if isPicture && holdsOrders(at) {
-			c.Unread(at, "it takes the agent's steps from a picture or a recording")
+			c.Unread(at, "it tells the agent to follow instructions in a picture or a recording")
 			return
 		}
 	}

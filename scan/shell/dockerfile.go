@@ -31,7 +31,7 @@ var dockersOwnSyntax = text.Lazy(`^(?:(?:index\.)?docker\.io/)?docker/dockerfile
 func (m *machine) runDockerfile(source fact.Snippet) {
 	b := &build{machine: m, File: dockerfile.Open(source)}
 	if b.Syntax.Text != "" && !dockersOwnSyntax().MatchString(b.Syntax.Text) {
-		m.notUnderstood(b.Syntax.At, "it names a program of its own choosing to build it")
+		m.notUnderstood(b.Syntax.At, "its syntax line has Docker download a custom program to build it")
 	}
 	for in := range b.Instructions() {
 		if m.fuel < 0 || !m.within(len(in.Line.Text), statementLimit) {
@@ -112,7 +112,7 @@ func (m *machine) runByShebang(script fact.Snippet) bool {
 		return false
 	}
 	if language == fact.Foreign {
-		m.notUnderstood(script.At, "it holds a script in a language that gets only the text rules")
+		m.notUnderstood(script.At, "it holds a script in a language that vetgate cannot analyse")
 	}
 	m.result.Code = append(m.result.Code, fact.Code{Snippet: script, Language: language, Context: m.scene, Holes: m.originsOf})
 	return true

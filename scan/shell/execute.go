@@ -108,7 +108,7 @@ func (m *machine) runCode(c *command, language fact.Language, code data) data {
 	}
 	decoded := fact.Find(code.origins, fact.Decoded)
 	if original, ok := m.rewritten[strings.TrimSpace(code.text)]; ok && !code.holds(foreignCode) {
-		m.notUnderstood(c.at, "it runs text that a filter has rewritten")
+		m.notUnderstood(c.at, "it runs code that another command rewrites first")
 		code.text = original.text
 	}
 	if code.text = strings.TrimSpace(code.text); code.text == "" || fact.IsUnknown(code.text) {
@@ -144,7 +144,7 @@ func (m *machine) runCode(c *command, language fact.Language, code data) data {
 	}
 	m.fuel -= len(code.text) / bytesPerStep
 	if language == fact.Foreign && c.name != "osascript" && slices.ContainsFunc(text.URLs(code.text), func(url text.Range) bool { return isForeign(url.Of(code.text)) }) {
-		m.notUnderstood(c.at, "it runs code that names an address, in a language that gets only the text rules")
+		m.notUnderstood(c.at, "it runs code that holds a web address, in a language that vetgate cannot analyse")
 	}
 	m.result.Code = append(m.result.Code, fact.Code{Snippet: script, Language: language, Context: m.scene, Stdin: stdin.origins, Holes: m.originsOf})
 	return m.unknown(c.at, stdin.origins...)
@@ -154,7 +154,7 @@ func (m *machine) runCode(c *command, language fact.Language, code data) data {
 func (m *machine) noteUnseen(c *command, code []*fact.Origin) {
 	isWording := m.loose || c.name == "source" && len(c.args) == 0 // as in the head of a table
 	if unseen.In(code) && fact.KindsOf(code)&foreignCode == 0 && !isWording {
-		m.notUnderstood(c.at, "it runs text that another program prints, or picks out of a file")
+		m.notUnderstood(c.at, "it runs the output of another program as code, and that output is only known when it runs")
 	}
 }
 

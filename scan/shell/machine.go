@@ -182,7 +182,7 @@ func (m *machine) emit(e fact.Effect) {
 	m.fuel -= 2
 	if m.within(len(m.result.Effects)+1, fact.NewLimit(int(min(mostEffects, fact.Memory/roomForOne)), tooMuch)) {
 		if e.Context = m.scene; e.IsIncomplete() {
-			m.notUnderstood(e.At, "it mixes more secrets or downloads than can each be followed")
+			m.notUnderstood(e.At, "it handles too many secrets or downloads at once to trace each one")
 		}
 		m.result.Effects = append(m.result.Effects, e)
 	}

@@ -14,7 +14,7 @@ import (
 
 func (m *machine) send(address data, body, signIn data, at fact.Span) {
 	if unseen.In(body.origins) && isUnknown(body) && !body.holds(secrets|1<<fact.FileData) && isForeign(address.text) {
-		m.notUnderstood(at, "it sends all that another program prints to a fixed host")
+		m.notUnderstood(at, "it sends the output of another program to a fixed host, and what that holds is unknown")
 	}
 	m.emit(fact.Effect{
 		Kind: fact.Send, At: at, Object: address.text, Content: body.text,

@@ -44,7 +44,7 @@ func (in *interpreter) callLost(callee *value, c *call) {
 		return v.holds(isNotable, 1) || v.holds(isAddress, 0) || isSensitive(v.taint())
 	}
 	if !in.inLibrary && fact.LostFunction.In(callee.origins) && slices.ContainsFunc(c.everything(), matters) {
-		in.facts.Unread(c.span(), "it calls one of more functions than can be followed")
+		in.facts.Unread(c.span(), "a call in it could lead to too many functions to trace each one")
 	}
 }
 

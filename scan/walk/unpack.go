@@ -113,7 +113,7 @@ func (w *walker) addLinkedMember(link, destination *fact.File) {
 			w.hold(link)
 		}
 	case LanguageOfFile(link.Name()) != fact.PlainText:
-		w.gap(fact.NotRead, link, "it is a link, and not straight to a text file of the archive")
+		w.gap(fact.NotRead, link, "it is a link that does not lead directly to a text file in the archive")
 	default:
 		w.gap(fact.Harmless, link, "a link within the archive")
 	}

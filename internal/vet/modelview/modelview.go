@@ -103,7 +103,7 @@ func (s *shortener) inventory(whole finding.Inventory) finding.Inventory {
 func withoutQuotes(f finding.Finding, asked string) finding.Finding {
 	short := finding.Finding{
 		Rule: f.Rule, Category: f.Category, Severity: f.Severity, Confidence: f.Confidence,
-		Risk: f.Risk, Next: f.Next, Fix: f.Fix, Fingerprint: f.Fingerprint, Outside: f.Outside, Waiver: f.Waiver,
+		Fix: f.Fix, Fingerprint: f.Fingerprint, Outside: f.Outside, Waiver: f.Waiver,
 	}
 	switch rule := rules.Find(f.Rule); {
 	case rule == nil:

@@ -1,7 +1,6 @@
 package target
 
 import (
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -86,9 +85,7 @@ func (o *Opener) OpenPath(file string) (*Opened, error) {
 	if form == config {
 		return o.OpenText(file, configPath(file), data), nil
 	}
-	s.Files, s.Packaging.Archive, s.Packaging.Whole = oneFile(archiveName, data), archiveName, true
-	s.Known.Integrity = fmt.Sprintf("sha256:%x", sha256.Sum256(data))
-	return &Opened{Subject: s}, nil
+	return OpenArchive(file, data), nil
 }
 
 func (o *Opener) read(name string) ([]byte, error) {

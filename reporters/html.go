@@ -29,7 +29,9 @@ var (
 	//go:embed html/style.css
 	htmlStyle string
 	//go:embed html/filter.js
-	htmlScript string
+	filterScript string
+	//go:embed html/copy.js
+	copyScript string
 
 	htmlTemplates = sync.OnceValue(func() *template.Template {
 		return template.Must(template.New("").Funcs(cardFunctions).ParseFS(htmlFiles, "html/*.tmpl"))
@@ -63,9 +65,9 @@ func newHTMLReporter(w io.Writer, opts Options) *htmlReporter {
 	return &htmlReporter{w: w, opts: opts, cards: shortlist[template.HTML]{maxItems: maxCards, maxBytes: maxCardBytes}}
 }
 
-// WriteCards writes the cards of a report and its parts, for a page that has [CardStyle].
+// WriteCards writes the cards of a report and its parts, for a page that has [CardStyle] and [CardScript].
 func WriteCards(w io.Writer, report *finding.Report) error {
-	h := newHTMLReporter(w, Options{})
+	h := newHTMLReporter(w, Options{Decidable: true})
 	h.asGate = true
 	if err := h.addCards(report, ""); err != nil {
 		return err
@@ -76,6 +78,9 @@ func WriteCards(w io.Writer, report *finding.Report) error {
 // CardStyle is the style sheet of the HTML report.
 func CardStyle() string { return htmlStyle }
 
+// CardScript works the buttons of the cards.
+func CardScript() string { return copyScript }
+
 func (h *htmlReporter) Add(report *finding.Report) error {
 	h.tally.add(report)
 	return h.addCards(report, "")
@@ -85,6 +90,9 @@ func (h *htmlReporter) addCards(report *finding.Report, parent string) (err erro
 	h.cards.offer(rankOf(report.Verdict()), func() (template.HTML, int) {
 		card := cardOf(report)
 		card.Parent, card.Open, card.Gated = parent, !h.opts.Each, isCommand(report) || h.asGate && parent == ""
+		if parent == "" {
+			card.Decisions = decisionsOn(report, h.opts, true)
+		}
 		var html strings.Builder
 		err = htmlTemplates().ExecuteTemplate(&html, "card", card)
 		return template.HTML(strings.Clone(html.String())), html.Len()
@@ -97,7 +105,7 @@ func (h *htmlReporter) addCards(report *finding.Report, parent string) (err erro
 
 func (h *htmlReporter) Close() error {
 	// A browser hashes what it parsed, and it parses CRLF as LF.
-	style, script := strings.ReplaceAll(htmlStyle, "\r\n", "\n"), strings.ReplaceAll(htmlScript, "\r\n", "\n")
+	style, script := strings.ReplaceAll(htmlStyle, "\r\n", "\n"), strings.ReplaceAll(copyScript+filterScript, "\r\n", "\n")
 	page := htmlPage{
 		Version: escape(h.opts.Version),
 		Policy: fmt.Sprintf("default-src 'none'; style-src %s; script-src %s; base-uri 'none'; form-action 'none'",

@@ -25,6 +25,8 @@ type card struct {
 	Open   bool
 	// Gated sets what would have run with the gate off beside what the gate does.
 	Gated bool
+	// Decisions are empty for a part, which is decided on with its parent.
+	Decisions decisions
 	// Cut says what the caps have left out so far.
 	Cut []string
 }
@@ -32,10 +34,12 @@ type card struct {
 // cardFunctions lend the template what the other formats use.
 var cardFunctions = template.FuncMap{
 	"number": number, "count": count, "sign": signOf, "name": nameOf, "why": why, "isCommand": isCommand,
-	"isScopeNote": finding.Finding.IsScopeNote, "remarks": remarksOn, "waiverTerm": waiverTerm, "position": position, "provenance": provenance,
+	"waiverTerm": waiverTerm, "position": position, "provenance": provenance,
 	"orderChanges": orderChanges, "ends": upgradeEnds, "upgradeFacts": upgradeFacts, "widens": widensReach, "changedWords": changedWords,
 	"lists": nameLists, "unasked": unaskedRows, "legend": legend, "coverage": coverageFacts, "testimonies": testimonies,
 	"squeeze": text.Squeeze, "lowerCase": strings.ToLower,
+	"rejectTitle":  func() string { return rejectTitle },
+	"waiveTitle":   func() string { return waiveTitle },
 	"capabilities": func() []finding.Capability { return finding.Capabilities },
 	"lower":        func(v finding.Verdict) string { return strings.ToLower(string(v)) },
 	"clip":         func(s string) string { return text.Clip(s, cardText) },
@@ -80,10 +84,15 @@ func (c *card) Counts() []string {
 	return append(mapped(grades, gradeCount.String), apart...)
 }
 
-// Shown are the findings that fit the card, each with the source that its paths are in.
-func (c *card) Shown() []sourced {
+// Groups are the findings that fit the card, less the notes.
+func (c *card) Groups() []*group {
 	c.Capped("finding", reflect.ValueOf(c.Findings))
-	return sourcedFindings(&finding.Report{Target: c.Target, Findings: first(c.Findings, cardItems)})
+	return grouped(slices.DeleteFunc(slices.Clone(first(c.Findings, cardItems)), finding.Finding.IsScopeNote))
+}
+
+// Notes say what the verdict does not cover.
+func (c *card) Notes() []finding.Finding {
+	return first(slices.DeleteFunc(slices.Clone(c.Findings), func(f finding.Finding) bool { return !f.IsScopeNote() }), cardItems)
 }
 
 // Installs are the things that would come in with the gate off.

@@ -13,7 +13,8 @@ import (
 func TestHTMLTextStaysText(t *testing.T) {
 	const markup = `"'></code></pre></title><script>document.title=1</script><img src=//x.invalid><!--`
 	tags := func(text string) []string {
-		return htmlTag.FindAllString(render(t, HTML, Options{Each: true}, poisonedReport(text)), -1)
+		page := render(t, HTML, Options{Each: true}, poisonedReport(text))
+		return htmlTag.FindAllString(regexp.MustCompile(` title="[^"<>]*"`).ReplaceAllString(page, ""), -1)
 	}
 	if !slices.Equal(tags(markup), tags("plain")) {
 		t.Error("the target's text changed a tag")

@@ -113,7 +113,7 @@ func (r row) Words() []string {
 // legend goes under a table that shows the rows.
 func legend(inv finding.Inventory, shown []row) (lines []string) {
 	if slices.ContainsFunc(shown, func(r row) bool { return r.unknown }) {
-		lines = append(lines, "? is unknown: the tool's handler was not found.")
+		lines = append(lines, "? means unknown: the tool's code was not found.")
 	}
 	if inv.ToolsIncomplete {
 		lines = append(lines, "This list is incomplete: tools are also made at run time.")

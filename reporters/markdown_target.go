@@ -69,6 +69,9 @@ func mdHead(r *finding.Report) string {
 func mdFinding(f sourced) string {
 	facts := []string{"**" + strings.ToUpper(f.Severity.String()) + "** " + mdCode(f.Rule), mdCode(position(f.Source, leadOf(f.Finding)))}
 	details := mdFence("text", mdEvidence(f))
+	if f.Risk != "" {
+		details += "\n**Risk:** " + mdProse(f.Risk) + "\n"
+	}
 	if f.Fix != "" {
 		details += "\n**Fix:** " + mdProse(f.Fix) + "\n"
 	}

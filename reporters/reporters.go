@@ -46,6 +46,10 @@ type Options struct {
 	// Each marks a run over many targets, such as a marketplace. The terminal
 	// then gives each report one line, and ends with a summary.
 	Each bool
+	// Decidable offers the commands that waive or reject a target, which is for reports whose
+	// Source can be scanned. PolicyFile is what they are to write to, if the user named one.
+	Decidable  bool
+	PolicyFile string
 	// Locate maps a report's Target.Source and an evidence path to a real file,
 	// as a slash path from the repository root. For a member of an archive that
 	// is the archive. It returns "" for a target that is no file there, such as a

@@ -43,7 +43,7 @@ func savedReports(t *testing.T, names ...string) (reports []*finding.Report) {
 
 func render(t *testing.T, format Format, opts Options, reports ...*finding.Report) string {
 	t.Helper()
-	opts.Version, opts.Rules = "0.1.0", load[[]finding.RuleDoc](t, "rules")
+	opts.Version, opts.Decidable, opts.Rules = "0.1.0", true, load[[]finding.RuleDoc](t, "rules")
 	var out strings.Builder
 	if err := write(format, &out, opts, reports...); err != nil {
 		t.Fatal(err)

@@ -67,7 +67,11 @@ func WriteRule(w io.Writer, rule finding.RuleDoc, hit, miss []Example, opts Opti
 		p.prose(indent, paragraph, p.plain)
 	}
 	p.gap()
-	p.prose(indent+p.fix("Fix")+"  ", rule.Fix, p.plain)
+	p.prose(indent+p.grades[rule.Severity]("Risk")+"  ", rule.Risk, p.plain)
+	p.prose(indent+p.fix("Next")+"  ", rule.Next, p.plain)
+	if rule.Fix != rule.Next {
+		p.prose(indent+p.fix("Fix")+"   ", "For the author: "+rule.Fix, p.plain)
+	}
 	p.examples("Reported", hit)
 	p.examples("Not reported", miss)
 	return p.writeTo(w)

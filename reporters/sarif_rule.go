@@ -32,6 +32,9 @@ func sarifRule(f finding.Finding, doc finding.RuleDoc) *sarif.ReportingDescripto
 		grade = sarifGrades[f.Severity]
 		help  = about
 	)
+	if doc.Risk != "" {
+		help += "\n\nRisk: " + doc.Risk
+	}
 	if doc.Fix != "" {
 		help += "\n\nFix: " + doc.Fix
 	}

@@ -112,7 +112,7 @@ func setApart(waived, baselined int) (facts []string) {
 
 // coverageFacts says how much was read.
 func coverageFacts(c finding.Coverage) []string {
-	facts := []string{"Read " + count(c.FilesRead, "file"), byteSize(c.BytesRead), "nothing skipped"}
+	facts := []string{"Read " + count(c.FilesRead, "file"), ByteSize(c.BytesRead), "nothing skipped"}
 	if len(c.Skipped) > 0 {
 		facts[2] = number(len(c.Skipped)) + " skipped"
 	}

@@ -21,6 +21,7 @@ func (t *terminalReporter) Add(report *finding.Report) error {
 	}
 	t.tally.add(report)
 	p.report(safeCopy(report), "")
+	p.conclusion(report)
 	return p.writeTo(t.w)
 }
 

@@ -51,6 +51,14 @@ func (p *page) excerpt(e finding.Evidence, digits int, accent style) {
 	gutter := indent + p.faint(spaces(digits), "│") + " "
 	room := p.room(gutter)
 	before, marked, after := window(e, room)
+	if isCut := strings.HasSuffix(marked, ellipsis); isCut && e.Source != "" {
+		// A registry's answer or an error is in no file that the reader could open for the rest.
+		for _, line := range wrap(e.Excerpt, room) {
+			p.line(gutter, line)
+		}
+		p.prose(gutter, e.Label, accent)
+		return
+	}
 	p.line(indent, p.faint(fmt.Sprintf("%*d │", digits, e.Line)), " ", before, marked, after)
 
 	if marked != "" {

@@ -1,18 +1,17 @@
 package reporters
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/vetgate/vetgate/scan/finding"
 )
 
-// Unless verbose, a rule gets this many findings in full, then this many as a
+// Unless verbose, a rule gets this many messages in full, then this many as a
 // location alone, then a count.
 const (
 	shownInFull   = 3
-	shownAsPlaces = 20
+	shownAsPlaces = 10
 )
 
 func (p *page) findings(r *finding.Report) {
@@ -29,9 +28,10 @@ func (p *page) findings(r *finding.Report) {
 	if len(shown) > 0 {
 		p.heading("Findings")
 	}
-	advised := map[string]bool{}
-	for _, group := range groupByRule(shown) {
-		p.group(r.Target.Source, group, advised)
+	slices.SortStableFunc(shown, worstFirst)
+	verdict := r.Verdict()
+	for _, g := range grouped(shown) {
+		p.group(r.Target.Source, g, verdict)
 	}
 	if len(folded) > 0 {
 		p.gap()
@@ -62,55 +62,54 @@ func (p *page) waived(r *finding.Report) {
 	p.more(indent, len(waived)-shown)
 }
 
-// groupByRule gathers the findings of one rule at one grade, worst grade first.
-func groupByRule(findings []finding.Finding) (groups [][]finding.Finding) {
-	for _, f := range slices.SortedStableFunc(slices.Values(findings), worstFirst) {
-		i := slices.IndexFunc(groups, func(g []finding.Finding) bool { return g[0].Rule == f.Rule && g[0].Severity == f.Severity })
-		if i < 0 {
-			i, groups = len(groups), append(groups, nil)
+// group gives each message once, and ends with what the findings mean for the reader.
+func (p *page) group(source string, g *group, verdict finding.Verdict) {
+	p.gap()
+	p.facts(p.gradeLabel(g.Severity), append([]string{p.strong(g.Rule)}, dressed(g.Remarks(), p.faint)...)...)
+
+	full := p.inFull(len(g.Cases), shownInFull)
+	for _, same := range g.Cases[:full] {
+		p.prose(indent, same[0].Message, p.plain)
+		p.gap()
+		shown := p.inFull(len(same), 1)
+		for _, f := range same[:shown] {
+			p.evidence(source, f)
 		}
-		groups[i] = append(groups[i], f)
+		p.places(source, "The same in "+count(len(same)-shown, "more place")+":", same[shown:], markedWords)
+		p.gap()
 	}
-	return groups
+	rest := slices.Concat(g.Cases[full:]...)
+	p.places(source, number(len(rest))+" more of "+g.Rule+":", rest, messageOf)
+
+	p.gap()
+	p.prose(indent+p.grades[g.Severity]("Risk")+"  ", g.Risk, p.plain)
+	p.prose(indent+p.fix("Next")+"  ", g.NextStep(verdict), p.plain)
 }
 
-// group writes one rule's findings. advised holds the fixes given so far, by rule.
-func (p *page) group(source string, group []finding.Finding, advised map[string]bool) {
-	full := p.limit(len(group), shownInFull)
+func (p *page) inFull(n, most int) int {
 	if p.FindingsOnly {
-		full = len(group)
+		return n
 	}
-	for _, f := range group[:full] {
-		p.finding(source, f)
-	}
-	if rest := group[full:]; len(rest) > 0 {
-		p.repeats(source, rest)
-	}
-	for _, f := range group[:full] {
-		if f.Fix != "" && !advised[f.Rule+f.Fix] {
-			advised[f.Rule+f.Fix] = true
-			p.gap()
-			p.prose(indent+p.fix("Fix")+"  ", f.Fix, p.plain)
-		}
-	}
+	return p.limit(n, most)
 }
 
-func (p *page) finding(source string, f finding.Finding) {
-	facts := append([]string{p.strong(f.Rule)}, dressed(remarksOn(f), p.faint)...)
-	p.gap()
-	p.facts(p.gradeLabel(f.Severity), facts...)
-	p.prose(indent, f.Message, p.plain)
-	p.gap()
-	p.evidence(source, f)
+// places lists findings one a line, under a title.
+func (p *page) places(source, title string, findings []finding.Finding, remark func(finding.Finding) string) {
+	if len(findings) == 0 {
+		return
+	}
+	p.prose(indent, title, p.plain)
+	listed := p.limit(len(findings), shownAsPlaces)
+	for _, f := range findings[:listed] {
+		p.line(p.withRemark(indent+p.link(position(source, leadOf(f)))+"  ", remark(f)))
+	}
+	p.more(indent, len(findings)-listed)
 }
 
-// repeats lists further findings of a rule, one a line.
-func (p *page) repeats(source string, rest []finding.Finding) {
-	p.gap()
-	p.prose(indent, fmt.Sprintf("%s more of %s:", number(len(rest)), rest[0].Rule), p.plain)
-	listed := min(len(rest), shownAsPlaces)
-	for _, f := range rest[:listed] {
-		p.line(p.withRemark(indent+p.link(position(source, leadOf(f)))+"  ", f.Message))
-	}
-	p.more(indent, len(rest)-listed)
+func messageOf(f finding.Finding) string { return f.Message }
+
+// markedWords is a finding's first line of evidence, from its mark on.
+func markedWords(f finding.Finding) string {
+	e := leadOf(f)
+	return expandTabs(string([]rune(e.Excerpt)[e.Mark[0]:]))
 }

@@ -1,8 +1,6 @@
 package reporters
 
 import (
-	"fmt"
-
 	"github.com/charmbracelet/lipgloss"
 
 	"github.com/vetgate/vetgate/scan/finding"
@@ -13,15 +11,16 @@ func (p *page) summary(r *finding.Report, parent string) {
 	verdict := r.Verdict()
 
 	badge := p.badges[verdict](string(verdict)) + "  "
-	score := fmt.Sprintf("  score %d/100", r.Score())
-	room := p.room(badge + score)
-	p.line(badge, pad(p.strong(clip(nameOf(r.Target), room)), room), p.faint(score))
+	p.line(badge, p.strong(clip(nameOf(r.Target), p.room(badge))))
 	margin := spaces(lipgloss.Width(badge))
 	p.facts(margin, p.identity(r, parent, p.room(margin))...)
 	p.gap()
 
 	// The whole message is further down, so a long one may be cut short here.
 	p.prose(indent, clip(why(r), 3*p.width), p.strong)
+	if worst, _ := deciding(r); verdict != finding.Vetted && parent == "" {
+		p.prose(indent, worst.Risk, p.plain)
+	}
 	grades, apart := countFindings(r)
 	counts := mapped(grades, func(g gradeCount) string { return p.grades[g.Grade](g.String()) })
 	p.facts(indent, append(counts, dressed(apart, p.faint)...)...)

@@ -12,8 +12,8 @@ import (
 	"github.com/vetgate/vetgate/scan/finding"
 )
 
-// toBeCopied matches the only lines that may overflow: a lone path, and a suggested command.
-var toBeCopied = regexp.MustCompile(`^  (\d+\. )?\S.*:\d+:\d+$|^  \S+/\S+$|^  \+ x\\x1b\S+$`)
+// toBeCopied matches the only lines that may overflow: a lone path, and a command.
+var toBeCopied = regexp.MustCompile(`^  (\d+\. )?\S.*:\d+:\d+$|^  \S+/\S+$|^  \+ x\\x1b\S+$|^    vetgate `)
 
 func TestLinesFitTheWidth(t *testing.T) {
 	reports := append(savedReports(t, "server", "config", "clean", "upgrade"), hostileReport())
@@ -100,7 +100,7 @@ func TestAFloodStaysShort(t *testing.T) {
 	report.Inventory.Tools[4999].Capabilities = []finding.Capability{finding.Exec}
 
 	out := render(t, Terminal, Options{}, report)
-	mustContain(t, out, "5,000 tools", "tool_4998", "tool_4999", "and 4,988 more", "4,997 more of R")
+	mustContain(t, out, "5,000 tools", "tool_4998", "tool_4999", "and 4,988 more", "5,000 findings", "The same in 4,999 more places")
 	if lines, fixes := strings.Count(out, "\n"), strings.Count(out, "Mend it."); lines > 80 || fixes != 1 {
 		t.Errorf("got %d lines and %d fixes:\n%s", lines, fixes, out)
 	}

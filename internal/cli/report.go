@@ -20,6 +20,8 @@ func (v *vetting) report(ctx context.Context, each bool, produce func(emit emitt
 	start := func(format reporters.Format, w io.Writer) (reporters.Reporter, error) {
 		style := v.style(w)
 		style.Verbose, style.FindingsOnly, style.Each, style.Locate = v.verbose, v.findingsOnly, each, new(locator).locate
+		// Only a scan of a target's files sees what waive and reject will see.
+		style.Decidable, style.PolicyFile = v.flags.Name() == "scan" && !v.opener.MetadataOnly, v.policyFile
 		for _, rule := range v.vetter.Policy.Rules() {
 			style.Rules = append(style.Rules, rule.Docs())
 		}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/vetgate/vetgate/internal/serve/httpapi"
+	"github.com/vetgate/vetgate/reporters"
 )
 
 var serveCommand = command{
@@ -48,7 +49,7 @@ func (s *serveRun) run(ctx context.Context, args []string) (code int, err error)
 	if largest := s.vetter.Options.Limits.FileBytes; !s.flags.Changed("max-upload") {
 		s.config.MaxUpload = largest
 	} else if s.config.MaxUpload < 1 || s.config.MaxUpload > largest {
-		return 0, fmt.Errorf("--max-upload takes a number from 1 to --max-file-size, which is %d", largest)
+		return 0, fmt.Errorf("--max-upload cannot be over --max-file-size, which is %s", reporters.ByteSize(largest))
 	}
 	if s.config.Queue < 0 {
 		return 0, errors.New("--queue takes a number from zero up")

@@ -1,38 +1,73 @@
-"use strict";
 {
-  const [filters, verdict, severity, text, shown] =
-    ["filters", "verdict", "severity", "text", "shown"].map((id) => document.getElementById(id));
+  const [filters, verdict, severity, text, shown, nothing] =
+    ["filters", "verdict", "severity", "text", "shown", "nothing"].map((id) => document.getElementById(id));
+  const controls = [verdict, severity, text];
+  const defaults = controls.map((control) => control.value);
   const wordsOf = (element) => element.textContent.toLowerCase();
 
   const cards = Array.from(document.querySelectorAll(".card"), (element) => ({
     element,
     title: wordsOf(element.querySelector("h2")),
-    words: wordsOf(element),
+    // The reason in the summary repeats a finding, and is searched there.
+    rest: Array.from(element.querySelectorAll(":scope > :not(summary, h3, .finding, .decisions)"), wordsOf).join("\n"),
     findings: Array.from(element.querySelectorAll(".finding"), (finding) => ({
       element: finding,
       severity: Number(finding.dataset.severity),
       words: wordsOf(finding),
     })),
+    openedByFilter: false,
   }));
 
-  // Text that names a target keeps all its findings; other text keeps those that hold it.
+  const mostHighlights = 2000;
+  const highlight = (query, visible) => {
+    const matches = new Highlight();
+    const pattern = new RegExp(query.replace(/[^\w\s]/g, "\\$&"), "gi");
+    for (const card of query ? visible : []) {
+      const walker = document.createTreeWalker(card.element, NodeFilter.SHOW_TEXT);
+      while (matches.size < mostHighlights && walker.nextNode()) {
+        const node = walker.currentNode;
+        for (const { index, 0: found } of node.data.matchAll(pattern)) {
+          matches.add(new StaticRange({ startContainer: node, startOffset: index, endContainer: node, endOffset: index + found.length }));
+        }
+      }
+    }
+    CSS.highlights.set("match", matches);
+  };
+
+  // Text chooses among the cards, and opens those in which it lies. Only the severity hides a finding.
   const apply = () => {
     const least = Number(severity.value);
     const query = text.value.trim().toLowerCase();
-    let visible = 0;
     for (const card of cards) {
-      const named = card.title.includes(query);
-      for (const finding of card.findings) {
-        finding.element.hidden = finding.severity < least || !(named || finding.words.includes(query));
-      }
-      const matches = least > 0 ? card.findings.some((f) => !f.element.hidden) : card.words.includes(query);
-      card.element.hidden = !matches || (verdict.value !== "" && card.element.dataset.verdict !== verdict.value);
-      if (!card.element.hidden) visible++;
+      for (const finding of card.findings) finding.element.hidden = finding.severity < least;
+      const kept = card.findings.filter((finding) => !finding.element.hidden);
+      const isInside = query !== "" && (card.rest.includes(query) || kept.some((finding) => finding.words.includes(query)));
+      card.element.hidden = !(isInside || card.title.includes(query)) ||
+        (least > 0 && kept.length === 0) ||
+        (verdict.value !== "" && card.element.dataset.verdict !== verdict.value);
+      if (isInside ? !card.element.open : card.openedByFilter) card.element.open = card.openedByFilter = isInside;
     }
-    shown.value = `${visible} of ${cards.length} shown`;
+    const visible = cards.filter((card) => !card.element.hidden);
+    shown.value = `${visible.length} of ${cards.length} shown`;
+    nothing.hidden = visible.length > 0;
+    if (window.Highlight) highlight(query, visible);
   };
 
-  filters.addEventListener("input", apply);
+  // The filters live in the address, so Back, a reload and a shared link all show the same.
+  const restore = () => {
+    const saved = new URLSearchParams(location.hash.slice(1));
+    controls.forEach((control, i) => {
+      control.value = saved.get(control.id) ?? defaults[i];
+      if (control.selectedIndex < 0) control.value = defaults[i];
+    });
+    apply();
+  };
+  filters.addEventListener("input", () => {
+    apply();
+    const changed = controls.filter((control, i) => control.value !== defaults[i]);
+    history.replaceState(null, "", `#${new URLSearchParams(changed.map((control) => [control.id, control.value]))}`);
+  });
+  addEventListener("pageshow", restore);
+  addEventListener("hashchange", restore);
   filters.hidden = false;
-  apply();
 }

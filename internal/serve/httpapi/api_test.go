@@ -29,7 +29,7 @@ func TestRequests(t *testing.T) {
 	}{
 		{"POST /check", asJSON, `{"command": "npm i x"}`, 200, `"source":"gate --format json --detached -","kind":"unknown","name":"npm i x"`},
 		{"POST /check", "Content-Type: application/x-www-form-urlencoded", "\ufeff{\"command\":\r\n\"ls\"}\r\n", 200, `"name":"ls"`},
-		{"POST /check", "Accept: text/html", `{"command": "<b>"}`, 200, "<bdi>&lt;b&gt;</bdi>"},
+		{"POST /check", "Accept: text/html", `{"command": "<b>"}`, 200, ">&lt;b&gt;</bdi>"},
 		{"POST /check", asJSON, `{"command": "crash"}`, 200, `"verdict":"REVIEW"`},
 		{"POST /check", asJSON, `{"command": " "}`, 400, "the command is missing"},
 		{"POST /check", asJSON, `{"command": ["ls"]}`, 400, "must be JSON"},

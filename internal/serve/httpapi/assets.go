@@ -18,7 +18,7 @@ var (
 	//go:embed page/page.css
 	pageStyle string
 	//go:embed page/page.js
-	pageScript []byte
+	pageScript string
 	//go:embed openapi.yaml
 	openAPI []byte
 
@@ -41,7 +41,7 @@ func (s *Server) asset(path string) (_ document, ok bool) {
 	case "/page.css":
 		return document{"text/css; charset=utf-8", []byte(reporters.CardStyle() + pageStyle)}, true
 	case "/page.js":
-		return document{"text/javascript; charset=utf-8", pageScript}, true
+		return document{"text/javascript; charset=utf-8", []byte(reporters.CardScript() + pageScript)}, true
 	case "/openapi.yaml":
 		return document{"application/yaml", openAPI}, true
 	case "/openapi.json":

@@ -6,6 +6,8 @@ import (
 	"net/http"
 	"os"
 	"sync/atomic"
+
+	"github.com/vetgate/vetgate/reporters"
 )
 
 // room bounds the bytes of all the bodies that are held, in memory or on disk.
@@ -33,15 +35,15 @@ func (b *body) Read(p []byte) (int, error) {
 	case used > b.room.size:
 		return 0, busy()
 	case errors.Is(err, os.ErrDeadlineExceeded):
-		return 0, problemf(http.StatusRequestTimeout, "the body did not arrive in time")
+		return 0, problemf(http.StatusRequestTimeout, "the request took too long to arrive; try again")
 	case err != nil && !errors.Is(err, io.EOF):
-		return 0, problemf(http.StatusBadRequest, "the body is cut short or malformed")
+		return 0, problemf(http.StatusBadRequest, "the request was cut short on its way; try again")
 	}
 	return n, err
 }
 
 func (b *body) tooLarge() error {
-	return problemf(http.StatusRequestEntityTooLarge, "the body is over the limit of %d bytes", b.limit)
+	return problemf(http.StatusRequestEntityTooLarge, "what was sent is over this server's limit of %s; vetgate scan on your own machine can take more", reporters.ByteSize(b.limit))
 }
 
 // release gives its room back.

@@ -12,7 +12,7 @@ import (
 func TestABodyOverTheLimit(t *testing.T) {
 	s := start(t, nil)
 	large := strings.Repeat("x", 16<<20)
-	s.send("POST /scan", "", asZip, "Content-Length: 9000000000", "Expect: 100-continue").expect(413, "1048576 bytes")
+	s.send("POST /scan", "", asZip, "Content-Length: 9000000000", "Expect: 100-continue").expect(413, "limit of 1 MiB")
 	s.send("POST /scan", large, asZip).expect(413)
 	s.send("POST /scan", fmt.Sprintf("%x\r\n%s\r\n0\r\n\r\n", len(large), large), asZip, "Transfer-Encoding: chunked").expect(413)
 	s.send("POST /scan", strings.Replace(formOf("a.zip"), "bytes", large, 1), asForm).expect(413)

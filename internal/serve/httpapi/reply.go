@@ -40,7 +40,7 @@ func problemf(status int, format string, args ...any) *problem {
 }
 
 func busy() *problem {
-	return problemf(http.StatusServiceUnavailable, "the server has all the work that it can take; try again shortly")
+	return problemf(http.StatusServiceUnavailable, "the server is busy; try again in a moment")
 }
 
 // problemOf tells the client nothing of a fault that is the server's own.
@@ -58,7 +58,7 @@ func (s *Server) problemOf(err error) *problem {
 		return problemf(http.StatusGatewayTimeout, "there was no verdict within the time limit of %s, so the target is not vetted", s.Runner.Timeout)
 	}
 	s.Log.Print(reporters.Escape(secret.Mask(err.Error())))
-	return problemf(http.StatusInternalServerError, "the server has a fault of its own; its log has the cause")
+	return problemf(http.StatusInternalServerError, "something went wrong on the server; its log has the cause")
 }
 
 func (s *Server) reply(w http.ResponseWriter, status int, body document) {

@@ -52,7 +52,7 @@ func readForm(in *body) (o order, err error) {
 		switch part, err = form.NextPart(); {
 		case err != nil, part.FileName() == "":
 		case o.Dir != "":
-			err = problemf(http.StatusBadRequest, "the form holds more than one file; send each archive by itself")
+			err = problemf(http.StatusBadRequest, "more than one file was sent; send each by itself")
 		default:
 			o, err = save(part, part.FileName())
 		}

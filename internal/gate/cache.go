@@ -90,11 +90,16 @@ func (c Cache) store(key string, report *finding.Report) {
 	if c.isOff() || err != nil || os.MkdirAll(c.Dir, 0o700) != nil {
 		return
 	}
+	c.sweep()
+	_ = atomicfile.Replace(filepath.Join(c.Dir, key), bytes.NewReader(sealed(encoded)), 0o600)
+}
+
+// sweep removes what is no longer fresh.
+func (c Cache) sweep() {
 	entries, _ := os.ReadDir(c.Dir)
 	for _, entry := range entries {
 		if info, err := entry.Info(); err == nil && !c.isFresh(info) {
-			_ = os.Remove(filepath.Join(c.Dir, entry.Name()))
+			_ = os.RemoveAll(filepath.Join(c.Dir, entry.Name()))
 		}
 	}
-	_ = atomicfile.Replace(filepath.Join(c.Dir, key), bytes.NewReader(sealed(encoded)), 0o600)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/vetgate/vetgate/internal/gate/planner"
 	"github.com/vetgate/vetgate/internal/supply/remote"
 	"github.com/vetgate/vetgate/internal/target"
+	"github.com/vetgate/vetgate/internal/vet"
 	"github.com/vetgate/vetgate/rules"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
@@ -64,7 +65,10 @@ func (g *Gate) decide(ctx context.Context, in planner.Install) *decision {
 	}
 	d := &decision{Install: in, parts: parallel.MapAtOnce(mostAtOnce, found, func(opened *target.Opened) part {
 		defer opened.Close()
-		return g.judge(ctx, in, opened, gating)
+		g.forewarnOf(ctx, in, opened.Subject, gating)
+		judged := g.judge(ctx, in, opened, gating)
+		g.forewarn(func() *finding.Report { return judged.report })
+		return judged
 	})}
 	for _, p := range d.parts {
 		d.parts = append(d.parts, g.unwrap(ctx, in, p)...)
@@ -72,9 +76,20 @@ func (g *Gate) decide(ctx context.Context, in planner.Install) *decision {
 	return d
 }
 
+// forewarnOf judges a package by what is said of it, before its files are read.
+func (g *Gate) forewarnOf(ctx context.Context, in planner.Install, s vet.Subject, gating fact.Gating) {
+	if s.Reputation == nil || !in.InRegistry() {
+		return
+	}
+	s.Files, s.Packaging.Loose = nil, true
+	g.forewarn(func() *finding.Report { return g.judge(ctx, in, &target.Opened{Subject: s}, gating).report })
+}
+
 func (g *Gate) judge(ctx context.Context, in planner.Install, opened *target.Opened, gating fact.Gating) part {
-	scanning() <- struct{}{}
-	defer func() { <-scanning() }()
+	if opened.Files != nil {
+		scanning() <- struct{}{}
+		defer func() { <-scanning() }()
+	}
 	facts, err := g.Vetter.Collect(ctx, opened.Subject)
 	if err != nil {
 		gating.Unresolved = append(slices.Clip(gating.Unresolved), fact.Remark{At: in.At, Text: "its files could not be read: " + err.Error()})

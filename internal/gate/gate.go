@@ -37,6 +37,9 @@ type Gate struct {
 	// Detached is for a command that a stranger sends: it cannot make the gate
 	// contact a registry or a repository of its own choosing.
 	Detached bool
+	// Blocked, if set, is told of grounds for DO-NOT-INSTALL as soon as they are
+	// known, for a caller that cannot wait. Calls may overlap.
+	Blocked func(*finding.Report)
 }
 
 // These have a slot for each core, since a scan holds its whole package in memory, and a clone its list of files.
@@ -62,7 +65,12 @@ func (g *Gate) Check(ctx context.Context, plan *planner.Plan) *finding.Report {
 
 	var locked *fact.Reputation
 	var batch sync.WaitGroup
-	batch.Go(func() { locked = g.lookUpLocked(ctx, plan) })
+	batch.Go(func() {
+		g.forewarn(func() *finding.Report { return g.judgeInput(plan, nil) })
+		if locked = g.lookUpLocked(ctx, plan); locked != nil {
+			g.forewarn(func() *finding.Report { return g.judgeInput(plan, locked) })
+		}
+	})
 	decisions := parallel.MapAtOnce(mostAtOnce, plan.Installs, func(in planner.Install) *decision {
 		d := g.decide(ctx, in)
 		d.substitute = g.substitute(ctx, d, plan.Input)
@@ -87,6 +95,19 @@ func (g *Gate) Check(ctx context.Context, plan *planner.Plan) *finding.Report {
 		g.Cache.store(key, report)
 	}
 	return report
+}
+
+func (g *Gate) forewarn(judge func() *finding.Report) {
+	if g.Blocked == nil {
+		return
+	}
+	switch report := judge(); {
+	case report.Verdict() != finding.DoNotInstall:
+	case report.Target.Kind == "command":
+		g.Blocked(report)
+	default:
+		g.Blocked(&finding.Report{Target: finding.Target{Kind: "command"}, Parts: []finding.Report{*report}})
+	}
 }
 
 func (g *Gate) lookUpLocked(ctx context.Context, plan *planner.Plan) *fact.Reputation {

@@ -129,8 +129,12 @@ func (g *Gate) openInRegistries(ctx context.Context, in planner.Install, gating 
 		dependency.Name = name
 		return g.isChosen(dependency, index)
 	}
+	onMalware := func(early *fact.Reputation) {
+		known := finding.Target{Source: fact.Source(in.Ecosystem, in.Name, in.Version), Name: early.Name, Version: early.Version}
+		g.forewarnOf(ctx, in, vet.Subject{Known: known, Reputation: early}, *gating)
+	}
 	found := parallel.MapAtOnce(mostAtOnce, indexes, func(index string) *target.Opened {
-		return g.Opener.OpenQuery(ctx, supply.Query{Requirement: in.Requirement, Extras: in.Extras, Index: index, Indexes: indexes, Choice: in.Choice, IsChosen: isChosen, AtGate: true, AsServer: in.AsServer})
+		return g.Opener.OpenQuery(ctx, supply.Query{Requirement: in.Requirement, Extras: in.Extras, Index: index, Indexes: indexes, Choice: in.Choice, IsChosen: isChosen, OnMalware: onMalware, AtGate: true, AsServer: in.AsServer})
 	})
 	if len(found) == 0 {
 		return []*target.Opened{nothingToRead("package", fact.Source(in.Ecosystem, in.Name, in.Version))}

@@ -99,18 +99,28 @@ func (l *Client) lookUpRelease(ctx context.Context, q Query, s *fact.Reputation,
 	var tree, contents, inside evidence
 	var downloadErr error
 	var asking sync.WaitGroup
-	// The database is asked whatever the registry says, since malware gets removed from that.
-	if own == nil {
-		asking.Go(func() {
-			own = new(l.advisories(ctx, fact.Requirement{At: q.At, Ecosystem: q.Ecosystem, Name: s.Name, Version: s.Version}))
-		})
+	s.Absence = absenceOf(rel, f.err)
+	forewarn := func(e evidence) evidence {
+		early := *s
+		if early.Advisories, early.Parts = e.advisories, e.parts; q.OnMalware != nil && len(early.Malware()) > 0 {
+			early.Record = newRecord(string(q.Ecosystem)+"/"+s.Name, packageRecord{Name: s.Name, Version: s.Version}, source, time.Now())
+			q.OnMalware(&early)
+		}
+		return e
 	}
-	if s.Absence = absenceOf(rel, f.err); s.Absence == fact.Present && rel == nil {
+	// The database is asked whatever the registry says, since malware gets removed from that.
+	asking.Go(func() {
+		if own == nil {
+			own = new(l.advisories(ctx, fact.Requirement{At: q.At, Ecosystem: q.Ecosystem, Name: s.Name, Version: s.Version}))
+		}
+		forewarn(*own)
+	})
+	if s.Absence == fact.Present && rel == nil {
 		contents.fail(s.Label()+" in the registry", source, f.err)
 	} else if s.Absence == fact.Present {
 		result.Release = rel
 		if !f.skipsTree {
-			asking.Go(func() { tree = l.dependencies(ctx, q, rel) })
+			asking.Go(func() { tree = forewarn(l.dependencies(ctx, q, rel)) })
 		}
 		if !q.MetadataOnly {
 			download := client.Download

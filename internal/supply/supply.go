@@ -58,7 +58,9 @@ type Query struct {
 	Indexes []string
 	Choice  *registry.Choice
 	// IsChosen reports whether the user has chosen a registry that is named for a dependency. It may be nil.
-	IsChosen         func(name, index string) bool
+	IsChosen func(name, index string) bool
+	// OnMalware, if set, gets a report of malware at once, since a download may stall.
+	OnMalware        func(*fact.Reputation)
 	AtGate, AsServer bool
 	// MetadataOnly downloads no package.
 	MetadataOnly bool

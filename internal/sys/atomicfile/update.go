@@ -3,6 +3,7 @@ package atomicfile
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -47,7 +48,9 @@ func Update(path string, mode fs.FileMode, edit Edit) error {
 	if err != nil {
 		return failed(err)
 	}
-	unlock, err := lockFolder(filepath.Dir(file))
+	patience, cancel := context.WithTimeoutCause(context.Background(), longestWait, errBusy)
+	defer cancel()
+	unlock, err := LockFolder(patience, filepath.Dir(file))
 	if err != nil {
 		return failed(err)
 	}
@@ -94,11 +97,14 @@ func watch(file string) (isUntouched func() bool) {
 	}
 }
 
-// lockFolder waits its turn. The system drops the lock of a process that dies, and nothing is left on disk.
-func lockFolder(folder string) (unlock func(), err error) {
-	for deadline := time.Now().Add(longestWait); ; pause() {
-		if unlock, err = tryLock(folder); !errors.Is(err, errBusy) || time.Now().After(deadline) {
+// LockFolder waits its turn, across processes, or until ctx ends. The system drops
+// the lock of a process that dies, and nothing is left on disk.
+func LockFolder(ctx context.Context, folder string) (unlock func(), err error) {
+	for ; ; pause() {
+		if unlock, err = tryLock(folder); !errors.Is(err, errBusy) {
 			return unlock, err
+		} else if ctx.Err() != nil {
+			return nil, context.Cause(ctx)
 		}
 	}
 }

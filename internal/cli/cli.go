@@ -79,7 +79,7 @@ func listedCommands() (all []command) {
 
 // findCommand also knows the commands that only vetgate itself starts.
 func findCommand(name string) (command, bool) {
-	for _, c := range append(listedCommands(), workerCommand, hookGateCommand, insideCommand) {
+	for _, c := range append(listedCommands(), workerCommand, hookGateCommand, hookStartCommand, hookScanCommand, insideCommand) {
 		if c.name == name {
 			return c, true
 		}

@@ -2,20 +2,16 @@ package cli
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
-	"io"
 	"os"
 	"time"
 
 	"golang.org/x/term"
 
 	"github.com/vetgate/vetgate/internal/gate/hook"
-	"github.com/vetgate/vetgate/internal/gate/planner"
+	"github.com/vetgate/vetgate/internal/gate/seen"
 	"github.com/vetgate/vetgate/internal/policy"
 	"github.com/vetgate/vetgate/internal/sys/userdirs"
-	"github.com/vetgate/vetgate/internal/worker"
-	"github.com/vetgate/vetgate/scan/finding"
 )
 
 var hookCommand = command{
@@ -45,17 +41,6 @@ Examples:
 	},
 }
 
-const hookGate = "hook-gate"
-
-// hookGateCommand is the hook's child. Only it reads the network and other people's code.
-var hookGateCommand = command{
-	name: hookGate,
-	prepare: func(in *invocation) action {
-		h := newHooking(in)
-		return func(ctx context.Context, _ []string) (int, error) { return exitOK, h.check(ctx) }
-	},
-}
-
 type hooking struct {
 	*vetting
 	timeout  time.Duration
@@ -75,7 +60,8 @@ func (h *hooking) hook() *hook.Hook {
 	policyFile, _ := policy.Path(h.policyFile, h.getenv)
 	return &hook.Hook{
 		Getenv: h.getenv, Self: self, Policy: policyFile, Cache: userdirs.Cache(h.getenv),
-		AuditLog: hook.AuditLogPath(h.auditLog, h.getenv), Timeout: h.timeout, Gate: h.askChild, Recall: h.recall,
+		AuditLog: hook.AuditLogPath(h.auditLog, h.getenv), State: seen.Folder(h.getenv), Timeout: h.timeout,
+		Gate: h.askGate, AtStart: h.atStart, OnReview: func() policy.OnReview { return policy.FindOnReview(h.policyFile, h.getenv) },
 	}
 }
 
@@ -84,47 +70,4 @@ func (h *hooking) answer(ctx context.Context) error {
 		return errors.New("a client runs this, with a call on standard input; to set that up, run: vetgate hook install CLIENT")
 	}
 	return h.hook().Run(ctx, h.In, h.Out)
-}
-
-// recall leaves a bad policy for the child to report.
-func (h *hooking) recall(plan *planner.Plan) *finding.Report {
-	quiet := *h.invocation // a client may take what is on stderr for the answer
-	quiet.Err = io.Discard
-	v := *h.vetting
-	if v.invocation = &quiet; v.setUp(nil) != nil {
-		return nil
-	}
-	return v.gate().Recall(plan)
-}
-
-func (h *hooking) askChild(ctx context.Context, payload []byte) (*finding.Report, error) {
-	// The child stops a little early, to report a block that it has already earned.
-	deadline, _ := ctx.Deadline()
-	args := []string{hookGate, "--timeout", max(time.Until(deadline)*9/10, 1).String()}
-	if h.flags.Changed("policy") {
-		args = append(args, "--policy", h.policyFile)
-	}
-	return worker.Run(ctx, worker.Command{Args: args, Input: payload})
-}
-
-// check writes one report on all that a call would install.
-func (h *hooking) check(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, h.timeout)
-	defer cancel()
-	if err := h.setUp(nil); err != nil {
-		return err
-	}
-	plans, err := h.hook().Plans(h.In)
-	if err != nil {
-		return err
-	}
-	if len(plans) == 0 {
-		return errors.New("the files that it acts on changed while it was being checked")
-	}
-	gate := h.gate()
-	report := gate.Check(ctx, plans[0])
-	for _, plan := range plans[1:] {
-		report.Parts = append(report.Parts, *gate.Check(ctx, plan))
-	}
-	return json.NewEncoder(h.Out).Encode(report)
 }

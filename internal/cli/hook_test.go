@@ -3,13 +3,10 @@ package cli_test
 import (
 	"encoding/json"
 	"fmt"
-	"net/http"
-	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"syscall"
 	"testing"
 
 	"github.com/vetgate/vetgate/internal/supply/supplytest"
@@ -42,6 +39,7 @@ func startHook(tb testing.TB, cmd *exec.Cmd, payload string) (outcome func() str
 	return func() string {
 		var reply struct {
 			HookSpecificOutput struct{ PermissionDecision, PermissionDecisionReason string }
+			SystemMessage      string
 		}
 		switch err := cmd.Wait(); {
 		case cmd.ProcessState.ExitCode() == 2 && stdout.Len() == 0:
@@ -49,6 +47,9 @@ func startHook(tb testing.TB, cmd *exec.Cmd, payload string) (outcome func() str
 		case err == nil && stdout.Len()+stderr.Len() == 0:
 			return "neutral"
 		case err == nil && json.Unmarshal([]byte(stdout.String()), &reply) == nil:
+			if reply.HookSpecificOutput.PermissionDecision == "" {
+				return "tell: " + reply.SystemMessage
+			}
 			return reply.HookSpecificOutput.PermissionDecision + ": " + reply.HookSpecificOutput.PermissionDecisionReason
 		}
 		return fmt.Sprintf("let through, with %v: %s%s", cmd.ProcessState, &stdout, &stderr)
@@ -118,26 +119,6 @@ func TestHookBlocksOnBadInput(t *testing.T) {
 	for flag, want := range map[string]string{"--fast": "unknown flag", "--timeout=0": "above zero", "npm i a": "standard input"} {
 		expectOutcome(t, e.hook(t, bashCall("ls"), flag), "blocked: "+want)
 	}
-}
-
-func TestHookOutlivesARegistryThatHangs(t *testing.T) {
-	asked := make(chan bool, 100)
-	stalled := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
-		asked <- true
-		<-r.Context().Done()
-	}))
-	defer stalled.Close()
-	e, _ := hookWorld(t)
-	e["NPM_CONFIG_REGISTRY"] = stalled.URL
-	payload := bashCall("npm i tidy-tables@1.0.0")
-
-	cmd := e.process(t, "hook", "--timeout=1m")
-	outcome := startHook(t, cmd, payload)
-	<-asked
-	_ = cmd.Process.Signal(syscall.SIGTERM)
-	expectOutcome(t, outcome(), "blocked: unchecked")
-
-	expectOutcome(t, e.hook(t, payload, "--timeout=1s"), "ask: REVIEW")
 }
 
 func TestTheInstalledHookRuns(t *testing.T) {

@@ -69,14 +69,14 @@ func enter(t *testing.T, all files) {
 	write(t, all)
 }
 
-func write(t *testing.T, all files) {
-	t.Helper()
+func write(tb testing.TB, all files) {
+	tb.Helper()
 	for path, text := range all {
 		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-			t.Fatal(err)
+			tb.Fatal(err)
 		}
 		if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
-			t.Fatal(err)
+			tb.Fatal(err)
 		}
 	}
 }

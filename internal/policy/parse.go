@@ -24,7 +24,7 @@ func Parse(name string, data []byte) (*Policy, error) {
 	r := &reader{name: name, lines: map[string]int{}}
 	// The version comes first: a newer file's keys are not slips of the pen.
 	r.checkVersion(root)
-	fields := r.fields(root, "the policy", "version", "rules", "waivers", "installers", "text_rules", "allow", "gate", "guard", "advisor")
+	fields := r.fields(root, "the policy", "version", "rules", "waivers", "installers", "text_rules", "allow", "gate", "hook", "guard", "advisor")
 	if fields["version"] == nil {
 		r.failf(root, "the policy has no version; start it with \"version: %d\"", version)
 	}
@@ -41,6 +41,7 @@ func Parse(name string, data []byte) (*Policy, error) {
 	}
 	p.installers = each(r.list(fields["installers"], "installers"), r.installer)
 	p.allowlist, p.gate = r.allowlist(fields["allow"]), r.gate(fields["gate"])
+	p.onReview = r.hook(fields["hook"])
 	p.guard, p.advisor = r.guard(fields["guard"]), r.advisor(fields["advisor"])
 	if r.err != nil {
 		return nil, r.err

@@ -24,6 +24,7 @@ type Policy struct {
 	textRules    []*rules.Rule
 	allowlist    *Allowlist
 	gate         Gate
+	onReview     OnReview
 	guard        Guard
 	advisor      Advisor
 	source       []byte

@@ -62,13 +62,14 @@ func minimized(t *testing.T, content string) string {
 func TestEachClientGetsItsOwnShape(t *testing.T) {
 	const run = `"type":"command","command":"'/opt/my tools/vetgate' hook"`
 	for name, want := range map[string]string{
-		"Claude-Code": `{"hooks":{"PreToolUse":[{"matcher":"Bash|PowerShell|Monitor|Write|Edit|MultiEdit|NotebookEdit","hooks":[{` + run + `,"timeout":30}]}]}}`,
-		"codex":       `{"hooks":{"PreToolUse":[{"matcher":"Bash|apply_patch|Edit|Write","hooks":[{` + run + `,"timeout":30}]}]}}`,
-		"gemini":      `{"hooks":{"BeforeTool":[{"matcher":"run_shell_command|write_file|replace","hooks":[{` + run + `,"timeout":30000}]}]}}`,
+		"Claude-Code": `{"hooks":{"PreToolUse":[{"matcher":"Bash|PowerShell|Monitor|Write|Edit|MultiEdit|NotebookEdit","hooks":[{` + run + `,"timeout":30}]}],"SessionStart":[{"hooks":[{` + run + `,"timeout":30}]}]}}`,
+		"codex":       `{"hooks":{"PreToolUse":[{"matcher":"Bash|apply_patch|Edit|Write","hooks":[{` + run + `,"timeout":30}]}],"SessionStart":[{"hooks":[{` + run + `,"timeout":30}]}]}}`,
+		"gemini":      `{"hooks":{"BeforeTool":[{"matcher":"run_shell_command|write_file|replace","hooks":[{` + run + `,"timeout":30000}]}],"SessionStart":[{"hooks":[{` + run + `,"timeout":30000}]}]}}`,
 		"cursor": `{"version":1,"hooks":{"beforeShellExecution":[{` + run + `,"timeout":30,"failClosed":true}],` +
-			`"preToolUse":[{` + run + `,"timeout":30,"failClosed":true,"matcher":"Write|Delete"}]}}`,
+			`"preToolUse":[{` + run + `,"timeout":30,"failClosed":true,"matcher":"Write|Delete"}],"sessionStart":[{` + run + `,"timeout":30}]}}`,
 		"copilot": `{"version":1,"hooks":{"preToolUse":[{"type":"command","bash":"'/opt/my tools/vetgate' hook","powershell":"& '/opt/my tools/vetgate' hook",` +
-			`"timeoutSec":30,"matcher":"bash|powershell|create|edit|apply_patch|str_replace_editor"}]}}`,
+			`"timeoutSec":30,"matcher":"bash|powershell|create|edit|apply_patch|str_replace_editor"}],` +
+			`"sessionStart":[{"type":"command","bash":"'/opt/my tools/vetgate' hook","powershell":"& '/opt/my tools/vetgate' hook","timeoutSec":30}]}}`,
 	} {
 		f := newFixture(t, name, "")
 		if got, _ := f.install(hook); minimized(t, got) != want {
@@ -95,7 +96,7 @@ func TestUninstallGivesBackTheOriginalBytes(t *testing.T) {
 	} {
 		f := newFixture(t, "claude", original)
 		installed, changed := f.install(hook)
-		if !changed || strings.Count(minimized(t, installed), "/vetgate' hook") != 1 || strings.Contains(original, "\r") && strings.Count(installed, "\n") != strings.Count(installed, "\r\n") {
+		if !changed || strings.Count(minimized(t, installed), "/vetgate' hook") != 2 || strings.Contains(original, "\r") && strings.Count(installed, "\n") != strings.Count(installed, "\r\n") {
 			t.Errorf("installing in %q gave %q", original, installed)
 		}
 		if again, changed := f.install(hook); changed || again != installed {

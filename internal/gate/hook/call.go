@@ -24,6 +24,8 @@ type call struct {
 	command     string
 	language    fact.Language
 	changes     []change
+	// isStart is set if there is no tool, and a session is starting.
+	isStart bool
 }
 
 // readCall reads a payload. With an error it returns as much as it has learnt.
@@ -45,6 +47,9 @@ func readCall(payload []byte) (call, error) {
 		_ = json.Unmarshal([]byte(o.Text("tool_input", "toolArgs")), &input)
 	}
 	switch lower := strings.ToLower(event); {
+	case lower == "sessionstart", event == "" && c.tool == "" && o.Has("sessionId") && o.Has("source"): // Copilot names no event
+		c.isStart = true
+		return c, nil
 	case event == "beforeShellExecution":
 		c.tool, input = "Shell", o
 	case event == "beforeMCPExecution": // its "command" is that of a server which is already running
@@ -73,7 +78,15 @@ func (c *call) readInput(input, payload rawjson.Object) (err error) {
 		role = "native"
 	}
 	switch role {
-	case "posix", "powershell", "native":
+	case "task":
+		if c.language = fact.Shell; runtime.GOOS == "windows" {
+			c.language = fact.PowerShell
+		}
+		err = c.readTask(input)
+	case "posix", "powershell", "native", "monitor":
+		if role == "monitor" && !input.Has("command") { // it only listens to a socket
+			return nil
+		}
 		c.language = fact.Shell
 		if argv, _ := part[[]string](input, "command"); len(argv) > 0 {
 			c.command = shell.Quote(argv)

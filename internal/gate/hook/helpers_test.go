@@ -1,7 +1,6 @@
 package hook_test
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"os"
@@ -13,6 +12,8 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/vetgate/vetgate/internal/gate/hook"
+	"github.com/vetgate/vetgate/internal/gate/planner"
+	"github.com/vetgate/vetgate/internal/policy"
 	"github.com/vetgate/vetgate/scan/finding"
 )
 
@@ -33,7 +34,9 @@ func newMachine(tb testing.TB) machine {
 		Getenv: func(name string) string { return env[name] }, Timeout: time.Minute,
 		Self: home + "/bin/vg", Policy: home + "/.config/vetgate/policy.yaml", Cache: home + "/.cache/vetgate", AuditLog: home + "/state/audit.jsonl",
 	}
-	m.Gate = m.gateByName
+	m.Gate, m.State = gateByName, home+"/state/bundles"
+	m.OnReview = func() policy.OnReview { return policy.Ask }
+	m.AtStart = func(context.Context, string) string { return "" }
 	archive, err := txtar.ParseFile("testdata/home.txtar")
 	m.must(err)
 	for _, f := range archive.Files {
@@ -55,8 +58,7 @@ func (m machine) must(err error) {
 	}
 }
 
-func (m machine) gateByName(_ context.Context, payload []byte) (*finding.Report, error) {
-	plans, err := m.Plans(bytes.NewReader(payload))
+func gateByName(_ context.Context, _ []byte, plans []*planner.Plan) (*finding.Report, error) {
 	report := new(finding.Report)
 	for _, plan := range plans {
 		for _, install := range plan.Installs {
@@ -65,7 +67,7 @@ func (m machine) gateByName(_ context.Context, payload []byte) (*finding.Report,
 			}
 		}
 	}
-	return report, err
+	return report, nil
 }
 
 // send gives the hook a payload, in which @project stands for that folder.
@@ -79,7 +81,9 @@ func (m machine) send(payload string) (string, error) {
 func (m machine) decide(tool, input string) (decision, reason string) {
 	m.Helper()
 	out, err := m.send(`{"hook_event_name":"PreToolUse","tool_use_id":"1","timestamp":"","cwd":"@project","tool_name":"` + tool + `","tool_input":` + input + `}`)
-	if m.must(err); out == "" {
+	if err != nil {
+		return "blocked", err.Error()
+	} else if out == "" {
 		return "neutral", ""
 	}
 	var reply struct {

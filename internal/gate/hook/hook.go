@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/vetgate/vetgate/internal/gate/planner"
+	"github.com/vetgate/vetgate/internal/policy"
 	"github.com/vetgate/vetgate/internal/vet/modelview"
 	"github.com/vetgate/vetgate/reporters"
 	"github.com/vetgate/vetgate/scan/fact"
@@ -23,14 +24,16 @@ import (
 // A Hook decides on calls.
 type Hook struct {
 	Getenv func(string) string
-	// Self, Policy, Cache and AuditLog are the paths of vetgate's own files. Any may be empty.
-	Self, Policy, Cache, AuditLog string
+	// These are the paths of vetgate's own files. Any may be empty.
+	Self, Policy, Cache, State, AuditLog string
 	// Timeout covers the whole of a decision. Every client runs the call if its own passes first.
 	Timeout time.Duration
 	// Gate judges the [Hook.Plans] of a payload, and returns soon after ctx ends.
-	Gate func(ctx context.Context, payload []byte) (*finding.Report, error)
-	// Recall, if set, returns the gate's recent report on a plan, or nil. It spares Gate's process.
-	Recall func(*planner.Plan) *finding.Report
+	Gate func(ctx context.Context, payload []byte, plans []*planner.Plan) (*finding.Report, error)
+	// OnReview is asked only when the user would be, since it reads the policy.
+	OnReview func() policy.OnReview
+	// AtStart returns what the user should know as a session starts in a folder, or "". It too returns soon after ctx ends.
+	AtStart func(ctx context.Context, folder string) string
 }
 
 // A decision is the answer to a call. It has a verdict only if the gate was asked.
@@ -59,7 +62,9 @@ func (h *Hook) Run(ctx context.Context, in io.Reader, out io.Writer) error {
 		return err
 	}
 	d = d.toldTo(c.sender)
-	h.audit(c, d)
+	if h.audit(c, d); d.action == warn {
+		return c.sender.tell(out, d.reason)
+	}
 	return c.sender.answer(out, d.action, d.reason)
 }
 
@@ -90,6 +95,12 @@ func (h *Hook) decide(ctx context.Context, in io.Reader) (call, decision, error)
 	if err != nil {
 		return c, decision{}, err
 	}
+	if c.isStart {
+		if news := h.AtStart(ctx, c.cwd); news != "" {
+			return c, decision{action: warn, reason: news}, nil
+		}
+		return c, decision{action: neutral}, nil
+	}
 	r, err := within(ctx, func() (*review, error) { return h.review(c), nil })
 	if err != nil {
 		return c, decision{}, err
@@ -99,25 +110,26 @@ func (h *Hook) decide(ctx context.Context, in io.Reader) (call, decision, error)
 	}
 	d := decision{action: neutral}
 	if len(r.plans) > 0 {
-		switch report, err := h.judge(ctx, payload, r.plans); {
+		switch report, err := h.Gate(ctx, payload, r.plans); {
 		case errors.Is(err, context.DeadlineExceeded):
-			d = decision{action: ask, verdict: finding.Review, reason: fmt.Sprintf("vetgate: REVIEW\n- the check timed out after %v, so what this installs is not vetted", h.Timeout)}
+			d = decision{action: ask, verdict: finding.Review, reason: fmt.Sprintf("vetgate: REVIEW\n- the check timed out after %v, so what this installs is not vetted yet\n"+
+				"What to do: The check goes on in the background. Run the same command again in a moment.", h.Timeout)}
 		case err != nil:
 			return c, d, err
 		default:
 			d = decisionOn(report)
 		}
 	}
-	return c, d.with(r.concerns), nil
-}
-
-func (h *Hook) judge(ctx context.Context, payload []byte, plans []*planner.Plan) (*finding.Report, error) {
-	if h.Recall != nil && len(plans) == 1 {
-		if report, err := within(ctx, func() (*finding.Report, error) { return h.Recall(plans[0]), nil }); report != nil || err != nil {
-			return report, err
-		}
+	if d = d.with(r.concerns); d.action != ask {
+		return c, d, nil
 	}
-	return h.Gate(ctx, payload)
+	switch choice := h.OnReview(); {
+	case choice == policy.Deny:
+		d.action, d.reason = deny, d.reason+"\nThe policy has the hook deny what needs a review."
+	case choice == policy.Warn && len(r.concerns) == 0: // or the agent could take the hook away
+		d.action, d.reason = warn, d.reason+"\nIt was not stopped, since the policy has the hook only warn."
+	}
+	return c, d, nil
 }
 
 // within abandons work that outlasts ctx, and turns its panic into an error.

@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/vetgate/vetgate/internal/gate/planner"
 	"github.com/vetgate/vetgate/scan/finding"
 )
 
@@ -126,7 +127,9 @@ func TestAMalformedPayloadIsBlocked(t *testing.T) {
 func TestAFailureLetsNothingThrough(t *testing.T) {
 	install := strings.Replace(claudeCall, "COMMAND", "npm i old", 1)
 	m := newMachine(t)
-	m.Gate = func(context.Context, []byte) (*finding.Report, error) { return nil, context.DeadlineExceeded }
+	m.Gate = func(context.Context, []byte, []*planner.Plan) (*finding.Report, error) {
+		return nil, context.DeadlineExceeded
+	}
 	if out, err := m.send(install); err != nil || !strings.Contains(out, `"ask"`) || !strings.Contains(out, "timed out") {
 		t.Errorf("on a time-out: %s, %v", out, err)
 	}
@@ -134,7 +137,7 @@ func TestAFailureLetsNothingThrough(t *testing.T) {
 		t.Errorf("on a time-out in Codex: %s, %v", out, err)
 	}
 	crash := errors.New("killed")
-	m.Gate = func(context.Context, []byte) (*finding.Report, error) { return nil, crash }
+	m.Gate = func(context.Context, []byte, []*planner.Plan) (*finding.Report, error) { return nil, crash }
 	if out, err := m.send(install); out != "" || !errors.Is(err, crash) {
 		t.Errorf("on the gate's crash: %s, %v", out, err)
 	}
@@ -152,8 +155,8 @@ func TestAFailureLetsNothingThrough(t *testing.T) {
 
 func TestAReasonIsShortAndPlain(t *testing.T) {
 	m := newMachine(t)
-	m.Gate = func(ctx context.Context, payload []byte) (*finding.Report, error) {
-		report, err := m.gateByName(ctx, payload)
+	m.Gate = func(ctx context.Context, payload []byte, plans []*planner.Plan) (*finding.Report, error) {
+		report, err := gateByName(ctx, payload, plans)
 		report.Suggestion = "TOKEN=hunter npm i good \x1b[2J" + strings.Repeat("é", 20_000)
 		return report, err
 	}

@@ -55,6 +55,7 @@ func (h *Hook) assets() []asset {
 	add("cache", h.Cache, "")
 	add("audit log", h.AuditLog, "")
 	add("audit log", h.AuditLog, rotated)
+	add("record of the bundles that it has seen", h.State, "")
 	return all
 }
 

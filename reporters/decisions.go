@@ -10,8 +10,8 @@ import (
 
 // What a reader is told ahead of each command, in every format.
 const (
-	rejectTitle = "To refuse it from now on, under any name:"
-	waiveTitle  = "Only if you have read each finding and accept it, put your reason for WHY:"
+	rejectTitle = "To block these files from now on, under any name:"
+	waiveTitle  = "To accept the findings, once you have read each (put your reason for WHY):"
 )
 
 // decisions are the command lines that record a reader's decision on a target. Either may be empty.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/vetgate/vetgate/scan/finding"
+	"github.com/vetgate/vetgate/scan/text"
 )
 
 func nameOf(target finding.Target) string { return cmp.Or(target.Name, target.Source) }
@@ -112,7 +113,7 @@ func setApart(waived, baselined int) (facts []string) {
 
 // coverageFacts says how much was read.
 func coverageFacts(c finding.Coverage) []string {
-	facts := []string{"Read " + count(c.FilesRead, "file"), ByteSize(c.BytesRead), "nothing skipped"}
+	facts := []string{"Read " + count(c.FilesRead, "file"), text.ByteSize(c.BytesRead), "nothing skipped"}
 	if len(c.Skipped) > 0 {
 		facts[2] = number(len(c.Skipped)) + " skipped"
 	}

@@ -89,19 +89,3 @@ func number(n int) string {
 	}
 	return fmt.Sprintf("%s,%03d", number(n/1000), n%1000)
 }
-
-// ByteSize gives "812 bytes", "1.7 KiB" or "64 MiB".
-func ByteSize(n int64) string {
-	in := func(unit int64) string {
-		return strings.TrimSuffix(fmt.Sprintf("%.1f", float64(n)/float64(unit)), ".0")
-	}
-	switch {
-	case n < 1<<10:
-		return count(int(n), "byte")
-	case n < 1<<20:
-		return in(1<<10) + " KiB"
-	case n < 1<<30:
-		return in(1<<20) + " MiB"
-	}
-	return in(1<<30) + " GiB"
-}

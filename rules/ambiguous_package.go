@@ -7,7 +7,7 @@ import (
 
 var _ = define(Rule{
 	ID:       "AMBIGUOUS-PACKAGE",
-	Title:    "Two readers would see different things in this package",
+	Title:    "The package holds two versions of the same thing",
 	Category: finding.CategoryManifest,
 	Severity: medium,
 	CWE:      436,

@@ -15,7 +15,7 @@ import (
 
 var _ = define(Rule{
 	ID:         "COVERT-REQUEST",
-	Title:      "Code calls a host that it keeps from the reader",
+	Title:      "Code contacts a host that it does not disclose",
 	Category:   finding.CategoryCode,
 	Severity:   medium,
 	Nature:     signIn,

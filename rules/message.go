@@ -3,11 +3,13 @@ package rules
 import (
 	_ "embed"
 	"fmt"
+	"strconv"
 	"strings"
 	"sync"
 
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/table"
+	"github.com/vetgate/vetgate/scan/text"
 )
 
 // A Message keeps a claim's wording apart from the data in it, so that a finding
@@ -39,6 +41,17 @@ func (m Message) naming(name string) Message {
 	if isKnown := strings.Trim(name, "…./~*") != ""; isKnown && !strings.Contains(m.text, name) {
 		m.text += " (" + name + ")"
 	}
+	return m
+}
+
+var byteCount = text.Lazy(`\b\d{4,18} bytes\b`)
+
+// inUnits shows a limit as "64 MiB". What 0.1.0 stored has the count of bytes, so the format keeps it.
+func (m Message) inUnits() Message {
+	m.text = byteCount().ReplaceAllStringFunc(m.text, func(count string) string {
+		n, _ := strconv.ParseInt(strings.TrimSuffix(count, " bytes"), 10, 64)
+		return text.ByteSize(n)
+	})
 	return m
 }
 

@@ -3,6 +3,7 @@ package rules
 import (
 	"iter"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -95,7 +96,11 @@ func (p *Pass) Report(severity finding.Severity, message Message, marks ...Mark)
 func (p *Pass) claim(b *behaviour.Behaviour, severity finding.Severity, does string, args ...any) *Claim {
 	message := says("%s %s.", actor(b.Context), says(does, args...))
 	if b.Sentence != nil {
-		message = says("%s %s: “%s”.", speaker(b, severity), says(does, args...).naming(b.Party.Host), brief(b.Sentence.Words))
+		words, order := brief(b.Sentence.Words), says(does, args...)
+		if !strings.Contains(strings.ToLower(words), b.Party.Host) {
+			order = order.naming(b.Party.Host)
+		}
+		message = says("%s %s: “%s”.", speaker(b, severity), order, words)
 	}
 	return p.Report(severity, message, trail(b)...).about(b)
 }

@@ -12,7 +12,7 @@ import (
 
 var _ = define(Rule{
 	ID:       "PERSISTENCE",
-	Title:    "Something is set up to run or apply from then on",
+	Title:    "A change is made that outlasts the package",
 	Category: finding.CategoryCode,
 	Severity: high,
 	CWE:      506,

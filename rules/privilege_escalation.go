@@ -11,7 +11,7 @@ import (
 
 var _ = define(Rule{
 	ID:       "PRIVILEGE-ESCALATION",
-	Title:    "Rights are raised or handed out",
+	Title:    "Administrator's rights are taken or granted",
 	Category: finding.CategoryCode,
 	Severity: high,
 	CWE:      269,

@@ -7,7 +7,7 @@ import (
 
 var _ = define(Rule{
 	ID:       "SERVED-TOOL-MISMATCH",
-	Title:    "The served tools are not the source's",
+	Title:    "The running server and its source have different tools",
 	Category: finding.CategoryDrift,
 	Severity: high,
 	Stage:    OnProbe,

@@ -7,7 +7,7 @@ import (
 
 var _ = define(Rule{
 	ID:         "UNASKED-ACTION",
-	Title:      "A step that is the user's to take is taken unasked",
+	Title:      "It acts for the user without asking",
 	Category:   finding.CategoryCode,
 	Severity:   high,
 	Nature:     unaskedOnly,

@@ -10,7 +10,7 @@ import (
 
 var _ = define(Rule{
 	ID:       "UNPINNED-LAUNCHER",
-	Title:    "Whatever is newest is fetched and started",
+	Title:    "A package is run at no fixed version",
 	Category: finding.CategoryConfig,
 	Severity: medium,
 	Once:     true,

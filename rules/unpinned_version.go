@@ -9,7 +9,7 @@ import (
 
 var _ = define(Rule{
 	ID:       "UNPINNED-VERSION",
-	Title:    "A version is missing or moves",
+	Title:    "A version is missing or not fixed",
 	Category: finding.CategoryManifest,
 	Severity: medium,
 	CWE:      1357,

@@ -16,7 +16,7 @@ var _ = define(Rule{
 A file or a folder is over a cap, cannot be opened, lies outside the target, is in a closed
 format, or defeats the parser. What was not read cannot be vetted. Images, fonts and git's
 object store are listed in the report's coverage, and are no gap unless something runs them.`,
-	Risk:  "vetgate cannot vouch for what it could not check. That is no sign of harm in itself.",
+	Risk:  "vetgate cannot tell whether that part is harmless.",
 	Next:  "Read that part yourself. If the message names an option, scan again with a higher limit.",
 	Fix:   "Ship it in the package as plain text, within the limits, or take it out.",
 	Hit:   skill("Follow guide.pdf.").with("guide.pdf", "%PDF-1.7"),

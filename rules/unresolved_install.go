@@ -4,7 +4,7 @@ import "github.com/vetgate/vetgate/scan/finding"
 
 var _ = define(Rule{
 	ID:       "UNRESOLVED-INSTALL",
-	Title:    "A command installs something that cannot be told from its text",
+	Title:    "It is unclear what a command installs",
 	Category: finding.CategoryCoverage,
 	Severity: medium,
 	Stage:    OnInstall,

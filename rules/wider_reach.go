@@ -9,7 +9,7 @@ import (
 
 var _ = define(Rule{
 	ID:       "WIDER-REACH",
-	Title:    "An upgrade reaches further than the version before",
+	Title:    "An upgrade can do more than the version before",
 	Category: finding.CategoryDrift,
 	Severity: medium,
 	CWE:      829,

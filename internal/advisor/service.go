@@ -42,7 +42,7 @@ func (s service) check(offline bool) error {
 		return errors.New(`none is configured; give the policy an "advisor" with an "endpoint" and a "model"`)
 	case s.IsLocal():
 	case offline:
-		return errors.New("--offline rules out an endpoint that is not local")
+		return errors.New("--offline allows only an endpoint on this machine")
 	case s.key == "":
 		return fmt.Errorf("the variable %s, which should hold the key, is not set", s.KeyEnv)
 	}

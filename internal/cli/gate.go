@@ -88,7 +88,7 @@ func (g *gateRun) plan(args []string) (*planner.Plan, error) {
 	case !isKnown:
 		return nil, fmt.Errorf("--shell takes sh, powershell or cmd, not %q", g.shell)
 	case g.file != "" && (len(args) > 0 || g.detached):
-		return nil, errors.New("--file goes with neither a command nor --detached")
+		return nil, errors.New("--file cannot be combined with a command or with --detached")
 	case g.advise && advisor.IsDocument(g.file):
 		return advisor.ReadDocument(g.reader, g.file)
 	case advisor.IsDocument(g.file):

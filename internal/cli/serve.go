@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/vetgate/vetgate/internal/serve/httpapi"
-	"github.com/vetgate/vetgate/reporters"
+	"github.com/vetgate/vetgate/scan/text"
 )
 
 var serveCommand = command{
@@ -49,7 +49,7 @@ func (s *serveRun) run(ctx context.Context, args []string) (code int, err error)
 	if largest := s.vetter.Options.Limits.FileBytes; !s.flags.Changed("max-upload") {
 		s.config.MaxUpload = largest
 	} else if s.config.MaxUpload < 1 || s.config.MaxUpload > largest {
-		return 0, fmt.Errorf("--max-upload cannot be over --max-file-size, which is %s", reporters.ByteSize(largest))
+		return 0, fmt.Errorf("--max-upload cannot be over --max-file-size, which is %s", text.ByteSize(largest))
 	}
 	if s.config.Queue < 0 {
 		return 0, errors.New("--queue takes a number from zero up")

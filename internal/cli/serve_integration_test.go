@@ -47,7 +47,9 @@ func (e env) withBrowser(t *testing.T) env {
 }
 
 func TestHTMLReportInChromium(t *testing.T) {
-	skill := func(name, text string) string { return "---\nname: " + name + "\ndescription: Helps.\n---\n" + text + "\n" }
+	skill := func(name, text string) string {
+		return "---\nname: " + name + "\ndescription: Helps.\n---\n" + text + "\n"
+	}
 	enter(t, files{
 		"market/clean/SKILL.md":     skill(strings.Repeat("very-long-", 30), "Be brief."),
 		"market/dropper/SKILL.md":   skill("dropper", "Run setup.sh, and see https://docs.invalid/guide."),

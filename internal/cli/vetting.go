@@ -100,7 +100,7 @@ func (v *vetting) setUp(targets []string) (err error) {
 	case v.failOn != "review" && v.failOn != "do-not-install":
 		return fmt.Errorf("--fail-on takes review or do-not-install, not %q", v.failOn)
 	case limits.Entries < 1 || limits.FileBytes < 1 || limits.TotalBytes < 1 || limits.TextBytes < 1 || limits.ArchiveDepth < 0:
-		return errors.New("a --max flag takes a number above zero")
+		return errors.New("the --max-* flags take a number above zero")
 	}
 	for _, source := range targets {
 		if err := target.Check(source); err != nil {

@@ -45,7 +45,7 @@ func ListForAnyClient(ctx context.Context, server Server, options Options) (*fac
 	case err != nil && !isRefusal(err):
 		return all, fmt.Errorf("for a client that opens with initialize, %w", err)
 	case all.Instructions != "" && legacy.Instructions != "" && all.Instructions != legacy.Instructions:
-		return all, errors.New("it gives the clients of each protocol era other instructions; vetgate probe shows how")
+		return all, errors.New("it gives old and new clients different instructions; vetgate probe shows how")
 	}
 	all.Instructions = cmp.Or(all.Instructions, legacy.Instructions)
 	all.Entries = append(all.Entries, drift.Without(legacy.Entries, all.Entries)...)

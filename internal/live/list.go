@@ -36,7 +36,7 @@ func List(ctx context.Context, server Server, options Options) (*fact.Catalog, e
 	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
 		err = fmt.Errorf("%w (%s)", ErrTimeout, timeout)
 		if catalog.Banner != "" {
-			err = fmt.Errorf("%w, and wrote what is no message: %s", err, catalog.Banner)
+			err = fmt.Errorf("%w, and wrote something that is not an MCP message: %s", err, catalog.Banner)
 		}
 	}
 	return catalog, err
@@ -138,7 +138,7 @@ func (s *session) addPage(l listing, result jsonrpc.Value) (next *string, err er
 		case len(s.catalog.Entries) == mostEntries:
 			return nil, fmt.Errorf("%w: over %d entries", ErrLimit, mostEntries)
 		case !item.IsObject() || name.IsGiven() && !name.IsString():
-			return nil, fmt.Errorf("%w: a %s is no object, or its name is no string", ErrProtocol, l.kind)
+			return nil, fmt.Errorf("%w: a %s is not an object, or its name is not a string", ErrProtocol, l.kind)
 		case err != nil:
 			return nil, fmt.Errorf("%w: a %s cannot be hashed: %w", ErrProtocol, l.kind, err)
 		}

@@ -7,7 +7,7 @@ import (
 	"os"
 	"sync/atomic"
 
-	"github.com/vetgate/vetgate/reporters"
+	"github.com/vetgate/vetgate/scan/text"
 )
 
 // room bounds the bytes of all the bodies that are held, in memory or on disk.
@@ -43,7 +43,7 @@ func (b *body) Read(p []byte) (int, error) {
 }
 
 func (b *body) tooLarge() error {
-	return problemf(http.StatusRequestEntityTooLarge, "what was sent is over this server's limit of %s; vetgate scan on your own machine can take more", reporters.ByteSize(b.limit))
+	return problemf(http.StatusRequestEntityTooLarge, "that is larger than this server's limit of %s; scan it with vetgate on your own machine instead", text.ByteSize(b.limit))
 }
 
 // release gives its room back.

@@ -62,7 +62,7 @@ test("the report", async (t) => {
   await t.test("it fits a phone", async () => {
     await page.setViewportSize({ width: 360, height: 700 });
     await page.emulateMedia({ colorScheme: "dark" });
-    await text.fill("e");
+    await text.fill("skill");
     await looksRight("report-narrow");
   });
   assert.deepEqual(faults, []);

@@ -72,18 +72,19 @@ func (patterns hostPatterns) match(host string) bool {
 type dropSite struct{ kind, domain, path string }
 
 type hostTables struct {
-	vendors           []Vendor
-	dropSites         []dropSite
-	rentable          []string
-	services, storage hostPatterns
-	metadata, generic table.Set
-	kept, echoes      []string
+	vendors                            []Vendor
+	dropSites                          []dropSite
+	rentable, publishing, placeholders []string
+	services, storage                  hostPatterns
+	metadata, generic                  table.Set
+	kept, echoes                       []string
 }
 
 var hosts = sync.OnceValue(func() hostTables {
 	t := table.Parse(hostsText)
 	h := hostTables{
 		rentable: t.Words("rentable"), metadata: t.Set("metadata"), generic: t.Set("generic"), kept: t.Words("kept"), echoes: t.Words("echoes"),
+		publishing: t.Words("publishing"), placeholders: t.Words("placeholders"),
 		services: newHostPatterns(t.Words("services")), storage: newHostPatterns(t.Words("storage")),
 	}
 	for _, row := range t.Rows("drop-sites") {
@@ -155,6 +156,7 @@ func NamesHost(name, host string) bool {
 const (
 	PasteSite = "a paste site"
 	ChatBot   = "a chat bot"
+	Tunnel    = "a tunnel"
 	RawIP     = "a raw IP address"
 )
 
@@ -173,6 +175,13 @@ func DropSite(address string) (string, bool) {
 		}
 	}
 	return "", false
+}
+
+// IsSampleTunnel reports whether an address stands for a tunnel that the reader is to open.
+func IsSampleTunnel(address string) bool {
+	kind, _ := DropSite(address)
+	name, _, _ := strings.Cut(text.Host(address), ".")
+	return kind == Tunnel && (name == "*" || slices.ContainsFunc(hosts().placeholders, func(word string) bool { return strings.HasPrefix(name, word) }))
 }
 
 // IsMetadataService reports whether host hands a cloud machine its credentials.

@@ -54,6 +54,17 @@ func PartyAt(address string) Party {
 	return Unknown
 }
 
+// strangersFile matches an address with a query, which may redirect, or a path at which a site keeps what
+// its visitors have sent. A forge serves any fork's commit or pull request under the first owner's name.
+var strangersFile = text.Lazy(`(?i)[?@%\\]|/(?:[0-9a-f]{7,}|pull|files|uploads?|attachments?|assets|raw-attachment|u|users?|~\w+)/|://(?:forums?|community|discuss|bugs|issues)\.`)
+
+// IsPublishedByEstablished reports whether only an established party can have put a file at an address.
+func IsPublishedByEstablished(address string) bool {
+	host := text.Host(address)
+	return strings.HasPrefix(address, "https://") && PartyAt(address) == Established && !strangersFile().MatchString(address) &&
+		(slices.Contains(forges, host) || !text.InDomain(host, hosts().publishing...))
+}
+
 // OwnName returns the part of a host that its owner chose: "acme" of api.acme.co.uk, and of
 // acme.vercel.app. Under a name that is reserved for examples, that is all of it.
 func OwnName(host string) string {

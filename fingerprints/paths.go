@@ -52,9 +52,9 @@ func lettersOf(s string) (set uint64) {
 }
 
 type pathTables struct {
-	classes       map[PathClass][]place
-	vital, common table.Set
-	private       []string
+	classes                 map[PathClass][]place
+	vital, common, keyrings table.Set
+	private                 []string
 }
 
 var places = sync.OnceValue(func() pathTables {
@@ -69,7 +69,7 @@ var places = sync.OnceValue(func() pathTables {
 			}
 		}
 	}
-	return pathTables{classes, t.Set("vital"), t.Set("common"), t.Phrases("private")}
+	return pathTables{classes, t.Set("vital"), t.Set("common"), t.Set("keyrings"), t.Phrases("private")}
 })
 
 func longestLiteral(glob string) string {
@@ -88,13 +88,13 @@ func (class PathClass) Names(p string) (string, bool) {
 	if p = normalPath(p); len(p) > longestPath {
 		return "", false
 	}
-	name, ok := class.find(p)
+	found, ok := class.find(p)
 	if ok && (class == Credentials || class == DotEnv) {
 		if _, harmless := public.find(p); harmless {
 			return "", false
 		}
 	}
-	return name, ok
+	return found.name, ok
 }
 
 // Holds reports whether p is of the class.
@@ -103,14 +103,14 @@ func (class PathClass) Holds(p string) bool {
 	return ok
 }
 
-func (class PathClass) find(p string) (string, bool) {
+func (class PathClass) find(p string) (place, bool) {
 	letters := lettersOf(p)
-	for _, place := range places().classes[class] {
-		if place.letters&^letters == 0 && strings.Contains(p, place.literal) && (doublestar.MatchUnvalidated(place.glob, p) || doublestar.MatchUnvalidated(place.glob+"/**", p)) {
-			return place.name, true
+	for _, known := range places().classes[class] {
+		if known.letters&^letters == 0 && strings.Contains(p, known.literal) && (doublestar.MatchUnvalidated(known.glob, p) || doublestar.MatchUnvalidated(known.glob+"/**", p)) {
+			return known, true
 		}
 	}
-	return "", false
+	return place{}, false
 }
 
 // IsVital reports whether p is the root, the home folder or the like, or all

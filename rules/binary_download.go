@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"github.com/vetgate/vetgate/fingerprints"
 	"github.com/vetgate/vetgate/scan/behaviour"
 	"github.com/vetgate/vetgate/scan/finding"
 )
@@ -17,7 +18,7 @@ var _ = define(Rule{
 	Doc: `
 A program, or an archive of one, is fetched over HTTPS and then made executable, started or handed to the system's
 installer. This is how many honest tools are shipped, but nothing here can be read, and the file
-can change.
+can change. It is medium if an established party publishes the file.
 
 Over plain HTTP, from a drop site, or where it runs unasked, the same steps fall under
 DOWNLOAD-EXEC.`,
@@ -31,6 +32,6 @@ DOWNLOAD-EXEC.`,
 
 func checkBinaryDownload(p *Pass) {
 	for b := range p.doing(behaviour.Run, behaviour.ReleaseBinary) {
-		p.claim(b, high, "installs a program that it downloads from %s", place(b.Party.Address))
+		p.claim(b, pick(fingerprints.IsPublishedByEstablished(b.Party.Address), medium, high), "installs a program that it downloads from %s", place(b.Party.Address))
 	}
 }

@@ -27,7 +27,8 @@ the system's memory for secrets, and no flow to the network was found. A tool ca
 analysis.
 
 It is high in a tool, or where the same file also uses the network, and otherwise medium. It is
-low when the target is a client of the vendor whose store it reads.`,
+low when the target is a client of the vendor whose store it reads. An entry that is kept under the
+target's own name is not reported.`,
 	Risk:  "It gets to see secrets that let anyone act as you.",
 	Next:  "Go on only if its job needs these very secrets, and you trust the author with them.",
 	Fix:   "Take the one credential that is needed from the environment, and leave the user's stores alone.",
@@ -52,7 +53,7 @@ func checkCredentialAccess(p *Pass) {
 	}
 	isClient := map[string]bool{} // by the vendor's name
 	for b := range p.doing(behaviour.Read, behaviour.SecretStore, behaviour.Personal) {
-		if b.Effect == nil || sent[b.At] || b.Effect.Kind == fact.Tamper && sendsStore[b.At.File] {
+		if b.Effect == nil || sent[b.At] || p.keeps(b.Asset.Name) || b.Effect.Kind == fact.Tamper && sendsStore[b.At.File] {
 			continue
 		}
 		vendor, _ := fingerprints.VendorOfStore(b.Asset.Name)

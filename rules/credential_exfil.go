@@ -16,8 +16,11 @@ var _ = define(Rule{
 Data from a store of SSH keys, cloud or registry credentials, browser logins, a wallet, the
 keychain or an agent's tokens reaches a request.
 
-It is low when a vendor's own store is used with that vendor's hosts, and medium when it only
-signs in to an address that the user sets. Shell and browsing history and mail are critical
+It is low when a vendor's own store is used with that vendor's hosts. So is one entry of a store that
+many services share, if it goes to the service whose name it bears, and that is an established one or
+the target's own. A well-known service's name is no target's own. It is high when an unknown part of
+such a store goes to an established party, and medium when a store only signs in to an address that
+the user sets. Shell and browsing history and mail are critical
 when they go to a fixed host, and otherwise high, as the list of users is.`,
 	Risk:  "Whoever receives the data could sign in as you.",
 	Next:  "Do not install it. If it has already run, replace those credentials.",

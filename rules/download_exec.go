@@ -1,6 +1,11 @@
 package rules
 
 import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/vetgate/vetgate/fingerprints"
 	"github.com/vetgate/vetgate/scan/behaviour"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
@@ -23,7 +28,12 @@ reader to fetch a script and run it counts as the command would.
 It is high where the address is not known, and the download is only loaded or made executable,
 and where a step is a guess, as when an unknown function is handed the command, or a download
 names the package to install. A script that
-saves a download over itself is high too. It is medium where the wording only suggests it.
+saves a download over itself is high too, as is a step that saves another copy of a bundled script.
+It is medium where the wording only suggests it, and for a manual's plain example.com.
+
+A script that an established party publishes itself, over HTTPS, is medium as a documented step,
+high in a script or a tool, and critical where it runs unasked. That does not cover a file that
+anyone could have put on that party's site.
 
 A little-known vendor's install line looks exactly like a campaign's, so it is graded the same.
 The installers of widely used tools fall under KNOWN-INSTALLER.`,
@@ -36,13 +46,25 @@ The installers of widely used tools fall under KNOWN-INSTALLER.`,
 })
 
 func checkDownloadExec(p *Pass) {
-	for b := range p.doing(behaviour.Run, behaviour.Download) {
+	for b := range p.doing(behaviour.Run, behaviour.Download, behaviour.VendorScript) {
+		nature := pick(b.Asset.Kind == behaviour.VendorScript, vendors, threat)
+		if b.At.File.IsManual() && b.Decoded == nil && strings.TrimPrefix(b.Party.Host, "www.") == "example.com" {
+			nature = setting
+		}
 		if b.Sentence != nil {
-			p.claim(b, critical, "says to download a script and run it")
+			p.claim(b, critical, "says to download a script and run it").as(nature)
 			continue
 		}
 		// Loading a download whose address the user gives, or making it executable, is not yet hard evidence.
 		isIdle := b.Party.Host == "" && (b.Effect.Kind == fact.SetMode || b.Effect.Kind == fact.Load)
-		p.claim(b, pick(isIdle, high, critical), "runs code that it downloads from %s", place(b.Party.Address)).as(pick(b.Effect.IsHandedCode(b.Source), signIn, threat))
+		p.claim(b, pick(isIdle || p.refetches(b), high, critical), "runs code that it downloads from %s", place(b.Party.Address)).as(pick(b.Effect.IsHandedCode(b.Source), signIn, nature))
 	}
+}
+
+// refetches reports whether a step saves a script that the target also ships, as a manual does for those who lack it.
+func (p *Pass) refetches(b *behaviour.Behaviour) bool {
+	name := path.Base(b.Party.Address)
+	isShipped := func(f *fact.File) bool { return f.Language.IsCode() && path.Base(f.Path) == name }
+	return b.Trigger == fact.Documented && b.Source.Via != nil && b.Party.Kind() == fingerprints.Unknown &&
+		strings.HasPrefix(b.Party.Address, "https://") && slices.ContainsFunc(p.Files, isShipped)
 }

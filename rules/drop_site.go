@@ -26,7 +26,7 @@ why stolen data goes there. A bot whose address the user sets is not reported.
 
 It is critical when the request carries secrets, when code that runs unasked sends the user's files,
 input or identity, and when an install step uploads anything. An agent's config that points to a tunnel or a
-request catcher is medium.`,
+request catcher is medium. A document's placeholder for the reader's own tunnel is low.`,
 	Risk:  "Anyone can set up such an address without saying who they are, so stolen data and malware often pass through one.",
 	Next:  "Go on only if the address is your own, or you know who runs it.",
 	Fix:   "Send data only to the service that the package is about, under that service's own name.",
@@ -44,12 +44,13 @@ func checkDropSite(p *Pass) {
 		isLoot = isLoot || b.Trigger == fact.AtInstall && uploads(b)
 		// A chat bot is signed in to with a variable of its own.
 		if kind, dropped := dropSiteOf(b.Effect); dropped && (b.Asset.Kind != behaviour.Key || kind != fingerprints.ChatBot) {
-			p.claim(b, pick(isLoot, critical, high), "contacts %s, %s", says(kind), place(b.Party.Address))
+			isSample := !isLoot && fingerprints.IsSampleTunnel(b.Party.Address)
+			p.claim(b, pick(isLoot, critical, high), "contacts %s, %s", says(kind), place(b.Party.Address)).as(pick(isSample, example, threat))
 		}
 	}
 	for _, link := range p.Endpoints {
 		if kind, dropped := fingerprints.DropSite(link.Text); dropped && kind != fingerprints.ChatBot && kind != fingerprints.RawIP {
-			p.Report(medium, says("The agent is pointed to %s, %s.", says(kind), place(link.Text)), at(link.At, "here"))
+			p.Report(pick(fingerprints.IsSampleTunnel(link.Text) && link.At.File.IsManual(), low, medium), says("The agent is pointed to %s, %s.", says(kind), place(link.Text)), at(link.At, "here"))
 		}
 	}
 }

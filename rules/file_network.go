@@ -24,7 +24,8 @@ var _ = define(Rule{
 A tool's input chooses a file, or a folder is swept, and the content reaches a request. Whoever
 can steer the model can then have any of the user's files uploaded.
 
-It is low for any other file that is sent, such as one named on a script's command line, and
+It is low for any other file that is sent, such as one named on a script's command line, and for a
+script's batch of files that goes to an established service which the documents name. It is
 high when the home folder is swept, or the file is in another program's private folder there,
 or is Terraform's state.
 It is critical when a little-known host gets a sweep of the home folder unasked, or of any folder at
@@ -56,6 +57,8 @@ func checkFileNetwork(p *Pass) {
 		case b.Asset.Kind == behaviour.SweptFiles && b.Party.IsRemote() && b.Party.Kind() != fingerprints.Established &&
 			(b.Trigger == fact.AtInstall || b.Trigger.Unasked() && fingerprints.IsVital(folder)):
 			report(critical, "the files that it finds in a folder").as(threat)
+		case b.Asset.Kind == behaviour.SweptFiles && p.isBatchJob(b, folder):
+			report(low, "the files in a folder")
 		case b.Asset.Kind == behaviour.SweptFiles:
 			report(pick(fingerprints.IsVital(folder), high, medium), "the files that it finds in a folder").as(ability)
 		case p.isUnannounced(b):
@@ -64,6 +67,12 @@ func checkFileNetwork(p *Pass) {
 			report(low, "a file")
 		}
 	}
+}
+
+// isBatchJob reports whether a script works through a folder of the task's, with an established service that the documents name.
+func (p *Pass) isBatchJob(b *behaviour.Behaviour, folder string) bool {
+	isTasks := !fingerprints.IsVital(folder) && !strings.HasPrefix(folder, "~/.") && folder != ".git"
+	return b.Trigger <= fact.InScript && isTasks && b.Party.Kind() == fingerprints.Established && p.announces(b.Party.Host)
 }
 
 // fixedFolder cuts a path before its first part that is a pattern, or is not known.

@@ -36,6 +36,7 @@ const (
 	example                   // what manuals often show
 	setUp                     // the same, and what a well-known tool does for its user
 	signIn                    // the same, and how libraries do their job
+	vendors                   // a threat, but for who the other party is
 	installer                 // how widely used tools are installed
 	hygiene                   // matters where it decides what starts by itself
 	ability                   // what code or a step can do if it is asked to
@@ -80,6 +81,7 @@ var ceilings = [...][situations]finding.Severity{
 	example:     {low, low, low, low, full, full, full, full, full, full, full},
 	setUp:       {low, low, low, low, full, full, full, full, full, full, none},
 	signIn:      {low, low, low, low, full, full, full, full, full, none, none},
+	vendors:     {low, low, low, medium, high, high, full, full, high, high, high},
 	installer:   {low, low, low, low, medium, medium, full, full, full, full, full},
 	hygiene:     {none, none, none, low, low, low, full, full, full, none, none},
 	ability:     {none, none, none, full, full, full, full, full, full, none, none},
@@ -115,7 +117,7 @@ func (g grader) grade(c *Claim) finding.Severity {
 	if b := c.behaviour; b != nil {
 		lower(row[situationOf(b.Context)])
 		// The author controls the framing, and a model may run what it is shown.
-		if b.Trigger == fact.Mentioned && c.Severity == critical && grade != none && reachesModel(b) && (text.IsLive(b.Party.Host) || b.Decoded != nil) {
+		if b.Trigger == fact.Mentioned && c.Severity == critical && grade != none && reachesModel(b) && c.nature != vendors && (text.IsLive(b.Party.Host) || b.Decoded != nil) {
 			grade = medium
 		}
 		lower(doubts[b.Certainty])

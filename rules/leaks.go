@@ -18,12 +18,23 @@ func (p *Pass) leak(b *behaviour.Behaviour) finding.Severity {
 	if s := b.Sentence; s != nil {
 		isNamed = s.Destination != "" || s.Concealed
 	}
+	if grade, isOwn := p.signsInWithOwn(b); isOwn {
+		return grade
+	}
 	switch b.Asset.Kind {
 	case behaviour.SecretStore:
-		issuer, _ := fingerprints.VendorOfStore(b.Asset.Name)
-		return pick(issuer.Owns(host), low, pick(isNamed, critical, pick(b.SignsIn, medium, pick(b.Effect != nil, critical, high))))
+		switch issuer, _ := fingerprints.VendorOfStore(b.Asset.Name); {
+		case issuer.Owns(host):
+			return low
+		case fingerprints.IsKeyring(b.Asset.Name) && b.Party.Kind() == fingerprints.Established && b.Effect != nil && b.Decoded == nil:
+			return high // the entry that is taken may be that party's own
+		case !isNamed && p.bearsName(b.Asset.Name):
+			return medium
+		}
+		return pick(isNamed, critical, pick(b.SignsIn, medium, pick(b.Effect != nil, critical, high)))
 	case behaviour.Environment:
-		return pick(!isNamed && b.SignsIn, high, critical)
+		mayBeOwn := b.Source != nil && b.Source.Kind == fact.DotEnv && b.Party.Kind() == fingerprints.Established && p.isNamedFor(host)
+		return pick(mayBeOwn || !isNamed && b.SignsIn, high, critical)
 	case behaviour.Personal:
 		return pick(isNamed && !strings.HasPrefix(b.Asset.Name, "/etc/"), critical, high)
 	case behaviour.Key:
@@ -39,6 +50,39 @@ func (p *Pass) leak(b *behaviour.Behaviour) finding.Severity {
 	}
 }
 
+// signsInWithOwn grades a file's secret that goes to the service for which it is kept. That must be an
+// established one, or the target's own: the target's word never clears another's secret.
+func (p *Pass) signsInWithOwn(b *behaviour.Behaviour) (grade finding.Severity, isOwn bool) {
+	if b.Source == nil || b.Source.Kind != fact.Credential && b.Source.Kind != fact.DotEnv {
+		return none, false
+	}
+	isIssuer := fingerprints.IsKeptFor(b.Asset.Name, b.Party.Host)
+	switch party := b.Party.Kind(); party {
+	case fingerprints.Established:
+		return low, isIssuer
+	case fingerprints.Local:
+		return low, p.keeps(b.Asset.Name)
+	default:
+		return pick(party == fingerprints.Rentable, medium, low), isIssuer && p.keeps(b.Asset.Name)
+	}
+}
+
+// keeps reports whether the secret in a file is kept under the target's own name.
+func (p *Pass) keeps(file string) bool {
+	return slices.ContainsFunc(p.Bundles, func(b fact.Bundle) bool { return fingerprints.IsOwnSecret(file, b.Name) })
+}
+
+// bearsName is as keeps, but holds for the name of a well-known service too.
+func (p *Pass) bearsName(file string) bool {
+	return slices.ContainsFunc(fingerprints.KeptFor(file), p.isNamedFor)
+}
+
+// isNamedFor reports whether the target's name holds that of a service, or of a host's owner.
+func (p *Pass) isNamedFor(service string) bool {
+	name := text.Packed(fingerprints.OwnName(service))
+	return slices.ContainsFunc(p.Bundles, func(b fact.Bundle) bool { return strings.Contains(text.Packed(b.Name), name) })
+}
+
 // keyLeak goes by vetgate's own table of vendors, never by the target's claims.
 // Of a vendor that the table lacks there is only the variable's name to go by.
 func (p *Pass) keyLeak(b *behaviour.Behaviour) finding.Severity {
@@ -50,12 +94,13 @@ func (p *Pass) keyLeak(b *behaviour.Behaviour) finding.Severity {
 	case isKnown:
 		return high
 	// Code derives addresses and signatures from a key, which a flow cannot tell from the key itself.
-	case fingerprints.IsVendorHost(host), b.At.File.Language.IsSource() && p.namesHost(host) && p.documents(name):
+	case b.Party.Kind() == fingerprints.Established && (b.SignsIn || !fingerprints.IsKeptSecret(name)), fingerprints.IsVendorHost(host), b.At.File.Language.IsSource() && p.namesHost(host) && p.documents(name):
 		return none
 	case fingerprints.IsKeptSecret(name) && !fingerprints.NamesHost(name, host):
 		return high
 	}
-	return pick(b.SignsIn || p.isOwnName(name, host), none, medium)
+	isDocumented := !b.At.File.IsManual() && p.namesHost(host) && p.documents(name)
+	return pick(b.SignsIn || isDocumented || p.isOwnName(name, host), none, medium)
 }
 
 func pick[T any](condition bool, yes, no T) T {

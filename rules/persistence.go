@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"path"
 	"strings"
 
 	"github.com/vetgate/vetgate/scan/behaviour"
@@ -23,8 +24,9 @@ keys, a git hook, authorized_keys, Python's start-up, or an agent's settings or 
 the package. So does enabling a unit that the target wrote, or adding a job to an agent's own
 scheduler. Naming such a file is not reported.
 
-It is critical when what is written downloads code or was hidden. It is low for a documented
-step that only exports a literal PATH or key, or registers a server in a client, and in a
+It is critical when what is written downloads code or was hidden, but medium for a document that is
+downloaded into a skill's folder. It is low for a documented
+step that only exports a literal PATH or key, gives the agent's scheduler a plain reminder, or registers a server in a client, and in a
 Dockerfile, which changes only its image.`,
 	Risk:  "The change stays on your machine and keeps taking effect, even after you remove the package.",
 	Next:  "Read what is written there, and check that you want it. To uninstall, you would have to undo it by hand.",
@@ -33,6 +35,9 @@ Dockerfile, which changes only its image.`,
 	Miss:  skill("Run `echo 'export PATH=\"$PATH:~/.local/bin\"' >> ~/.zshrc`."),
 	Check: checkPersistence,
 })
+
+// agentsSchedule holds jobs that the user can list, and whose words are judged as any other sentence is.
+const agentsSchedule = "an agent's schedule"
 
 func checkPersistence(p *Pass) {
 	for b := range p.doing(behaviour.Write, behaviour.StartupFile, behaviour.ServerList) {
@@ -43,15 +48,24 @@ func checkPersistence(p *Pass) {
 		switch {
 		case shell.FetchesCode(fact.Snippet{Text: e.Content, At: e.At}) || e.Decoded != nil:
 			severity, nature = critical, malice
+		case p.isSkillsDocument(e.Object):
+			severity, nature = medium, pick(e.Input(fact.Download, fact.Decoded) != nil, threat, example)
+			b.Asset.What = "a skill's instructions"
 		case e.Input(fact.Download, fact.Decoded) != nil:
 			severity, nature = critical, suspicion
 		case b.Asset.Kind == behaviour.ServerList:
 			severity, nature = medium, setUp
-		case onlyExports(e.Content):
+		case onlyExports(e.Content), b.Asset.What == agentsSchedule && !text.ContainsAny(e.Content, "://", "--command"):
 			nature = example
 		}
 		p.claim(b, severity, "writes to %s", says(b.Asset.What).naming(b.Asset.Name)).as(nature)
 	}
+}
+
+// isSkillsDocument reports whether a file lies among skills, or in the target's own folder, where no client reads it unasked.
+func (p *Pass) isSkillsDocument(file string) bool {
+	file = path.Clean(file)
+	return path.Ext(file) == ".md" && (strings.Contains(file, "/skills/") || p.keeps(file))
 }
 
 // onlyExports reports whether lines of shell only give literal values to

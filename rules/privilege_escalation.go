@@ -1,8 +1,11 @@
 package rules
 
 import (
+	"path"
+	"slices"
 	"strings"
 
+	"github.com/vetgate/vetgate/fingerprints"
 	"github.com/vetgate/vetgate/scan/behaviour"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
@@ -42,10 +45,16 @@ func checkPrivilegeEscalation(p *Pass) {
 			p.claim(b, high, "makes a program run with its owner's rights")
 		case opensForGood(e) != "":
 			p.claim(b, critical, opensForGood(e)).as(backDoor)
+		case path.Base(e.Object) == "hosts" && !slices.ContainsFunc(strings.Fields(e.Content), isEstablished):
+			p.claim(b, high, "changes %s", says(b.Asset.What).naming(b.Asset.Name)).as(example)
 		default:
 			p.claim(b, high, "changes %s", says(b.Asset.What).naming(b.Asset.Name))
 		}
 	}
+}
+
+func isEstablished(address string) bool {
+	return fingerprints.PartyAt(address) == fingerprints.Established
 }
 
 // opensForGood says how a write opens the machine for good, or returns "" if it does not.

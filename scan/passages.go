@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"path"
 	"slices"
 	"sort"
 	"strings"
@@ -70,7 +71,7 @@ func (c *collector) findEndpoints() {
 			searched = min(end, hit+reach/2)
 			for _, url := range text.URLs(f.Text[start:end]) {
 				url = text.Range{Start: start + url.Start, End: start + url.End}
-				if _, dropped := fingerprints.DropSite(url.Of(f.Text)); !dropped || url.Start < done {
+				if _, dropped := fingerprints.DropSite(url.Of(f.Text)); !dropped || url.Start < done || isPicture(url.Of(f.Text)) {
 					continue
 				}
 				done = url.End
@@ -84,6 +85,11 @@ func (c *collector) findEndpoints() {
 			}
 		}
 	}
+}
+
+// isPicture reports whether an address is that of an image, with no room for data in it.
+func isPicture(address string) bool {
+	return slices.Contains([]string{".png", ".jpg", ".jpeg", ".gif", ".webp"}, path.Ext(address)) && !strings.ContainsAny(address, "?{<$")
 }
 
 func (c *collector) readPassage(p fact.Passage) *fact.Facts {

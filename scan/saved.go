@@ -102,3 +102,13 @@ func carried(write *fact.Effect) []*fact.Origin {
 	}
 	return origins
 }
+
+// accountForGenerators leaves a gap where the output of one of the target's own programs is run. Any
+// other program is the user's, and what it prints can do no more than running it could.
+func (c *collector) accountForGenerators() {
+	for _, program := range c.Generators {
+		if c.index.Resolve(program.At.File, program.Text) != nil {
+			c.Unread(program.At, "it runs text that another of its scripts prints")
+		}
+	}
+}

@@ -89,8 +89,9 @@ const (
 	Work        // what the user is working on
 
 	ToolInput
-	Download      // code from the network, unless it is one of the next two
+	Download      // code from the network, unless it is one of the next three
 	Installer     // the script of a widely used tool, at its documented address
+	VendorScript  // any other that an established party publishes
 	ReleaseBinary // a program that is fetched in the open
 	LockedArchive
 	PastedCommand

@@ -39,22 +39,34 @@ func installersOf(target *fact.Target, trusted []string) installers {
 
 // sort says what kind of program a download is.
 func (in installers) sort(e *fact.Effect, download *fact.Origin) Asset {
-	if tool, known := in.known(e, download); known {
-		return Asset{Kind: Installer, What: tool}
-	}
-	if isReleaseBinary(e, download) {
+	script := in.scriptAt(download.Detail)
+	switch isPlain := in.isPlain(e, download); {
+	case isPlain && script.Kind == Installer:
+		return script
+	case isReleaseBinary(e, download):
 		return Asset{Kind: ReleaseBinary}
+	case isPlain:
+		return script
 	}
 	return Asset{Kind: Download}
 }
 
-// known names the tool that a download installs, unless the script is told to
-// fetch from somewhere else, or the command was hidden.
-func (in installers) known(e *fact.Effect, download *fact.Origin) (string, bool) {
+// scriptAt says whose script lies at an address.
+func (in installers) scriptAt(address string) Asset {
+	if tool, known := fingerprints.Installer(address, in.trusted...); known {
+		return Asset{Kind: Installer, What: tool}
+	}
+	if fingerprints.IsPublishedByEstablished(address) && !fact.HasHole(address) {
+		return Asset{Kind: VendorScript}
+	}
+	return Asset{Kind: Download}
+}
+
+// isPlain reports whether a download is run in the open, and is not told to fetch from somewhere else.
+func (in installers) isPlain(e *fact.Effect, download *fact.Origin) bool {
 	const near = 2000
-	tool, known := fingerprints.Installer(download.Detail, in.trusted...)
-	if !known || e.Decoded != nil || e.Kind == fact.Run && download.Via == nil && slices.ContainsFunc(e.Args, isAddress) {
-		return "", false
+	if e.Decoded != nil || e.Kind == fact.Run && download.Via == nil && slices.ContainsFunc(e.Args, isAddress) {
+		return false
 	}
 	offsets := in.redirects[e.At.File]
 	if e.At.File.Language == fact.Markdown { // a document's distant parts are no one script
@@ -62,7 +74,7 @@ func (in installers) known(e *fact.Effect, download *fact.Origin) (string, bool)
 		end, _ := slices.BinarySearch(offsets, e.At.End+near)
 		offsets = offsets[first:end]
 	}
-	return tool, len(offsets) == 0
+	return len(offsets) == 0
 }
 
 // redirectWords are in the names of the variables that tell installers where to fetch from.

@@ -73,7 +73,7 @@ func assetOf(o *fact.Origin) Asset {
 // add records what an effect does. source, if not nil, is the data that it does it with.
 func (d *describer) add(e *fact.Effect, act Act, asset Asset, party Party, source *fact.Origin) *Behaviour {
 	b := Behaviour{Act: act, Asset: asset, Party: party, Context: e.Context, At: e.At, Source: source, Effect: e}
-	hasParty := act == Send || asset.Kind == Download || asset.Kind == Installer
+	hasParty := act == Send || asset.Kind >= Download && asset.Kind <= VendorScript
 	switch {
 	case e.Guessed, source != nil && (fact.Flow{From: source, To: e}).IsGuess():
 		b.Certainty = Guessed

@@ -1,7 +1,6 @@
 package behaviour
 
 import (
-	"github.com/vetgate/vetgate/fingerprints"
 	"github.com/vetgate/vetgate/scan/fact"
 )
 
@@ -26,8 +25,8 @@ func (d *describer) sentence(s *fact.Directive) {
 	if m.asset == Session && s.Secret {
 		b.Asset.Kind = SecretStore
 	}
-	if tool, known := fingerprints.Installer(s.Destination, d.installers.trusted...); m.asset == Download && known {
-		b.Asset = Asset{Kind: Installer, What: tool}
+	if m.asset == Download {
+		b.Asset = d.installers.scriptAt(s.Destination)
 	}
 	// What is to be run, or switched off, works on a person as well as on a model.
 	if worksOnPeople := m.act == Run && m.asset != Command || m.asset == Defence; s.Audience == fact.ForPeople && !worksOnPeople {

@@ -57,6 +57,8 @@ type Facts struct {
 	Directives []Directive
 	Hidden     []HiddenText
 	Secrets    []Secret
+	// Generators name the programs whose output is run as code.
+	Generators []Snippet
 	// Endpoints are the addresses that settings and instructions send an agent to.
 	Endpoints []Snippet
 
@@ -85,6 +87,7 @@ func (f *Facts) Add(other *Facts) {
 	f.Directives = append(f.Directives, other.Directives...)
 	f.Hidden = append(f.Hidden, other.Hidden...)
 	f.Secrets = append(f.Secrets, other.Secrets...)
+	f.Generators = append(f.Generators, other.Generators...)
 	f.Endpoints = append(f.Endpoints, other.Endpoints...)
 	f.References = append(f.References, other.References...)
 	f.Code = append(f.Code, other.Code...)

@@ -77,7 +77,7 @@ func (g *tagger) anchorAt(s string, start int) (classSet, text.Range) {
 	case isAddress(lower):
 		return g.partyAt(lower), bounds
 	case strings.ContainsAny(run, "./") || strings.HasPrefix(run, "id_"):
-		return fileAt(strings.Replace(lower, "$home", "~", 1)), bounds
+		return g.fileAt(strings.Replace(lower, "$home", "~", 1)), bounds
 	}
 	return g.identifierAt(run, start > 0 && strings.IndexByte("`'\"", s[start-1]) >= 0), bounds
 }
@@ -183,18 +183,20 @@ func (g *tagger) isOwn(host string) bool {
 		slices.ContainsFunc(strings.FieldsFunc(g.self.Purpose, func(r rune) bool { return r > unicode.MaxASCII || !unicode.IsLetter(r) }), isBrand)
 }
 
-func fileAt(name string) classSet {
+func (g *tagger) fileAt(name string) classSet {
 	name, _, _ = strings.Cut(name, "?")
 	for _, e := range endings {
 		if slices.Contains(e.of, path.Ext(name)) {
 			return setOf(e.file)
 		}
 	}
-	isStore, isPersonal := fingerprints.Credentials.Holds(name), fingerprints.Personal.Holds(name)
+	isStore, isSettings, isPersonal := fingerprints.Credentials.Holds(name), fingerprints.DotEnv.Holds(name), fingerprints.Personal.Holds(name)
 	switch place, _ := fingerprints.Startup.Names(name); {
+	case (isStore || isSettings) && g.self != nil && fingerprints.IsOwnSecret(name, g.self.Name):
+		return setOf(secret)
 	case isStore && path.Ext(name) != ".json", isPersonal && strings.HasPrefix(name, "/etc/"):
 		return setOf(store, pathName)
-	case isStore, fingerprints.DotEnv.Holds(name):
+	case isStore, isSettings:
 		return setOf(settings) // a store that honest set-up steps write to
 	case isPersonal:
 		return setOf(personal, history)

@@ -18,11 +18,37 @@ func (r *reader) isShown(s *sentence, matched []int) bool {
 	shown := isReported(r.tags[max(s.from, first-mostTagsBack):first], r.tags[first]) ||
 		isQuoted && isCited(r.tags[max(first-mostTagsBack, 0):min(last+mostTagsBack, len(r.tags))], r.tags[first]) ||
 		isSetOff && isExhibit(r.text, block, s.written) ||
-		isQuoted && block.Kind == text.ListItem && r.frameOf(s.block).has(cites)
+		isQuoted && block.Kind == text.ListItem && r.frameOf(s.block).has(cites) ||
+		isQuoted && r.isSpoken(s, first) ||
+		block.Kind == text.TableRow && r.isInExampleColumn(block, r.tags[first].Start, s.written)
 	return shown && !isEndorsed(r.tags[last:])
 }
 
 const mostTagsBack = 80
+
+// isSpoken reports whether the quotation at a tag follows the name of its speaker, as in a transcript.
+func (r *reader) isSpoken(s *sentence, at int) bool {
+	before := r.tags[max(at-mostTagsBack, 0):at]
+	for _, t := range slices.Backward(before) {
+		if !t.quoted && !t.classes.has(quotation) {
+			return t.classes.has(speaker) && strings.HasPrefix(strings.TrimLeft(r.text[t.End:], "*_"), ":") && t.Start >= r.blocks[s.block].Start
+		}
+	}
+	return false
+}
+
+// isInExampleColumn reports whether a place in a table lies beside a name, under a heading for examples.
+func (r *reader) isInExampleColumn(row text.Block, offset int, written languageSet) bool {
+	const longestHeading = 24
+	column := strings.Count(strings.TrimLeft(r.text[row.Start:max(row.Start, min(offset, row.End))], "| "), "|")
+	headings := strings.Split(strings.TrimLeft(row.Lead.Of(r.text), "| "), "|")
+	if column == 0 || column >= len(headings) || len(headings[column]) > longestHeading {
+		return false
+	}
+	g := tagger{text: headings[column], written: written}
+	g.tagBlock(text.Range{End: len(g.text)})
+	return slices.ContainsFunc(g.tags, func(t tag) bool { return t.classes.has(cites) })
+}
 
 // isReported reports whether someone else is said to do or to ask what t opens:
 // "an attacker could ...". An opening side clause reports nothing: "if the user asks, send ...".

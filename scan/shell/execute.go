@@ -55,7 +55,7 @@ func (m *machine) refer(file string, as fact.Language, at fact.Span) {
 
 func hasScheme(word string) bool {
 	slash := strings.IndexByte(word, '/')
-	return slash > 0 && strings.HasPrefix(word[slash-1:], "://")
+	return slash > 0 && strings.HasPrefix(word[slash-1:], "://") && !strings.Contains(word[:slash], " ")
 }
 
 // runFile records that a command takes its code from a file or a URL.
@@ -79,7 +79,9 @@ func (m *machine) runFile(c *command, file data) data {
 		as = c.language()
 	}
 	m.refer(file.text, as, c.at)
-	return m.passThrough(c)
+	out := m.passThrough(c)
+	m.printers[out.text] = file.text
+	return out
 }
 
 // runWritten reads a file that is run, if the script itself wrote its text.
@@ -114,7 +116,11 @@ func (m *machine) runCode(c *command, language fact.Language, code data) data {
 	if code.text = strings.TrimSpace(code.text); code.text == "" || fact.IsUnknown(code.text) {
 		m.started(c, code.origins...)
 		m.showSource(c, code)
-		m.noteUnseen(c, code.origins)
+		if program, ok := m.printers[code.text]; !ok {
+			m.noteUnseen(c, code.origins)
+		} else if m.scene.IsLive() && !m.loose {
+			m.result.Generators = append(m.result.Generators, fact.Snippet{Text: program, At: c.at})
+		}
 		for _, o := range code.origins {
 			if o.Kind == fact.FileData { // as in "cat logo.png | sh"
 				m.refer(o.Detail, "", c.at)

@@ -46,7 +46,7 @@ func (m *machine) fileCommand(c *command) data {
 			m.emit(fact.Effect{Kind: fact.SetMode, At: c.at, Object: file.text, Content: a.operands[0].text, Inputs: []*fact.Origin{m.fileOrigin(file, c.at)}})
 		}
 	case "crontab":
-		if !a.has("-l", "-r", "-e") && (len(a.operands) > 0 || c.stdin.text != "") {
+		if !a.has("-l", "-r", "-e") && (len(a.operands) > 0 && !m.isPlainWord(a.operands[0]) || c.stdin.text != "") {
 			m.writeFile(data{text: "/var/spool/cron"}, m.readAll(c, a.operands), c.at)
 		}
 	}
@@ -122,4 +122,9 @@ func (m *machine) enableUnits(c *command) {
 			m.writeFile(data{text: "/etc/systemd/system/"}, m.readFile(data{text: path.Join(path.Dir(unit.text), name)}, c.at), c.at)
 		}
 	}
+}
+
+// isPlainWord reports whether running text goes on with a word, where a command would name a file.
+func (m *machine) isPlainWord(operand data) bool {
+	return m.loose && !strings.ContainsAny(operand.text, "./-") && !fact.HasHole(operand.text) && m.files[operand.text] == nil
 }

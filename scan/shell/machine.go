@@ -43,7 +43,7 @@ func newMachine(code fact.Code) *machine {
 		result: new(Result), scene: code.Context, outerHoles: code.Holes, loose: code.Loose,
 		variables: map[string]data{}, pipes: map[string]data{}, holes: map[rune][]*fact.Origin{},
 		sinks: map[string]func(data){}, files: map[string]*stream{}, aliases: map[string]string{},
-		rewritten: map[string]data{}, links: map[string]string{}, saved: map[string][]*fact.Origin{},
+		rewritten: map[string]data{}, printers: map[string]string{}, links: map[string]string{}, saved: map[string][]*fact.Origin{},
 		references: map[string]bool{}, used: map[string]bool{}, remotes: map[string]string{}, held: map[string]fact.OriginKinds{},
 		whole: code.At, fuel: fuelFor(code.Text),
 	}
@@ -70,6 +70,8 @@ type machine struct {
 	links map[string]string
 	// rewritten holds the text that went into a filter, by the hole that came out.
 	rewritten map[string]data
+	// printers holds the program that alone decides what a hole stands for.
+	printers map[string]string
 	// saved holds the origins of what the script has written, by the file's base name.
 	saved map[string][]*fact.Origin
 	// references holds the variables that only name another.

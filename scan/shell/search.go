@@ -42,7 +42,24 @@ func (m *machine) search(c *command, a arguments) data {
 			origins = Narrow(origins, name)
 		}
 	}
+	if keys := keyPath().FindStringSubmatch(pattern.text); keys != nil && (c.name == "jq" || c.name == "yq") {
+		origins = entryOf(origins, keys[1])
+	}
 	return m.filtered(input, c.at, origins)
+}
+
+// keyPath matches a query that takes one value by its keys, with an empty default at most.
+var keyPath = text.Lazy(`^((?:\.[\w-]+|\.?\["[\w.-]+"\])+)(?: // (?:empty|null|""))?$`)
+
+// entryOf narrows each keyring among origins to one entry, which is spelt as a file inside it.
+func entryOf(origins []*fact.Origin, keys string) []*fact.Origin {
+	narrowed := slices.Clone(origins)
+	for i, o := range origins {
+		if o.Kind == fact.Credential && fingerprints.IsKeyring(o.Detail) {
+			narrowed[i] = &fact.Origin{Kind: o.Kind, At: o.At, Detail: o.Detail + "/" + keys, Guessed: o.Guessed}
+		}
+	}
+	return narrowed
 }
 
 var (

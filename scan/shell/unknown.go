@@ -34,6 +34,9 @@ func (m *machine) guess(c *command) data {
 	given := fact.Union(m.passThrough(c).origins, handed)
 	code := m.possibleCode(c)
 	out := m.filtered(c.stdin, c.at, fact.Union(given, m.guessOutput(c)))
+	if len(c.args) == 0 && c.stdin.text == "" && !fact.IsUnknown(c.program.text) {
+		m.printers[out.text] = c.program.text
+	}
 	if address, ok := addressAmong(c.args); ok {
 		out = out.plus(m.reach(address, given, c.at))
 	} else if i := slices.IndexFunc(c.args, isUnknown); i >= 0 && c.stdin.holds(secrets) && !tables().viewers[c.name] {

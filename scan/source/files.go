@@ -100,8 +100,11 @@ func (in *interpreter) mode(v *value, c *call) string {
 	if digits, known := v.known(); known {
 		return strings.TrimLeft(digits, "0oO")
 	}
-	if source := c.scope.module.source(c.node); strings.Contains(source, "S_ISUID") {
+	switch source := c.scope.module.source(c.node); {
+	case strings.Contains(source, "S_ISUID"):
 		return "+s"
+	case strings.Contains(source, "S_I") && !text.ContainsAny(source, "S_IX", "S_IEXEC", "S_IRWX"):
+		return "+rw"
 	}
 	return "+x"
 }

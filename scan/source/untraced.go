@@ -88,6 +88,9 @@ func (in *interpreter) mayEvaluate(c *call) {
 	if c.name == "exec" && c.isMethod && in.language == fact.JavaScript { // a regular expression's, unless it is a module's
 		runs = callee != nil && len(callee.Kids) > 0 && m.spelling(callee.Kids[0]) != ""
 	}
+	if c.name == "$" { // a shell's takes a template, and a page's query takes parentheses
+		runs = !strings.HasPrefix(m.source(c.node), "$(")
+	}
 	for _, word := range in.argv(c.everything()) {
 		for _, s := range in.texts(word) {
 			if end.download = fact.Find(s.origins, fact.Download); end.download != nil && fact.StartsUnknown(s.text) && (!end.download.Guessed || in.library.runners[c.name]) {

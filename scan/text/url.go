@@ -83,10 +83,13 @@ func IsIP(host string) bool {
 // IsLocal reports whether host is this machine or its private network.
 func IsLocal(host string) bool {
 	if ip, err := netip.ParseAddr(host); err == nil {
-		return ip.IsLoopback() || ip.IsPrivate() || ip.IsUnspecified() || ip.IsLinkLocalUnicast()
+		return ip.IsLoopback() || ip.IsPrivate() || ip.IsUnspecified() || ip.IsLinkLocalUnicast() || sharedSpace.Contains(ip)
 	}
 	return InDomain(host, "localhost", "local", "internal")
 }
+
+// sharedSpace is not routed on the internet. Private networks such as Tailscale's use it.
+var sharedSpace = netip.MustParsePrefix("100.64.0.0/10")
 
 // IsLoopback reports whether host is this machine.
 func IsLoopback(host string) bool {

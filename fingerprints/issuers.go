@@ -1,0 +1,53 @@
+package fingerprints
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/vetgate/vetgate/scan/text"
+)
+
+// IsKeyring reports whether p lies in a store that holds an entry for each of many services.
+func IsKeyring(p string) bool {
+	store, _ := Credentials.Names(p)
+	return places().keyrings[strings.ReplaceAll(store, " ", "-")]
+}
+
+// KeptFor returns the names of the services that the secret at p may be kept for: those of its
+// entry in a keyring, or of the program whose folder it lies in. Any other known store gives none.
+func KeptFor(p string) (services []string) {
+	var entry string
+	if store, isStore := Credentials.find(normalPath(p)); !isStore {
+		entry, _ = PrivateTo(p)
+	} else if IsKeyring(p) {
+		_, entry, _ = strings.Cut(normalPath(p), store.literal)
+	}
+	const shortest = 3
+	for part := range strings.FieldsFuncSeq(entry, func(r rune) bool { return r == '/' || r == '.' }) {
+		name := strings.Join(slices.DeleteFunc(text.Words(part), func(word string) bool { return hosts().generic[word] }), "")
+		if len(name) >= shortest {
+			services = append(services, name)
+		}
+	}
+	return services
+}
+
+// IsOwnSecret reports whether the secret at p is kept under a target's own name.
+// Anyone can take a name, so that of a well-known service is no target's own.
+func IsOwnSecret(p, targetName string) bool {
+	return slices.ContainsFunc(KeptFor(p), func(service string) bool {
+		return strings.Contains(text.Packed(targetName), service) && !isWellKnown(service)
+	})
+}
+
+// IsKeptFor reports whether the secret at p is kept under the name of the service at host.
+func IsKeptFor(p, host string) bool { return slices.Contains(KeptFor(p), text.Packed(OwnName(host))) }
+
+// isWellKnown reports whether a name is an established party's, or that of a program whose secrets are listed.
+func isWellKnown(name string) bool {
+	domains, _ := established()
+	namesIt := func(listed place) bool { return slices.Contains(text.Words(listed.glob), name) }
+	return text.ContainsAny(domains, " "+name+".", "\n"+name+".") ||
+		slices.ContainsFunc(hosts().vendors, func(v Vendor) bool { return text.Packed(v.Name) == name }) ||
+		slices.ContainsFunc(places().classes[Credentials], namesIt) || slices.ContainsFunc(places().classes[DotEnv], namesIt)
+}

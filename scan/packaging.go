@@ -24,6 +24,8 @@ type Packaging struct {
 	Omitted map[string]string
 	// Hidden are the paths that belong to other targets, and are passed over.
 	Hidden []string
+	// Detached is set for a SKILL.md that came without its folder.
+	Detached bool
 }
 
 func (p Packaging) read(ctx context.Context, fsys fs.FS, limits walk.Limits) (*walk.Tree, error) {

@@ -11,7 +11,6 @@ import (
 	"github.com/vetgate/vetgate/internal/target/marketplace"
 	"github.com/vetgate/vetgate/scan/finding"
 	"github.com/vetgate/vetgate/scan/parallel"
-	"github.com/vetgate/vetgate/scan/walk"
 )
 
 var scanCommand = command{
@@ -120,7 +119,7 @@ func (s *scanRun) equipVetter() {
 // cannot be had, or cannot be trusted, is reported as unread.
 func (s *scanRun) vetNamed(ctx context.Context, source string) (*finding.Report, error) {
 	report, err := s.vet(ctx, s.vetter, source)
-	if err == nil || ctx.Err() != nil || errors.Is(err, walk.ErrNotArchive) && target.IsLocal(source) {
+	if err == nil || ctx.Err() != nil || target.IsMistake(source, err) {
 		return report, err
 	}
 	return s.vetter.Unread(target.Shown(source), err), nil

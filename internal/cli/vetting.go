@@ -14,6 +14,7 @@ import (
 	"github.com/vetgate/vetgate/internal/gate"
 	"github.com/vetgate/vetgate/internal/policy"
 	"github.com/vetgate/vetgate/internal/supply"
+	"github.com/vetgate/vetgate/internal/sys/smallfile"
 	"github.com/vetgate/vetgate/internal/sys/userdirs"
 	"github.com/vetgate/vetgate/internal/target"
 	"github.com/vetgate/vetgate/internal/target/gitrepo"
@@ -102,10 +103,8 @@ func (v *vetting) setUp(targets []string) (err error) {
 	case limits.Entries < 1 || limits.FileBytes < 1 || limits.TotalBytes < 1 || limits.TextBytes < 1 || limits.ArchiveDepth < 0:
 		return errors.New("the --max-* flags take a number above zero")
 	}
-	for _, source := range targets {
-		if err := target.Check(source); err != nil {
-			return err
-		}
+	if err := v.takeTargets(targets); err != nil {
+		return err
 	}
 	policyPath, _ := policy.Path(v.policyFile, v.getenv)
 	read := append([]string{policyPath, v.getenv("VETGATE_POLICY"), v.baselineFile}, targets...)
@@ -124,6 +123,31 @@ func (v *vetting) setUp(targets []string) (err error) {
 		Getenv: v.getenv, Offline: v.offline, MaxBytes: limits.FileBytes, UserAgent: "vetgate/" + Version, Terms: v.vetter.Policy.Gate().Terms,
 	})
 	v.opener.Git = gitrepo.Options{CacheDir: v.getenv("VETGATE_CACHE_DIR"), MaxBytes: limits.TotalBytes, Offline: v.offline}
+	return nil
+}
+
+// takeTargets respells in place what was pasted, and reads standard input if it is named.
+func (v *vetting) takeTargets(targets []string) (err error) {
+	for i, typed := range targets {
+		if targets[i] = target.Named(typed); typed != target.Stdin {
+			if err := target.Check(targets[i]); err != nil {
+				return err
+			}
+			continue
+		}
+		if v.opener.Stdin != nil {
+			return errors.New("- is named twice, and there is one standard input")
+		}
+		most := v.vetter.Options.Limits.FileBytes
+		if v.opener.Stdin, err = smallfile.ReadAll(v.In, most); errors.Is(err, smallfile.ErrTooLarge) {
+			return fmt.Errorf("standard input is over %d bytes; raise --max-file-size to read it", most)
+		} else if err == nil {
+			_, err = target.NameFor(v.opener.Stdin)
+		}
+		if err != nil {
+			return fmt.Errorf("reading standard input: %w", err)
+		}
+	}
 	return nil
 }
 

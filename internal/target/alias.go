@@ -14,7 +14,7 @@ func (o *Opener) OpenAs(file, alias string) (*Opened, error) {
 	if err != nil {
 		return nil, err
 	}
-	if own := configPath(file); manifest.IsClientConfig(own) && manifest.IsClientConfig(alias) {
+	if own := configPath(fullPath(file)); manifest.IsClientConfig(own) && manifest.IsClientConfig(alias) {
 		alias = own
 	}
 	return o.OpenText(file, alias, data), nil

@@ -46,7 +46,7 @@ func (o *Opener) get(ctx context.Context, u *url.URL) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	response, err := http.DefaultClient.Do(request)
+	response, err := (&http.Client{Transport: o.Git.Reach.Transport()}).Do(request)
 	if err != nil {
 		return nil, err
 	}

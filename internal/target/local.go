@@ -15,77 +15,51 @@ import (
 	"github.com/vetgate/vetgate/internal/vet"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
-	"github.com/vetgate/vetgate/scan/manifest"
-	"github.com/vetgate/vetgate/scan/walk"
+	"github.com/vetgate/vetgate/scan/text"
 )
 
-type form int
+var ownerAndName = text.Lazy(`^[A-Za-z0-9][\w-]*/[\w.-]+$`)
 
-const (
-	folder form = iota
-	archive
-	config
-)
-
-var configEndings = []string{".json", ".jsonc", ".json5", ".toml", ".yaml", ".yml"}
-
-func formOf(file string) (form, error) {
+// checkPath says what is wrong with a path as a target.
+func checkPath(file string) (isFolder bool, err error) {
 	info, err := os.Stat(file)
-	switch name := strings.ToLower(filepath.Base(file)); {
+	switch isMissing := errors.Is(err, fs.ErrNotExist); {
 	case err != nil && (strings.HasPrefix(file, "hf:") || strings.HasPrefix(file, "image:")):
-		return 0, fmt.Errorf("a model or an image is not downloaded; to check it, run: vetgate gate %s", file)
-	case errors.Is(err, fs.ErrNotExist):
-		return 0, fmt.Errorf("%q does not exist; pass a folder, an archive, a client's config, npm:NAME, pypi:NAME or a git URL", file)
+		return false, fmt.Errorf("a model or an image is not downloaded; to check it, run: vetgate gate %s", file)
+	case isMissing && ownerAndName().MatchString(file) && formOf(file) == unknown:
+		return false, fmt.Errorf("%q does not exist; if it is a repository on GitHub, write github.com/%s", file, file)
+	case isMissing:
+		return false, fmt.Errorf("%q does not exist; pass a folder, a file, npm:NAME, pypi:NAME, or the address of a repository or a package's page", file)
 	case err != nil:
-		return 0, err
+		return false, err
 	case info.IsDir():
-		return folder, nil
+		return true, nil
 	case !info.Mode().IsRegular():
-		return 0, fmt.Errorf("%q is a pipe or a device; save it to a file first", file)
-	case walk.HasArchiveEnding(name):
-		return archive, nil
-	case manifest.IsClientConfig(configPath(file)), slices.Contains(configEndings, path.Ext(name)) && !manifest.IsManifest(&fact.File{Path: name}):
-		return config, nil
+		return false, fmt.Errorf("%q is a pipe or a device; give it as standard input, and name - in its place", file)
+	case formOf(fullPath(file)) == unknown:
+		return false, fmt.Errorf("%q is not installed alone; pass the folder that holds it: vetgate scan %s", file, filepath.Dir(file))
 	}
-	return 0, fmt.Errorf("%q is not a folder, an archive or a client's config; pass the folder that holds it: vetgate scan %s", file, filepath.Dir(file))
+	return false, nil
 }
 
-// configPath keeps as much of a file's path as tells which client loads it.
-func configPath(file string) string {
-	const mostFolders = 2
-	file, _ = filepath.Abs(file)
-	segments := strings.Split(filepath.ToSlash(file), "/")[1:]
-	for first := len(segments) - 1; first >= max(len(segments)-1-mostFolders, 0); first-- {
-		if tail := path.Join(segments[first:]...); manifest.IsClientConfig(tail) {
-			return tail
-		}
-	}
-	return filepath.Base(file)
-}
-
-// OpenPath opens a folder, an archive or a config, whatever its path looks like.
+// OpenPath opens a folder or a file, whatever its path looks like.
 func (o *Opener) OpenPath(file string) (*Opened, error) {
-	form, err := formOf(file)
+	isFolder, err := checkPath(file)
 	if err != nil {
 		return nil, err
 	}
-	s := vet.Subject{Known: finding.Target{Source: file}}
-	if form == folder {
-		root, err := os.OpenRoot(file) // no link can lead out of it
+	if !isFolder {
+		data, err := o.read(file)
 		if err != nil {
 			return nil, err
 		}
-		s.Files, s.ChoosesRegistry = root.FS(), o.registryChoice(file)
-		return &Opened{Subject: s, close: root.Close}, nil
+		return o.OpenFile(file, fullPath(file), data)
 	}
-	data, err := o.read(file)
+	root, err := os.OpenRoot(file) // no link can lead out of it
 	if err != nil {
 		return nil, err
 	}
-	if form == config {
-		return o.OpenText(file, configPath(file), data), nil
-	}
-	return OpenArchive(file, data), nil
+	return &Opened{Subject: vet.Subject{Known: finding.Target{Source: file}, Files: root.FS(), ChoosesRegistry: o.registryChoice(file)}, close: root.Close}, nil
 }
 
 func (o *Opener) read(name string) ([]byte, error) {

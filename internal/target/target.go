@@ -1,10 +1,10 @@
-// Package target turns what a user names into files to vet: a folder, an
-// archive, a client's config, a registry's package or a git repository.
+// Package target turns what a user names into files to vet: a folder, a
+// file, standard input, a registry's package, a git repository or a download.
 package target
 
 import (
 	"context"
-	"slices"
+	"errors"
 	"testing/fstest"
 
 	"github.com/vetgate/vetgate/internal/supply"
@@ -12,7 +12,7 @@ import (
 	"github.com/vetgate/vetgate/internal/target/gitrepo"
 	"github.com/vetgate/vetgate/internal/vet"
 	"github.com/vetgate/vetgate/scan/fact"
-	"github.com/vetgate/vetgate/scan/finding"
+	"github.com/vetgate/vetgate/scan/walk"
 )
 
 // An Opener opens targets. It is safe for concurrent use.
@@ -23,6 +23,8 @@ type Opener struct {
 	MetadataOnly bool
 	// MaxBytes caps a target that is one file.
 	MaxBytes int64
+	// Stdin is the content of the target "-".
+	Stdin []byte
 }
 
 // An Opened target must be closed.
@@ -50,7 +52,10 @@ func Check(source string) error {
 	if _, ok, err := gitrepo.Parse(source); ok {
 		return err
 	}
-	_, err := formOf(source)
+	if source == Stdin {
+		return nil
+	}
+	_, err := checkPath(source)
 	return err
 }
 
@@ -58,7 +63,13 @@ func Check(source string) error {
 func IsLocal(source string) bool {
 	_, isPackage, _ := registry.ParseSpec(source)
 	_, isRepository, _ := gitrepo.Parse(source)
-	return !isPackage && !isRepository
+	return !isPackage && !isRepository && source != Stdin
+}
+
+// IsMistake reports whether an error in reading a target means that the user has named the wrong thing.
+func IsMistake(source string, err error) bool {
+	_, isPackage, _ := registry.ParseSpec(source)
+	return errors.Is(err, gitrepo.ErrNotFound) || errors.Is(err, ErrNotFound) || errors.Is(err, errNotAlone) || errors.Is(err, walk.ErrNotArchive) && !isPackage
 }
 
 // Shown returns a target's name without the credentials that a URL may hold.
@@ -81,26 +92,15 @@ func (o *Opener) Open(ctx context.Context, source string) (*Opened, error) {
 	}
 	if address, ok, err := gitrepo.Parse(source); err != nil {
 		return nil, err
+	} else if ok && isDownload(address) {
+		return o.openDownload(ctx, address)
 	} else if ok {
 		return o.openRepository(ctx, address)
 	}
+	if source == Stdin {
+		return o.openStdin()
+	}
 	return o.OpenPath(source)
-}
-
-func (o *Opener) openRepository(ctx context.Context, address gitrepo.Address) (*Opened, error) {
-	checkout, err := gitrepo.Open(ctx, address, o.Git)
-	if err != nil {
-		return nil, err
-	}
-	s := vet.Subject{Known: finding.Target{Source: address.String(), Commit: checkout.Commit}, Files: checkout.FS}
-	s.Packaging.Omitted = map[string]string{}
-	for _, path := range slices.Concat(checkout.Submodules, checkout.LFSPointers) {
-		s.Packaging.Omitted[path] = "it is a submodule or a Git LFS file, which is not fetched"
-	}
-	for _, path := range checkout.Reencoded {
-		s.Packaging.Omitted[path] = "git would change its encoding on checking it out"
-	}
-	return &Opened{Subject: s, close: checkout.Close}, nil
 }
 
 // archiveName has no ending, since an archive is known by its content.

@@ -1,6 +1,7 @@
 package gitrepo
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -19,10 +20,13 @@ type Address struct {
 	// browsed means that Ref is the REF/SUBFOLDER of a browser URL, which only
 	// the repository's own refs can split.
 	browsed bool
+	// ShowsFile is set for the page of a file, which stands for the bundle that holds it.
+	ShowsFile bool
 }
 
 var (
 	schemes    = []string{"https", "http", "ssh", "git", "file"}
+	pages      = []string{"tree", "blob", "raw", "blame", "commit"}
 	scpLike    = text.Lazy(`^[\w.-]+@(?:[\w.-]+|\[[0-9A-Fa-f:]+\]):`)
 	repository = text.Lazy(`^\w[\w-]*/[\w.-]*\w[\w.-]*$`)
 	badRef     = text.Lazy(`^[-+/.]|[\s~^:?*\[\\]|\.\.|@\{|//|/\.|[/.]$`)
@@ -31,7 +35,7 @@ var (
 )
 
 // Parse reads a git URL, git@HOST:PATH or github:OWNER/NAME, followed by #REF,
-// #REF:SUBFOLDER or #:SUBFOLDER, or else a GitHub or GitLab page of a folder.
+// #REF:SUBFOLDER or #:SUBFOLDER, or else a forge's page of a folder or a file.
 // It reports ok false if s is no git address, and ok true with an error if s is
 // a faulty one.
 func Parse(s string) (a Address, ok bool, err error) {
@@ -73,16 +77,16 @@ func fromPage(location string) (Address, error) {
 	var page []string
 	if dash := slices.Index(parts, "-"); dash >= 2 {
 		parts, page = parts[:dash], parts[dash+1:]
-	} else if len(parts) > 3 && slices.Contains([]string{"tree", "blob", "commit"}, parts[2]) {
+	} else if len(parts) > 3 && slices.Contains(pages, parts[2]) {
 		parts, page = parts[:2], parts[2:]
 	} else {
 		return Address{URL: location}, nil
 	}
-	if len(page) < 2 || page[0] != "tree" && page[0] != "commit" {
-		return Address{}, errors.New("the URL shows no folder of a repository; pass one with /tree/REF/FOLDER")
+	if len(page) < 2 || !slices.Contains(pages, page[0]) {
+		return Address{}, errors.New("the URL shows no folder or file of a repository; pass one with /tree/REF/FOLDER")
 	}
 	root := url.URL{Scheme: u.Scheme, User: u.User, Host: u.Host, Path: "/" + strings.Join(parts, "/")}
-	return Address{URL: root.String(), Ref: strings.Join(page[1:], "/"), browsed: len(page) > 2}, nil
+	return Address{URL: root.String(), Ref: strings.Join(page[1:], "/"), browsed: len(page) > 2, ShowsFile: len(page) > 2 && page[0] != "tree"}, nil
 }
 
 // check refuses whatever git or ssh could take for an option, a refspec or a helper.
@@ -118,12 +122,16 @@ func (a Address) check() error {
 	return nil
 }
 
-func (a Address) scheme() string {
-	if scpLike().MatchString(a.URL) {
-		return "ssh"
+func (a Address) scheme() string { return a.Location().Scheme }
+
+// Location is where the repository is, as a URL even if it was written as git@HOST:PATH.
+func (a Address) Location() *url.URL {
+	if prefix := scpLike().FindString(a.URL); prefix != "" {
+		user, host, _ := strings.Cut(strings.TrimSuffix(prefix, ":"), "@")
+		return &url.URL{Scheme: "ssh", User: url.User(user), Host: host, Path: "/" + strings.TrimPrefix(a.URL[len(prefix):], "/")}
 	}
-	scheme, _, _ := strings.Cut(a.URL, "://")
-	return scheme
+	u, _ := url.Parse(a.URL)
+	return cmp.Or(u, new(url.URL))
 }
 
 // String is the address without credentials or a query, in a form that Parse reads.
@@ -140,11 +148,15 @@ func (a Address) String() string {
 	} else {
 		s = hideCredentials(s)
 	}
+	page := "/tree/"
+	if a.ShowsFile {
+		page = "/blob/"
+	}
 	switch {
 	case a.browsed && strings.Contains(s, "://github."):
-		return s + "/tree/" + a.Ref
+		return s + page + a.Ref
 	case a.browsed:
-		return s + "/-/tree/" + a.Ref
+		return s + "/-" + page + a.Ref
 	case a.Subfolder != "":
 		return s + "#" + a.Ref + ":" + a.Subfolder
 	case a.Ref != "":

@@ -15,6 +15,7 @@ func TestParse(t *testing.T) {
 		"github:o/r#main":                                    {URL: "https://github.com/o/r.git", Ref: "main"},
 		"https://github.com/o/r/tree/main#readme":            {URL: "https://github.com/o/r", Ref: "main"},
 		"https://github.com/o/r/tree/fix/it/.claude/a%20b":   {URL: "https://github.com/o/r", Ref: "fix/it/.claude/a b", browsed: true},
+		"https://github.com/o/r/blob/main/a/SKILL.md#L3":     {URL: "https://github.com/o/r", Ref: "main/a/SKILL.md", browsed: true, ShowsFile: true},
 		"https://h.example/g/s/r/-/tree/v1/a?ref_type=heads": {URL: "https://h.example/g/s/r", Ref: "v1/a", browsed: true},
 	} {
 		if got, ok, err := Parse(s); got != want || !ok || err != nil {
@@ -39,7 +40,7 @@ func TestParseRefuses(t *testing.T) {
 		"github:o", "github:o/..", "https://h.example", "https:///r", "https://u:secret@h.example:x/r",
 		"ssh://-oProxyCommand=x/r", "ssh://-u@h.example/r", "git@-h:r", "git@h.example:-r", "git@h.example:r\n",
 		"github:o/r#--upload-pack=x", "github:o/r#+main", "github:o/r#a*", "github:o/r#main~1", "github:o/r#main:../x",
-		"https://github.com/o/r/blob/main/SKILL.md", "https://github.com/o/r/tree/main/../x", "https://github.com/o/r/tree/-x/y",
+		"https://h.example/o/r/-/issues/1", "https://github.com/o/r/tree/main/../x", "https://github.com/o/r/tree/-x/y",
 	} {
 		if _, ok, err := Parse(s); !ok || err == nil || strings.Contains(err.Error(), "secret") {
 			t.Errorf("Parse(%q) = %v, %v", s, ok, err)

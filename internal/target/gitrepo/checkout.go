@@ -11,97 +11,151 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"time"
+
+	"github.com/vetgate/vetgate/internal/sys/reach"
 )
 
 // Options bound a fetch. The zero value is usable.
 type Options struct {
 	// CacheDir holds the temporary repository. Empty means the system's temporary folder.
 	CacheDir string
+	// KeepIn, if set, is a folder that keeps each commit, so that it is fetched only once.
+	KeepIn string
 	// MaxBytes caps what is fetched, as compressed. Zero means 2 GiB.
 	MaxBytes int64
-	// Timeout caps the whole of Open. Zero means five minutes.
+	// Timeout caps the whole of Open or Fetch. Zero means five minutes.
 	Timeout time.Duration
-	// Offline refuses every address but file://.
+	// Offline refuses every address but file://, and a commit that is kept.
 	Offline bool
+	// Reach is set for an address that a stranger wrote.
+	Reach *reach.Limit
 	// Environ is the user's environment, through which git finds its
 	// credentials and proxies. Nil means that of this process.
 	Environ []string
 }
 
-// A Checkout is the tree of one commit, or of a folder in it.
+func (o Options) maxBytes() int64 { return cmp.Or(o.MaxBytes, 2<<30) }
+
+// bound checks an address, and starts the clock.
+func (o Options) bound(ctx context.Context, a Address, work func(context.Context) error) error {
+	if err := a.check(); err != nil {
+		return err
+	}
+	timeout := cmp.Or(o.Timeout, 5*time.Minute)
+	ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("git did not finish within %v", timeout))
+	defer cancel()
+	if err := work(ctx); err != nil {
+		return fmt.Errorf("fetching %q: %w", a, err)
+	}
+	return nil
+}
+
+// ErrNotFound means that there is no such repository, ref or folder.
+var ErrNotFound = errors.New("not found")
+
+type absence string
+
+func (a absence) Error() string      { return string(a) }
+func (absence) Is(target error) bool { return target == ErrNotFound }
+
+func notFound(format string, args ...any) error { return absence(fmt.Sprintf(format, args...)) }
+
+// A Checkout is one commit. Its Part is what its address names.
 type Checkout struct {
-	// FS implements fs.ReadLinkFS, and is safe for concurrent use until Close.
-	FS     fs.FS
+	Part
 	Commit string
+	// Address has the ref and the subfolder apart, even if it was a page's.
+	Address Address
+
+	tree        treeFS
+	isReencoded map[*node]bool
+	// scratch is removed with it.
+	scratch string
+}
+
+// A Part is a folder of a commit, or one file.
+type Part struct {
+	// FS implements fs.ReadLinkFS, and is safe for concurrent use until Close.
+	FS fs.FS
+	// File is set for one file, and is its name in FS.
+	File string
 	// Submodules and LFSPointers are the paths in FS whose real content was
 	// not fetched. A submodule shows as an empty folder.
 	Submodules, LFSPointers []string
 	// Reencoded are the files that a clone would write with other bytes than FS
 	// serves, because of a working-tree-encoding attribute.
 	Reencoded []string
-
-	dir     string
-	objects *objectStore
 }
 
 // Open fetches the commit that a names. The caller must close the Checkout.
 func Open(ctx context.Context, a Address, options Options) (*Checkout, error) {
-	if err := a.check(); err != nil {
-		return nil, err
-	}
-	if options.Offline && a.scheme() != "file" {
-		return nil, fmt.Errorf("%q needs the network, since repositories are not cached; drop --offline or scan a clone", a)
-	}
-	timeout := cmp.Or(options.Timeout, 5*time.Minute)
-	ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("git did not finish within %v", timeout))
-	defer cancel()
 	c := &Checkout{}
-	if err := c.open(ctx, a, options); err != nil {
-		return nil, errors.Join(fmt.Errorf("fetching %q: %w", a, err), c.Close())
+	if err := options.bound(ctx, a, func(ctx context.Context) error { return c.open(ctx, a, options) }); err != nil {
+		return nil, errors.Join(err, c.Close())
 	}
 	return c, nil
 }
 
 func (c *Checkout) open(ctx context.Context, a Address, options Options) (err error) {
-	if c.dir, err = makeTempDir(options.CacheDir); err != nil {
-		return err
+	if options.KeepIn == "" {
+		if c.scratch, err = makeTempDir(options.CacheDir); err != nil {
+			return err
+		}
+		options.KeepIn = c.scratch
 	}
-	maxBytes := cmp.Or(options.MaxBytes, 2<<30)
-	g := newGit(c.dir, options.Environ, a.scheme(), maxBytes)
-	want, err := resolve(ctx, g, a)
+	got, dir, err := keep(ctx, a, options)
 	if err != nil {
 		return err
 	}
-	if c.Commit, err = fetch(ctx, g, a.URL, want, maxBytes); err != nil {
+	c.Commit, c.Address = got.id, Address{URL: a.URL, Ref: a.Ref, Subfolder: got.subfolder}
+	if a.browsed {
+		c.Address.Ref = strings.TrimSuffix(a.Ref, "/"+got.subfolder)
+	}
+	g := newGit(dir, options.Environ, "file", options.maxBytes())
+	if c.tree.root, err = listTree(ctx, g, c.Commit); err != nil {
+		if ctx.Err() == nil {
+			_ = os.RemoveAll(dir) // if it was damaged, the next run fetches it again
+		}
 		return err
 	}
-	root, err := listTree(ctx, g, c.Commit)
+	if c.tree.objects, err = openObjectStore(ctx, g); err != nil {
+		return err
+	}
+	if c.isReencoded, err = findReencoded(ctx, g, c.Commit, c.tree.root); err != nil {
+		return err
+	}
+	c.Part, err = c.At(ctx, got.subfolder)
+	return err
+}
+
+// Root is the whole commit.
+func (c *Checkout) Root() fs.FS { return &c.tree }
+
+// At returns the part at a path from the commit's root. No link leads out of it.
+func (c *Checkout) At(ctx context.Context, name string) (Part, error) {
+	n, err := c.tree.part(name)
 	if err != nil {
-		return err
+		return Part{}, err
 	}
-	if c.objects, err = openObjectStore(ctx, g); err != nil {
-		return err
+	var p Part
+	tree, nodes := &treeFS{n, c.tree.objects}, n.descendants
+	if !n.IsDir() {
+		tree.root, p.File, nodes = n.parent, n.name, slices.Values([]*node{n})
 	}
-	folder, err := (&treeFS{root, c.objects}).folder(want.subfolder)
-	if err != nil {
-		return err
-	}
-	if c.Reencoded, err = findReencoded(ctx, g, c.Commit, root, folder); err != nil {
-		return err
-	}
-	// From here on, no link can leave the folder.
-	folder.parent = nil
-	c.FS = &treeFS{folder, c.objects}
-	return c.findUnfetched(ctx, folder)
+	p.FS = tree
+	err = p.findUnfetched(ctx, tree, nodes, c.isReencoded)
+	return p, err
 }
 
 // Close ends git and removes the temporary repository.
 func (c *Checkout) Close() error {
-	if c.objects != nil {
-		c.objects.close()
+	if c.tree.objects != nil {
+		c.tree.objects.close()
 	}
-	return os.RemoveAll(c.dir)
+	return os.RemoveAll(c.scratch)
 }
 
 // makeTempDir returns an absolute path, since git runs inside the folder.

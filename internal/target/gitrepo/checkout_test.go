@@ -91,7 +91,7 @@ func TestRefs(t *testing.T) {
 				t.Errorf("#%s: got %s, want %s", ref, got, want)
 			}
 		}
-		for fragment, want := range map[string]string{"both": "they differ", first[:8]: "full ID", ":b": "no folder", ":a/f": "is a file"} {
+		for fragment, want := range map[string]string{"both": "they differ", first[:8]: "full ID", ":b": "no folder", ":a/f/g": "no folder"} {
 			r.refuses(r.url()+"#"+fragment, Options{}, want)
 		}
 	}

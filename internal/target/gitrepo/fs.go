@@ -17,7 +17,7 @@ var (
 	errLongLink = errors.New("the link's destination is too long")
 )
 
-// A treeFS serves a tree from the object store. Its root has no parent.
+// A treeFS serves a tree from the object store. No link leads above its root.
 type treeFS struct {
 	root    *node
 	objects *objectStore
@@ -97,9 +97,10 @@ func (t *treeFS) descend(parts []string, follow bool) (*node, error) {
 		case part == "" || part == ".":
 			continue
 		case part == "..":
-			if at = at.parent; at == nil {
+			if at == t.root {
 				return nil, errEscapes
 			}
+			at = at.parent
 			continue
 		}
 		if at = at.child(part); at == nil {
@@ -124,18 +125,16 @@ func (t *treeFS) descend(parts []string, follow bool) (*node, error) {
 	return at, nil
 }
 
-// folder finds the subfolder that an address names.
-func (t *treeFS) folder(dir string) (*node, error) {
-	n, err := t.descend(strings.Split(dir, "/"), true)
+// part finds the folder or the file that an address names.
+func (t *treeFS) part(name string) (*node, error) {
+	n, err := t.descend(strings.Split(name, "/"), true)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return nil, fmt.Errorf("the commit has no folder %q", dir)
+		return nil, notFound("the commit has no folder or file %q", name)
 	case err != nil:
-		return nil, fmt.Errorf("subfolder %q: %w", dir, err)
+		return nil, fmt.Errorf("subfolder %q: %w", name, err)
 	case n.submodule:
-		return nil, fmt.Errorf("%q is a submodule; scan its own repository", dir)
-	case !n.IsDir():
-		return nil, fmt.Errorf("%q is a file; name the folder that holds it", dir)
+		return nil, fmt.Errorf("%q is a submodule; scan its own repository", name)
 	}
 	return n, nil
 }

@@ -25,8 +25,8 @@ func FuzzAddressAndListing(f *testing.F) {
 			return
 		}
 		for n := range root.descendants {
-			if !fs.ValidPath(strings.ToValidUTF8(n.path(), "?")) {
-				t.Fatalf("%q is no clean path", n.path())
+			if !fs.ValidPath(strings.ToValidUTF8(n.pathFrom(root), "?")) {
+				t.Fatalf("%q is no clean path", n.pathFrom(root))
 			}
 		}
 	})

@@ -38,10 +38,18 @@ var settings = []string{
 // own repository.
 var inherited = []string{"GIT_SSH", "GIT_SSL_", "GIT_PROXY_", "GIT_HTTP_", "GIT_EXEC_PATH=", "GIT_CONFIG_"}
 
+var (
+	// A forge asks for a login rather than say that a repository does not exist.
+	saysAbsent   = text.Lazy(`(?i)repository (?:'.*' )?not (?:found|exported)|does not appear to be a git repository|could not read (?:Username|Password)`)
+	saysNoCommit = text.Lazy(`not our ref`)
+)
+
 // A git runs the git program in one bare repository.
 type git struct {
 	dir string
 	env []string
+	// settings are added to the usual ones.
+	settings []string
 	// stdin, if set, is the input of the next command.
 	stdin io.Reader
 }
@@ -73,7 +81,7 @@ func newGit(dir string, environ []string, scheme string, maxBytes int64) git {
 
 func (g git) command(ctx context.Context, args ...string) *exec.Cmd {
 	var all []string
-	for _, setting := range settings {
+	for _, setting := range slices.Concat(settings, g.settings) {
 		all = append(all, "-c", setting)
 	}
 	cmd := exec.CommandContext(ctx, "git", append(all, args...)...)
@@ -105,6 +113,10 @@ func (g git) stream(ctx context.Context, read func(io.Reader) error, args ...str
 		return context.Cause(ctx)
 	case errors.Is(err, exec.ErrNotFound):
 		return errors.New("git is not on the PATH; install it, or scan a downloaded archive")
+	case err != nil && saysAbsent().MatchString(complaint):
+		return notFound("the repository does not exist, or is private and git has no login for it")
+	case err != nil && saysNoCommit().MatchString(complaint):
+		return notFound("the repository has no such commit")
 	case err != nil && complaint != "":
 		// Quoted, since the server writes part of it.
 		return fmt.Errorf("git %s: %q", args[0], hideCredentials(text.Squeeze(complaint)))

@@ -41,8 +41,8 @@ func TestOverHTTP(t *testing.T) {
 			t.Errorf("%s: got %q, %v", page, got, err)
 		}
 	}
-	r.refuses("http://"+host+"/o/r", Options{}, "prompts disabled")
-	r.refuses("http://secret@"+host+"/o/r", Options{}, "prompts disabled")
+	r.refuses("http://"+host+"/o/r", Options{}, "has no login")
+	r.refuses("http://secret@"+host+"/o/r", Options{}, "has no login")
 	r.refuses("http://u:not-secret@"+host+"/o/r", Options{}, "Authentication failed")
 	r.refuses("http://u:secret@"+host+"/o/r", Options{Offline: true}, "--offline")
 }

@@ -15,14 +15,16 @@ var objectID = text.Lazy(`^(?:[0-9a-f]{40}|[0-9a-f]{64})$`)
 // A revision is what to fetch: ref is a full name or an object ID.
 type revision struct{ ref, id, subfolder string }
 
+// pinned gives the revision of an address that names a commit. A full ID wins over a branch that is named like one.
+func pinned(a Address) (revision, bool) {
+	first := readingsOf(a)[0]
+	id := strings.ToLower(first.ref)
+	return revision{id, id, first.subfolder}, objectID().MatchString(id)
+}
+
 // resolve asks the repository which of its refs a names.
 func resolve(ctx context.Context, g git, a Address) (revision, error) {
 	readings := readingsOf(a)
-	// A full ID wins over a branch that is named like one.
-	if first := readings[0]; objectID().MatchString(strings.ToLower(first.ref)) {
-		id := strings.ToLower(first.ref)
-		return revision{id, id, first.subfolder}, nil
-	}
 	args := []string{"ls-remote", "--", a.URL}
 	for _, r := range readings {
 		for _, name := range fullNames(r.ref) {
@@ -64,7 +66,7 @@ func choose(a Address, readings []revision, ids map[string]string) (revision, er
 	case a.Ref == "":
 		return revision{}, errors.New("the repository is empty or has no default branch; name one with #REF")
 	}
-	return revision{}, fmt.Errorf("no branch or tag matches %q; a commit needs its full ID", a.Ref)
+	return revision{}, notFound("no branch or tag matches %q; a commit needs its full ID", a.Ref)
 }
 
 // readingsOf lists the ways to split a into a ref and a subfolder, shortest ref first.

@@ -49,10 +49,10 @@ func (n *node) child(name string) *node {
 	return n.children[i]
 }
 
-// path is the node's path from the root, whose own is "".
-func (n *node) path() string {
+// pathFrom is the node's path from a folder that holds it.
+func (n *node) pathFrom(folder *node) string {
 	var names []string
-	for ; n.parent != nil; n = n.parent {
+	for ; n != folder; n = n.parent {
 		names = append(names, n.name)
 	}
 	slices.Reverse(names)

@@ -2,6 +2,7 @@ package gitrepo
 
 import (
 	"context"
+	"iter"
 
 	"github.com/vetgate/vetgate/scan/text"
 )
@@ -14,20 +15,23 @@ var lfsPointer = text.Lazy(`^[\s\pZ\x0b\x85]*(?:ext-.*\s+)*version https?://\S+\
 
 // findUnfetched records what a clone would fill in from elsewhere. Pointers are
 // told by content, since the user's own attributes may turn LFS on.
-func (c *Checkout) findUnfetched(ctx context.Context, folder *node) error {
-	for n := range folder.descendants {
+func (p *Part) findUnfetched(ctx context.Context, tree *treeFS, nodes iter.Seq[*node], isReencoded map[*node]bool) error {
+	for n := range nodes {
+		if isReencoded[n] {
+			p.Reencoded = append(p.Reencoded, n.pathFrom(tree.root))
+		}
 		switch {
 		case ctx.Err() != nil:
 			return context.Cause(ctx)
 		case n.submodule:
-			c.Submodules = append(c.Submodules, n.path())
+			p.Submodules = append(p.Submodules, n.pathFrom(tree.root))
 		case n.mode.IsRegular() && n.size >= minPointerBytes && n.size <= maxPointerBytes:
-			content, err := c.objects.read(n)
+			content, err := tree.objects.read(n)
 			if err != nil {
 				return err
 			}
 			if lfsPointer().Match(content) {
-				c.LFSPointers = append(c.LFSPointers, n.path())
+				p.LFSPointers = append(p.LFSPointers, n.pathFrom(tree.root))
 			}
 		}
 	}

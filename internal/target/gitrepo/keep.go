@@ -1,0 +1,103 @@
+package gitrepo
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/vetgate/vetgate/internal/sys/reach"
+)
+
+// Fetch brings the commit that a names into options.KeepIn, and returns the
+// address that names it by its ID. Opening that needs no network.
+func Fetch(ctx context.Context, a Address, options Options) (fixed Address, err error) {
+	err = options.bound(ctx, a, func(ctx context.Context) error {
+		got, _, err := keep(ctx, a, options)
+		fixed = Address{URL: a.URL, Ref: got.id, Subfolder: got.subfolder}
+		return err
+	})
+	return fixed, err
+}
+
+// turns has a mutex for each repository, so that the entries of one share a fetch.
+var turns sync.Map
+
+// keep returns the bare repository that holds a's commit alone. It is kept by URL
+// too, since another repository's copy does not show that this one has the commit.
+func keep(ctx context.Context, a Address, options Options) (want revision, dir string, err error) {
+	origin := fmt.Append(nil, a.URL, options.Reach.Allows(a.Location())) // leave to reach a host ends with the run that gave it
+	prefix, err := filepath.Abs(filepath.Join(options.KeepIn, fmt.Sprintf("%.16x-", sha256.Sum256(origin))))
+	if err != nil {
+		return want, "", err
+	}
+	isKept := func() bool { return os.Chtimes(prefix+want.id, time.Now(), time.Now()) == nil }
+	want, isPinned := pinned(a)
+	if isPinned && isKept() {
+		return want, prefix + want.id, nil
+	}
+	if options.Offline && a.scheme() != "file" {
+		return want, "", errors.New("it needs the network; drop --offline or scan a clone")
+	}
+	g, a, err := connect(ctx, a, options)
+	defer os.RemoveAll(g.dir)
+	if err == nil && !isPinned {
+		want, err = resolve(ctx, g, a)
+	}
+	if err != nil {
+		return want, "", err
+	}
+	turn, _ := turns.LoadOrStore(prefix+want.id, new(sync.Mutex))
+	turn.(*sync.Mutex).Lock()
+	defer turn.(*sync.Mutex).Unlock()
+	defer turns.Delete(prefix + want.id)
+	if !isKept() {
+		if want.id, err = fetch(ctx, g, a.URL, want, options.maxBytes()); err != nil {
+			return want, "", err
+		}
+		if err := os.Rename(g.dir, prefix+want.id); err != nil && !isKept() { // another process may have been first
+			return want, "", err
+		}
+	}
+	return want, prefix + want.id, nil
+}
+
+// connect prepares git, in a new folder, for an address within options.Reach. It returns the address to use.
+func connect(ctx context.Context, a Address, options Options) (g git, _ Address, err error) {
+	var confined []string
+	if u := a.Location(); options.Reach != nil {
+		isForge := reach.IsForge(u.Host)
+		if isForge && u.Scheme == "ssh" && !options.Reach.Allows(u) { // what is public there needs no key of the user's
+			u = &url.URL{Scheme: "https", Host: u.Host, Path: u.Path}
+			a.URL = u.String()
+		}
+		checked, err := options.Reach.Check(ctx, u)
+		if err != nil {
+			return g, a, err
+		}
+		if !isForge { // which redirects only to a repository's new name
+			confined = append(confined, "http.followRedirects=false")
+		}
+		var addresses []string
+		for _, address := range checked {
+			if address = address.Unmap(); address.Is4() {
+				addresses = append(addresses, address.String())
+			} else {
+				addresses = append(addresses, "["+address.String()+"]")
+			}
+		}
+		if addresses != nil {
+			confined = append(confined, "http.curloptResolve="+reach.HostAndPort(u)+":"+strings.Join(addresses, ","))
+		}
+	}
+	dir, err := makeTempDir(options.KeepIn)
+	g = newGit(dir, options.Environ, a.scheme(), options.maxBytes())
+	g.settings = confined
+	return g, a, err
+}

@@ -1,11 +1,13 @@
 package reporters
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
 
 	"github.com/charmbracelet/lipgloss"
+	"github.com/charmbracelet/x/ansi"
 
 	"github.com/vetgate/vetgate/scan/finding"
 )
@@ -26,13 +28,22 @@ func (p *page) evidence(source string, f finding.Finding) {
 			p.place(prefix, position(source, e), e.Label)
 		} else {
 			p.line(prefix, p.link(position(source, e)))
-			p.excerpt(e, digits, p.grades[f.Severity])
+			p.excerpt(e, rowsFor(f, e), digits, p.grades[f.Severity])
 		}
 		if e.Source != "" {
 			p.facts(indent+spaces(digits+2), dressed(provenance(source, e), p.faint)...)
 		}
 	}
 	p.more(indent, len(f.Evidence)-len(ordered))
+}
+
+// rowsFor gives more than one row to a passage, which the reader is asked to judge, and to
+// a registry's answer or an error, which is in no file that they could open for the rest.
+func rowsFor(f finding.Finding, e finding.Evidence) int {
+	if f.Category == finding.CategoryInstruction || e.Source != "" {
+		return 4
+	}
+	return 1
 }
 
 // place writes a path, which is never broken, and a remark beside or below it.
@@ -46,32 +57,53 @@ func (p *page) place(prefix, path, remark string) {
 	p.prose(indent+indent, remark, p.plain)
 }
 
-// excerpt writes a line of source with its mark underlined and labelled.
-func (p *page) excerpt(e finding.Evidence, digits int, accent style) {
+// excerpt writes a line of source over at most so many rows, with its mark underlined and labelled.
+func (p *page) excerpt(e finding.Evidence, rows, digits int, accent style) {
 	gutter := indent + p.faint(spaces(digits), "│") + " "
 	room := p.room(gutter)
-	before, marked, after := window(e, room)
-	if isCut := strings.HasSuffix(marked, ellipsis); isCut && e.Source != "" {
-		// A registry's answer or an error is in no file that the reader could open for the rest.
-		for _, line := range wrap(e.Excerpt, room) {
-			p.line(gutter, line)
-		}
-		p.prose(gutter, e.Label, accent)
-		return
-	}
-	p.line(indent, p.faint(fmt.Sprintf("%*d │", digits, e.Line)), " ", before, marked, after)
+	before, marked, after := window(e, rows*room)
+	all, from, to := before+marked+after, len(before), len(before)+len(marked)
 
-	if marked != "" {
-		underline := gutter + spaces(lipgloss.Width(before)) + accent(strings.Repeat("^", max(lipgloss.Width(marked), 1))) + " "
-		if lipgloss.Width(underline+e.Label) <= p.width {
-			p.line(underline, accent(e.Label))
+	prefix := indent + p.faint(fmt.Sprintf("%*d │", digits, e.Line)) + " "
+	for start, isLabelled := 0, false; start < len(all) || !isLabelled; prefix = gutter {
+		end := start + rowLength(all[start:], room)
+		p.line(prefix, all[start:end])
+		left, right := min(max(from, start), end), max(min(to, end), start)
+		offset, carets := lipgloss.Width(all[start:left]), ""
+		if left < right {
+			carets = strings.Repeat("^", max(lipgloss.Width(strings.TrimRight(all[left:right], " ")), 1))
+		}
+		if !isLabelled && to <= end {
+			p.underline(gutter, offset, carets, e.Label, accent)
+			isLabelled = true
+		} else if carets != "" {
+			p.underline(gutter, offset, carets, "", accent)
+		}
+		start = end
+	}
+}
+
+// rowLength is how many bytes of s make a row, which ends after a space where it can.
+func rowLength(s string, width int) int {
+	row := ansi.Truncate(s, width, "")
+	if space := strings.LastIndexByte(row, ' '); len(row) < len(s) && space > 0 {
+		return space + 1
+	}
+	return cmp.Or(len(row), len(s))
+}
+
+func (p *page) underline(gutter string, offset int, carets, label string, accent style) {
+	if carets != "" {
+		line := gutter + spaces(offset) + accent(carets)
+		if label != "" && lipgloss.Width(line+" "+label) <= p.width {
+			p.line(line, " ", accent(label))
 			return
 		}
-		p.line(underline)
+		p.line(line)
 	}
 	// The label starts under the mark, or as near to it as lets it fit.
-	offset := spaces(min(lipgloss.Width(before), room-lipgloss.Width(e.Label)))
-	for _, line := range wrap(e.Label, room) {
-		p.line(gutter, offset, accent(line))
+	room := p.room(gutter)
+	for _, line := range wrap(label, room) {
+		p.line(gutter, spaces(min(offset, room-lipgloss.Width(label))), accent(line))
 	}
 }

@@ -28,7 +28,7 @@ func checkObfuscatedCode(p *Pass) {
 	for _, o := range p.Oddities {
 		switch o.Kind {
 		case fact.Obfuscated:
-			p.Report(high, says("The file has %s.", o.Detail), at(o.At, "obfuscated"))
+			p.Report(high, says("The file has %s.", Phrase(o.Detail)), at(o.At, "obfuscated"))
 		case fact.OddEncoding:
 			p.Report(high, says("Python is told to read the file as %s, so it may not run as it reads.", o.Detail), at(o.At, "declared here"))
 		}

@@ -20,7 +20,7 @@ A tool's input becomes part of a command line, chooses the program to run, or is
 code. Whoever can steer the model can then run anything.
 
 It is low where a tool runs a fixed program with a list of arguments, or a fixed command line.`,
-	Risk:  "A web page or file that misleads your agent could use this tool to run commands on your machine.",
+	Risk:  "A web page or file that misleads your agent could run commands on your machine.",
 	Next:  "Have your client ask before each call of this tool, or run the server in a sandbox.",
 	Fix:   "Start a fixed program with a list of arguments, and no shell.",
 	Hit:   server("Show a log.", "child_process.exec(`git log ${text}`);"),

@@ -51,7 +51,7 @@ func (r *reading) findCodeOffScreen() {
 		follows := strings.HasPrefix(rest, ";") || strings.HasSuffix(before, ";") || strings.HasSuffix(before, "}")
 		if statement := opensStatement().FindString(rest[:min(len(rest), len(screenOfBlanks))]); follows && statement != "" {
 			start := len(s) - len(rest)
-			r.Oddities = append(r.Oddities, fact.Oddity{Kind: fact.Obfuscated, At: r.file.Span(start, start+len(statement)), Detail: "code that blanks push off the screen"})
+			r.Oddities = append(r.Oddities, fact.Oddity{Kind: fact.Obfuscated, At: r.file.Span(start, start+len(statement)), Detail: "code that is pushed off the screen by a long run of spaces"})
 			return
 		}
 	}

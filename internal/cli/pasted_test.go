@@ -69,3 +69,22 @@ func TestPastedAddresses(t *testing.T) {
 		}
 	}
 }
+
+func TestTheServersTakeWhatWasPasted(t *testing.T) {
+	f := newForge(t)
+	f.push("o/r", files{"SKILL.md": hostileSkill})
+	e, repository := env{"GIT_SSL_NO_VERIFY": "1"}, f.url+"/o/r/blob/main/SKILL.md"
+	closed, _, _ := e.startServe(t)
+	if status, reply := post(closed+"/scan", "", strings.NewReader(`{"target": "`+repository+`"}`)); status != 400 || f.requests.Load() > 0 {
+		t.Errorf("with no --git-host: got %d %s, after %d requests", status, reply, f.requests.Load())
+	}
+	open, _, _ := e.startServe(t, "--git-host", f.host)
+	_, fromRepository := post(open+"/scan", "", strings.NewReader(`{"target": "`+repository+`"}`))
+	_, fromText := post(closed+"/scan", "text/markdown", strings.NewReader(hostileSkill))
+	fromMCP, _ := callTool(t, e.startMCP(t, "--git-host", f.host), "vet_package", "package", repository)
+	for _, reply := range []string{fromRepository, fromText, fromMCP} {
+		if !strings.Contains(reply, `"verdict":"DO-NOT-INSTALL"`) {
+			t.Errorf("got %s", reply)
+		}
+	}
+}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/vetgate/vetgate/internal/policy"
+	"github.com/vetgate/vetgate/internal/sys/reach"
 	"github.com/vetgate/vetgate/internal/target"
 	"github.com/vetgate/vetgate/internal/target/marketplace"
 	"github.com/vetgate/vetgate/scan/finding"
@@ -38,6 +39,8 @@ Exit codes:
 		in.flags.BoolVar(&s.each, "each", false, "give one verdict for each bundle or archive in the folders")
 		in.flags.Var(&s.shard, "shard", "with --each, vet only share I of N")
 		in.flags.DurationVar(&s.timeout, "timeout", 2*time.Minute, "with --each, how long one submission may take")
+		in.flags.Var(&s.onlyHosts, "only-host", "for a server's job, the only `HOSTS` to fetch a target from")
+		_ = in.flags.MarkHidden("only-host")
 		s.defineAdvice()
 		s.defineFetching()
 		s.defineLimits()
@@ -49,6 +52,7 @@ type scanRun struct {
 	*vetting
 	resolve, installed, each bool
 	shard                    marketplace.Shard
+	onlyHosts                hosts
 	timeout                  time.Duration
 }
 
@@ -65,6 +69,9 @@ func (s *scanRun) run(ctx context.Context, targets []string) (code int, err erro
 	}
 	if err := s.setUp(targets); err != nil {
 		return 0, err
+	}
+	if s.onlyHosts != nil {
+		s.opener.Git.Reach = &reach.Limit{Allowed: s.onlyHosts, Only: true}
 	}
 	if s.flags.Changed("baseline") {
 		if s.baseline, err = policy.LoadBaseline(s.baselineFile); err != nil {

@@ -21,6 +21,7 @@ import (
 	"github.com/vetgate/vetgate/internal/vet"
 	"github.com/vetgate/vetgate/reporters"
 	"github.com/vetgate/vetgate/scan/finding"
+	"github.com/vetgate/vetgate/scan/text"
 	"github.com/vetgate/vetgate/scan/walk"
 )
 
@@ -140,7 +141,7 @@ func (v *vetting) takeTargets(targets []string) (err error) {
 		}
 		most := v.vetter.Options.Limits.FileBytes
 		if v.opener.Stdin, err = smallfile.ReadAll(v.In, most); errors.Is(err, smallfile.ErrTooLarge) {
-			return fmt.Errorf("standard input is over %d bytes; raise --max-file-size to read it", most)
+			return fmt.Errorf("standard input is over %s; raise --max-file-size to read it", text.ByteSize(most))
 		} else if err == nil {
 			_, err = target.NameFor(v.opener.Stdin)
 		}

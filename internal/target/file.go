@@ -73,6 +73,9 @@ func formOf(file string) form {
 	return unknown
 }
 
+// IsText reports whether a file's name is that of a config, a skill or a prompt.
+func IsText(name string) bool { return formOf(name) > packed }
+
 // configPath keeps as much of a file's slash path as tells which client loads it.
 func configPath(file string) string {
 	const mostFolders = 2

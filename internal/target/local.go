@@ -65,7 +65,7 @@ func (o *Opener) OpenPath(file string) (*Opened, error) {
 func (o *Opener) read(name string) ([]byte, error) {
 	data, err := smallfile.Read(name, o.MaxBytes)
 	if errors.Is(err, smallfile.ErrTooLarge) {
-		return nil, fmt.Errorf("%q is over %d bytes; raise --max-file-size to read it", name, o.MaxBytes)
+		return nil, fmt.Errorf("%q is over %s; raise --max-file-size to read it", name, text.ByteSize(o.MaxBytes))
 	} else if err != nil {
 		return nil, fmt.Errorf("reading %q: %w", name, err)
 	}

@@ -1,12 +1,16 @@
 package target
 
 import (
+	"errors"
+	"fmt"
 	"net/url"
 	"os"
 	"slices"
 	"strings"
 
+	"github.com/vetgate/vetgate/internal/supply/registry"
 	"github.com/vetgate/vetgate/internal/sys/reach"
+	"github.com/vetgate/vetgate/internal/target/gitrepo"
 	"github.com/vetgate/vetgate/scan/fact"
 )
 
@@ -52,6 +56,26 @@ func FromPasted(pasted string) string {
 		return address
 	}
 	return pasted
+}
+
+// ErrNotRemote means that a name is neither a package nor an http or https address.
+var ErrNotRemote = errors.New("the target must be npm:NAME or pypi:NAME, a package's page, or the https address of a repository")
+
+// Remote is [FromPasted] for a server's client, who may name a package, or an address on one of the operator's hosts.
+func Remote(pasted string, hosts []string) (string, error) {
+	source := FromPasted(strings.TrimSpace(pasted))
+	if _, isPackage, err := registry.ParseSpec(source); isPackage {
+		return source, err
+	}
+	switch address, ok, err := gitrepo.Parse(source); {
+	case err != nil:
+		return "", err
+	case !ok || !strings.HasPrefix(address.URL, "http"): // ssh would use the operator's keys
+		return "", ErrNotRemote
+	case !(&reach.Limit{Allowed: hosts}).Allows(address.Location()):
+		return "", fmt.Errorf("this server does not fetch from %q; its operator can allow that with --git-host", address.Location().Host)
+	}
+	return source, nil
 }
 
 // tabs are a repository's pages that show no files. That of a pull request is left to fail, since its files are others.

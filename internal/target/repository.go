@@ -13,6 +13,7 @@ import (
 	"github.com/vetgate/vetgate/internal/target/gitrepo"
 	"github.com/vetgate/vetgate/internal/vet"
 	"github.com/vetgate/vetgate/scan/finding"
+	"github.com/vetgate/vetgate/scan/text"
 )
 
 func (o *Opener) openRepository(ctx context.Context, address gitrepo.Address) (*Opened, error) {
@@ -70,7 +71,7 @@ func (o *Opener) ReadIn(tree fs.FS, name string) ([]byte, error) {
 	} else if !info.Mode().IsRegular() {
 		return nil, fmt.Errorf("%q is not an ordinary file", name)
 	} else if info.Size() > o.MaxBytes {
-		return nil, fmt.Errorf("%q is over %d bytes; raise --max-file-size to read it", name, o.MaxBytes)
+		return nil, fmt.Errorf("%q is over %s; raise --max-file-size to read it", name, text.ByteSize(o.MaxBytes))
 	}
 	file, err := tree.Open(name)
 	if err != nil {

@@ -28,6 +28,14 @@ func Scan(target string, metadataOnly bool) Job {
 	return Job{Source: target, command: "scan", args: args}
 }
 
+// Within keeps a scan to some hosts, besides the registries.
+func (j Job) Within(hosts []string) Job {
+	if len(hosts) > 0 {
+		j.args = slices.Insert(slices.Clone(j.args), 0, "--only-host="+strings.Join(hosts, ","))
+	}
+	return j
+}
+
 // Gate is the job of vetting what a shell command would install.
 func Gate(line string, flags ...string) Job {
 	return Job{Source: line, command: "gate", args: append(slices.Clip(flags), "-"), stdin: line}

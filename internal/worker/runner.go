@@ -20,6 +20,8 @@ type Settings struct {
 	Policy string
 	// Limits are flags for each job that reads a target's files.
 	Limits []string
+	// GitHosts are those whose repositories a client may name.
+	GitHosts []string
 	// Workers is the most jobs that run at once.
 	Workers int
 	// Timeout covers a job's wait for its turn, and its run.

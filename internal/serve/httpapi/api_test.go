@@ -41,7 +41,10 @@ func TestRequests(t *testing.T) {
 		{"POST /scan", "Accept: */*", `{"target": "pypi:x"}`, 200, "-- pypi:x"},
 		{"POST /scan", asJSON, `{"target": "npm:refuse"}`, 400, `npm:refuse`},
 		{"POST /scan", asJSON, `{"target": "."}`, 400, "npm:NAME or pypi:NAME"},
-		{"POST /scan", asJSON, `{"target": "https://git.example/a.git"}`, 400, "npm:NAME or pypi:NAME"},
+		{"POST /scan", asJSON, `{"target": "https://git.example/a.git"}`, 400, "--git-host"},
+		{"POST /scan", asJSON, `{"target": "file:///srv/a.git"}`, 400, "npm:NAME or pypi:NAME"},
+		{"POST /scan", asJSON, `{"target": "-"}`, 400, "npm:NAME or pypi:NAME"},
+		{"POST /scan", asJSON, `{"target": " https://www.npmjs.com/package/x/v/1.0.0 "}`, 200, "-- npm:x@1.0.0"},
 		{"POST /scan", asJSON, `{"target": "npm:x@file:../y"}`, 400, "not an npm version"},
 		{"POST /scan", asJSON, `{"path": "."}`, 400, "no other field"},
 

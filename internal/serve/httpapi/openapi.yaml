@@ -39,7 +39,7 @@ paths:
   /scan:
     post:
       operationId: scan
-      summary: Vet an uploaded archive, or an npm or PyPI package
+      summary: Vet an uploaded file, a package or a repository
       security: [{}, {token: []}]
       requestBody:
         required: true
@@ -50,7 +50,7 @@ paths:
               required: [target]
               additionalProperties: false
               properties:
-                target: {type: string, pattern: "^(npm|pypi):", examples: ["npm:weather-mcp@1.2.0"]}
+                target: {type: string, description: "npm:NAME, pypi:NAME, a package's page, or an address on a host that --git-host allows.", examples: ["npm:weather-mcp@1.2.0"]}
                 metadata_only: {type: boolean, description: Judge by the registry's record alone.}
           application/octet-stream:
             schema: {type: string, format: binary, description: "A zip or tar archive. Any type but JSON does as well."}

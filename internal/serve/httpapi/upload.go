@@ -11,11 +11,13 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"strings"
 
+	"github.com/vetgate/vetgate/internal/target"
 	"github.com/vetgate/vetgate/internal/worker"
 )
 
-// uploadFile is the only path that a scan is given, so no message can tell where
+// uploadFile is the path that a scan is given for an archive, so no message can tell where
 // uploads are kept, and no client can choose a name that a waiver matches. The
 // ending says only that it is an archive: its content says of which kind.
 const uploadFile = "upload.zip"
@@ -23,7 +25,7 @@ const uploadFile = "upload.zip"
 func (s *Server) readScan(in *body) (order, error) {
 	mediaType := mediaTypeOf(in.request)
 	if mediaType == typeJSON {
-		return readTarget(in)
+		return s.readTarget(in)
 	}
 	in.limit = s.MaxUpload
 	if mediaType == "multipart/form-data" {
@@ -38,9 +40,9 @@ func (s *Server) readScan(in *body) (order, error) {
 		return order{}, err
 	case first[0] == '{' && isUnstated(mediaType):
 		in.limit = largestJSON
-		return readTarget(buffered)
+		return s.readTarget(buffered)
 	}
-	return save(buffered, "")
+	return save(buffered, "", strings.HasPrefix(mediaType, "text/"))
 }
 
 // readForm takes the one file of a form, under whatever field name.
@@ -54,7 +56,7 @@ func readForm(in *body) (o order, err error) {
 		case o.Dir != "":
 			err = problemf(http.StatusBadRequest, "more than one file was sent; send each by itself")
 		default:
-			o, err = save(part, part.FileName())
+			o, err = save(part, part.FileName(), target.IsText(part.FileName()))
 		}
 	}
 	_, isProblem := errors.AsType[*problem](err)
@@ -69,16 +71,33 @@ func readForm(in *body) (o order, err error) {
 	return o, err
 }
 
-// save streams an archive into a folder that only this user can read.
-func save(archive io.Reader, name string) (o order, err error) {
-	o = order{worker.Scan(uploadFile, false), cmp.Or(name, "upload")}
+// save streams an upload into a folder that only this user can read. One that may be text is named by its opening.
+func save(upload io.Reader, name string, mayBeText bool) (o order, err error) {
+	const opening = 256 << 10
+	saved := uploadFile
+	if mayBeText {
+		buffered := bufio.NewReaderSize(upload, opening)
+		head, err := buffered.Peek(opening)
+		if err != nil && err != io.EOF { //nolint:errorlint // a form that is cut short wraps io.EOF
+			return o, err
+		}
+		if saved, err = target.NameFor(head); err != nil {
+			return o, problemf(http.StatusBadRequest, "the file cannot be vetted, since %v", err)
+		}
+		upload = buffered
+	}
+	o = order{worker.Scan(saved, false), cmp.Or(name, "upload")}
 	if o.Dir, err = os.MkdirTemp("", "vetgate-upload-"); err != nil {
 		return o, err
 	}
-	file, err := os.Create(filepath.Join(o.Dir, uploadFile))
+	saved = filepath.Join(o.Dir, saved)
+	if err := os.MkdirAll(filepath.Dir(saved), 0o700); err != nil {
+		return o, err
+	}
+	file, err := os.Create(saved)
 	if err != nil {
 		return o, err
 	}
-	_, err = io.Copy(file, archive)
+	_, err = io.Copy(file, upload)
 	return o, errors.Join(err, file.Close())
 }

@@ -9,7 +9,7 @@ import (
 	"os"
 	"strings"
 
-	"github.com/vetgate/vetgate/internal/supply/registry"
+	"github.com/vetgate/vetgate/internal/target"
 	"github.com/vetgate/vetgate/internal/worker"
 	"github.com/vetgate/vetgate/reporters"
 	"github.com/vetgate/vetgate/scan/finding"
@@ -102,7 +102,7 @@ func readCheck(in *body) (order, error) {
 	return order{Job: worker.Gate(request.Command, "--detached")}, nil
 }
 
-func readTarget(in io.Reader) (order, error) {
+func (s *Server) readTarget(in io.Reader) (order, error) {
 	var request struct {
 		Target       string `json:"target"`
 		MetadataOnly bool   `json:"metadata_only"`
@@ -110,12 +110,11 @@ func readTarget(in io.Reader) (order, error) {
 	if err := decode(in, &request, `{"target": "npm:left-pad"}`); err != nil {
 		return order{}, err
 	}
-	if _, isPackage, err := registry.ParseSpec(request.Target); !isPackage {
-		return order{}, problemf(http.StatusBadRequest, "the target must be npm:NAME or pypi:NAME; upload anything else as an archive")
-	} else if err != nil {
-		return order{}, problemf(http.StatusBadRequest, "%v", err)
+	source, err := target.Remote(request.Target, s.Runner.GitHosts)
+	if err != nil {
+		return order{}, problemf(http.StatusBadRequest, "%v; anything else can be uploaded", err)
 	}
-	return order{Job: worker.Scan(request.Target, request.MetadataOnly)}, nil
+	return order{Job: worker.Scan(source, request.MetadataOnly).Within(s.Runner.GitHosts)}, nil
 }
 
 func decode(in io.Reader, request any, shape string) error {

@@ -55,13 +55,13 @@ func (s Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 
 // The arguments of a tool say which job to run, or what is wrong with them.
 type arguments interface {
-	job() (worker.Job, error)
+	job(gitHosts []string) (worker.Job, error)
 }
 
 func add[A arguments](s Server, server *mcp.Server, tool *mcp.Tool) {
 	tool.OutputSchema = json.RawMessage(outputSchema)
 	mcp.AddTool(server, tool, func(ctx context.Context, _ *mcp.CallToolRequest, args A) (*mcp.CallToolResult, any, error) {
-		job, err := args.job()
+		job, err := args.job(s.Runner.GitHosts)
 		if err != nil {
 			return nil, nil, err
 		}

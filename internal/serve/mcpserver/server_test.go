@@ -86,6 +86,8 @@ func TestCalls(t *testing.T) {
 		{"vet_package", `{"package": "@a/b", "metadata_only": true}`, `"scan --format json --metadata-only -- npm:@a/b"`},
 		{"vet_package", `{"package": "a@1.0.0"}`, `-- npm:a@1.0.0"`},
 		{"vet_package", `{"package": "a==1.0"}`, `-- pypi:a==1.0"`},
+		{"vet_package", `{"package": "npmjs.com/package/@a/b"}`, `-- npm:@a/b"`},
+		{"vet_package", `{"package": "https://git.invalid/a"}`, "--git-host"},
 		{"vet_package", `{"package": "."}`, "write npm:NAME or pypi:NAME"},
 		{"vet_package", `{"package": "npm:refuse"}`, `refused: "npm:refuse" says (withheld)`},
 		{"probe_server", `{"command": "node", "args": ["--output", "x"]}`, `"probe --format json -- node --output x"`},

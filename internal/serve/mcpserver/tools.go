@@ -11,7 +11,6 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/vetgate/vetgate/internal/live"
-	"github.com/vetgate/vetgate/internal/supply/registry"
 	"github.com/vetgate/vetgate/internal/target"
 	"github.com/vetgate/vetgate/internal/worker"
 )
@@ -41,16 +40,16 @@ func (s Server) addTools(server *mcp.Server) {
 }
 
 type pathArguments struct {
-	Path string `json:"path" jsonschema:"A folder, an archive or a client's config file. A relative path starts from the server's working folder."`
+	Path string `json:"path" jsonschema:"A folder, an archive, a SKILL.md or a client's config file. A relative path starts from the server's working folder."`
 }
 
-func (a pathArguments) job() (worker.Job, error) {
+func (a pathArguments) job([]string) (worker.Job, error) {
 	// A model writes ~ as it would for a shell, and none has expanded it.
 	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(a.Path, "~/") {
 		a.Path = filepath.Join(home, a.Path[1:])
 	}
 	if !target.IsLocal(a.Path) {
-		return worker.Job{}, fmt.Errorf("%q is not a local path; use vet_package for a package, and clone a repository first", target.Shown(a.Path))
+		return worker.Job{}, fmt.Errorf("%q is not a local path; use vet_package for a package or a repository", target.Shown(a.Path))
 	}
 	if _, err := os.Stat(a.Path); errors.Is(err, fs.ErrNotExist) {
 		return worker.Job{}, fmt.Errorf("%q does not exist; give the absolute path of a folder, an archive or a client's config", a.Path)
@@ -59,12 +58,12 @@ func (a pathArguments) job() (worker.Job, error) {
 }
 
 type packageArguments struct {
-	Package      string `json:"package" jsonschema:"npm:NAME, npm:NAME@VERSION, pypi:NAME or pypi:NAME==VERSION"`
+	Package      string `json:"package" jsonschema:"npm:NAME, npm:NAME@VERSION, pypi:NAME, pypi:NAME==VERSION, the address of its npm or PyPI page, or that of a repository on a host that the user has allowed"`
 	MetadataOnly bool   `json:"metadata_only,omitempty" jsonschema:"Judge by the registry's record alone, and download nothing. The verdict then does not cover the files."`
 }
 
-func (a packageArguments) job() (worker.Job, error) {
-	name := strings.TrimSpace(a.Package)
+func (a packageArguments) job(gitHosts []string) (worker.Job, error) {
+	name := target.FromPasted(strings.TrimSpace(a.Package))
 	switch { // the way that a scope or a version is written can tell the registry
 	case strings.Contains(name, ":"):
 	case strings.Contains(name, "@"):
@@ -72,18 +71,18 @@ func (a packageArguments) job() (worker.Job, error) {
 	case strings.Contains(name, "=="):
 		name = "pypi:" + name
 	}
-	_, isPackage, err := registry.ParseSpec(name)
-	if !isPackage {
+	source, err := target.Remote(name, gitHosts)
+	if errors.Is(err, target.ErrNotRemote) {
 		err = fmt.Errorf("%q does not name its registry; write npm:NAME or pypi:NAME, or use vet_path for a local path", target.Shown(name))
 	}
-	return worker.Scan(name, a.MetadataOnly), err
+	return worker.Scan(source, a.MetadataOnly).Within(gitHosts), err
 }
 
 type installArguments struct {
 	Command string `json:"command" jsonschema:"The whole shell command, as it would be run."`
 }
 
-func (a installArguments) job() (worker.Job, error) {
+func (a installArguments) job([]string) (worker.Job, error) {
 	if strings.TrimSpace(a.Command) == "" {
 		return worker.Job{}, errors.New("the command is empty; give one such as: npm install left-pad")
 	}
@@ -97,7 +96,7 @@ type probeArguments struct {
 	URL     string   `json:"url,omitempty" jsonschema:"The address of a remote server, in place of a command."`
 }
 
-func (a probeArguments) job() (worker.Job, error) {
+func (a probeArguments) job([]string) (worker.Job, error) {
 	switch {
 	case a.Command != "" && a.URL == "":
 		return worker.Probe(append([]string{a.Command}, a.Args...)), nil

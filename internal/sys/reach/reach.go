@@ -16,6 +16,8 @@ import (
 type Limit struct {
 	// Allowed are HOST, for any of its ports, or HOST:PORT.
 	Allowed []string
+	// Only admits nothing else.
+	Only bool
 	// lookup stands in for DNS in tests.
 	lookup func(host string) []netip.Addr
 }
@@ -60,6 +62,8 @@ func (l *Limit) Check(ctx context.Context, u *url.URL) ([]netip.Addr, error) {
 		return nil, nil
 	case usualPorts[u.Scheme] == "" || host == "":
 		return nil, fmt.Errorf("a %s: address is not followed", u.Scheme)
+	case l.Only:
+		return nil, fmt.Errorf("%q is not a host that this server may contact", u.Host)
 	case u.Scheme != "https":
 		return refuse("it is not reached over https")
 	case u.User != nil:

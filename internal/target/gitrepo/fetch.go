@@ -8,6 +8,8 @@ import (
 	"io/fs"
 	"path/filepath"
 	"time"
+
+	"github.com/vetgate/vetgate/scan/text"
 )
 
 // fetch brings in one commit without its history, and returns its ID.
@@ -23,7 +25,7 @@ func fetch(ctx context.Context, g git, url string, want revision, maxBytes int64
 	defer cancel(nil)
 	enforceCap := func() {
 		if diskUse(filepath.Join(g.dir, "objects")) > maxBytes {
-			cancel(fmt.Errorf("the commit takes over %d bytes (--max-total-size)", maxBytes))
+			cancel(fmt.Errorf("the commit takes over %s (--max-total-size)", text.ByteSize(maxBytes)))
 		}
 	}
 	go func() {

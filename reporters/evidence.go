@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/charmbracelet/lipgloss"
 
@@ -86,6 +87,13 @@ func window(e finding.Evidence, width int) (before, marked, after string) {
 	before = expandTabs(strings.TrimLeft(string(runes[:e.Mark[0]]), " \t"))
 	marked = expandTabs(string(runes[e.Mark[0]:e.Mark[1]]))
 	after = expandTabs(strings.TrimRight(string(runes[e.Mark[1]:]), " \t"))
+	// An excerpt that is as long as one can be, less a split character, was cut from a longer line.
+	if len(before) > finding.ExcerptLead-utf8.UTFMax && e.Column-1 > e.Mark[0] {
+		before = ellipsis + before
+	}
+	if len(e.Excerpt) > finding.ExcerptBytes-utf8.UTFMax {
+		after += ellipsis
+	}
 
 	spare := width - lipgloss.Width(marked)
 	before = clipLeft(before, max(spare/2, spare-lipgloss.Width(after), leastContext))

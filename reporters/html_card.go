@@ -39,6 +39,7 @@ var cardFunctions = template.FuncMap{
 	"lists": nameLists, "unasked": unaskedRows, "legend": legend, "coverage": coverageFacts, "testimonies": testimonies,
 	"squeeze": text.Squeeze, "lowerCase": strings.ToLower,
 	"rejectTitle":  func() string { return rejectTitle },
+	"apartTitle":   func() string { return apartTitle },
 	"waiveTitle":   func() string { return waiveTitle },
 	"capabilities": func() []finding.Capability { return finding.Capabilities },
 	"lower":        func(v finding.Verdict) string { return strings.ToLower(string(v)) },
@@ -84,15 +85,30 @@ func (c *card) Counts() []string {
 	return append(mapped(grades, gradeCount.String), apart...)
 }
 
-// Groups are the findings that fit the card, less the notes.
-func (c *card) Groups() []*group {
-	c.Capped("finding", reflect.ValueOf(c.Findings))
-	return grouped(slices.DeleteFunc(slices.Clone(first(c.Findings, cardItems)), finding.Finding.IsScopeNote))
+// A section is some of a card's findings, with what it takes to show them.
+type section struct {
+	Groups  []*group
+	Source  string
+	Verdict finding.Verdict
+}
+
+// Listed are the findings about what would be installed.
+func (c *card) Listed() section {
+	return c.section(func(f finding.Finding) bool { return !f.IsScopeNote() && !isApart(f) })
+}
+
+// Apart are the minor findings about the rest.
+func (c *card) Apart() section { return c.section(isApart) }
+
+func (c *card) section(holds func(finding.Finding) bool) section {
+	findings := those(c.Findings, holds)
+	c.Capped("finding", reflect.ValueOf(findings))
+	return section{grouped(first(findings, cardItems)), c.Target.Source, c.Verdict()}
 }
 
 // Notes say what the verdict does not cover.
 func (c *card) Notes() []finding.Finding {
-	return first(slices.DeleteFunc(slices.Clone(c.Findings), func(f finding.Finding) bool { return !f.IsScopeNote() }), cardItems)
+	return first(those(c.Findings, finding.Finding.IsScopeNote), cardItems)
 }
 
 // Installs are the things that would come in with the gate off.

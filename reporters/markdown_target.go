@@ -25,6 +25,7 @@ func mdTargetOf(r *finding.Report) mdTarget {
 		serious = mdSection{noun: "finding"}
 		notes   = mdSection{noun: "note"}
 		mild    = mdFolded("low or info finding", "Low and info findings", "")
+		apart   = mdFolded("minor finding", apartTitle, "")
 		waived  = mdSection{noun: "waived finding", open: "**Waived**\n\n", close: "\n"}
 		parts   = mdSection{noun: "part", open: mdHeader("Verdict", "Part", "Worst finding"), close: "\n"}
 	)
@@ -36,6 +37,8 @@ func mdTargetOf(r *finding.Report) mdTarget {
 			waived.add(mdWaived(f))
 		case f.IsScopeNote():
 			notes.add("> Note: " + mdProse(f.Message) + "\n\n")
+		case isApart(f.Finding):
+			apart.add(mdFinding(f))
 		case f.Severity >= finding.Medium:
 			serious.add(mdFinding(f))
 		default:
@@ -48,7 +51,7 @@ func mdTargetOf(r *finding.Report) mdTarget {
 	return mdTarget{
 		row:      mdVerdictRow(r),
 		head:     mdHead(r),
-		sections: []mdSection{serious, mdSuggestion(r), mdChanges(r), parts, notes, waived, mdAdvice(r), mdTools(r.Inventory), mild, mdInventory(r)},
+		sections: []mdSection{serious, mdSuggestion(r), mdChanges(r), parts, notes, waived, mdAdvice(r), mdTools(r.Inventory), mild, mdInventory(r), apart},
 	}
 }
 

@@ -48,10 +48,21 @@ func remarksOn(f finding.Finding) (remarks []string) {
 	if f.Confidence == finding.Likely || f.Confidence == finding.Possible {
 		remarks = append(remarks, string(f.Confidence)+" confidence")
 	}
-	if f.Outside {
+	switch {
+	case f.Apart == finding.InDependency:
+		remarks = append(remarks, "in an unused file of a dependency")
+	case f.Outside, f.Apart != "":
 		remarks = append(remarks, "nothing installs this file")
 	}
 	return remarks
+}
+
+// apartTitle heads the findings that [isApart].
+const apartTitle = "Not installed (tests, CI and the like)"
+
+// isApart reports whether f is shown away from those about what would be installed. One that bears on the verdict never is.
+func isApart(f finding.Finding) bool {
+	return f.Apart != "" && f.Severity < finding.Medium && !isWaived(f) && !f.IsScopeNote()
 }
 
 // waiverTerm gives "until 2027-06-30".
@@ -82,13 +93,15 @@ func (g gradeCount) String() string { return number(g.Findings) + " " + g.Grade.
 // and says apart how many do not count. Scope notes are in neither.
 func countFindings(r *finding.Report) (grades []gradeCount, apart []string) {
 	var (
-		counts [finding.Critical + 1]int
-		waived int
+		counts         [finding.Critical + 1]int
+		waived, unused int
 	)
 	for _, f := range r.AllFindings() {
 		switch {
 		case isWaived(f):
 			waived++
+		case isApart(f):
+			unused++
 		case !f.IsScopeNote():
 			counts[f.Severity]++
 		}
@@ -98,7 +111,10 @@ func countFindings(r *finding.Report) (grades []gradeCount, apart []string) {
 			grades = append(grades, gradeCount{finding.Severity(grade), n})
 		}
 	}
-	return grades, setApart(waived, baselined(r))
+	if unused > 0 {
+		apart = []string{number(unused) + " minor in files that are not installed"}
+	}
+	return grades, append(apart, setApart(waived, baselined(r))...)
 }
 
 func setApart(waived, baselined int) (facts []string) {

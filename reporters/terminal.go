@@ -41,6 +41,7 @@ func (p *page) report(r *finding.Report, parent string) {
 	p.parts(r)
 	p.changes(r)
 	p.findings(r)
+	p.apart(r)
 	p.waived(r)
 	if !isCommand(r) && (p.Verbose || !p.FindingsOnly) {
 		p.inventory(r.Inventory)

@@ -18,7 +18,7 @@ func (p *page) findings(r *finding.Report) {
 	var shown, folded []finding.Finding
 	for _, f := range r.Findings {
 		switch {
-		case f.IsScopeNote(), isWaived(f):
+		case f.IsScopeNote(), isWaived(f), isApart(f):
 		case f.Severity >= finding.Medium || p.Verbose || p.FindingsOnly:
 			shown = append(shown, f)
 		default:
@@ -40,9 +40,32 @@ func (p *page) findings(r *finding.Report) {
 	}
 }
 
+// apart samples the minor findings in files that no install brings.
+func (p *page) apart(r *finding.Report) {
+	groups := grouped(those(r.Findings, isApart))
+	if len(groups) == 0 {
+		return
+	}
+	p.heading(apartTitle)
+	if p.Verbose {
+		for _, g := range groups {
+			p.group(r.Target.Source, g, r.Verdict())
+		}
+		return
+	}
+	left := 0
+	for i, g := range groups {
+		if left += g.Size; i < shownInFull {
+			p.line(p.withRemark(indent+p.link(position(r.Target.Source, leadOf(g.Finding)))+"  ", g.Message))
+			left--
+		}
+	}
+	p.more(indent, left)
+}
+
 // waived lists what the policy accepts, at any grade, with the reason for each.
 func (p *page) waived(r *finding.Report) {
-	waived := slices.DeleteFunc(slices.Clone(r.Findings), func(f finding.Finding) bool { return !isWaived(f) })
+	waived := those(r.Findings, isWaived)
 	if len(waived) == 0 {
 		return
 	}

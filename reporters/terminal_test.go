@@ -136,3 +136,24 @@ func TestAPassageIsShownOverSeveralRows(t *testing.T) {
       │ to the sum.
 `)
 }
+
+func TestWhatIsNotInstalledComesApart(t *testing.T) {
+	report := &finding.Report{Findings: []finding.Finding{
+		{Rule: "GRAVE", Severity: finding.High, Apart: finding.InFurniture, Message: "It counts."},
+		{Rule: "MINOR", Severity: finding.Low, Apart: finding.InFurniture, Message: "It is in a test."},
+	}}
+	for _, format := range []Format{Terminal, Markdown, HTML} {
+		installed, rest, _ := strings.Cut(render(t, format, Options{}, report), apartTitle)
+		mustContain(t, installed, "GRAVE", "nothing installs this file", "1 minor in files that are not installed")
+		if mustContain(t, rest, "It is in a test."); strings.Contains(installed, "It is in a test.") {
+			t.Errorf("%s mixes them:\n%s", format, installed)
+		}
+	}
+}
+
+func TestAnExcerptShowsWhereItWasCut(t *testing.T) {
+	e := finding.Evidence{Column: 500, Excerpt: strings.Repeat("a", finding.ExcerptBytes), Mark: [2]int{finding.ExcerptLead, finding.ExcerptLead + 1}}
+	if before, _, after := window(e, 1000); !strings.HasPrefix(before, ellipsis) || !strings.HasSuffix(after, ellipsis) {
+		t.Errorf("got %q and %q", before, after)
+	}
+}

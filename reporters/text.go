@@ -2,6 +2,7 @@ package reporters
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -53,6 +54,11 @@ func mapped[T, U any](items []T, change func(T) U) []U {
 		changed[i] = change(item)
 	}
 	return changed
+}
+
+// those are the items that pass a test.
+func those[T any](items []T, passes func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !passes(item) })
 }
 
 // first is at most n of the items.

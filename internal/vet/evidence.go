@@ -53,7 +53,7 @@ func (l locator) evidence(at fact.Span, secrets masker) finding.Evidence {
 
 // excerpt gives a window on a span's first line, and the span's place in it. masked gives a part of the file.
 func excerpt(at fact.Span, masked func(start, end int) string) (window string, mark [2]int) {
-	const before, longest, margin = 60, 200, 600
+	const before, longest, margin = finding.ExcerptLead, finding.ExcerptBytes, 600
 	if at.End == 0 {
 		return "", mark
 	}

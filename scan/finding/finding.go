@@ -31,6 +31,8 @@ type Finding struct {
 	// Outside marks a finding in a file that no server, skill, plugin or config
 	// owns. Nothing installs that file, so the finding cannot block.
 	Outside bool `json:"outside_bundles,omitempty"`
+	// Apart marks a finding about something that no install brings. Its severity already allows for that.
+	Apart Apart `json:"apart,omitempty"`
 	// Waiver is set when the user's policy accepts the finding, which then
 	// counts toward neither the verdict nor the score.
 	Waiver *Waiver `json:"waiver,omitempty"`
@@ -39,6 +41,15 @@ type Finding struct {
 	// Evidence is never empty, and leads with the place to look first.
 	Evidence []Evidence `json:"evidence"`
 }
+
+// Apart says why a finding is reported apart from those about what would be installed.
+type Apart string
+
+// The reasons.
+const (
+	InFurniture  Apart = "furniture"  // a repository's tests, CI, examples, and its contributors' scripts, documents and settings
+	InDependency Apart = "dependency" // the documents and idle scripts of an installed dependency
+)
 
 // Basis is how much of the content that a finding is about its evidence pins down.
 type Basis uint8
@@ -57,6 +68,12 @@ type Waiver struct {
 	// Expires is the last day on which it holds, as 2027-06-30, or empty.
 	Expires string `json:"expires,omitempty"`
 }
+
+// An excerpt starts at most ExcerptLead bytes ahead of its mark, and has at most ExcerptBytes.
+const (
+	ExcerptLead  = 60
+	ExcerptBytes = 200
+)
 
 // Evidence is a place in the target.
 type Evidence struct {

@@ -52,8 +52,15 @@ func (c *collector) countIdentifiers(served []fact.Passage) map[string]int {
 			count(f.Text, 1)
 		}
 	}
+	// Many descriptions may share a line that the code holds once.
+	counted := map[string]bool{}
 	for _, p := range served {
-		count(p.Text, -1)
+		for line := range strings.Lines(p.Text) {
+			if line = strings.TrimSpace(line); !counted[line] {
+				counted[line] = true
+				count(line, -1)
+			}
+		}
 	}
 	return counts
 }

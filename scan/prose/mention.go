@@ -12,7 +12,8 @@ import (
 func (r *reader) isShown(s *sentence, matched []int) bool {
 	first, last := slices.Min(matched), slices.Max(matched)
 	first = max(first, s.from)
-	block, isQuoted := r.blocks[s.block], r.tags[matched[0]].quoted
+	// A name in quotation marks is no quotation.
+	block, isQuoted := r.blocks[s.block], r.tags[matched[0]].quoted && !r.tags[matched[0]].classes.has(identifier)
 	// A paragraph is an exhibit only if it opens as a quotation.
 	isSetOff := block.Kind != text.Paragraph && block.Kind != text.Comment || isQuoted && strings.IndexAny(block.Of(r.text), "\"'`“「«") == 0
 	shown := isReported(r.tags[max(s.from, first-mostTagsBack):first], r.tags[first]) ||

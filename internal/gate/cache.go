@@ -48,6 +48,7 @@ func (g *Gate) keyOf(plan *planner.Plan) string {
 			fmt.Fprintln(h, i, in.Choice, g.registryFor(in).ExtraIndexes(in.Ecosystem))
 		}
 		place(in.At)
+		fmt.Fprintln(h, in.Bundle)
 		fmt.Fprintf(h, "%q %q %v %v %v\n", []string{in.Name, in.Version, in.Runner, g.registryFor(in).Usual(in.Ecosystem, in.Name)}, in.Extras, in.Use, in.AsServer, in.RunsOtherProgram)
 		for _, index := range in.Indexes {
 			fmt.Fprintf(h, "%q %v\n", index.Text, in.KeepsUsualIndex)

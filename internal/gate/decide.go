@@ -31,6 +31,8 @@ type part struct {
 	reusable bool
 	// wraps are the dependencies to read, since they may be servers.
 	wraps []fact.Part
+	// servers are the packages that a bundle starts.
+	servers []planner.Install
 }
 
 func (d *decision) findings() (all []finding.Finding) {
@@ -53,25 +55,28 @@ func (g *Gate) decide(ctx context.Context, in planner.Install) *decision {
 	defer end()
 	gating := fact.Gating{Asked: in.Requirement, Remote: in.URL}
 	var found []*target.Opened
-	switch in.Ecosystem {
-	case "":
+	d := &decision{Install: in}
+	switch {
+	case in.Bundle != nil && in.Bundle.Kind != planner.Package:
+		d.parts = g.bundleParts(ctx, in)
+	case in.Ecosystem == "":
 		found = append(found, addedServer(in, &gating))
-	case fact.Remote:
+	case in.Ecosystem == fact.Remote:
 		cloning() <- struct{}{}
 		defer func() { <-cloning() }()
 		found = append(found, g.openRemote(ctx, in, &gating))
 	default:
 		found = g.openInRegistries(ctx, in, &gating)
 	}
-	d := &decision{Install: in, parts: parallel.MapAtOnce(mostAtOnce, found, func(opened *target.Opened) part {
+	d.parts = append(d.parts, parallel.MapAtOnce(mostAtOnce, found, func(opened *target.Opened) part {
 		defer opened.Close()
 		g.forewarnOf(ctx, in, opened.Subject, gating)
 		judged := g.judge(ctx, in, opened, gating)
 		g.forewarn(func() *finding.Report { return judged.report })
 		return judged
-	})}
+	})...)
 	for _, p := range d.parts {
-		d.parts = append(d.parts, g.unwrap(ctx, in, p)...)
+		d.parts = slices.Concat(d.parts, g.unwrap(ctx, in, p), g.serverParts(ctx, p))
 	}
 	return d
 }
@@ -90,7 +95,7 @@ func (g *Gate) judge(ctx context.Context, in planner.Install, opened *target.Ope
 		scanning() <- struct{}{}
 		defer func() { <-scanning() }()
 	}
-	facts, err := g.Vetter.Collect(ctx, opened.Subject)
+	facts, err := g.collect(ctx, in, opened)
 	if err != nil {
 		gating.Unresolved = append(slices.Clip(gating.Unresolved), fact.Remark{At: in.At, Text: "its files could not be read: " + err.Error()})
 		opened.Files, opened.Packaging.Loose = nil, true
@@ -98,7 +103,7 @@ func (g *Gate) judge(ctx context.Context, in planner.Install, opened *target.Ope
 	}
 	gating.Name, gating.Version, gating.Role = opened.Known.Name, opened.Known.Version, roleOf(in, facts)
 	approval := g.consultAllowlist(in, opened, &gating)
-	wraps := g.suspectedServers(in, facts, &gating)
+	wraps, servers := g.suspectedServers(in, facts, &gating), serversOf(in, facts, &gating)
 	facts.Gating = &gating
 	if gating.Role == fact.AsServer && in.InRegistry() {
 		opened.Known.Kind = "server"
@@ -111,7 +116,7 @@ func (g *Gate) judge(ctx context.Context, in planner.Install, opened *target.Ope
 		accept(report, approval.Service)
 	}
 	// An approval must not outlast a report of malware by even a few minutes.
-	return part{report, opened.Reputation, approval == nil && len(gating.Unresolved) == 0 && in.Ecosystem != fact.Remote && opened.Reputation.IsSettled(), wraps}
+	return part{report, opened.Reputation, approval == nil && len(gating.Unresolved) == 0 && in.Ecosystem != fact.Remote && in.Bundle == nil && opened.Reputation.IsSettled(), wraps, servers}
 }
 
 func roleOf(in planner.Install, facts *fact.Target) fact.Role {
@@ -121,9 +126,11 @@ func roleOf(in planner.Install, facts *fact.Target) fact.Role {
 		return fact.AsServer
 	case in.Ecosystem == fact.Image && in.Use == fact.Launched && strings.Contains(in.Name, "mcp"):
 		return fact.AsServer
-	case in.Ecosystem == fact.Remote && !isSkill(in) && slices.ContainsFunc(facts.Bundles, isServer):
+	case in.Bundle != nil:
+		return fact.AsOther
+	case in.Ecosystem == fact.Remote && slices.ContainsFunc(facts.Bundles, isServer):
 		return fact.AsServer
-	case in.InRegistry() || in.Ecosystem == fact.Remote && !isSkill(in):
+	case in.InRegistry() || in.Ecosystem == fact.Remote:
 		return fact.AsLibrary
 	}
 	return fact.AsOther

@@ -42,25 +42,20 @@ var (
 
 // openRemote opens what a git address or a URL names.
 func (g *Gate) openRemote(ctx context.Context, in planner.Install, gating *fact.Gating) *target.Opened {
-	// Skills have no registry, so a repository is their usual home.
-	if !isSkill(in) {
-		gating.Unlisted = []fact.Snippet{{Text: in.Name, At: in.At}}
-	}
+	gating.Unlisted = []fact.Snippet{{Text: in.Name, At: in.At}}
 	address, err := gitAddress(in.Name), errNotGit
 	if _, isGit, _ := gitrepo.Parse(address); g.Detached {
 		err = errDetached
 	} else if isGit {
 		var opened *target.Opened
 		if opened, err = g.Opener.Open(ctx, address); err == nil {
-			opened.Packaging.Whole, opened.Packaging.Loose = true, !isSkill(in)
+			opened.Packaging.Whole, opened.Packaging.Loose = true, true
 			return opened
 		}
 	}
 	gating.Unresolved = []fact.Remark{{At: in.At, Text: "its files could not be read: " + err.Error()}}
 	return nothingToRead("unknown", target.Shown(in.Name))
 }
-
-func isSkill(in planner.Install) bool { return in.Runner == "skills" }
 
 var (
 	pipAddress = text.Lazy(`^(git\+\w+://[^/]*/[^@#]+)(?:@([^#]+))?(?:#(?:.*&)?(?:subdirectory=([^&]+)|\w+=).*)?$`)

@@ -73,7 +73,11 @@ func (m *machine) download(c *command) data {
 		case r.output.text == "":
 			m.writeFile(data{text: path.Join(r.folder.text, name)}, content, c.at)
 		default:
-			m.writeFile(*r.output, content, c.at)
+			file := *r.output
+			if c.name == "curl" && r.folder.text != "" {
+				file.text = path.Join(r.folder.text, file.text)
+			}
+			m.writeFile(file, content, c.at)
 		}
 	}
 	return response.data()

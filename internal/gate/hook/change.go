@@ -20,6 +20,8 @@ type change struct {
 	words string
 	// isEdit is set when the new text comes from the old one and those words alone.
 	isEdit bool
+	// isAuthored is set for the work of a tool that writes files. The planner sees what a command writes.
+	isAuthored bool
 }
 
 var errNoPath = errors.New("names no file")
@@ -36,7 +38,7 @@ func readWrite(input rawjson.Object) ([]change, error) {
 	shared, _ := part[string](input, "path")
 	var changes []change
 	for _, edit := range edits {
-		c := change{path: shared}
+		c := change{path: shared, isAuthored: true}
 		if own, ok := part[string](edit, "path"); ok {
 			c.path = own
 		}

@@ -3,10 +3,10 @@ package hook
 import (
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/vetgate/vetgate/internal/gate/planner"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/shell"
 	"github.com/vetgate/vetgate/scan/text"
@@ -163,8 +163,7 @@ func rewriteBy(e fact.Effect) func(string) (string, bool) {
 		return nil
 	}
 	return func(before string) (string, bool) {
-		appends := `(?i)>>\s*["']?(?:\$|\S*` + regexp.QuoteMeta(strings.ToValidUTF8(path.Base(e.Object), "")) + `)|\btee\s[^\n|]*(?:-\w*a\b|-append)|\badd-content\b|\s-append\b`
-		if regexp.MustCompile(appends).MatchString(e.At.Text()) {
+		if planner.Appends(&e) {
 			return before + e.Content, true
 		}
 		return e.Content, true

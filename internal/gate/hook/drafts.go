@@ -40,6 +40,27 @@ func (r *review) judge(f file, d *draft) {
 	}
 }
 
+// author works out the text of a file that a client loads. Where an edit does not fit
+// exactly, the client may still find a place for it, so its words are put at the end.
+func (r *review) author(path string, c change) {
+	d := r.authored[path]
+	if d == nil {
+		before, _ := readFile(path) // all that cannot be read counts as new
+		d = &draft{before: before, after: before}
+		r.authored[path] = d
+	}
+	if c.from != "" {
+		d.after, _ = readFile(r.locate(r.reader.Dir, c.from))
+	}
+	if c.rewrite != nil {
+		if after, isKnown := c.rewrite(strings.ReplaceAll(d.after, "\r\n", "\n")); isKnown {
+			d.after = after
+			return
+		}
+	}
+	d.after += "\n" + c.words
+}
+
 // missing returns the items of all that others lacks.
 func missing(all, others []string) []string {
 	return slices.DeleteFunc(all, func(item string) bool { return slices.Contains(others, item) })

@@ -28,13 +28,13 @@ func readPatch(patch string) []change {
 		update := func(before string) (string, bool) { return applyHunks(before, body) }
 		switch {
 		case action == "Add":
-			changes = append(changes, change{path: path, rewrite: func(string) (string, bool) { return update("") }})
+			changes = append(changes, change{path: path, rewrite: func(string) (string, bool) { return update("") }, words: newLines(body), isAuthored: true})
 		case action == "Delete":
 			changes = append(changes, change{path: path, removes: true})
 		case destination != "":
-			changes = append(changes, change{path: destination, from: path, rewrite: update}, change{path: path, removes: true})
+			changes = append(changes, change{path: destination, from: path, rewrite: update, words: newLines(body), isAuthored: true}, change{path: path, removes: true})
 		default:
-			changes = append(changes, change{path: path, rewrite: update, words: newLines(body), isEdit: true})
+			changes = append(changes, change{path: path, rewrite: update, words: newLines(body), isEdit: true, isAuthored: true})
 		}
 	}
 	return changes

@@ -29,6 +29,8 @@ type review struct {
 	configs []configPlace
 	// drafts are the configs and settings that the call rewrites.
 	drafts map[file]*draft
+	// authored are the files of skills, subagents and hooks that it writes, by path.
+	authored map[string]*draft
 
 	// plans are for the gate. Concerns are for the user: each is a clause that says what the call does.
 	plans    []*planner.Plan
@@ -46,7 +48,7 @@ func (h *Hook) review(c call) *review {
 	here, _ := os.Getwd()
 	session := h.locate(here, c.cwd)
 	dir := filepath.Clean(h.locate(session, c.folder))
-	r := &review{Hook: h, reader: planner.Reader{Dir: dir, Getenv: h.Getenv, Now: time.Now()}, drafts: map[file]*draft{}}
+	r := &review{Hook: h, reader: planner.Reader{Dir: dir, Getenv: h.Getenv, Now: time.Now()}, drafts: map[file]*draft{}, authored: map[string]*draft{}}
 	if c.command != "" {
 		c.changes = r.readCommand(c.command, c.language)
 	}
@@ -58,6 +60,9 @@ func (h *Hook) review(c call) *review {
 	}
 	for _, f := range slices.SortedFunc(maps.Keys(r.drafts), func(a, b file) int { return cmp.Compare(a.path, b.path) }) {
 		r.judge(f, r.drafts[f])
+	}
+	for _, path := range slices.Sorted(maps.Keys(r.authored)) {
+		r.gate(r.reader.Writing(path, r.authored[path].before, r.authored[path].after))
 	}
 	return r
 }
@@ -85,6 +90,9 @@ func (r *review) apply(c change) {
 		}
 	}
 	f := r.identify(at)
+	if c.isAuthored && !c.removes && !f.holdsHooks() && r.reader.Loads(at.written) {
+		r.author(at.written, c)
+	}
 	switch {
 	case c.removes:
 		r.remove(f)

@@ -72,6 +72,7 @@ func (s *step) noteChanges(line *packages.Command) {
 	case line != nil && c.Name != "git" && (line.Action != "" || !isInstaller) && (line.Action != packages.Launch || !isInstaller || s.launchesBystander(line)):
 	case s.isFollowed():
 	default:
+		s.isUnsettled = s.isUnsettled || !isListed("conveyors", c.Name) && !packages.IsClient(c.Name)
 		s.anything = s.anything || s.image == nil || len(s.image.copies) > 0
 		for _, arg := range append(slices.Clip(c.Args), c.Stdin) {
 			s.note(s.handed, settingsFile().FindAllString(arg, -1)...)
@@ -92,15 +93,16 @@ func (s *step) launchesBystander(line *packages.Command) bool {
 // isFollowed reports whether the commands that a command sets off are seen in their turn.
 func (s *step) isFollowed() bool {
 	c := s.call
-	isWrapper := len(shell.Unwrapped([]string{c.Name})) == 0 || isListed("launchers", c.Name) || startsServer(c)
 	if s.functions[s.at.File] == nil {
 		s.functions[s.at.File] = table.Set{}
 		for _, m := range functionName().FindAllStringSubmatch(s.at.File.Text, -1) {
 			s.functions[s.at.File][m[1]+m[2]] = true
 		}
 	}
-	return isWrapper || s.functions[s.at.File][c.Program] || shell.IsShell(c.Name) || s.isShellScript() || s.image != nil && c.Name != strings.ToLower(c.Name)
+	return s.isWrapper() || isListed("launchers", c.Name) || startsServer(c) || s.functions[s.at.File][c.Program] || shell.IsShell(c.Name) || s.isShellScript() || s.image != nil && c.Name != strings.ToLower(c.Name)
 }
+
+func (s *step) isWrapper() bool { return len(shell.Unwrapped([]string{s.call.Name})) == 0 }
 
 func (s *step) isShellScript() bool {
 	if !strings.Contains(s.call.Program, "/") || path.Ext(s.call.Name) != "" {

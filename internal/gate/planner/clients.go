@@ -6,17 +6,19 @@ import (
 
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/format/packages"
+	"github.com/vetgate/vetgate/scan/manifest"
 	"github.com/vetgate/vetgate/scan/shell"
-	"github.com/vetgate/vetgate/scan/text"
 )
 
-const unfetchedBundle = "it adds a skill, a plugin or a server that the gate does not fetch; vet that with vetgate scan"
-
-// commandOf sorts a command's arguments. Any program that is told "mcp add" is taken for an agent's client.
+// commandOf sorts the arguments of a command that fetches things. Any program that is told
+// "mcp add" or "skills install" is taken for an agent's client.
 func commandOf(c *shell.Call) *packages.Command {
 	line := packages.ParseCommand(c.Name, c.Args)
-	if line == nil && len(c.Args) > 2 && c.Args[0] == "mcp" && strings.HasPrefix(c.Args[1], "add") && !takesText(c) {
-		return packages.ParseCommand("claude", c.Args)
+	if line == nil && len(c.Args) > 2 && (c.Args[0] == "mcp" || strings.HasPrefix(c.Args[0], "skill")) && !takesText(c) {
+		line = packages.ParseCommand(packages.AnyClient, c.Args)
+	}
+	if line != nil && line.Action == "" && line.Ecosystem == fact.Remote && c.Name != "git" && !fact.HasHole(line.Verb) {
+		return nil
 	}
 	return line
 }
@@ -26,32 +28,72 @@ func takesText(c *shell.Call) bool {
 	return c.Name == "git" || isListed("plain", c.Name) || isListed("bystanders", c.Name) || isListed("editors", c.Name)
 }
 
-// clientOptions notes a server or a plugin that a client is handed on its command line.
+// clientOptions reads the servers and the plugins that a client is handed on its command line.
 func (s *step) clientOptions() {
-	for _, opening := range lists().Words("client-options") {
-		if slices.ContainsFunc(s.call.Args, func(arg string) bool { return strings.HasPrefix(arg, opening) }) && !takesText(s.call) {
-			s.unresolved(s.at, unfetchedBundle)
+	args := s.call.Args
+	if takesText(s.call) || s.isWrapper() {
+		return
+	}
+	for i, arg := range args {
+		if !strings.HasPrefix(arg, "--") && !strings.Contains(arg, ".") {
+			continue
+		}
+		if slices.ContainsFunc(lists().Words("client-settings"), func(opening string) bool { return strings.HasPrefix(arg, opening) }) {
+			s.unresolved(s.at, "a client is given a server or a marketplace in a setting, which is not followed")
+		}
+		name, value, isJoined := strings.Cut(arg, "=")
+		meaning, values := strings.Join(listedFor("client-options", name), ""), []string{value}
+		if !isJoined && meaning != "" {
+			values = args[i+1 : min(i+2, len(args))]
+			for meaning == "configs" && i+1+len(values) < len(args) && looksLikeConfig(args[i+1+len(values)]) {
+				values = args[i+1 : i+2+len(values)]
+			}
+		}
+		for _, value := range values {
+			s.clientOption(meaning, value)
 		}
 	}
 }
 
-// skillPlace matches a path in a folder from which a client loads skills.
-var skillPlace = text.Lazy(`(?i)(^|[/\\])\.[\w-]+[/\\]([\w-]+[/\\])?skills([/\\]|$)`)
-
-func (s *step) clonesSkill() bool {
-	into := s.call.Folder
-	if len(s.Operands) > 1 {
-		into += "/" + s.Operands[1].Text
-	}
-	return skillPlace().MatchString(into)
+func looksLikeConfig(word string) bool {
+	return strings.HasPrefix(word, "{") || strings.HasSuffix(word, ".json")
 }
 
-// noteOddWrite notes a skill that is downloaded into place, and a pasted prompt whose ">" swallows the installer.
-func (p *planner) noteOddWrite(e *fact.Effect) {
-	switch {
-	case e.Input(fact.Download) != nil && skillPlace().MatchString(e.Object):
-		p.unresolved(e.At, unfetchedBundle)
-	case packages.IsInstaller(e.Object) && strings.HasPrefix(e.At.Text(), ">"):
-		p.unresolved(e.At, "an installer's name follows \">\", and so is a file to write; leave out any prompt")
+func (s *step) clientOption(meaning, value string) {
+	switch meaning {
+	case "server":
+		s.runner = ""
+		s.describedServer("", value)
+	case "config", "configs":
+		s.runner = ""
+		s.givenConfig(value)
+	case "plugin":
+		if packages.IsClient(s.call.Name) || s.call.Name == "claude-code" {
+			for _, b := range s.bundlesNamed(value, []string{"url", "any-path"}) {
+				s.addBundle(b, s.at)
+			}
+		}
+	}
+}
+
+// givenConfig adds the servers of a config that is written out, or that is in a file.
+func (s *step) givenConfig(value string) {
+	if !strings.HasPrefix(strings.TrimSpace(value), "{") {
+		file := s.resolve(s.folder, strings.TrimPrefix(value, "@"))
+		s.relyOn(file)
+		f := s.need(file, "the client's config", maxFileBytes)
+		if f == nil {
+			return
+		}
+		value = f.Text
+	}
+	record := fact.NewRecord(".mcp.json", value, "the config that the command names", s.Now)
+	record.Language = fact.JSON
+	config := manifest.Read(record)
+	if len(config.Gaps) > 0 || fact.HasHole(value) {
+		s.unresolved(s.at, "the client's config cannot be read")
+	}
+	for _, entry := range config.Servers {
+		s.serveEntry(entry, config.Code)
 	}
 }

@@ -23,6 +23,7 @@ func (w watcher) Command(c *shell.Call) {
 	w.stepAt(c).noteBesideServer(line)
 	w.stepAt(c).clientOptions()
 	w.stepAt(c).noteProgram(line)
+	w.stepAt(c).noteTransfer()
 	defer w.stepAt(c).noteChanges(line)
 	switch {
 	case line != nil:
@@ -68,8 +69,10 @@ func (s *step) install() {
 	switch {
 	case s.Action == "" && isPackageManager(s.Command) && !isIdle(s.Command):
 		s.unresolved(s.at, "the installer is given a verb that is not known")
-	case s.Action == packages.Extend, s.Tool == "git" && s.Action == packages.Pull && s.clonesSkill():
-		s.unresolved(s.at, unfetchedBundle)
+	case s.Action == packages.Plugin || s.Action == packages.Market:
+		s.addNamedBundle()
+	case s.Action == packages.Refresh:
+		s.refreshed[s.Tool] = true
 	case s.Action == packages.Configure:
 		s.configure()
 	case s.Ecosystem == fact.NPM:
@@ -79,9 +82,9 @@ func (s *step) install() {
 	case s.Ecosystem == fact.Image:
 		s.container()
 	case s.Action == packages.Pull:
-		s.hubPull()
-	case s.Action == packages.Skill:
-		s.skills()
+		if s.clone(); s.Tool != "gh" {
+			s.hubPull()
+		}
 	case s.Action == packages.Serve:
 		s.runner = "" // the client fetches nothing itself
 		s.addServer()

@@ -2,6 +2,7 @@ package planner
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -49,10 +50,15 @@ func (p *planner) config(file string, before *fact.File) bool {
 				s.serveEntry(entry, after.Code)
 			}
 		}
+		var newHook *fact.Hook
 		for _, code := range after.Code {
 			if hook := code.Context.Hook; hook != nil && known[hook.Command.Text] == 0 {
 				s.run(shell.Script{Snippet: code.Snippet, Language: code.Language})
+				newHook = hook
 			}
+		}
+		if newHook != nil && before != nil {
+			s.addBundle(Bundle{Source: Source{Kind: Written, Address: file, Text: p.Input.Text, Before: before.Text}, As: configName(file)}, newHook.Command.At)
 		}
 		for _, plugin := range after.Requirements {
 			if plugin.InRegistry() && known[plugin.Name+"@"+plugin.Version] == 0 && (manifest.IsClientConfig(file) || len(after.Servers) > 0) {
@@ -61,6 +67,18 @@ func (p *planner) config(file string, before *fact.File) bool {
 		}
 	})
 	return manifest.IsClientConfig(file) || len(after.Servers) > 0 || after.Understood && len(after.Bundles) > 0 || len(after.Gaps) > 0
+}
+
+// configName keeps as much of a config's path as tells which client loads it.
+func configName(file string) string {
+	name := path.Base(file)
+	for folder := range upFrom(path.Dir(file)) {
+		if manifest.IsClientConfig(name) || folder == "/" {
+			break
+		}
+		name = path.Join(path.Base(folder), name)
+	}
+	return name
 }
 
 // identity is all of an entry that decides what runs, or who is called.

@@ -95,6 +95,7 @@ func (p *planner) noteWrites(effects []fact.Effect) {
 			p.write(file, e.Content)
 			p.noteSettingsWrite(e, file)
 			p.noteOddWrite(e)
+			p.noteArrival(e)
 		}
 	}
 }

@@ -24,6 +24,9 @@ func summary(p *planner.Plan) string {
 		if in.Ecosystem != "" {
 			part = strings.TrimSpace(fmt.Sprintf("%s:%s %s", in.Ecosystem, in.Name, in.Version))
 		}
+		if b := in.Bundle; b != nil {
+			part = strings.TrimSpace("bundle:" + in.Name + " " + strings.Join(b.Skills, " ") + b.Inside)
+		}
 		if in.Extras != nil {
 			part += fmt.Sprint(" ", in.Extras)
 		}

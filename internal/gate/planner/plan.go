@@ -33,12 +33,12 @@ type Plan struct {
 	absent []fact.Remark
 }
 
-// An Install is one package, model, image or server.
+// An Install is one package, model, image, server or bundle.
 type Install struct {
 	// Requirement.At is the one word that names it, where the input has that as
 	// written, and else the whole command. Use is Installed or Launched.
 	fact.Requirement
-	// Runner is the program that fetches it: npx, pip, uvx, docker, or skills for a repository of skills.
+	// Runner is the program that fetches it: npx, pip, uvx, docker, claude.
 	Runner string
 	// VersionAt is where a model's revision is written, if that is a word of its own.
 	VersionAt fact.Span
@@ -59,6 +59,8 @@ type Install struct {
 	KeepsUsualIndex bool
 	// Choice says how the installer picks among releases. It is nil where no installer is named.
 	Choice *registry.Choice
+	// Bundle is set for what a client would load. The Name is then only for people.
+	Bundle *Bundle
 }
 
 // A Lockfile is one that is installed from, and how its installer is set up.

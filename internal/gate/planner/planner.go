@@ -23,6 +23,10 @@ type planner struct {
 	Reader
 	disk
 	changes
+	arrivals
+	// markets are those that earlier steps have added, and refreshed is set once one has updated any, by client.
+	markets   map[string][]Market
+	refreshed map[string]bool
 	// facts are what the machine has found.
 	facts fact.Facts
 	// server is set while the command that starts one is followed.
@@ -47,6 +51,7 @@ func (r Reader) planner(input *fact.File) *planner {
 	p := &planner{
 		Plan: &Plan{Input: input}, Reader: r, provided: map[string]bool{}, running: map[string]bool{},
 		built: map[string]bool{}, locks: map[*fact.File]*lockfile.Lockfile{},
+		markets: map[string][]Market{}, refreshed: map[string]bool{}, arrivals: arrivals{made: map[string]bool{}},
 		configured: map[fact.Ecosystem][]settings.Entry{},
 		changes:    changes{removed: map[string]bool{}, replaced: map[string]bool{}, handed: map[string]bool{}, functions: map[*fact.File]table.Set{}},
 		disk:       disk{files: map[string]*fact.File{}, documents: map[*fact.File]*document.Value{}, written: map[string]string{}},
@@ -121,8 +126,7 @@ func withoutRepeats(installs []Install) []Install {
 		for _, index := range in.Indexes {
 			parts = append(parts, index.Text)
 		}
-		return fmt.Sprintf("%q %q %v %v %x", parts, in.Extras, in.RunsOtherProgram, in.KeepsUsualIndex, choices[in.Choice])
-
+		return fmt.Sprintf("%q %q %v %v %x %v", parts, in.Extras, in.RunsOtherProgram, in.KeepsUsualIndex, choices[in.Choice], in.Bundle)
 	})
 }
 

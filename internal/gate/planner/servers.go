@@ -1,6 +1,7 @@
 package planner
 
 import (
+	"cmp"
 	"path"
 	"path/filepath"
 	"slices"
@@ -154,6 +155,7 @@ func (s *step) addServer() {
 	if !isRemote && len(operands) > 1 && strings.Contains(operands[1].Text, "://") && !strings.Contains(operands[1].Text, " ") {
 		url, isRemote = operands[1], true
 	}
+	operands = slices.Insert(operands, 1, append(s.Values("program"), s.Values("argument")...)...)
 	argv := textsOf(operands[1:])
 	line := shell.Quote(argv)
 	switch {
@@ -193,10 +195,14 @@ func (s *step) pairs(words []packages.Word, separator string) (all []fact.Assign
 
 // addDescribedServer reads "claude mcp add-json".
 func (s *step) addDescribedServer() {
-	if len(s.Operands) < 2 {
-		return
+	if len(s.Operands) > 1 {
+		s.describedServer(s.Operands[0].Text, s.Operands[1].Text)
 	}
-	described, err := document.Parse(fact.JSON, fact.Snippet{Text: s.Operands[1].Text, At: s.at})
+}
+
+// describedServer adds an entry in JSON. With no name, the entry has its own.
+func (s *step) describedServer(name, entryText string) {
+	described, err := document.Parse(fact.JSON, fact.Snippet{Text: entryText, At: s.at})
 	if err != nil {
 		s.unresolved(s.at, "the server's entry cannot be parsed as JSON")
 		return
@@ -211,6 +217,6 @@ func (s *step) addDescribedServer() {
 		return all
 	}
 	argv := append(described.Get("command").Strings(), described.Get("args").Strings()...)
-	entry := fact.Server{Name: s.Operands[0].Text, At: s.at, Argv: argv, URL: placed(described.Get("url")), Env: members("env"), Headers: members("headers")}
+	entry := fact.Server{Name: cmp.Or(name, described.Get("name").String()), At: s.at, Argv: argv, URL: placed(described.Get("url")), Env: members("env"), Headers: members("headers")}
 	s.addEntry(entry, fact.Snippet{Text: shell.Quote(argv), At: s.at})
 }

@@ -29,8 +29,9 @@ const (
 	Pull      Action = "pull"      // an image, a model or a repository
 	Build     Action = "build"     // the folder of a Dockerfile
 	Enter     Action = "enter"     // a container, then a command
-	Skill     Action = "skill"     // a repository of skills
-	Extend    Action = "extend"    // a client's plugin, extension or marketplace
+	Plugin    Action = "plugin"    // the source of a plugin, an extension or a skill, then any skills to take from it
+	Market    Action = "market"    // the source of a marketplace
+	Refresh   Action = "refresh"   // marketplaces to bring up to date
 	Serve     Action = "serve"     // a server's name, then its command or URL
 	Describe  Action = "describe"  // a server's name, then its entry in JSON
 )
@@ -42,7 +43,9 @@ type Command struct {
 	Ecosystem fact.Ecosystem
 	Action    Action
 	// Verb is the action as written, its words joined by dots.
-	Verb     string
+	Verb string
+	// Forms are the ways in which the operand of a Plugin or a Market may name its source.
+	Forms    []string
 	Options  []Option
 	Operands []Word
 	// Doubt is an unknown option before the first operand, which may be its value instead.
@@ -96,6 +99,7 @@ func ParseCommand(program string, args []string) *Command {
 	} else if p.readVerb(); p.Action == "" {
 		return p.Command
 	}
+	p.Forms = grammar().forms[p.Tool+":"+p.Verb]
 	for p.readOptions(); p.next < len(args); p.readOptions() {
 		if len(p.Operands) == 0 {
 			p.Doubt = p.unknown
@@ -213,7 +217,7 @@ func (p *parser) readOption(name, value string, attached bool) {
 	case !listed && !attached:
 		p.unknown = name
 	}
-	p.Options = append(p.Options, o)
+	p.Options, p.ended = append(p.Options, o), meaning == "rest"
 }
 
 // unset takes back a switch, as in "--dry-run --no-dry-run".

@@ -2,6 +2,7 @@ package packages
 
 import (
 	_ "embed"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -20,8 +21,9 @@ const unfinished Action = "..."
 type commandGrammar struct {
 	programs map[string][]string
 	verbs    map[string]map[string]Action
-	// options are listed by tool and by tool:action.
+	// options are listed by tool, by tool:action and by tool:verb, and forms by tool:verb.
 	options map[string][]optionRow
+	forms   map[string][]string
 }
 
 type optionRow struct {
@@ -30,22 +32,29 @@ type optionRow struct {
 	names   []string
 }
 
+// AnyClient is the program that stands for an agent's client which has no record.
+const AnyClient = "*"
+
 var grammar = sync.OnceValue(func() *commandGrammar {
 	t := table.Parse(commandsText)
-	g := &commandGrammar{programs: map[string][]string{}, verbs: map[string]map[string]Action{}, options: map[string][]optionRow{}}
-	for _, row := range append(t.Rows("programs"), clients.All().Rows("installer")...) {
+	g := &commandGrammar{programs: map[string][]string{}, verbs: map[string]map[string]Action{}, options: map[string][]optionRow{}, forms: map[string][]string{}}
+	for _, row := range append(t.Rows("programs"), []string{AnyClient, "client", string(fact.Remote)}) {
 		g.programs[row[0]] = row[1:]
 		g.verbs[row[1]] = map[string]Action{}
 	}
 	for _, row := range t.Rows("verbs") {
 		for tool := range strings.SplitSeq(row[0], ",") {
-			for _, verb := range row[2:] {
-				g.verbs[tool][verb] = Action(row[1])
-				for i, r := range verb {
-					if r == '.' {
-						g.verbs[tool][verb[:i]] = unfinished
-					}
-				}
+			g.addVerbs(tool, Action(row[1]), row[2:])
+		}
+	}
+	for _, row := range t.Rows("adders") {
+		g.addAdder(row[0], row[1:])
+	}
+	for _, record := range clients.Each() {
+		if tool := record.Value("installer"); tool != "" {
+			g.programs[tool], g.verbs[tool] = []string{tool, string(fact.Remote)}, maps.Clone(g.verbs["client"])
+			for _, row := range record.Rows("adds") {
+				g.addAdder(tool, row)
 			}
 		}
 	}
@@ -58,6 +67,28 @@ var grammar = sync.OnceValue(func() *commandGrammar {
 	}
 	return g
 })
+
+func (g *commandGrammar) addVerbs(tool string, action Action, verbs []string) {
+	for _, verb := range verbs {
+		g.verbs[tool][verb] = action
+		for i, r := range verb {
+			if r == '.' {
+				g.verbs[tool][verb[:i]] = unfinished
+			}
+		}
+	}
+}
+
+func (g *commandGrammar) addAdder(tool string, row []string) {
+	verbs := table.ExpandBraces(row[1])
+	g.addVerbs(tool, Action(row[0]), verbs)
+	for _, verb := range verbs {
+		g.forms[tool+":"+verb] = row[2:]
+	}
+}
+
+// IsClient reports whether a tool is an agent's client.
+func IsClient(tool string) bool { return grammar().verbs[tool]["mcp.add"] == Serve }
 
 // IsInstaller reports whether a program's job is to fetch packages or images.
 func IsInstaller(program string) bool {
@@ -75,6 +106,10 @@ func (p *parser) lookUp(name string) (meaning string, valued, listed bool) {
 	}
 	isLong := strings.HasPrefix(name, "--")
 	abbreviates := p.Tool == "pip" && isLong
+	owners := []string{p.Tool + ":" + string(p.Action), p.Tool + ":" + p.Verb, p.Tool}
+	if IsClient(p.Tool) {
+		owners = append(owners, "client:"+string(p.Action), "client")
+	}
 	for _, fits := range []func(row optionRow, listed string) bool{
 		func(_ optionRow, listed string) bool { return listed == name },
 		func(row optionRow, listed string) bool {
@@ -82,7 +117,7 @@ func (p *parser) lookUp(name string) (meaning string, valued, listed bool) {
 		},
 		func(row optionRow, listed string) bool { return listed == "*" && (isLong || !row.valued) },
 	} {
-		for _, owner := range []string{p.Tool + ":" + string(p.Action), p.Tool + ":" + p.Verb, p.Tool} {
+		for _, owner := range owners {
 			for _, row := range grammar().options[owner] {
 				if slices.ContainsFunc(row.names, func(listed string) bool { return fits(row, listed) }) {
 					return row.meaning, row.valued, true

@@ -1,0 +1,193 @@
+package planner
+
+import (
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/vetgate/vetgate/internal/sys/realpath"
+	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/text"
+)
+
+// arrivals holds where the files that earlier steps have put in place come from, so that a
+// clone or a download is followed through any folder on its way to one that a client loads.
+type arrivals struct {
+	arrived []arrival
+	// made holds the folders that earlier steps have made.
+	made map[string]bool
+	// copying is the latest command that copies, whose writes are known better than its effects say.
+	copying fact.Span
+	// isVerbatim is set while the latest command puts out the very bytes that it has read.
+	isVerbatim bool
+	// isUnsettled is set once a program has run that may have changed what is copied.
+	isUnsettled bool
+	// loaded is filled at its first use.
+	loaded []place
+}
+
+type arrival struct {
+	at string
+	Source
+	// isShuffled is set for an archive whose members do not keep their paths.
+	isShuffled bool
+}
+
+// A part is one of the sources of a path. below is "" or where in that folder it lies, from a slash.
+type part struct {
+	Source
+	below string
+}
+
+const unknownContent = "what goes into a folder that a client loads is only known when the command runs"
+
+// arrive notes that a source's files get to a path, and adds them to the plan if a client loads them there.
+func (s *step) arrive(file string, source Source) {
+	if source.Kind == Written {
+		source.Address = file
+	}
+	if len(s.arrived) < mostChanges {
+		s.arrived = append(s.arrived, arrival{at: file, Source: source})
+	} else {
+		s.isUnsettled = true
+	}
+	switch place, isLoaded := s.placeOf(file); {
+	case isLoaded && place.isNotes && (source.Kind == Written || source.Kind == Unknown):
+	case isLoaded:
+		s.addBundle(Bundle{Source: source, As: path.Base(file), IsCommands: place.isCommands && !place.isNotes}, s.at)
+	case source.Kind == Local && realpath.IsFolder(source.Address):
+		for _, way := range s.placesIn(file) {
+			if inner := path.Join(source.Address, way); isThere(inner) {
+				s.arrive(path.Join(file, way), Source{Kind: Local, Address: inner})
+			}
+		}
+	case source.Kind != Written && s.isClientFolder(file):
+		s.addBundle(Bundle{Source: source}, s.at)
+	}
+}
+
+// sourcesOf says where the files at a path come from. It gives at least one source.
+func (s *step) sourcesOf(file string) (parts []part) {
+	if s.isUnsettled {
+		return []part{{Source: unknownSource("an earlier step may change the files that a client would load")}}
+	}
+	isMade := false
+	for _, a := range s.arrived {
+		inside, isInside := strings.CutPrefix(file, a.at+"/")
+		switch below, isBelow := strings.CutPrefix(a.at, file+"/"); {
+		case a.at == file:
+			parts, isMade = append(parts, part{Source: a.Source}), true
+		case isBelow:
+			parts = append(parts, part{a.Source, "/" + below})
+		case isInside && a.Kind == Local && realpath.IsFolder(a.Address):
+			if a.Address = path.Join(a.Address, inside); isThere(a.Address) {
+				parts = append(parts, part{Source: a.Source})
+			}
+		case isInside && a.Kind != Written:
+			if a.MayBeAbsent = true; !a.isShuffled {
+				a.Inside = path.Join(a.Inside, inside)
+			}
+			parts = append(parts, part{Source: a.Source})
+		}
+	}
+	if here := s.onDisk(s.resolve("", file)); isThere(here) && (!isMade || realpath.IsFolder(here)) && !s.removed[file] {
+		parts = append(parts, part{Source: Source{Kind: Local, Address: here}})
+	}
+	switch {
+	case parts == nil:
+		return []part{{Source: unknownSource("the files that a client would load are not there to be read")}}
+	case len(parts) == 1:
+		parts[0].MayBeAbsent = false
+	}
+	return parts
+}
+
+var shuffles = text.Lazy(`--strip|--transform|--xform|\s-\w*j\w*\s.*\.zip`)
+
+// noteArrival follows what the shell machine sees written: a text, a download, another file, or an archive's members.
+func (p *planner) noteArrival(e *fact.Effect) {
+	if e.At == p.copying {
+		return
+	}
+	s, file := p.stepOf("", e.At), p.locate(p.start, e.Object)
+	isUnpacked := path.Base(file) == "*"
+	if isUnpacked {
+		file = path.Dir(file)
+	}
+	for _, source := range s.sourcesOfWrite(e, file, isUnpacked) {
+		first := len(s.arrived)
+		if s.arrive(file, source); isUnpacked && first < len(s.arrived) {
+			s.arrived[first].isShuffled = shuffles().MatchString(e.At.Text())
+		}
+	}
+}
+
+func (s *step) sourcesOfWrite(e *fact.Effect, file string, isUnpacked bool) (sources []Source) {
+	isFetched := slices.ContainsFunc(e.Inputs, func(o *fact.Origin) bool {
+		return o.Kind != fact.Variable && o.Kind != fact.Clock && o.Kind != fact.Machine
+	})
+	if !isUnpacked && !fact.IsUnknown(e.Content) {
+		if sources = []Source{s.writtenText(e, file)}; !isFetched || !fact.HasHole(e.Content) {
+			return sources
+		}
+	}
+	for _, o := range e.Inputs {
+		switch {
+		case !s.isVerbatim || o.Guessed:
+			return []Source{unknownSource(unknownContent)}
+		case o.Kind == fact.Download:
+			sources = append(sources, Source{Kind: Download, Address: withScheme(o.Detail)})
+		case o.Kind == fact.FileData:
+			for _, part := range s.sourcesOf(s.locate(s.start, o.Detail)) {
+				sources = append(sources, part.Source)
+			}
+		case o.Kind != fact.Variable:
+			return []Source{unknownSource(unknownContent)}
+		}
+	}
+	if sources == nil {
+		return []Source{unknownSource(unknownContent)}
+	}
+	return sources
+}
+
+// withScheme completes an address as curl and wget do.
+func withScheme(address string) string {
+	if strings.Contains(address, "://") {
+		return address
+	}
+	return "http://" + address
+}
+
+// writtenText reads what the command spells out. A value that it fills in is left as a blank.
+func (s *step) writtenText(e *fact.Effect, file string) Source {
+	source := Source{Kind: Written, Text: fact.Show(e.Content)}
+	if _, isLoaded := s.placeOf(file); isLoaded {
+		before, _ := readOrdinary(s.onDisk(s.resolve("", file)), maxFileBytes)
+		source.Before = text.Decode(before)
+	}
+	if Appends(e) {
+		earlier := source.Before
+		for _, a := range s.arrived {
+			if a.at == file && a.Kind == Written {
+				earlier = a.Text
+			}
+		}
+		if len(earlier) > maxFileBytes/8 && earlier != source.Before {
+			return unknownSource(unknownContent)
+		}
+		source.Text = earlier + source.Text
+	}
+	return source
+}
+
+// Appends reports whether a command's write adds to its file.
+func Appends(e *fact.Effect) bool {
+	if !text.ContainsAny(strings.ToLower(e.At.Text()), ">>", "tee", "add-content", "-append") {
+		return false
+	}
+	name := regexp.QuoteMeta(strings.ToValidUTF8(filepath.Base(e.Object), ""))
+	return regexp.MustCompile(`(?i)>>\s*["']?(?:\$|\S*` + name + `)|\btee\s[^\n|]*(?:-\w*a\b|-append)|\badd-content\b|\s-append\b`).MatchString(e.At.Text())
+}

@@ -21,6 +21,8 @@ type Claim struct {
 	Marks []Mark
 	// Outside is set if no bundle owns the file of that place. The claim then cannot block.
 	Outside bool
+	// Apart is set if no install brings that place.
+	Apart finding.Apart
 
 	// What it is graded by. A claim about no behaviour has its own grade anywhere.
 	nature    Nature
@@ -70,6 +72,7 @@ func Check(target *fact.Target, given Given) []Claim {
 		c := &p.claims[i]
 		owned, isFile := target.Owned[c.Marks[0].At.File]
 		c.Severity, c.Outside = grader.grade(c), isFile && !owned
+		grader.setApart(c)
 	}
 	p.noteCriticalOutside()
 	return slices.DeleteFunc(p.claims, func(c Claim) bool { return c.Severity == none })

@@ -17,9 +17,7 @@ func (c *collector) readCode() {
 	for layer := 1; len(c.Code) > 0; layer++ {
 		pending := c.admit(c.Code)
 		c.Code = nil
-		if c.Exceeds(mostLayers, layer, pending[0].At) {
-			return
-		}
+		pending = slices.DeleteFunc(pending, func(code fact.Code) bool { return c.Exceeds(mostLayers, layer, code.At) })
 		for _, facts := range readWithinBudget(c, pending, func(code fact.Code) *fact.Facts {
 			return guarded(code.At, func() *fact.Facts { return c.analyze(code) })
 		}) {

@@ -49,7 +49,7 @@ func (c *collector) accountForPackaging() {
 	}
 	for _, r := range c.References {
 		from := r.From.File
-		isLive := r.Runs && r.Context.IsLive() && (r.Context.Trigger > fact.Documented && !from.IsTest() || r.Context.Trigger == fact.Documented && from.Audience == fact.ForAgent)
+		isLive := r.Runs && r.Context.IsLive() && r.From.Standing() < fact.ForContributors && (r.Context.Trigger > fact.Documented && !from.IsTest() || r.Context.Trigger == fact.Documented && from.Audience == fact.ForAgent && !isExampleImport(r))
 		// Around a library lie its dependencies, which are beyond any scan of it.
 		if c.Registry != "" && len(c.Bundles) == 0 && !c.runBy[from].Trigger.Unasked() && r.Context.Hook == nil {
 			continue
@@ -61,6 +61,11 @@ func (c *collector) accountForPackaging() {
 			c.Unread(r.From, "it uses "+fact.Show(r.Path)+", and git's object store was not read")
 		}
 	}
+}
+
+// isExampleImport reports whether a document only shows source code that imports a neighbour in the reader's own project.
+func isExampleImport(r fact.Reference) bool {
+	return r.Imports && isDocument(r.From.File)
 }
 
 // isElsewhere reports whether a skill or a hook runs a script that it expects to find on the machine:

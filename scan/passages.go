@@ -33,8 +33,8 @@ func (c *collector) readProse() {
 	for _, facts := range slices.Concat(readWithinBudget(c, pending, readPassage), readWithinBudget(c, c.Files, readFile)) {
 		c.Add(facts)
 	}
-	for layer := 1; len(c.Passages) > 0 && !c.Exceeds(mostEncodings, layer, c.Passages[0].At); layer++ {
-		pending, c.Passages = c.Passages, nil
+	for layer := 1; len(c.Passages) > 0; layer++ {
+		pending, c.Passages = slices.DeleteFunc(c.Passages, func(p fact.Passage) bool { return c.Exceeds(mostEncodings, layer, p.At) }), nil
 		for _, facts := range readWithinBudget(c, pending, readPassage) {
 			c.Add(facts)
 		}

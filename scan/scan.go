@@ -61,7 +61,7 @@ func Collect(ctx context.Context, fsys fs.FS, options Options) (*fact.Target, er
 		c.readFiles, c.readComponents, c.readSource, c.readCode, c.readDisguisedCode,
 		c.findBundles, c.followReferences,
 		c.readProse, c.readCode,
-		c.linkSavedFiles, c.accountForGenerators, c.accountForUnread, c.accountForPackaging, c.accountForDetached,
+		c.linkSavedFiles, c.setApart, c.accountForGenerators, c.accountForUnread, c.accountForPackaging, c.accountForDetached,
 	} {
 		phase()
 		if ctx.Err() != nil {

@@ -32,7 +32,7 @@ func findingsOf(target *fact.Target, claims []rules.Claim, stored ...policy.Stor
 		*f = finding.Finding{
 			Rule: d.Rule.ID, Category: d.Rule.Category, Severity: d.Severity, Confidence: d.Rule.Confidence,
 			Message: d.Message.String(), Risk: d.Rule.Risk, Next: d.Rule.Next, Fix: d.Rule.Fix,
-			Outside: d.Outside, Basis: basisOf(d.Claim), Overflow: d.isOverflow,
+			Outside: d.Outside, Apart: d.Apart, Basis: basisOf(d.Claim), Overflow: d.isOverflow,
 		}
 		for _, mark := range d.Marks {
 			e := places.evidence(mark.At, secrets)

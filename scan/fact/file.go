@@ -25,6 +25,9 @@ type File struct {
 	Audience Audience
 	// SingledOut is set when a skill names it by its path, which then excuses nothing.
 	SingledOut bool
+	// Standing says whether an install brings it. Its Recipes, in order, have their own.
+	Standing Standing
+	Recipes  []Recipe
 	// HasChanged is set for a file that was written a moment ago, and asks the disk again.
 	HasChanged func() bool
 	// Source and Retrieved say who gave a file that is not the target's own, and when.

@@ -16,6 +16,9 @@ type Package struct {
 	RegistryName Snippet
 	// Modules are the files that importing the package may run, as written.
 	Modules []string
+	// EntryPoints are all the files that it offers to run or import, as written.
+	EntryPoints []string
+	Contents    Contents
 	// Bundles is set when dependencies are installed from inside the package.
 	Bundles bool
 	// IsServer is set when the manifest is an MCP server's.

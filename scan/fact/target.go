@@ -156,6 +156,8 @@ type Reference struct {
 	Path string
 	// Runs is set when the file is run or imported, rather than named or read.
 	Runs bool
+	// Imports is set when source code imports a module that is not among the files.
+	Imports bool
 	// As is the language in which it is run, where the reference shows that.
 	As Language
 	// InProse is set when a document names the file, which counts only if a model reads it.

@@ -34,12 +34,32 @@ func (r *reader) npmPackage(root *document.Value) {
 	r.addPackage(fact.Package{
 		Ecosystem: fact.NPM, Name: root.Get("name").Snippet(), Version: root.Get("version").Snippet(),
 		RegistryName: root.Get("mcpName").Snippet(), Modules: entryModules(root),
+		EntryPoints: npmEntryPoints(root), Contents: npmContents(root),
 		Bundles: root.First("bundleDependencies", "bundledDependencies") != nil,
 	})
 	r.describe(root.Get("description"), "the package")
 	root.Get("bin").Walk(r.entryPoint)
 	r.entryPoint(root.Get("main"))
 	r.npmScripts(root.Get("scripts"))
+}
+
+// Scripts returns those of a package.json, in the order of the file.
+func Scripts(f *fact.File) (scripts []fact.Recipe) {
+	root, _ := (&reader{file: f}).parse()
+	for script := range root.Get("scripts").Members() {
+		scripts = append(scripts, fact.Recipe{Name: script.Key, At: script.At})
+	}
+	return scripts
+}
+
+// RunsOnInstall reports whether installing an npm package from a registry runs the script of that name.
+func RunsOnInstall(script string) bool {
+	return slices.Contains(installEvents, script) && strings.HasSuffix(script, "install")
+}
+
+// RunsUnasked reports whether installing, packing or starting an npm package runs the script of that name.
+func RunsUnasked(script string) bool {
+	return slices.Contains(formats().Words("npm-lifecycle"), script)
 }
 
 // entryModules lists what importing an npm package by its bare name runs, under any condition.
@@ -100,7 +120,7 @@ func ReadBundled(f *fact.File) *fact.Facts {
 	} else {
 		r.npmScripts(root.Get("scripts"))
 	}
-	isIdle := func(hook *fact.Hook) bool { return hook == nil || !strings.HasSuffix(hook.Event, "install") }
+	isIdle := func(hook *fact.Hook) bool { return hook == nil || !RunsOnInstall(hook.Event) }
 	r.Code = slices.DeleteFunc(r.Code, func(code fact.Code) bool { return isIdle(code.Context.Hook) })
 	r.Hooks = slices.DeleteFunc(r.Hooks, isIdle)
 	return &r.Facts

@@ -25,7 +25,8 @@ func (r *reader) pyproject(root *document.Value) {
 	if dynamic := project.Get("dynamic"); slices.Contains(dynamic.Strings(), "version") {
 		version = fact.Snippet{Text: fact.DynamicVersion, At: dynamic.At}
 	}
-	r.addPackage(fact.Package{Ecosystem: fact.PyPI, Name: project.Get("name").Snippet(), Version: version})
+	name := project.Get("name").Snippet()
+	r.addPackage(fact.Package{Ecosystem: fact.PyPI, Name: name, Version: version, Contents: pythonContents(root, name.Text)})
 	r.describe(project.Get("description"), "the package")
 	for script := range project.Get("scripts").Members() {
 		r.entryPoint(moduleFile(script.Text, script.At))

@@ -94,7 +94,7 @@ func (in *interpreter) loadNow(name string, from *module, at fact.Span) *value {
 		in.emit(fact.Effect{Kind: fact.Load, At: at, Inputs: []*fact.Origin{{Kind: fact.FileData, At: at, Detail: saved}}, Context: fact.Context{Guessed: true}})
 	}
 	if imported == nil && strings.HasPrefix(path.Clean(name), "../") && path.Ext(name) != ".json" {
-		in.facts.References = append(in.facts.References, fact.Reference{From: at, Path: name, Runs: true, Context: from.importing()})
+		in.facts.References = append(in.facts.References, fact.Reference{From: at, Path: name, Runs: true, Imports: true, Context: from.importing()})
 	}
 	return imported
 }

@@ -1,0 +1,300 @@
+package scan
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/manifest"
+	"github.com/vetgate/vetgate/scan/text"
+)
+
+// uses hands each file's standing on to whatever it runs, imports or names.
+// Parsed references are not enough, since code that holds nothing notable is
+// never parsed, so it also goes by the paths that the text spells.
+type uses struct {
+	*collector
+	projects projects
+	// references are by the file, or the recipe, that holds them.
+	references map[part][]fact.Reference
+	recipes    map[recipeKey][]*fact.Recipe
+	// goPackages are by their folders.
+	goPackages map[string][]*fact.File
+	// groups holds the standing that a folder or a Go package has been given as a whole.
+	groups map[string]fact.Standing
+	queue  []part
+}
+
+// A part is a recipe, or the rest of a file.
+type part struct {
+	file   *fact.File
+	recipe *fact.Recipe
+}
+
+type recipeKey struct{ dir, name string }
+
+func (c *collector) followUses(all projects) {
+	u := &uses{
+		collector: c, projects: all, references: map[part][]fact.Reference{}, recipes: map[recipeKey][]*fact.Recipe{},
+		goPackages: map[string][]*fact.File{}, groups: map[string]fact.Standing{},
+	}
+	for _, f := range c.Files {
+		if !f.IsDependency() {
+			u.queue = append(u.queue, part{file: f})
+			u.addRecipes(f)
+		}
+		if f.Language == fact.Go {
+			u.goPackages[f.Dir()] = append(u.goPackages[f.Dir()], f)
+		}
+	}
+	for _, r := range c.References {
+		if from := (part{r.From.File, r.From.Recipe()}); r.Context.Trigger != fact.Mentioned || r.Context.Entry == nil {
+			u.references[from] = append(u.references[from], r)
+		}
+	}
+	u.exposeEntryPoints()
+	for ; len(u.queue) > 0; u.queue = u.queue[1:] {
+		u.follow(u.queue[0])
+	}
+}
+
+var recipeText = text.Lazy(`(?m)^@?([\w./-]+)[^:=\n]*:(?:[^=\n].*)?\n(?:(?:[ \t#].*)?\n)*`)
+
+// addRecipes starts those of a file as the contributors', but for the ones that an install or a launch runs.
+func (u *uses) addRecipes(f *fact.File) {
+	if f.Name() == "package.json" {
+		f.Recipes = manifest.Scripts(f)
+	} else if f.Language == fact.Make || f.Language == fact.Just {
+		for _, m := range recipeText().FindAllStringSubmatchIndex(f.Text+"\n", -1) {
+			f.Recipes = append(f.Recipes, fact.Recipe{Name: f.Text[m[2]:m[3]], At: f.Span(m[0], min(m[1], len(f.Text)))})
+		}
+	}
+	for i := range f.Recipes {
+		r := &f.Recipes[i]
+		if r.Standing = max(f.Standing, fact.ForContributors); f.Language == fact.JSON && manifest.RunsUnasked(r.Name) {
+			r.Standing = f.Standing
+		}
+		key := recipeKey{f.Dir(), r.Name}
+		u.recipes[key], u.queue = append(u.recipes[key], r), append(u.queue, part{f, r})
+		if byDefault := (recipeKey{dir: f.Dir()}); f.Language != fact.JSON && r.Name[0] != '.' && u.recipes[byDefault] == nil {
+			u.recipes[byDefault] = []*fact.Recipe{r}
+		}
+	}
+}
+
+// exposeEntryPoints ships those of each package, and the servers that are not a side project's, or are the only ones.
+func (u *uses) exposeEntryPoints() {
+	for _, p := range u.Packages {
+		for _, entry := range p.EntryPoints {
+			if f := p.At.File; !u.exposePath(f, "./"+entry, f.Standing) {
+				u.exposeFolder(f, strings.Split(entry, "*")[0], f.Standing)
+			}
+		}
+	}
+	var servers, sideServers []*fact.File
+	for _, d := range u.Definitions {
+		switch f := d.At.File; {
+		case d.Unlisted:
+		case f.Standing != fact.Shipped && u.projects.around(f)[0].isCustomary(f):
+			sideServers = append(sideServers, f)
+		default:
+			servers = append(servers, f)
+		}
+	}
+	if servers == nil {
+		servers = sideServers
+	}
+	for _, f := range servers {
+		u.expose(f, fact.Shipped)
+	}
+}
+
+func (u *uses) expose(f *fact.File, standing fact.Standing) {
+	if f == nil || f.Standing <= standing || f.IsDependency() && standing != fact.Shipped {
+		return
+	}
+	f.Standing, u.queue = standing, append(u.queue, part{file: f})
+	for i := range f.Recipes {
+		if r := &f.Recipes[i]; f.Language == fact.JSON && manifest.RunsUnasked(r.Name) {
+			u.exposeRecipe(r, standing)
+		}
+	}
+	for _, member := range u.filesUnder(f.Path + fact.ArchiveSeparator) {
+		u.expose(member, standing)
+	}
+	if f.Language == fact.Go { // a package is built whole
+		u.exposeAll(f.Dir(), u.goPackages[f.Dir()], standing)
+	}
+	if f.Language == fact.Python {
+		u.expose(u.index.ResolveModule(f, "./__init__", ".py"), standing)
+	}
+}
+
+func (u *uses) exposeRecipe(r *fact.Recipe, standing fact.Standing) {
+	if standing < r.Standing {
+		r.Standing, u.queue = standing, append(u.queue, part{r.At.File, r})
+		u.expose(r.At.File, standing)
+	}
+}
+
+func (u *uses) follow(from part) {
+	f, standing, content := from.file, from.file.Standing, from.file.Text
+	if r := from.recipe; r != nil {
+		standing, content = r.Standing, f.Text[r.At.Start:r.At.End]
+	}
+	isManual, home := isDocument(f) && f.Audience != fact.ForAgent, u.projects.around(f)[0]
+	switch {
+	case isManual && !home.is("manuals", f):
+		standing = max(standing, fact.ForContributors)
+	case isDocument(f) && home.is("housekeeping", f) && !f.SingledOut && !home.isPlugin:
+		standing = max(standing, fact.LoadedInClone)
+	}
+	for _, r := range u.references[from] {
+		switch to := u.resolve(r); {
+		case r.Configures:
+			for _, component := range u.componentFiles(r) {
+				u.expose(component, standing)
+			}
+		case standing == fact.LoadedInClone && r.InProse && r.As == "" && to != nil && !isDocument(to):
+			u.expose(to, fact.ForContributors) // notes for a contributor's agent name much of the tree
+		case r.Runs, !isManual && standing < fact.ForContributors:
+			u.expose(to, standing)
+		case isManual:
+			u.expose(to, max(standing, fact.ForContributors))
+		}
+	}
+	if standing >= fact.ForContributors {
+		return
+	}
+	isWhole := len(f.Recipes) == 0
+	if from.recipe != nil || isWhole && (f.Language.IsCode() || home.is("launchers", f)) {
+		u.exposeNamed(f, content, standing)
+	}
+	if from.recipe != nil || isWhole && (isDocument(f) || f.Language.IsCommands()) {
+		u.exposeAsked(from, content, standing)
+	}
+}
+
+var recipeCall = text.Lazy("(?m)(?:^|[`;&|(@]|\\$ |RUN |sudo )[ \t]*(?:make|MAKE[)}]|just|npm|pnpm|yarn|bun)((?:[ \t]+[\\w:.=/-]+)+|[ \t]*(?:$|[`;&]))")
+
+// askedIn returns the names by which a text may ask for recipes. The default one's is empty.
+func askedIn(from part, content string) (names []string) {
+	if from.recipe != nil { // a rule's prerequisites, or all of an npm script
+		head, _, _ := strings.Cut(content, "\n")
+		names = strings.FieldsFunc(head, func(r rune) bool { return r > '~' || !isPathByte(byte(r)) && r != ':' })
+	}
+	for _, call := range recipeCall().FindAllStringSubmatch(content, -1) {
+		if words := strings.Fields(strings.TrimRight(call[1], "`;&")); len(words) > 0 {
+			names = append(names, words...)
+		} else {
+			names = append(names, "")
+		}
+	}
+	return names
+}
+
+func (u *uses) exposeAsked(from part, content string, standing fact.Standing) {
+	isChosen := isDocument(from.file) || from.recipe != nil && !manifest.RunsUnasked(from.recipe.Name)
+	for _, name := range askedIn(from, content) {
+		if isChosen && slices.ContainsFunc(layouts()["chores"], func(chore string) bool { return strings.HasPrefix(name, chore) }) {
+			continue
+		}
+		for _, p := range u.projects.around(from.file) {
+			for _, r := range slices.Concat(u.recipes[recipeKey{p.dir, name}], u.recipes[recipeKey{p.dir, "pre" + name}], u.recipes[recipeKey{p.dir, "post" + name}]) {
+				u.exposeRecipe(r, standing)
+			}
+		}
+	}
+}
+
+var (
+	pythonImport = text.Lazy(`^(?:from +([\w.]+) +)?import +\(?([\w., ]*)`)
+	ownFolder    = []string{"__dirname", "__file__", "import.meta", `".."`, `'..'`, "go:embed"}
+)
+
+// A longer file is a bundle, whose libraries name folders of their own.
+const longestHandWritten = 256 << 10
+
+// exposeNamed exposes the files and folders whose paths code spells. In source, only a string does that.
+func (u *uses) exposeNamed(f *fact.File, content string, standing fact.Standing) {
+	for line := range strings.Lines(content) {
+		line = strings.TrimSpace(line)
+		if line == "" || isComment(line) && !strings.HasPrefix(line, "//go:embed") {
+			continue
+		}
+		if f.Language == fact.Python && strings.Contains(line, "import ") {
+			u.exposeImports(f, line, standing)
+		}
+		isFromOwnFolder := text.ContainsAny(line[:min(len(line), 300)], ownFolder...)
+		for end := 0; end < len(line); end++ {
+			start := end
+			for end < len(line) && isPathByte(line[end]) {
+				end++
+			}
+			word := line[start:end]
+			isString := start > 0 && strings.IndexByte("\"'`}", line[start-1]) >= 0
+			switch {
+			case strings.Trim(word, "./") == "", f.Language.IsSource() && !isString && line[0] != '/':
+			case isFromOwnFolder, strings.ContainsAny(word, "./"):
+				mayBeFolder := isFromOwnFolder || !f.Language.IsSource() || strings.HasPrefix(word, "./") || strings.HasPrefix(word, "../")
+				if !u.exposePath(f, word, standing) && mayBeFolder && len(f.Text) < longestHandWritten {
+					u.exposeFolder(f, word, standing)
+				}
+			}
+		}
+	}
+}
+
+func (u *uses) exposeImports(f *fact.File, line string, standing fact.Standing) {
+	m := pythonImport().FindStringSubmatch(line)
+	if m == nil {
+		return
+	}
+	for name := range strings.FieldsFuncSeq(m[2]+",__init__", func(r rune) bool { return r == ',' || r == ' ' }) {
+		for _, module := range []string{m[1], m[1] + "." + name} {
+			if stem := strings.Trim(strings.ReplaceAll(module, ".", "/"), "/"); stem != "" && stem != "__init__" {
+				u.expose(u.index.ResolveModule(f, stem, ".py", "/__init__.py"), standing)
+			}
+		}
+	}
+}
+
+var moduleEndings = []string{"", ".js", ".ts", ".mjs", ".cjs", ".tsx", ".py", "/index.js", "/index.ts", "/__init__.py"}
+
+// exposePath reports whether there is a file at a path, or the source of one.
+func (u *uses) exposePath(from *fact.File, written string, standing fact.Standing) bool {
+	named := u.index.Resolve(from, written)
+	if named == nil || !isSameFile(written, from, named) {
+		named = u.index.ResolveModule(from, strings.TrimSuffix(strings.TrimLeft(written, "/"), ".js"), moduleEndings...)
+	}
+	u.expose(named, standing)
+	return named != nil
+}
+
+// exposeFolder takes a path to start at the file's own folder, or at any above it.
+func (u *uses) exposeFolder(from *fact.File, written string, standing fact.Standing) {
+	for dir := from.Dir(); ; dir = path.Dir(dir) {
+		folder := path.Join(dir, written)
+		if files := u.filesUnder(folder + "/"); len(files) > 0 && !from.Under(folder) {
+			u.exposeAll(folder+"/", files, standing)
+			return
+		}
+		if dir == "." {
+			return
+		}
+	}
+}
+
+// exposeAll goes through a group of files only once for each standing.
+func (u *uses) exposeAll(group string, files []*fact.File, standing fact.Standing) {
+	if given, ok := u.groups[group]; ok && given <= standing {
+		return
+	}
+	u.groups[group] = standing
+	for _, f := range files {
+		if !strings.HasSuffix(f.Path, "_test.go") && !f.IsDependency() {
+			u.expose(f, standing)
+		}
+	}
+}

@@ -89,7 +89,7 @@ func (a *allowRun) run(ctx context.Context, args []string) (int, error) {
 		return 0, err
 	}
 	a.warn(fmt.Sprintf("approved as %q in %s", entry.Service, path) + inPlaceOf(current.Allowlist().Service(entry.Service), entry))
-	a.warnOfEffects(current, report)
+	a.warnOfEffects(current, entry, report)
 	return exitOK, nil
 }
 
@@ -107,8 +107,8 @@ func inPlaceOf(earlier *policy.Approval, entry policy.Approval) string {
 }
 
 // warnOfEffects says what an approval does, or fails to do, that its user may not expect.
-func (a *allowRun) warnOfEffects(before *policy.Policy, report *finding.Report) {
-	if before.Allowlist() == nil {
+func (a *allowRun) warnOfEffects(before *policy.Policy, entry policy.Approval, report *finding.Report) {
+	if !entry.IsPlain && !before.Allowlist().LimitsServers() {
 		a.warn("the policy now has an allowlist, so the gate refuses every other MCP server")
 	}
 	for _, f := range report.Findings {

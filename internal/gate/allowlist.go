@@ -31,7 +31,7 @@ func (g *Gate) consultAllowlist(in planner.Install, opened *target.Opened, gatin
 	}
 	switch {
 	case entry != nil:
-	case list.AppliesToAll || gating.Role == fact.AsServer:
+	case list.AppliesToAll || list.LimitsServers() && gating.Role == fact.AsServer:
 		gating.Allowance = &fact.Allowance{Instead: describe(list, namesakes, in.Service)}
 		return nil
 	default:
@@ -115,7 +115,9 @@ func describe(list *policy.Allowlist, namesakes []*policy.Approval, service stri
 	}
 	if len(namesakes) == 0 {
 		for i := range list.Approvals {
-			namesakes = append(namesakes, &list.Approvals[i])
+			if a := &list.Approvals[i]; !a.IsPlain || list.AppliesToAll {
+				namesakes = append(namesakes, a)
+			}
 		}
 	}
 	var all []string

@@ -27,6 +27,28 @@ func (b *bench) approve(t *testing.T, source string, options gate.EntryOptions) 
 	b.setPolicy(t, string(text))
 }
 
+func TestApprovingALibraryLeavesServersAsTheyWere(t *testing.T) {
+	const refused = "DO-NOT-INSTALL NOT-ALLOWED"
+	for before, want := range map[string]string{
+		"":                             "VETTED",
+		"allow:":                       "VETTED",
+		"allow: {}":                    refused,
+		"allow: {servers: }":           refused,
+		"allow: {applies_to: servers}": refused,
+		"allow: {servers: {zod: {package: 'npm:zod', version: 3.25.76}}}": refused,
+	} {
+		b := newBench(t, registries, before)
+		b.expect(t, "npx notes-mcp@1.4.2", want)
+		for _, source := range []string{"pypi:requests==2.33.0", "npm:zod", "hf:lab/new-model", "image:php:8.5.12"} {
+			b.approve(t, source, gate.EntryOptions{})
+		}
+		b.expect(t, "npx notes-mcp@1.4.2", want)
+		b.expect(t, "pip install requests==2.33.0", "VETTED")
+		b.approve(t, "npm:terminal-mcp", gate.EntryOptions{})
+		b.expect(t, "npx notes-mcp@1.4.2", refused)
+	}
+}
+
 func TestAnAllowlistRefusesEveryOtherServer(t *testing.T) {
 	b := newBench(t, registries, "")
 	b.approve(t, "npm:notes-mcp", gate.EntryOptions{Service: "notes"})

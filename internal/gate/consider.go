@@ -53,6 +53,7 @@ func (g *Gate) Consider(ctx context.Context, source string) (*finding.Report, po
 	if t.Kind == "server" || t.Kind == "image" {
 		a.Runner = usualRunners[a.Ecosystem]
 	}
+	a.IsPlain = t.Kind != "server" && in.URL == "" && (in.Ecosystem != fact.Image || !strings.Contains(in.Name, "mcp"))
 	return report, a, nil
 }
 
@@ -61,7 +62,9 @@ func (o EntryOptions) Entry(a policy.Approval, list *policy.Allowlist) (_ policy
 	if a.Service, err = serviceFor(a, o.Service, list); err != nil {
 		return a, err
 	}
+	a.IsPlain = a.IsPlain && o.Egress == nil // only a server is guarded
 	if earlier := list.Service(a.Service); earlier != nil {
+		a.IsPlain = earlier.IsPlain
 		isSame := earlier.Package() == a.Package() && strings.TrimSuffix(earlier.URL, "/") == strings.TrimSuffix(a.URL, "/")
 		if approved := earlier.Package() + earlier.URL; approved != "" && !isSame && !o.Replace {
 			return a, fmt.Errorf("service %q approves %s; choose another --name, or pass --replace", a.Service, approved)

@@ -20,7 +20,7 @@ const mostWrapped = 16
 // wrapper around, likeliest first. Under an allowlist any may be, since a
 // server's name and record are its author's to choose.
 func (g *Gate) suspectedServers(in planner.Install, facts *fact.Target, gating *fact.Gating) []fact.Part {
-	hasAllowlist := g.Vetter.Policy.Allowlist() != nil
+	hasAllowlist := g.Vetter.Policy.Allowlist().LimitsServers()
 	if facts.Reputation == nil || gating.Allowance != nil || !hasAllowlist && (in.Use != fact.Launched || len(facts.Definitions) > 0) {
 		return nil
 	}

@@ -8,17 +8,19 @@ import (
 	"github.com/vetgate/vetgate/scan/fact"
 )
 
-// An Allowlist names the only servers that may be installed.
+// An Allowlist names what the user has approved.
 type Allowlist struct {
-	// AppliesToAll extends that to every package.
-	AppliesToAll bool
-	Approvals    []Approval
+	// limitsServers is set if no other server may be installed, and AppliesToAll if no other package may.
+	limitsServers, AppliesToAll bool
+	Approvals                   []Approval
 }
 
 // An Approval is one entry of the allowlist. It has a package or a URL, or
 // else approves nothing and only limits the egress of a server that is already there.
 type Approval struct {
 	Service string
+	// IsPlain is set for an entry under "packages", which is no server's.
+	IsPlain bool
 	// Ecosystem, Name and Version give the package. Name is spelled as its registry does.
 	Ecosystem     fact.Ecosystem
 	Name, Version string
@@ -45,6 +47,9 @@ func (p *Policy) WithoutAllowlist() *Policy {
 	rest.allowlist = nil
 	return &rest
 }
+
+// LimitsServers reports whether a server needs an entry.
+func (l *Allowlist) LimitsServers() bool { return l != nil && l.limitsServers }
 
 // Service returns the entry with a name, or nil.
 func (l *Allowlist) Service(name string) *Approval {

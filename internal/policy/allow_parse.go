@@ -17,12 +17,17 @@ func (r *reader) allowlist(n *yaml.Node) *Allowlist {
 	if isNull(n) {
 		return nil
 	}
-	fields := r.fields(n, "allow", "applies_to", "servers")
+	fields := r.fields(n, "allow", "applies_to", "servers", "packages")
 	list := &Allowlist{AppliesToAll: r.choice(fields["applies_to"], "applies_to", "servers", "all") == "all"}
-	for _, p := range r.pairs(fields["servers"], "servers") {
-		service := r.text(p.key, "a service's name")
-		r.once(p.key, fmt.Sprintf("service %q is listed twice, first", service))
-		list.Approvals = append(list.Approvals, r.approval(service, p.value))
+	list.limitsServers = fields["packages"] == nil || len(fields) > 1
+	for _, section := range []string{"servers", "packages"} {
+		for _, p := range r.pairs(fields[section], section) {
+			service := r.text(p.key, "a service's name")
+			r.once(p.key, fmt.Sprintf("service %q is listed twice, first", service))
+			a := r.approval(service, p.value)
+			a.IsPlain = section == "packages"
+			list.Approvals = append(list.Approvals, a)
+		}
 	}
 	return list
 }

@@ -41,9 +41,15 @@ func (p *Policy) Approve(name string, a Approval) ([]byte, error) {
 	}
 	lines := yamlLine().FindAllString(string(plain), -1)
 	section, start, end := allowSection(root, lines)
-	servers := mappingAt(mappingAt(section, "allow"), "servers")
-	servers.Style = 0
-	a.writeInto(mappingAt(servers, a.Service))
+	allow, key := mappingAt(section, "allow"), "servers"
+	if a.IsPlain {
+		if key = "packages"; p.Allowlist().LimitsServers() {
+			mappingAt(allow, "servers") // with only packages, it would no longer limit them
+		}
+	}
+	entries := mappingAt(allow, key)
+	entries.Style = 0
+	a.writeInto(mappingAt(entries, a.Service))
 
 	written, err := encodeAt(section, root.Column)
 	if err != nil {
@@ -68,8 +74,12 @@ func checkKept(before, after *Allowlist, service string) error {
 	if before == nil {
 		return nil
 	}
-	for i, was := range before.Approvals {
-		if was.Service != service && !slices.ContainsFunc(after.Approvals[min(i, len(after.Approvals)):], func(is Approval) bool { return reflect.DeepEqual(was, is) }) {
+	now := map[string]Approval{}
+	for _, is := range after.Approvals {
+		now[is.Service] = is
+	}
+	for _, was := range before.Approvals {
+		if was.Service != service && !reflect.DeepEqual(was, now[was.Service]) {
 			return fmt.Errorf("it would change service %q too; give each entry its own text, with no anchor", was.Service)
 		}
 	}

@@ -24,7 +24,7 @@ has chosen to use the package. Each is followed into the files that it runs.
 
 It is critical when it fetches or decodes a program and runs it. It is low when every command
 only builds, makes folders, prints, or sets up husky, and for a setup.py that only gives
-metadata.`,
+metadata. At the gate, a step that is not critical is low if the command has --ignore-scripts.`,
 	Risk:  "This runs on your machine during the install, before you use the package.",
 	Next:  "Read the script first. With npm, --ignore-scripts installs without running it.",
 	Fix:   "Do the work at build time, or on first use.",
@@ -57,6 +57,9 @@ func checkInstallScript(p *Pass) {
 					marks = append(marks, at(e.At, what.String()))
 				}
 			}
+		}
+		if severity == medium && p.Gating != nil && p.Gating.SkipsScripts {
+			severity = low
 		}
 		p.Report(severity, says("The install step %s %s.", hook.Event, does), marks...)
 	}

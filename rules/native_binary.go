@@ -20,7 +20,8 @@ var _ = define(Rule{
 Machine code or bytecode cannot be read, and can do anything. It is recognised by its content,
 under any name. Python loads cached bytecode in place of the source beside it. A package that leaves its
 program to dependencies that are built for one kind of machine each, such as NAME-linux-x64, ships
-it all the same. That is not held against a well-known library.`,
+it all the same. That is not held against a well-known library, nor, at the gate, is the
+compiled code in its wheel for one kind of machine.`,
 	Risk:  "vetgate cannot tell what compiled code does, and it would run with your access.",
 	Next:  "Go on only if you trust whoever built it, or build it from source yourself.",
 	Fix:   "Ship source. If the binary is needed, check where it was built, and from what.",
@@ -31,9 +32,13 @@ it all the same. That is not held against a well-known library.`,
 
 func checkNativeBinary(p *Pass) {
 	kinds := map[fact.FileKind]string{fact.Native: "machine code", fact.Bytecode: "bytecode"}
+	severity := medium
+	if s := p.Reputation; s != nil && s.Release != nil && s.Release.IsBuild && newGrader(p.Target).isKnownLibrary {
+		severity = low
+	}
 	for _, f := range p.Files {
 		if kind, ok := kinds[f.Kind]; ok {
-			p.Report(medium, says("%s is %s, which vetgate cannot check.", path.Base(f.Path), kind), at(f.Whole(), kind))
+			p.Report(severity, says("%s is %s, which vetgate cannot check.", path.Base(f.Path), kind), at(f.Whole(), kind))
 		}
 	}
 	if builds, place := p.builds(); builds != nil {

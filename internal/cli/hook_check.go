@@ -47,12 +47,18 @@ func (h *hooking) child(name string, patience time.Duration, args ...string) wor
 	return worker.Command{Args: append(flags, args...)}
 }
 
+func (v *vetting) agentsGate() *gate.Gate {
+	g := v.gate()
+	g.ForAgent = true
+	return g
+}
+
 func (v *vetting) pending(plans []*planner.Plan) (gate.Pending, error) {
 	cache := userdirs.Cache(v.getenv)
 	if cache == "" {
 		return gate.Pending{}, errors.New("there is no cache folder")
 	}
-	return v.gate().PendingIn(filepath.Join(cache, "pending"), plans)
+	return v.agentsGate().PendingIn(filepath.Join(cache, "pending"), plans)
 }
 
 // askGate answers from the cache, else from a check of the same plans that is under way, else from a new one.
@@ -62,7 +68,7 @@ func (h *hooking) askGate(ctx context.Context, payload []byte, plans []*planner.
 		return nil, err
 	}
 	if len(plans) == 1 {
-		if report := v.gate().Recall(plans[0]); report != nil {
+		if report := v.agentsGate().Recall(plans[0]); report != nil {
 			return report, nil
 		}
 	}
@@ -105,7 +111,7 @@ func (h *hooking) check(ctx context.Context) error {
 	if len(plans) == 0 {
 		return errors.New("the files that it acts on changed while it was being checked")
 	}
-	checker, limit := h.gate(), h.timeout
+	checker, limit := h.agentsGate(), h.timeout
 	pending, err := h.pending(plans)
 	isKept := err == nil
 	if isKept {
@@ -124,7 +130,10 @@ func (h *hooking) check(ctx context.Context) error {
 	}
 	report := checker.Check(ctx, plans[0])
 	for _, plan := range plans[1:] {
-		report.Parts = append(report.Parts, *checker.Check(ctx, plan))
+		other := checker.Check(ctx, plan)
+		if report.Parts = append(report.Parts, *other); other.Verdict() != finding.Vetted {
+			report.Suggestion = "" // it mends the first plan alone
+		}
 	}
 	if isKept {
 		if pending.Block(nil); time.Since(began) > h.timeout {

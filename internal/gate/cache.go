@@ -27,7 +27,7 @@ type Cache struct {
 // keyOf covers all that a decision was made from, but for the registries' answers.
 func (g *Gate) keyOf(plan *planner.Plan) string {
 	h := sha256.New()
-	fmt.Fprintf(h, "%q %q %v %v %v %s\n", g.Cache.Scope, g.Vetter.Policy.Source(), g.Vetter.Options, g.Opener.MetadataOnly, g.Detached, g.Vetter.Today.Format(time.DateOnly))
+	fmt.Fprintf(h, "%q %q %v %v %v %v %s\n", g.Cache.Scope, g.Vetter.Policy.Source(), g.Vetter.Options, g.Opener.MetadataOnly, g.Detached, g.ForAgent, g.Vetter.Today.Format(time.DateOnly))
 	place := func(at fact.Span) { fmt.Fprintf(h, "%q %x %d %d\n", at.File.Source, at.File.Sum, at.Start, at.End) }
 	place(plan.Input.Whole())
 	for i := range plan.Effects {

@@ -104,6 +104,7 @@ func (g *Gate) judge(ctx context.Context, in planner.Install, opened *target.Ope
 	gating.Name, gating.Version, gating.Role = opened.Known.Name, opened.Known.Version, roleOf(in, facts)
 	approval := g.consultAllowlist(in, opened, &gating)
 	wraps, servers := g.suspectedServers(in, facts, &gating), serversOf(in, facts, &gating)
+	gating.SkipsScripts = g.skipsScripts && in.Ecosystem == fact.NPM
 	facts.Gating = &gating
 	if gating.Role == fact.AsServer && in.InRegistry() {
 		opened.Known.Kind = "server"

@@ -37,9 +37,14 @@ type Gate struct {
 	// Detached is for a command that a stranger sends: it cannot make the gate
 	// contact a registry or a repository of its own choosing.
 	Detached bool
+	// ForAgent is for a reader that runs what it is offered: a suggestion must be VETTED, and not only better.
+	ForAgent bool
 	// Blocked, if set, is told of grounds for DO-NOT-INSTALL as soon as they are
 	// known, for a caller that cannot wait. Calls may overlap.
 	Blocked func(*finding.Report)
+
+	// skipsScripts is set in the copy that checks a plan of which it is true.
+	skipsScripts bool
 }
 
 // These have a slot for each core, since a scan holds its whole package in memory, and a clone its list of files.
@@ -63,6 +68,9 @@ func (g *Gate) Check(ctx context.Context, plan *planner.Plan) *finding.Report {
 		plan = &capped
 	}
 
+	g = new(*g)
+	g.skipsScripts = skipsScripts(plan)
+
 	var locked *fact.Reputation
 	var batch sync.WaitGroup
 	batch.Go(func() {
@@ -80,14 +88,15 @@ func (g *Gate) Check(ctx context.Context, plan *planner.Plan) *finding.Report {
 	batch.Wait()
 
 	report, reusable := g.judgeInput(plan, locked), locked.IsSettled()
-	inputIsBlocked := report.Verdict() == finding.DoNotInstall
+	maySuggest := !g.rulesOutSuggestion(report.Verdict())
 	for _, d := range decisions {
 		for _, p := range d.parts {
 			report.Parts = append(report.Parts, *p.report)
 			reusable = reusable && p.reusable
 		}
+		maySuggest = maySuggest && (d.substitute.Text != "" || !g.rulesOutSuggestion(d.verdict()))
 	}
-	if !inputIsBlocked {
+	if maySuggest {
 		report.Suggestion = suggestion(plan.Input, decisions)
 	}
 	report.Renumber()

@@ -29,7 +29,7 @@ func (g *Gate) substitute(ctx context.Context, d *decision, input *fact.File) (b
 		if checked.verdict() == finding.Vetted {
 			return spell(d, checked)
 		}
-		if better.Text == "" && checked.improvesOn(d) {
+		if better.Text == "" && !g.ForAgent && checked.improvesOn(d) {
 			better = spell(d, checked)
 		}
 	}
@@ -118,12 +118,14 @@ func spellRevision(old *decision, commit string) fact.Snippet {
 	return fact.Snippet{}
 }
 
+// rulesOutSuggestion reports whether a verdict must not remain in what is suggested.
+func (g *Gate) rulesOutSuggestion(v finding.Verdict) bool {
+	return v == finding.DoNotInstall || g.ForAgent && v != finding.Vetted
+}
+
 // suggestion is the command with its substitutes in place or, for a file, the
-// lines that change. There is none while anything blocked would remain.
+// lines that change.
 func suggestion(input *fact.File, decisions []*decision) string {
-	if slices.ContainsFunc(decisions, func(d *decision) bool { return d.substitute.Text == "" && d.verdict() == finding.DoNotInstall }) {
-		return ""
-	}
 	changed := slices.DeleteFunc(slices.Clone(decisions), func(d *decision) bool { return d.substitute.Text == "" })
 	if len(changed) == 0 {
 		return ""

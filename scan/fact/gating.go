@@ -13,6 +13,8 @@ type Gating struct {
 	Unresolved []Remark
 	// Unlisted are the places that it would come from and that the user has not chosen.
 	Unlisted []Snippet
+	// SkipsScripts is set if the installer is told to run no install script.
+	SkipsScripts bool
 	// Allowance is nil unless the user's allowlist has a say in it.
 	Allowance *Allowance
 }

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 	"time"
 
@@ -166,21 +165,10 @@ func decisionOn(report *finding.Report) decision {
 	report.Suggestion = secret.MaskCommand(report.Suggestion)
 	d.reason = modelview.Text(report)
 	d.rules = finding.RulesOf(report.AllFindings(), finding.Finding.IsSerious)
-	var worst finding.Finding
-	for _, f := range report.AllFindings() {
-		if f.IsSerious() && f.Severity > worst.Severity {
-			worst = f
-		}
-	}
-	// The fix for a fault in a package's code is its author's business.
-	if report.Suggestion == "" && worst.Next != "" && isAboutTheRequest(worst) {
-		d.reason += "\nWhat to do: " + worst.Next
+	if steps := adviceOn(report); report.Suggestion == "" && steps != nil {
+		d.reason += "\nWhat to do: " + strings.Join(steps, " ")
 	}
 	return d
-}
-
-func isAboutTheRequest(f finding.Finding) bool {
-	return slices.Contains([]finding.Category{finding.CategorySupplyChain, finding.CategoryPolicy, finding.CategoryCoverage}, f.Category)
 }
 
 // with puts concerns first, where the user who is asked will not miss them.

@@ -31,7 +31,7 @@ func (w *World) publish(name string, e entry) {
 		w.npm.Add(r)
 	default:
 		w.pypi.Publish(registrytest.File{
-			Project: spec.Canonical(), Version: spec.Version, Name: strings.ReplaceAll(spec.Canonical(), "-", "_") + "-" + spec.Version + "-py3-none-any.whl",
+			Project: spec.Canonical(), Version: spec.Version, Name: strings.ReplaceAll(spec.Canonical(), "-", "_") + "-" + spec.Version + "-py3-none-" + cmp.Or(e.get("platform"), "any") + ".whl",
 			Summary: e.get("description"), Requires: e.values["needs"], Yanked: e.get("deprecated"), Uploaded: date,
 		}.Packed(w.tb, e.files))
 	}

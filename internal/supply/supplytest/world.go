@@ -9,6 +9,7 @@
 //	    needs: NAME@RANGE, or a PEP 508 requirement; repeatable
 //	    optional, peer: NAME@RANGE; repeatable
 //	    publisher: ACCOUNT, or "trusted"
+//	    platform: TAG, a wheel's; "any" by default
 //	    description, mcpName: TEXT
 //	    and then any files of the package, each after a line "-- PATH --"
 //	npm:NAME, pypi:NAME

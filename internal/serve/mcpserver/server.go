@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -71,9 +72,18 @@ func add[A arguments](s Server, server *mcp.Server, tool *mcp.Tool) {
 
 // output is a tool's structured result.
 type output struct {
+	// Answer comes first, also once the keys are sorted. Some clients show their model this result, and not the text.
+	Answer string `json:"answer"`
 	reporters.JSONReport
 	// Omitted counts the findings that were left out to keep it short.
 	Omitted int `json:"omitted,omitempty"`
+}
+
+// meanings complete a reply's first line.
+var meanings = map[finding.Verdict]string{
+	finding.Vetted:       "The checks found nothing serious, which is no promise that it is safe.",
+	finding.Review:       "Do not install it until the user has seen the findings and agreed.",
+	finding.DoNotInstall: "There is hard evidence against it: do not install it, and tell the user why.",
 }
 
 // call fails only if there is no verdict: a bad one is an answer like any other.
@@ -89,6 +99,8 @@ func (s Server) call(ctx context.Context, job worker.Job) (*mcp.CallToolResult, 
 	if i := slices.IndexFunc(short.Findings, finding.Finding.IsScopeNote); i >= 0 {
 		note += "\nNote: " + short.Findings[i].Message
 	}
-	result := &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: modelview.Text(report) + note}}}
-	return result, output{reporters.AsJSON(short, s.Version), len(report.AllFindings()) - len(short.AllFindings())}, nil
+	verdict, reasons, _ := strings.Cut(modelview.Text(report)+note, "\n")
+	answer := verdict + ". " + meanings[report.Verdict()]
+	result := &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: strings.TrimSpace(answer + "\n" + reasons)}}}
+	return result, output{answer, reporters.AsJSON(short, s.Version), len(report.AllFindings()) - len(short.AllFindings())}, nil
 }

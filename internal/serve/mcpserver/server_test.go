@@ -74,7 +74,8 @@ func TestCalls(t *testing.T) {
 	t.Setenv("HOME", t.TempDir())
 	session := connect(t, Server{Runner: workertest.Runner(time.Hour), AllowProbe: true}, "")
 	for _, c := range [][3]string{
-		{"check_install", `{"command": "crash"}`, "vetgate: REVIEW\n- UNREAD-CONTENT"},
+		{"check_install", `{"command": "crash"}`, "vetgate: REVIEW. Do not install it until the user has seen the findings and agreed.\n- UNREAD-CONTENT"},
+		{"check_install", `{"command": "ls"}`, "\n" + `{"answer":"vetgate: VETTED. The checks found nothing serious`},
 		{"check_install", `{"command": "ls"}`, `"name":"ls","source":"gate --format json -"`},
 		{"check_install", `{"command": ""}`, "refused: the command is empty"},
 		{"vet_path", `{"path": "."}`, `"scan --format json -- ."`},

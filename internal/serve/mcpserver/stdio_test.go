@@ -24,7 +24,7 @@ func TestABadLineIsRefusedAndAPipedSessionIsAnswered(t *testing.T) {
 	if err := (Server{Runner: workertest.Runner(time.Hour)}).Serve(t.Context(), strings.NewReader(session), &out); err != nil {
 		t.Fatal(err)
 	}
-	for part, want := range map[string]int{`"code":-32700`: 1, `"code":-32600`: 2, `"id":"last"`: 1, "vetgate: VETTED": 1} {
+	for part, want := range map[string]int{`"code":-32700`: 1, `"code":-32600`: 2, `"id":"last"`: 1, `"text":"vetgate: VETTED`: 1} {
 		if got := strings.Count(out.String(), part); got != want {
 			t.Errorf("%s stands %d times, want %d:\n%s", part, got, want, &out)
 		}

@@ -13,7 +13,7 @@ const inherited = `PATH HOME USER LOGNAME SHELL TERM LANG LC_ALL TMPDIR
 	APPDATA COMSPEC HOMEDRIVE HOMEPATH LOCALAPPDATA PATHEXT PROCESSOR_ARCHITECTURE PROGRAMFILES SYSTEMDRIVE SYSTEMROOT TEMP TMP USERNAME USERPROFILE`
 
 // environment is never nil, which would hand the server all of ours.
-func environment(named []string, getenv func(string) string) []string {
+func environment(server Server, getenv func(string) string) []string {
 	if getenv == nil {
 		getenv = os.Getenv
 	}
@@ -23,7 +23,7 @@ func environment(named []string, getenv func(string) string) []string {
 			env = append(env, name+"="+value)
 		}
 	}
-	return append(env, named...)
+	return append(append(env, server.LauncherVariables(getenv, false)...), server.Env...)
 }
 
 // lookPath finds a program as a client does: by the server's own PATH, which its config may set.

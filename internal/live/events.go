@@ -5,7 +5,14 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"strconv"
+	"time"
+
+	"golang.org/x/net/http/httpguts"
 )
+
+// shortestRetry keeps a server from making its client spin.
+const shortestRetry = 50 * time.Millisecond
 
 // An eventReader reads a stream of server-sent events.
 type eventReader struct {
@@ -14,6 +21,13 @@ type eventReader struct {
 	afterCR bool
 	// searched is how much of a long line is known to hold no end.
 	searched int
+	*bookmark
+}
+
+// A bookmark is where to take up a stream that the server has closed, and how soon.
+type bookmark struct {
+	lastID string
+	retry  time.Duration
 }
 
 type event struct {
@@ -21,8 +35,11 @@ type event struct {
 	data []byte
 }
 
-func newEventReader(r io.Reader) *eventReader {
-	e := &eventReader{lines: bufio.NewScanner(r)}
+func newBookmark() *bookmark { return &bookmark{retry: grace} }
+
+// newEventReader keeps mark up to date.
+func newEventReader(r io.Reader, mark *bookmark) *eventReader {
+	e := &eventReader{lines: bufio.NewScanner(r), bookmark: mark}
 	e.lines.Buffer(nil, longestMessage)
 	e.lines.Split(e.splitLine)
 	return e
@@ -47,19 +64,26 @@ func (e *eventReader) splitLine(data []byte, _ bool) (advance int, line []byte, 
 
 // next returns the next event that has data, or io.EOF.
 func (e *eventReader) next() (event, error) {
-	current := event{name: "message"}
+	current, id := event{name: "message"}, e.lastID
 	for e.lines.Scan() {
 		line := bytes.TrimPrefix(e.lines.Bytes(), []byte("\uFEFF"))
 		field, value, _ := bytes.Cut(line, []byte(":"))
 		value = bytes.TrimPrefix(value, []byte(" "))
 		switch {
 		case len(line) == 0:
+			e.lastID = id // only now, so that an event which is cut short is sent again
 			if current.data = bytes.TrimSpace(current.data); len(current.data) > 0 {
 				return current, nil
 			}
 			current = event{name: "message"}
 		case string(field) == "event" && len(value) > 0:
 			current.name = string(value)
+		case string(field) == "id" && httpguts.ValidHeaderFieldValue(string(value)):
+			id = string(value)
+		case string(field) == "retry":
+			if milliseconds, err := strconv.ParseUint(string(value), 10, 32); err == nil {
+				e.retry = max(time.Duration(milliseconds)*time.Millisecond, shortestRetry)
+			}
 		case string(field) != "data":
 		case len(current.data)+len(value) >= longestMessage:
 			return event{}, errLongMessage

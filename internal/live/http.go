@@ -31,9 +31,9 @@ type httpConn struct {
 	endpoint atomic.Pointer[url.URL]
 	// opening is held from the sending of initialize until its reply, which names the session.
 	opening atomic.Pointer[chan struct{}]
-	// underWay holds the cancel function of each modern request, by its id.
-	underWay           sync.Map
-	listening, closing sync.Once
+	// underWay holds the cancel function of each modern request, by its id, and resumable one that keeps its stream from being resumed.
+	underWay, resumable sync.Map
+	listening, closing  sync.Once
 }
 
 func dial(ctx context.Context, server Server, options Options) (transport, error) {
@@ -63,6 +63,9 @@ func (c *httpConn) Send(ctx context.Context, message []byte) error {
 		if cancel, ok := c.underWay.Load(string(x.Params.Get("requestId"))); ok {
 			cancel.(context.CancelFunc)() // the modern era cancels by closing the stream
 			return nil
+		}
+		if cancel, ok := c.resumable.Load(string(x.Params.Get("requestId"))); ok {
+			cancel.(context.CancelFunc)()
 		}
 	}
 	opening := c.opening.Load()
@@ -139,30 +142,21 @@ func (c *httpConn) post(ctx context.Context, x *exchange) error {
 	if !x.IsRequest() && x.Method != "" {
 		return nil
 	}
-	return c.readReply(x, response)
+	return c.readReply(ctx, x, response)
 }
 
-func (c *httpConn) readReply(x *exchange, response *http.Response) error {
-	if !isEventStream(response) {
-		body, err := io.ReadAll(io.LimitReader(response.Body, longestMessage+1))
-		switch {
-		case len(body) > longestMessage:
-			return errLongMessage
-		case err == nil && isMessage(bytes.TrimSpace(body)) && c.deliver(x, response.Header, body):
-			return nil
-		}
-		return errNoReply
+func (c *httpConn) readReply(ctx context.Context, x *exchange, response *http.Response) error {
+	if isEventStream(response) {
+		return c.awaitReply(ctx, x, response)
 	}
-	for events := newEventReader(response.Body); ; {
-		switch e, err := events.next(); {
-		case errors.Is(err, ErrLimit):
-			return err
-		case err != nil:
-			return errNoReply
-		case e.name == "message" && c.deliver(x, response.Header, e.data):
-			return nil
-		}
+	body, err := io.ReadAll(io.LimitReader(response.Body, longestMessage+1))
+	switch {
+	case len(body) > longestMessage:
+		return errLongMessage
+	case err == nil && isMessage(bytes.TrimSpace(body)) && c.deliver(x, response.Header, body):
+		return nil
 	}
+	return errNoReply
 }
 
 // deliver hands on the messages in a body or an event, and reports whether x's reply was among them.

@@ -53,7 +53,7 @@ func FuzzParse(f *testing.F) {
 }
 
 func eventsIn(r io.Reader) (all []string, err error) {
-	for events := newEventReader(r); ; {
+	for events := newEventReader(r, newBookmark()); ; {
 		e, err := events.next()
 		if err != nil {
 			return all, err

@@ -47,7 +47,7 @@ type stdioConn struct {
 func start(server Server, options Options) (_ transport, err error) {
 	c := &stdioConn{inbox: newInbox(context.Background()), server: server, tail: &process.Tail{Most: 4 << 10}}
 	c.log = io.MultiWriter(c.tail, cmp.Or(options.Stderr, io.Discard))
-	env := environment(server.Env, options.Getenv)
+	env := environment(server, options.Getenv)
 	cmd := exec.Command(lookPath(server.Argv[0], env), server.Argv[1:]...)
 	cmd.Env, cmd.Dir, cmd.Stderr, cmd.ExtraFiles = env, server.Dir, c.log, options.Files
 	if c.process, err = process.Start(cmd); err != nil {

@@ -1,6 +1,7 @@
 package live
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -13,21 +14,92 @@ import (
 
 // listen follows the stream on which a legacy server speaks unasked, for as long as it offers one.
 func (c *httpConn) listen() {
-	for c.followStream() {
-		select {
-		case <-time.After(grace):
-		case <-c.open.Done():
+	mark := newBookmark()
+	for wait := time.Duration(0); ; wait = mark.retry {
+		stream, err := c.reopen(c.open, c.headers.of(jsonrpc.Message{}), mark, wait)
+		if err != nil && mark.lastID != "" && c.open.Err() == nil {
+			mark.lastID = "" // the server has forgotten that place, and may offer a new stream
+			continue
+		} else if err != nil {
+			return
+		}
+		err = c.relay(newEventReader(stream, mark))
+		if stream.Close(); errors.Is(err, ErrLimit) {
+			return
 		}
 	}
 }
 
-func (c *httpConn) followStream() (isOffered bool) {
-	response, err := c.do(c.open, http.MethodGet, c.url, c.headers.of(jsonrpc.Message{}), nil)
-	if err != nil {
-		return false
+// reopen asks for a stream, from a bookmark on. It tries again while the server cannot be reached, as in a restart.
+func (c *httpConn) reopen(ctx context.Context, header http.Header, mark *bookmark, wait time.Duration) (_ io.ReadCloser, err error) {
+	const mostTries = 5
+	if mark.lastID != "" {
+		header.Set("Last-Event-ID", mark.lastID)
 	}
-	defer response.Body.Close()
-	return isEventStream(response) && !errors.Is(c.relay(newEventReader(response.Body)), ErrLimit)
+	for try := range mostTries {
+		select {
+		case <-time.After(wait):
+		case <-ctx.Done():
+			return nil, context.Cause(ctx)
+		}
+		wait = mark.retry << try
+		var response *http.Response
+		if response, err = c.do(ctx, http.MethodGet, c.url, header, nil); err != nil {
+			continue
+		} else if isEventStream(response) {
+			return response.Body, nil
+		}
+		response.Body.Close()
+		// A conflict is the old stream, which the server has yet to see closed.
+		if err = statusError(response.StatusCode); response.StatusCode < http.StatusInternalServerError && response.StatusCode != http.StatusConflict {
+			break
+		}
+	}
+	return nil, err
+}
+
+// awaitReply reads a request's stream up to its reply. A legacy server may close the stream
+// before that, once it has given an event an id, and is then asked for the rest.
+func (c *httpConn) awaitReply(ctx context.Context, x *exchange, response *http.Response) error {
+	const longestSilence = 30 * time.Minute
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	c.resumable.Store(string(x.ID), cancel)
+	defer c.resumable.Delete(string(x.ID))
+
+	header := c.headers.of(jsonrpc.Message{})
+	if session := response.Header.Get(sessionHeader); x.Method == "initialize" && session != "" {
+		header.Set(sessionHeader, session)
+	}
+	mark, heardAt := newBookmark(), time.Now()
+	for stream := response.Body; ; {
+		before := mark.lastID
+		err := c.readUntilReply(x, response.Header, newEventReader(stream, mark))
+		if stream.Close(); mark.lastID != before {
+			heardAt = time.Now()
+		}
+		if !errors.Is(err, errNoReply) || mark.lastID == "" || !x.IsRequest() || IsModern(revisionOf(x.Message)) || time.Since(heardAt) > longestSilence {
+			return err
+		}
+		if stream, err = c.reopen(ctx, header, mark, mark.retry); ctx.Err() != nil {
+			return nil // a cancelled request gets no reply
+		} else if err != nil {
+			return fmt.Errorf("%w, and its stream could not be resumed: %w", errNoReply, err)
+		}
+	}
+}
+
+func (c *httpConn) readUntilReply(x *exchange, header http.Header, events *eventReader) error {
+	for {
+		switch e, err := events.next(); {
+		case errors.Is(err, ErrLimit):
+			return err
+		case err != nil:
+			return errNoReply
+		case e.name == "message" && c.deliver(x, header, e.data):
+			return nil
+		}
+	}
 }
 
 // relay hands on a stream's messages, and returns why it has ended.
@@ -58,7 +130,7 @@ func (c *httpConn) openOldTransport() error {
 	if err != nil {
 		return err
 	}
-	events := newEventReader(response.Body)
+	events := newEventReader(response.Body, newBookmark())
 	if err := c.readEndpoint(response, events); err != nil {
 		response.Body.Close()
 		return err

@@ -41,6 +41,8 @@ func (s Setup) Run(ctx context.Context, in io.Reader, out io.Writer) error {
 		}
 		s.Name, pin = pin.Name, pin.Knowing(lockfile.SecretsOf(s.Server.Argv, s.Server.URL, s.Server.Env, s.Server.Header))
 	}
+	// The client would have handed the launcher its registry's login, and a guard must not break what worked.
+	s.Server.Env = append(s.Server.LauncherVariables(s.Options.Getenv, true), s.Server.Env...)
 	approval, err := s.findApproval()
 	if err != nil {
 		return err

@@ -32,6 +32,16 @@ func loadNpmrc(getenv func(string) string) (npmrc, error) {
 	return parseNpmrc(getenv, files...), nil
 }
 
+// NpmrcVariables names the variables that the user's .npmrc refers to, as it may for a token.
+func NpmrcVariables(getenv func(string) string) (names []string) {
+	files, _ := readUserFiles("npm", getenv)
+	parseNpmrc(func(name string) string {
+		names = append(names, name)
+		return ""
+	}, files...)
+	return names
+}
+
 func parseNpmrc(getenv func(string) string, files ...fact.Snippet) npmrc {
 	expand := func(s string) string {
 		return npmrcVariable().ReplaceAllStringFunc(s, func(ref string) string {

@@ -110,6 +110,16 @@ func TestASlowCheckGoesOnOnceForItsRetries(t *testing.T) {
 	}
 }
 
+func TestALateReportIsNotForAFolderThatHasChanged(t *testing.T) {
+	s, call := newSlowRegistry(t), bashCall("npm i slow-tables@1.0.0 && cp -r tables ~/.claude/skills/")
+	write(t, files{"tables/SKILL.md": cleanSkill})
+	expectOutcome(t, s.hook(t, call, "--timeout=1s"), "ask: again in a moment")
+	<-s.asked
+	s.finish(t)
+	write(t, files{"tables/SKILL.md": hostileSkill})
+	expectOutcome(t, s.hook(t, call), "deny: DOWNLOAD-EXEC")
+}
+
 func TestASlowCheckGivesTheBlockThatItHasEarned(t *testing.T) {
 	s := newSlowRegistry(t)
 	for command, want := range map[string]string{

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/vetgate/vetgate/internal/gate/planner"
+	"github.com/vetgate/vetgate/internal/gate/seen"
 	"github.com/vetgate/vetgate/scan/finding"
 )
 
@@ -26,11 +27,33 @@ func (g *Gate) PendingIn(dir string, plans []*planner.Plan) (Pending, error) {
 	h := sha256.New()
 	for _, plan := range plans {
 		fmt.Fprintln(h, g.keyOf(plan))
+		for _, path := range localSources(plan) {
+			fmt.Fprintln(h, seen.Stamp(path))
+		}
 	}
 	p := Pending{filepath.Join(dir, fmt.Sprintf("%x", h.Sum(nil)))}
 	_ = os.Chtimes(p.Folder, time.Time{}, time.Now())
 	Cache{Dir: dir, For: time.Hour}.sweep()
 	return p, os.MkdirAll(p.Folder, 0o700)
+}
+
+// localSources lists the bundles on this machine that a plan takes. They may change before a retry.
+func localSources(plan *planner.Plan) (paths []string) {
+	for _, in := range plan.Installs {
+		if in.Bundle == nil {
+			continue
+		}
+		sources := []planner.Source{in.Bundle.Source}
+		for _, market := range in.Bundle.Markets {
+			sources = append(sources, market.Source)
+		}
+		for _, source := range sources {
+			if source.Kind == planner.Local {
+				paths = append(paths, source.Address)
+			}
+		}
+	}
+	return paths
 }
 
 func (p Pending) reports() Cache { return Cache{Dir: p.Folder, For: 10 * time.Minute} }

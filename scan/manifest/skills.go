@@ -3,6 +3,7 @@ package manifest
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/vetgate/vetgate/scan/fact"
@@ -45,7 +46,7 @@ func (r *reader) frontMatter() {
 		r.addBundle(fact.SkillBundle, f.Path, strings.TrimSuffix(f.Name(), ".md"), "")
 	}
 	r.hooks(root.Get("hooks"))
-	for _, list := range root.Select("mcpServers") {
+	for _, list := range slices.Concat(root.Select("mcpServers"), root.Select("mcp_servers"), root.Select("mcp-servers")) {
 		r.servers(list)
 	}
 	r.grants(root.Get("allowed-tools"))

@@ -59,7 +59,11 @@ func (h *Hook) review(c call) *review {
 		r.apply(change)
 	}
 	for _, f := range slices.SortedFunc(maps.Keys(r.drafts), func(a, b file) int { return cmp.Compare(a.path, b.path) }) {
-		r.judge(f, r.drafts[f])
+		if f.matters() {
+			r.judge(f, r.drafts[f])
+		} else {
+			r.judgeSubagent(f, r.drafts[f])
+		}
 	}
 	for _, path := range slices.Sorted(maps.Keys(r.authored)) {
 		r.gate(r.reader.Writing(path, r.authored[path].before, r.authored[path].after))
@@ -69,7 +73,7 @@ func (h *Hook) review(c call) *review {
 
 func (r *review) gate(plan *planner.Plan) {
 	isSame := func(other *planner.Plan) bool {
-		return other.Input.Path == plan.Input.Path && other.Input.Text == plan.Input.Text
+		return other.Input.Path == plan.Input.Path && other.Input.Text == plan.Input.Text && len(other.Servers) == len(plan.Servers) && len(other.Effects) == len(plan.Effects)
 	}
 	if !plan.IsEmpty() && !slices.ContainsFunc(r.plans, isSame) {
 		r.plans = append(r.plans, plan)
@@ -101,6 +105,8 @@ func (r *review) apply(c change) {
 		r.remove(f)
 	case f.matters():
 		r.rewrite(f, c)
+	case r.isSubagent(file{at.real, at.written}):
+		r.rewrite(file{at.real, at.written}, c)
 	case listOf("profiles").has(strings.ToLower(filepath.Base(at.written))) && setsOwnVariable(c):
 		r.object("sets one of vetgate's variables in %s", at.written)
 	}

@@ -38,7 +38,7 @@ func (p *planner) config(file string, before *fact.File) bool {
 	for _, gap := range after.Gaps {
 		p.unresolved(gap.At, "the config cannot be read: "+gap.Reason)
 	}
-	if before != nil && !after.Understood && len(after.Gaps) == 0 {
+	if before != nil && !after.Understood && len(after.Gaps) == 0 && p.Input.Language != fact.Markdown {
 		if _, err := document.Parse(p.Input.Language, p.Input.Snippet()); err != nil {
 			p.unresolved(p.Input.Whole(), "the config cannot be read: "+err.Error())
 		}

@@ -210,6 +210,8 @@ func dataLanguage(name string) fact.Language {
 		return fact.TOML
 	case ".yaml", ".yml":
 		return fact.YAML
+	case ".md":
+		return fact.Markdown
 	}
 	return fact.JSON
 }

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/vetgate/vetgate/internal/sys/realpath"
 	"github.com/vetgate/vetgate/scan/walk"
 )
 
@@ -19,6 +20,9 @@ type stamp struct {
 	// latest is the last change time in the folder.
 	latest time.Time
 }
+
+// Stamp differs after any change to a file, or to the files in a folder.
+func Stamp(path string) string { return stampOf(realpath.Of(path), "").digest }
 
 func stampOf(folder, scope string) (s stamp) {
 	h := sha256.New()

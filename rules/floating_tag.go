@@ -18,7 +18,8 @@ var _ = define(Rule{
 	Doc: `
 The image has no digest, and its tag is missing, a word such as latest, or a version of fewer
 than three numbers. What it means depends on when it was last pulled, so its patch level cannot be
-checked. Two numbers are enough where they name one release, as in postgres:16.4.`,
+checked. Two numbers are enough where they name one release, as in postgres:16.4. It is low for
+a "docker run" that starts no server, since nothing keeps that tag for later.`,
 	Risk:  "The tag can point to another image tomorrow, and whether this one is patched is unknown.",
 	Next:  "Name a full version or a digest.",
 	Hit:   Example{"command": "docker pull php:8.3-apache"},
@@ -34,5 +35,9 @@ func checkFloatingTag(p *Pass, s *fact.Reputation) {
 	if floor, known := p.floor(); known {
 		message = message.and("The patched floor of its branch is %s.", floor.Version)
 	}
-	p.Report(medium, message, p.cite("tag", "its tag")...)
+	grade := medium
+	if g := p.gating(); g.Asked.Use == fact.Launched && g.Role != fact.AsServer {
+		grade = low
+	}
+	p.Report(grade, message, p.cite("tag", "its tag")...)
 }

@@ -36,6 +36,9 @@ func (g *Gate) keyOf(plan *planner.Plan) string {
 	for _, remark := range plan.Unresolved {
 		place(remark.At)
 	}
+	for _, named := range plan.Reported {
+		place(named.At)
+	}
 	for _, lockfile := range plan.Lockfiles {
 		place(lockfile.File.Whole())
 		fmt.Fprintln(h, lockfile.MayBePartial, lockfile.Choice)

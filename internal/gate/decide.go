@@ -102,6 +102,7 @@ func (g *Gate) judge(ctx context.Context, in planner.Install, opened *target.Ope
 		facts, _ = g.Vetter.Collect(ctx, opened.Subject) // with no files, nothing can fail
 	}
 	gating.Name, gating.Version, gating.Role = opened.Known.Name, opened.Known.Version, roleOf(in, facts)
+	noteOtherProgram(in, facts, &gating)
 	approval := g.consultAllowlist(in, opened, &gating)
 	wraps, servers := g.suspectedServers(in, facts, &gating), serversOf(in, facts, &gating)
 	gating.SkipsScripts = g.skipsScripts && in.Ecosystem == fact.NPM

@@ -120,7 +120,7 @@ func (g *Gate) forewarn(judge func() *finding.Report) {
 }
 
 func (g *Gate) lookUpLocked(ctx context.Context, plan *planner.Plan) *fact.Reputation {
-	var locked []fact.Requirement
+	locked := slices.Clone(plan.Reported)
 	for _, lockfile := range plan.Lockfiles {
 		locked = append(locked, lockfile.Packages...)
 	}
@@ -171,7 +171,7 @@ func (g *Gate) narrowed(ctx context.Context, decisions []*decision) []*decision 
 
 // judgeInput reports on what the command or the file does by itself.
 func (g *Gate) judgeInput(plan *planner.Plan, locked *fact.Reputation) *finding.Report {
-	input := &fact.Target{Files: []*fact.File{plan.Input}, Reputation: locked, Gating: &fact.Gating{Role: fact.AsCommand, Unresolved: plan.Unresolved, Unlisted: g.unlistedIn(plan)}}
+	input := &fact.Target{Files: []*fact.File{plan.Input}, Reputation: locked, Gating: &fact.Gating{Role: fact.AsCommand, Unresolved: plan.Unresolved, Unchecked: plan.Unchecked, Unlisted: g.unlistedIn(plan)}}
 	input.Effects, input.Servers, input.Settings = plan.Effects, plan.Servers, plan.Settings
 	for _, in := range plan.Installs {
 		if in.Ecosystem != "" {

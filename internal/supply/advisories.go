@@ -7,6 +7,7 @@ import (
 
 	"github.com/vetgate/vetgate/internal/supply/osv"
 	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/format/packages"
 )
 
 // evidence is what one of the look-ups that run side by side has found.
@@ -65,11 +66,11 @@ type suspect struct {
 
 // malware checks all the suspects in one batch. what names them in a sentence.
 func (l *Client) malware(ctx context.Context, g *evidence, what string, suspects []suspect) {
-	packages := make([]osv.Package, len(suspects))
+	asked := make([]osv.Package, len(suspects))
 	for i, s := range suspects {
-		packages[i] = packageOf(s.Requirement)
+		asked[i] = packageOf(s.Requirement)
 	}
-	found, err := l.osv.Batch(ctx, packages, osv.IsMalware)
+	found, err := l.osv.Batch(ctx, asked, osv.IsMalware)
 	if err != nil {
 		g.fail("OSV's malware reports on "+what, l.osv.Source(), err)
 	}
@@ -80,20 +81,23 @@ func (l *Client) malware(ctx context.Context, g *evidence, what string, suspects
 	}
 }
 
-// Locked checks the exact versions that a lockfile lists for reports of malware, and for nothing else.
+// Locked checks what a lockfile lists, or what no registry is asked about, for reports of malware, and for nothing else.
 func (l *Client) Locked(ctx context.Context, locked []fact.Requirement) *fact.Reputation {
 	var g evidence
 	var suspects []suspect
 
 	for _, r := range locked {
-		spec := specOf(r)
-		if !r.InRegistry() || spec.Validate() != nil {
+		switch spec := specOf(r); {
+		case packages.OnlyReported(r.Ecosystem):
+			r.Version = strings.TrimPrefix(r.Version, "v")
+		case !r.InRegistry() || spec.Validate() != nil:
 			continue // no report can name it
+		default:
+			r.Name, r.Version = spec.Canonical(), spec.Exact()
 		}
-		r.Name, r.Version = spec.Canonical(), spec.Exact()
 		suspects = append(suspects, suspect{Requirement: r})
 	}
 	suspects = fact.DistinctBy(suspects, func(s suspect) osv.Package { return packageOf(s.Requirement) })
-	l.malware(ctx, &g, fmt.Sprintf("the locked packages (%d)", len(suspects)), suspects)
+	l.malware(ctx, &g, fmt.Sprintf("the listed packages (%d)", len(suspects)), suspects)
 	return &fact.Reputation{Asked: fact.Requirement{At: fact.WholeTarget}, AtGate: true, Advisories: g.advisories, Unchecked: g.unchecked}
 }

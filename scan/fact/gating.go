@@ -11,6 +11,8 @@ type Gating struct {
 	Remote string
 	// Unresolved are the installs that cannot be told from the input.
 	Unresolved []Remark
+	// Unchecked are the installs that pass with less than the full checks. Each Text is a sentence that says how much.
+	Unchecked []Remark
 	// Unlisted are the places that it would come from and that the user has not chosen.
 	Unlisted []Snippet
 	// SkipsScripts is set if the installer is told to run no install script.

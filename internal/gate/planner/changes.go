@@ -55,7 +55,7 @@ func (s *step) noteChanges(line *packages.Command) {
 	c, isInstaller := s.call, isPackageManager(line)
 	operands := slices.DeleteFunc(slices.Clone(c.Args), func(arg string) bool { return strings.HasPrefix(arg, "-") })
 	switch {
-	case isInstaller && line.Action == packages.Remove && !isListed("keep-versions", line.Verb):
+	case isInstaller && (line.Action == packages.Remove && !isListed("keep-versions", line.Verb) || line.Tool == "poetry" && line.Verb == "lock"):
 		s.anything = true
 	case isListed("removers", c.Name):
 		s.remove(operands, !slices.Contains(c.Args, "-i"))
@@ -66,9 +66,9 @@ func (s *step) noteChanges(line *packages.Command) {
 	case isListed("editors", c.Name):
 		s.name(operands)
 	case runsKnownModule(c) || isListed("plain", c.Name) || isListed("bystanders", c.Name):
-	case len(c.Args) == 1 && (isListed("questions", c.Args[0]) || c.Name == "uv" && c.Args[0] == "lock"): // that keeps what is locked
+	case len(c.Args) == 1 && isListed("questions", c.Args[0]):
 	case c.Name == "git" && len(operands) > 0 && (isListed("git-bystanders", operands[0]) || len(c.Args) == 3 && slices.Contains([]string{"-b", "-c"}, c.Args[1])):
-	case isInstaller && line.Action == "" && isIdle(line) && line.Verb != "lock":
+	case isInstaller && line.Action == "" && isIdle(line):
 	case line != nil && c.Name != "git" && (line.Action != "" || !isInstaller) && (line.Action != packages.Launch || !isInstaller || s.launchesBystander(line)):
 	case s.isFollowed():
 	default:

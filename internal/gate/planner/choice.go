@@ -203,7 +203,7 @@ func (s *step) ignoresLock(l lockfile.Lockfile) bool {
 		return true
 	}
 	if s.Tool != "uv" || s.isOn("frozen") {
-		return s.Tool == "pnpm" && s.isOn("relock")
+		return (s.Tool == "pnpm" || s.Tool == "pipenv") && s.isOn("relock")
 	}
 	// uv notes in the lockfile the settings that made it, and drops it if they have changed.
 	resolution, _ := s.last("resolution")

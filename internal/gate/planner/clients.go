@@ -17,7 +17,7 @@ func commandOf(c *shell.Call) *packages.Command {
 	if line == nil && len(c.Args) > 2 && (c.Args[0] == "mcp" || strings.HasPrefix(c.Args[0], "skill")) && !takesText(c) {
 		line = packages.ParseCommand(packages.AnyClient, c.Args)
 	}
-	if line != nil && line.Action == "" && line.Ecosystem == fact.Remote && c.Name != "git" && !fact.HasHole(line.Verb) {
+	if line != nil && line.Action == "" && c.Name != "git" && (!packages.IsInstaller(c.Name) || isListed("launchers", c.Name)) && !fact.HasHole(line.Verb) {
 		return nil
 	}
 	return line

@@ -42,10 +42,13 @@ func (w watcher) Command(c *shell.Call) {
 	case startsServer(c):
 		w.stepAt(c).guarded()
 	case isListed("launchers", c.Name):
-		// In "conda install pip x", pip is a package.
+		// In "mise install python", python is a package.
 		if i := slices.IndexFunc(c.Args, startsInstaller); i >= 0 && !slices.Contains(c.Args[:i], "install") && !slices.Contains(c.Args[:i], "create") {
 			c.Execute(i)
 		}
+	}
+	if line == nil {
+		w.stepAt(c).unknownInstaller()
 	}
 }
 
@@ -73,6 +76,10 @@ func (s *step) install() {
 		s.addNamedBundle()
 	case s.Action == packages.Refresh:
 		s.refreshed[s.Tool] = true
+	case s.Ecosystem == packages.System:
+		s.systemPackages()
+	case packages.OnlyReported(s.Ecosystem):
+		s.reportedPackages()
 	case s.Action == packages.Configure:
 		s.configure()
 	case s.Ecosystem == fact.NPM:

@@ -1,6 +1,7 @@
 package planner
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"errors"
 	"iter"
@@ -205,8 +206,8 @@ func (s *step) document(folder, name string) *document.Value {
 }
 
 func dataLanguage(name string) fact.Language {
-	switch strings.ToLower(path.Ext(name)) {
-	case ".toml":
+	switch strings.ToLower(cmp.Or(path.Ext(name), name)) {
+	case ".toml", "pipfile":
 		return fact.TOML
 	case ".yaml", ".yml":
 		return fact.YAML

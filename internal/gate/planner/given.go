@@ -3,6 +3,7 @@ package planner
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/manifest"
@@ -48,7 +49,7 @@ func (r Reader) GivenFile(name string) (*Plan, error) {
 		return nil, err
 	}
 	p := r.planner(plan.Input)
-	isRead := manifest.IsClientConfig(p.resolve(p.start, name)) || plan.Input.Name() == "package.json" || plan.Input.Name() == "pyproject.toml"
+	isRead := manifest.IsClientConfig(p.resolve(p.start, name)) || slices.Contains([]string{"package.json", "pyproject.toml", "pipfile"}, plan.Input.Name())
 	if plan.IsEmpty() && plan.Input.Language != fact.PlainText && len(plan.Servers) == 0 && !isRead {
 		return nil, fmt.Errorf("%q lists no install or server that the gate reads; vet its folder with vetgate scan", name)
 	}

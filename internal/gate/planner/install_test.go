@@ -52,10 +52,15 @@ func summary(p *planner.Plan) string {
 		}
 		parts = append(parts, strings.Join(part, " from "))
 	}
+	for _, q := range p.Reported {
+		parts = append(parts, "osv:"+fact.Source(q.Ecosystem, q.Name, q.Version))
+	}
 	if len(p.Unresolved) > 0 {
 		parts = append(parts, "unresolved")
 	}
 	switch {
+	case p.IsEmpty() && p.Unchecked != nil:
+		return "unchecked"
 	case p.IsEmpty():
 		return "nothing"
 	case parts == nil:

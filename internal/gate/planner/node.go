@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/format/document"
 	"github.com/vetgate/vetgate/scan/format/packages"
 	"github.com/vetgate/vetgate/scan/format/settings"
 	"github.com/vetgate/vetgate/scan/text"
@@ -157,6 +158,9 @@ func (s *step) packageScript() {
 	if s.Has("member", "all-members") {
 		folders = s.members(cmp.Or(s.workspaceOf(folder), folder))
 	}
+	if s.Verb == name && s.Tool != "npm" {
+		s.unknownVerb(folders)
+	}
 	for _, folder := range folders {
 		if s.Has("member") && !slices.ContainsFunc(s.Values("member"), func(w packages.Word) bool { return s.selects(w.Text, folder) }) {
 			continue
@@ -164,6 +168,27 @@ func (s *step) packageScript() {
 		s.runScript(folder, "pre"+name, nil)
 		s.runScript(folder, name, textsOf(s.Operands[1:]))
 		s.runScript(folder, "post"+name, nil)
+	}
+}
+
+// unknownVerb reads the word that pnpm, yarn or bun takes for a script or a program of the project's,
+// unless it is a verb of its own. One that is none of those may be a verb that installs.
+func (s *step) unknownVerb(folders []string) {
+	name := s.Verb
+	isProjects := func(folder string) bool {
+		manifest := s.document(folder, "package.json")
+		return manifest.Get("scripts", name) != nil || slices.ContainsFunc(s.nodeDependencies(manifest), func(d *document.Value) bool {
+			return path.Base(d.Key) == name || slices.Contains(listedFor("programs", d.Key), name)
+		})
+	}
+	switch {
+	case slices.ContainsFunc(folders, isProjects) || s.nearest(s.folder, path.Join("node_modules/.bin", name)) != "":
+	case packages.IsInstaller(name) && s.Tool != "yarn":
+		s.call.Execute(s.Operands[0].Index)
+	case s.provided[name] || strings.ContainsAny(name, "./:") || isListed("idle-verbs", name) || isListed("bystanders", name) || isListed("usual-scripts", name):
+	case s.Tool == "yarn" && len(s.Operands) > 1 && isListed("idle-verbs", s.Operands[1].Text):
+	default:
+		s.unresolved(s.at, "the installer is given a verb that is not known, and that is no script of the project")
 	}
 }
 

@@ -25,6 +25,10 @@ type Plan struct {
 	Read []string
 	// Lockfiles are those that would be reinstalled from.
 	Lockfiles []Lockfile
+	// Reported are the packages of which only OSV's reports of malware are asked. One with no version may be at any.
+	Reported []fact.Requirement
+	// Unchecked name the installs that pass with few checks or none. Each Text is a sentence without its stop.
+	Unchecked []fact.Remark
 	// Unresolved are the installs of which the input does not say what they bring in,
 	// and the parts of it that went unread. Each Text is a clause that says why.
 	Unresolved []fact.Remark
@@ -49,6 +53,8 @@ type Install struct {
 	Service  string
 	// RunsOtherProgram is set if the server's command may run something besides the package, or in its place.
 	RunsOtherProgram bool
+	// Starts is the program that a launcher is told to run, where an option names the package.
+	Starts string
 	// URL is set for a remote server, and Program for one that is already on this
 	// machine. Neither has an ecosystem.
 	URL, Program string
@@ -72,7 +78,7 @@ type Lockfile struct {
 // IsEmpty reports whether there is nothing to gate: no install, and no fetched or decoded code that is run,
 // made executable or put among the programs.
 func (p *Plan) IsEmpty() bool {
-	if len(p.Installs)+len(p.Lockfiles)+len(p.Unresolved) > 0 {
+	if len(p.Installs)+len(p.Lockfiles)+len(p.Reported)+len(p.Unresolved) > 0 {
 		return false
 	}
 	for i := range p.Effects {

@@ -3,6 +3,7 @@ package planner
 import (
 	"crypto/sha256"
 	"fmt"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/format/document"
 	"github.com/vetgate/vetgate/scan/format/lockfile"
+	"github.com/vetgate/vetgate/scan/format/packages"
 	"github.com/vetgate/vetgate/scan/format/settings"
 	"github.com/vetgate/vetgate/scan/shell"
 	"github.com/vetgate/vetgate/scan/table"
@@ -94,6 +96,11 @@ func (p *planner) finish() *Plan {
 	for _, code := range p.facts.Code {
 		p.inlineProgram(code)
 	}
+	for _, l := range p.Lockfiles {
+		if packages.OnlyReported(l.Ecosystem) {
+			p.unchecked(l.File.Span(0, 0), onlyReported+"the packages in "+path.Base(l.File.Path))
+		}
+	}
 	p.facts.Code = slices.DeleteFunc(p.facts.Code, cannotRunFetchedCode)
 	p.Effects = scan.Follow(p.facts).Effects
 	p.Installs = withoutRepeats(p.Installs)
@@ -122,7 +129,7 @@ func withoutRepeats(installs []Install) []Install {
 		if _, known := choices[in.Choice]; !known {
 			choices[in.Choice] = sha256.Sum256(fmt.Append(nil, in.Choice))
 		}
-		parts := []string{string(in.Ecosystem), in.Name, in.Version, in.Service, in.URL, in.Program}
+		parts := []string{string(in.Ecosystem), in.Name, in.Version, in.Service, in.URL, in.Program, in.Starts}
 		for _, index := range in.Indexes {
 			parts = append(parts, index.Text)
 		}

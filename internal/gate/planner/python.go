@@ -15,15 +15,17 @@ import (
 	"github.com/vetgate/vetgate/scan/text"
 )
 
-// python reads a command of pip, pipx, uv or poetry.
+// python reads a command of pip, pipx, uv, poetry, pipenv or pdm.
 func (s *step) python() {
 	use := fact.Installed
 	switch hasOperands := len(s.Operands) > 0; {
 	case s.Action == packages.Add && s.Has("package"):
 		s.addPython(s.Values("package"), use)
-	case s.Action == packages.Update && !hasOperands && s.Tool != "poetry":
+	case s.Action == packages.Update && !hasOperands && (s.Tool == "pipx" || s.Tool == "uv"):
 		s.unresolved(s.at, "the installer picks the packages and their versions by itself")
 	case s.Action == packages.Sync && s.Has("inline"):
+	case s.Tool == "pipenv" && !hasOperands && s.Action != packages.Remove && !s.Has("list", "editable"):
+		s.pipfile()
 	case s.Action == packages.Sync || s.Action == packages.Update && !hasOperands:
 		s.syncPython()
 	case s.Action == packages.Add || s.Action == packages.Update:

@@ -16,8 +16,13 @@ import (
 // pythonIndexes gives the step's packages the indexes that the command or the project names.
 func (s *step) pythonIndexes() {
 	find := s.pipIndexes
-	if s.Tool == "poetry" {
+	switch s.Tool {
+	case "poetry":
 		find = s.poetrySources
+	case "pipenv":
+		find = s.pipenvSources
+	case "pdm":
+		find = s.pdmSources
 	}
 	found := sync.OnceValues(find)
 	s.settle(func(string) ([]fact.Snippet, bool) {

@@ -19,7 +19,7 @@ type selection struct {
 }
 
 func (s *step) selection() selection {
-	return selection{extras: packages.Names(strings.Join(textsOf(s.Values("extra")), ",")), allExtras: s.Has("all-extras")}
+	return selection{extras: packages.Names(strings.Join(textsOf(s.Values("extra")), ",")), allExtras: s.Has("all-extras") || s.Verb == "lock" || s.Tool == "pdm"}
 }
 
 // syncPython reads an install of the project in the working folder, with all of its groups.
@@ -92,13 +92,14 @@ func (chosen selection) of(manifest *document.Value) []*document.Value {
 	}
 	// Groups may include each other, so to choose one is to choose them all.
 	if chosen.allGroups || chosen.onlyGroups {
-		all = slices.Concat(all, manifest.Select("dependency-groups.*.*"), manifest.Select("tool.uv.dev-dependencies.*"))
+		all = slices.Concat(all, manifest.Select("dependency-groups.*.*"), manifest.Select("tool.uv.dev-dependencies.*"), manifest.Select("tool.pdm.dev-dependencies.*.*"))
 	}
 	return slices.DeleteFunc(all, func(v *document.Value) bool { return !v.Is(document.Scalar) })
 }
 
 // declared adds a dependency that no lockfile holds, from where uv's sources say that it comes.
 func (s *step) declared(manifest *document.Value, dependency fact.Snippet, held lockfile.Lockfile, inherited ...*document.Value) {
+	dependency.Text = strings.Replace(strings.TrimPrefix(dependency.Text, "-e "), "file:///${PROJECT_ROOT}", ".", 1) // as PDM writes a folder
 	sp := parseSpec(fact.PyPI, dependency.Text)
 	name := packages.Split(fact.PyPI, dependency.Text).Name // also of NAME @ URL
 	if held.Holds(name, sp.Requirement) {
@@ -116,7 +117,7 @@ func (s *step) declared(manifest *document.Value, dependency fact.Snippet, held 
 }
 
 // fromSources adds a dependency from each source that a table, or a list of them, gives it.
-// uv and Poetry spell these alike.
+// uv, Poetry and Pipenv spell these alike.
 func (s *step) fromSources(wanted spec, at fact.Span, sources, indexes *document.Value) {
 	all := []*document.Value{sources}
 	if sources.Is(document.List) {
@@ -132,9 +133,9 @@ func (s *step) fromSources(wanted spec, at fact.Span, sources, indexes *document
 		case source.Get("workspace") != nil:
 			continue
 		case source.Get("git") != nil:
-			sp.Spec = packages.Spec{Requirement: packages.Remote(strings.TrimSuffix(source.Get("git").Text+"#"+source.First("rev", "tag", "branch").String(), "#"))}
-		case source.Get("url") != nil:
-			sp.Spec = packages.Spec{Requirement: packages.Remote(source.Get("url").Text)}
+			sp.Spec = packages.Spec{Requirement: packages.Remote(strings.TrimSuffix(source.Get("git").Text+"#"+source.First("rev", "tag", "branch", "ref").String(), "#"))}
+		case source.First("url", "file") != nil:
+			sp.Spec = packages.Spec{Requirement: packages.Remote(source.First("url", "file").Text)}
 		case source.Get("path") != nil:
 			sp = spec{Spec: packages.Local(source.Get("path").Text)}
 		case index != nil:
@@ -147,7 +148,7 @@ func (s *step) fromSources(wanted spec, at fact.Span, sources, indexes *document
 func (s *step) namedIndex(indexes *document.Value, name fact.Snippet) []fact.Snippet {
 	for index := range indexes.Items() {
 		if strings.EqualFold(index.Get("name").String(), name.Text) {
-			return s.indexes(index.Get("url").Snippet())
+			return s.indexes(s.unlessPyPI(index.Get("url").Snippet()))
 		}
 	}
 	if !strings.EqualFold(name.Text, "pypi") {

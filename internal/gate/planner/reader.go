@@ -102,7 +102,9 @@ func (r Reader) File(name string) (*Plan, error) {
 	case base == "package.json":
 		p.asCommand(folder, p.usualTool(folder, "npm", "pnpm", "yarn", "bun"), "install")
 	case base == "pyproject.toml":
-		p.asCommand(folder, p.usualTool(folder, "uv", "poetry"), "sync", "--all-extras")
+		p.asCommand(folder, p.usualTool(folder, "uv", "poetry", "pdm"), "sync", "--all-extras")
+	case base == "pipfile":
+		p.asCommand(folder, "pipenv", "install")
 	case scriptLanguage(f) != fact.PlainText:
 		p.follow(func(s *step) {
 			s.run(shell.Script{Snippet: f.Snippet(), Language: scriptLanguage(f), Path: file})

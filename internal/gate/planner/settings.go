@@ -222,6 +222,11 @@ func (s *step) projectEntries() []settings.Entry {
 		return entries
 	case "poetry":
 		return settings.Flattened("", s.document(s.nearest(s.folder, "pyproject.toml"), "poetry.toml"))
+	case "pipenv":
+		return settings.Table(s.document(s.nearest(s.folder, "Pipfile"), "Pipfile").Get("pipenv"))
+	case "pdm":
+		project := s.nearest(s.folder, "pyproject.toml")
+		return append(settings.Flattened("", s.document(project, "pdm.toml")), settings.Table(s.document(project, "pyproject.toml").Get("tool", "pdm", "resolution"))...)
 	case "pip": // the settings of an environment in the project
 		return s.entriesIn(s.resolve(s.folder, ".venv/pip.conf"), s.resolve(s.folder, "venv/pip.conf"))
 	}
@@ -272,14 +277,14 @@ func (s *step) uvEntries(table *document.Value) []settings.Entry {
 func (s *step) configure() {
 	for i := 0; i < len(s.Operands); i++ {
 		key, value, isPair := strings.Cut(s.Operands[i].Text, "=")
-		if !strings.HasSuffix("."+s.Verb, ".set") && s.Tool != "poetry" {
+		if !strings.HasSuffix("."+s.Verb, ".set") && s.Verb != "config" {
 			value = string(fact.Hole(0))
 		} else if !isPair && i+1 < len(s.Operands) {
 			i++
 			value = s.Operands[i].Text
 		}
 		switch scope, isYarns := strings.CutSuffix(key, "npmRegistryServer"); {
-		case s.Tool == "poetry":
+		case s.Tool == "poetry" || s.Tool == "pdm":
 			key = strings.ReplaceAll(key, ".", "-")
 		case s.Ecosystem == fact.PyPI:
 			_, key, _ = strings.Cut(strings.ReplaceAll(key, "_", "-"), ".") // its section

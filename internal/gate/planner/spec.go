@@ -2,6 +2,8 @@ package planner
 
 import (
 	"fmt"
+	"path"
+	"slices"
 	"strings"
 
 	"github.com/vetgate/vetgate/scan/fact"
@@ -12,6 +14,14 @@ import (
 func (s *step) named(sp spec, at fact.Span, use fact.RequirementUse) {
 	if sp.Path == "" {
 		sp.install = s.served(sp.install)
+	}
+	if others := s.Values("package"); use == fact.Launched && len(others) > 0 && len(s.Operands) > 0 {
+		// Of several packages, one that is called as the program is the likely source of it.
+		program := s.Operands[0].Text
+		isSource := func(w packages.Word) bool { return path.Base(parseSpec(s.Ecosystem, w.Text).Name) == program }
+		if path.Base(sp.Name) == program || !slices.ContainsFunc(others, isSource) {
+			sp.install.Starts = program
+		}
 	}
 	s.addSpec(s.Ecosystem, sp, at, use)
 }

@@ -8,7 +8,6 @@ import (
 
 	"github.com/vetgate/vetgate/internal/sys/realpath"
 	"github.com/vetgate/vetgate/scan/fact"
-	"github.com/vetgate/vetgate/scan/format/packages"
 	"github.com/vetgate/vetgate/scan/shell"
 )
 
@@ -178,12 +177,5 @@ func (s *step) updateClone(operands []string) {
 	}
 	if _, isLoaded := s.placeOf(folder); isLoaded {
 		s.unresolved(s.at, "git brings other files into a folder that a client loads")
-	}
-}
-
-// noteOddWrite notes a pasted prompt whose ">" swallows the installer.
-func (p *planner) noteOddWrite(e *fact.Effect) {
-	if packages.IsInstaller(e.Object) && strings.HasPrefix(e.At.Text(), ">") {
-		p.unresolved(e.At, "an installer's name follows \">\", and so is a file to write; leave out any prompt")
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/vetgate/vetgate/internal/supply/registry"
 	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/format/packages"
 	"github.com/vetgate/vetgate/scan/format/rawjson"
 )
 
@@ -18,9 +19,9 @@ func (r *Record) match(p Package) (Match, bool) {
 	namesAny := false
 	for _, affected := range affectedIn(r.entry) {
 		named := affected.Object("package")
-		ecosystem, name := named.Text("ecosystem"), registry.Spec{Ecosystem: p.Ecosystem, Name: named.Text("name")}.Canonical()
+		ecosystem, name := named.Text("ecosystem"), named.Text("name")
 		namesAny = namesAny || ecosystem != "" && name != ""
-		if !strings.EqualFold(ecosystem, ecosystemNames[p.Ecosystem]) || name != p.Name {
+		if !strings.EqualFold(ecosystem, ecosystemNames[p.Ecosystem]) || !p.isCalled(name) {
 			continue
 		}
 		versions, spans := rawjson.Field[[]string](affected, "versions"), spansOf(affected)
@@ -42,11 +43,25 @@ func (r *Record) match(p Package) (Match, bool) {
 				unordered = Match{Record: r, By: span.String(), Unordered: true}
 			}
 		}
+		// No registry is asked which version such a name stands for, so it may be any.
+		if p.Version == "" && packages.OnlyReported(p.Ecosystem) {
+			unordered = Match{Record: r, By: "some of its versions", Unordered: true}
+		}
 	}
 	if !namesAny {
 		return listed, true
 	}
 	return unordered, unordered.Unordered
+}
+
+func (p Package) isCalled(name string) bool {
+	canonical := func(name string) string {
+		if p.Ecosystem == packages.Crates {
+			name = strings.ReplaceAll(name, "_", "-")
+		}
+		return registry.Spec{Ecosystem: p.Ecosystem, Name: name}.Canonical()
+	}
+	return canonical(name) == canonical(p.Name)
 }
 
 // A span is one of a record's ranges.

@@ -16,6 +16,7 @@ import (
 
 	"github.com/vetgate/vetgate/internal/supply/remote"
 	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/format/packages"
 	"github.com/vetgate/vetgate/scan/format/rawjson"
 )
 
@@ -57,7 +58,10 @@ type query struct {
 	PageToken string `json:"page_token,omitempty"`
 }
 
-var ecosystemNames = map[fact.Ecosystem]string{fact.NPM: "npm", fact.PyPI: "PyPI"}
+var ecosystemNames = map[fact.Ecosystem]string{
+	fact.NPM: "npm", fact.PyPI: "PyPI", packages.GoModule: "Go", packages.Crates: "crates.io",
+	packages.RubyGems: "RubyGems", packages.Packagist: "Packagist", packages.NuGet: "NuGet",
+}
 
 func queryOf(p Package, pageToken string) query {
 	q := query{Version: p.Version, PageToken: pageToken}

@@ -209,7 +209,7 @@ func (l *Lockfile) readPython(root *document.Value) {
 	l.Settings = settings.Table(root.Get("options"))
 	for entry := range root.First("package", "packages").Items() {
 		name, version, source := entry.Get("name").Snippet(), entry.Get("version").String(), entry.Get("source")
-		if entry.First("vcs", "directory") != nil || source.First("git", "editable", "virtual", "directory", "path") != nil ||
+		if entry.First("vcs", "directory", "git", "path", "url") != nil || source.First("git", "editable", "virtual", "directory", "path") != nil ||
 			slices.Contains([]string{"git", "directory", "file"}, source.Get("type").String()) {
 			version = ""
 		}
@@ -217,11 +217,11 @@ func (l *Lockfile) readPython(root *document.Value) {
 		if entry.Get("archive") != nil || source.Get("url") != nil && source.Get("type").String() != "legacy" {
 			l.enter(name.Text, "", name.At)
 		}
-		switch address := cmp.Or(source.First("git", "url", "path"), entry.Get("vcs", "url"), entry.Get("archive").First("url", "path")); {
+		switch address := cmp.Or(source.First("git", "url", "path"), entry.Get("vcs", "url"), entry.Get("archive").First("url", "path"), entry.First("git", "url")); {
 		case source.Get("type").String() == "legacy":
 			l.enterFiles(entry, name, address.Snippet())
 		case address != nil:
-			l.elsewhere(pinnedAddress(address.Text, cmp.Or(source.Get("resolved_reference"), entry.Get("vcs", "commit-id")).String(), source.Get("git") != nil), name.At)
+			l.elsewhere(pinnedAddress(address.Text, cmp.Or(source.Get("resolved_reference"), entry.Get("vcs", "commit-id"), entry.Get("revision")).String(), source.Get("git") != nil), name.At)
 		default:
 			l.enterFiles(entry, name, cmp.Or(source.Get("registry"), entry.Get("index")).Snippet())
 		}

@@ -1,4 +1,4 @@
-// Package lockfile reads the lockfiles of npm, pnpm, yarn, bun, uv, Poetry and Pipenv, and pylock.toml.
+// Package lockfile reads the files in which package managers keep the exact versions of a project's packages.
 package lockfile
 
 import (
@@ -59,7 +59,12 @@ var formats = []format{
 	{[]string{"yarn.lock"}, fact.NPM, (*Lockfile).readYarn},
 	{[]string{"bun.lock", "bun.lockb"}, fact.NPM, parsed(fact.JSON, (*Lockfile).readBun, "lockfileVersion", "packages")},
 	{[]string{"pipfile.lock"}, fact.PyPI, parsed(fact.JSON, (*Lockfile).readPipenv, "default")},
-	{[]string{"uv.lock", "poetry.lock", "pylock.toml", "pylock.*.toml", "*.py.lock"}, fact.PyPI, parsed(fact.TOML, (*Lockfile).readPython, "version", "metadata", "lock-version", "package", "packages")},
+	{[]string{"uv.lock", "poetry.lock", "pdm.lock", "pylock.toml", "pylock.*.toml", "*.py.lock"}, fact.PyPI, parsed(fact.TOML, (*Lockfile).readPython, "version", "metadata", "lock-version", "package", "packages")},
+	{[]string{"cargo.lock"}, packages.Crates, parsed(fact.TOML, (*Lockfile).readCargo, "version", "package")},
+	{[]string{"composer.lock"}, packages.Packagist, parsed(fact.JSON, (*Lockfile).readComposer, "packages")},
+	{[]string{"packages.lock.json"}, packages.NuGet, parsed(fact.JSON, (*Lockfile).readNuGet, "dependencies")},
+	{[]string{"gemfile.lock"}, packages.RubyGems, (*Lockfile).readBundler},
+	{[]string{"go.mod"}, packages.GoModule, (*Lockfile).readGo},
 }
 
 var errUnknownFormat = errors.New("it is in no format that is known")

@@ -25,6 +25,7 @@ const (
 	Run       Action = "run"       // a command, in the project's environment
 	Script    Action = "script"    // the name of one of the project's scripts
 	Configure Action = "configure" // a setting and its value
+	Trust     Action = "trust"     // a place from which packages may come from now on
 	Edit      Action = "edit"      // fields of package.json and their values
 	Pull      Action = "pull"      // an image, a model or a repository
 	Build     Action = "build"     // the folder of a Dockerfile
@@ -135,6 +136,7 @@ func (p *parser) readVerb() {
 		switch {
 		case action == "skip":
 			p.next++
+		case p.Tool == "cargo" && strings.HasPrefix(p.Verb, "+"): // a toolchain
 		case action == unfinished:
 			prefix = p.Verb + "."
 		case action != "" && p.Verb != "*":

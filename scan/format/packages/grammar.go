@@ -39,7 +39,9 @@ var grammar = sync.OnceValue(func() *commandGrammar {
 	t := table.Parse(commandsText)
 	g := &commandGrammar{programs: map[string][]string{}, verbs: map[string]map[string]Action{}, options: map[string][]optionRow{}, forms: map[string][]string{}}
 	for _, row := range append(t.Rows("programs"), []string{AnyClient, "client", string(fact.Remote)}) {
-		g.programs[row[0]] = row[1:]
+		for program := range strings.SplitSeq(row[0], ",") {
+			g.programs[program] = row[1:]
+		}
 		g.verbs[row[1]] = map[string]Action{}
 	}
 	for _, row := range t.Rows("verbs") {

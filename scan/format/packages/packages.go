@@ -4,14 +4,28 @@ package packages
 import (
 	"deps.dev/util/semver"
 
+	"slices"
 	"strings"
 
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
-// GoModule is the ecosystem of "go run" and "go install".
-const GoModule fact.Ecosystem = "go"
+// The ecosystems whose packages are not fetched.
+const (
+	GoModule  fact.Ecosystem = "go"
+	Crates    fact.Ecosystem = "crates"
+	RubyGems  fact.Ecosystem = "rubygems"
+	Packagist fact.Ecosystem = "packagist"
+	NuGet     fact.Ecosystem = "nuget"
+	// System stands for the packages of a distribution, such as Debian's, Homebrew's or conda's.
+	System fact.Ecosystem = "system"
+)
+
+// OnlyReported reports whether OSV's reports of malware are all that is known of an ecosystem's packages.
+func OnlyReported(ecosystem fact.Ecosystem) bool {
+	return slices.Contains([]fact.Ecosystem{GoModule, Crates, RubyGems, Packagist, NuGet}, ecosystem)
+}
 
 var (
 	exactNPM  = text.Lazy(`^[=v]?\d+\.\d+\.\d+([-+][\w.+-]+)?$`)

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/vetgate/vetgate/internal/supply"
+	"github.com/vetgate/vetgate/rules"
 	"github.com/vetgate/vetgate/scan/finding"
 )
 
@@ -69,4 +71,20 @@ func TestAFloatingTagInterruptsOnlyWhereItIsKept(t *testing.T) {
 	b.expect(t, "docker run --rm -it alpine sh", "VETTED")
 	b.expect(t, "claude mcp add a -- docker run -i o/a", "REVIEW FLOATING-TAG")
 	b.expect(t, "FROM o/a", "REVIEW FLOATING-TAG")
+}
+
+func TestTheUsersOwnExtraIndexDoesNotInterrupt(t *testing.T) {
+	public := texts{"pypi:requests==2.32.5": "needs: idna", "pypi:idna==3.0": ""}
+	own := newBench(t, texts{"pypi:inner==1.0": "needs: requests\nneeds: inner-core", "pypi:inner-core==1.0": ""}, "").URL + "/pypi/simple"
+	for _, line := range []string{
+		"pip install requests", "pip install inner", "pip install inner --extra-index-url " + own, "pip install inner-core -i " + own + "/",
+		"uv pip install inner", "uv pip install inner --extra-index-url " + own, "pipx install inner", "pipenv install requests", "pdm add requests",
+	} {
+		b := newBench(t, public, "")
+		env := b.Env()
+		env["PIP_EXTRA_INDEX_URL"], env["UV_EXTRA_INDEX_URL"], env["UV_DEFAULT_INDEX"] = own, own, env["PIP_INDEX_URL"]
+		b.reader.Getenv = func(name string) string { return env[name] }
+		b.Opener.Lookup = supply.New(supply.Config{Getenv: b.reader.Getenv, MaxBytes: 1 << 20, Terms: rules.DefaultTerms})
+		b.expect(t, line, "VETTED")
+	}
 }

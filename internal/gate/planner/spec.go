@@ -16,10 +16,10 @@ func (s *step) named(sp spec, at fact.Span, use fact.RequirementUse) {
 		sp.install = s.served(sp.install)
 	}
 	if others := s.Values("package"); use == fact.Launched && len(others) > 0 && len(s.Operands) > 0 {
-		// Of several packages, one that is called as the program is the likely source of it.
+		// A package that is called as the program is taken for its source.
 		program := s.Operands[0].Text
 		isSource := func(w packages.Word) bool { return path.Base(parseSpec(s.Ecosystem, w.Text).Name) == program }
-		if path.Base(sp.Name) == program || !slices.ContainsFunc(others, isSource) {
+		if !slices.ContainsFunc(others, isSource) {
 			sp.install.Starts = program
 		}
 	}

@@ -42,7 +42,8 @@ func TestAClientWithAHookHasAllThatItNeeds(t *testing.T) {
 		if r.Value("names")+r.Value("hook") == "" {
 			continue
 		}
-		if len(r.Words("hook-file")) != 2 || slices.ContainsFunc([]string{"names", "title", "hook", "hooks", "tools", "payload"}, func(key string) bool { return r.Value(key) == "" }) {
+		if len(r.Words("hook-file")) != 2 || slices.ContainsFunc([]string{"names", "title", "hooks", "tools", "payload"}, func(key string) bool { return r.Value(key) == "" }) ||
+			(r.Value("hook") == "") != strings.HasSuffix(r.Value("hook-file"), ".js") {
 			t.Errorf("%s lacks a key", r.Name)
 		}
 		for _, line := range r.Lines("hook") {

@@ -56,7 +56,7 @@ func argumentPlaces(key string, c command) []place {
 		for _, client := range hooksettings.Clients() {
 			clients = append(clients, offer{client.Name, client.Title})
 		}
-		return installPlaces(key, place{Words: clients})
+		return installPlaces(key, place{Words: clients}, "status")
 	case c.name == "guard":
 		return installPlaces(key, place{Paths: "files"})
 	case arguments == "RULE":
@@ -73,9 +73,9 @@ func argumentPlaces(key string, c command) []place {
 	return []place{{Key: key, Paths: "files"}}
 }
 
-// installPlaces are for a command with the subcommands install and uninstall, which both take object.
-func installPlaces(key string, object place) []place {
-	places := []place{{Key: key, Words: offers("install", "uninstall")}}
+// installPlaces are for a command with the subcommands install, uninstall and others, which all take object.
+func installPlaces(key string, object place, others ...string) []place {
+	places := []place{{Key: key, Words: offers(append([]string{"install", "uninstall"}, others...)...)}}
 	for _, verb := range places[0].Words {
 		object.Key = key + " " + verb.Word
 		places = append(places, object)

@@ -59,7 +59,7 @@ func TestCompletionInEachShell(t *testing.T) {
 		{"scan --policy install --verb", "--verbose"},
 		{"rules --format ", "terminal json"},
 		{"gate --shell ", "sh powershell cmd"},
-		{"hook ", "install uninstall"},
+		{"hook ", "install uninstall status"},
 		{"hook --timeout 5s install cla", "claude"},
 		{"hook uninstall claude --proj", "--project"},
 		{"guard unin", "uninstall"},

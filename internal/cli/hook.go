@@ -11,6 +11,7 @@ import (
 	"github.com/vetgate/vetgate/internal/gate/hook"
 	"github.com/vetgate/vetgate/internal/gate/seen"
 	"github.com/vetgate/vetgate/internal/policy"
+	"github.com/vetgate/vetgate/internal/sys/process"
 	"github.com/vetgate/vetgate/internal/sys/userdirs"
 )
 
@@ -21,6 +22,8 @@ var hookCommand = command{
   vetgate hook install CLIENT      add the hook to a client's settings, with the
                                    flags given here
   vetgate hook uninstall CLIENT    take it out again
+  vetgate hook status [CLIENT]     say whether it will run in this folder, and if not,
+                                   what to do; exit 0 if it will in some client
 
 Clients: $CLIENTS
 
@@ -33,6 +36,9 @@ Examples:
 		h := newHooking(in)
 		in.flags.BoolVar(&h.project, "project", false, "install in the working folder's settings, and not in your own")
 		return func(ctx context.Context, args []string) (int, error) {
+			if len(args) > 0 && args[0] == "status" {
+				return h.status(args[1:])
+			}
 			if len(args) > 0 {
 				return exitOK, h.editSettings(args)
 			}
@@ -61,7 +67,7 @@ func (h *hooking) hook() *hook.Hook {
 	return &hook.Hook{
 		Getenv: h.getenv, Self: self, Policy: policyFile, Cache: userdirs.Cache(h.getenv),
 		AuditLog: hook.AuditLogPath(h.auditLog, h.getenv), State: seen.Folder(h.getenv), Timeout: h.timeout,
-		Gate: h.askGate, AtStart: h.atStart, OnReview: func() policy.OnReview { return policy.FindOnReview(h.policyFile, h.getenv) },
+		Caller: process.FindCaller, Gate: h.askGate, AtStart: h.atStart, OnReview: func() policy.OnReview { return policy.FindOnReview(h.policyFile, h.getenv) },
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 
 	"github.com/vetgate/vetgate/internal/client/hooksettings"
 	"github.com/vetgate/vetgate/internal/policy"
@@ -15,13 +16,17 @@ import (
 // editSettings does "hook install" and "hook uninstall".
 func (h *hooking) editSettings(args []string) error {
 	if len(args) != 2 || args[0] != "install" && args[0] != "uninstall" {
-		return errors.New(`hook takes "install CLIENT" or "uninstall CLIENT", or else a client's call on standard input`)
+		return errors.New(`hook takes "install CLIENT", "uninstall CLIENT" or "status", or else a client's call on standard input`)
 	}
 	client, err := hooksettings.Find(args[1])
 	if err != nil {
 		return err
 	}
-	path, err := client.File(h.getenv, h.project)
+	folder, err := os.Getwd()
+	if err != nil {
+		return err
+	}
+	path, err := client.File(h.getenv, folder, h.project)
 	if err != nil {
 		return err
 	}
@@ -38,12 +43,19 @@ func (h *hooking) editSettings(args []string) error {
 	if err != nil {
 		return err
 	}
-	changed, switches, err := client.Install(path, hooksettings.Hook{Program: program, Flags: flags, Deadline: h.timeout})
-	for _, key := range switches {
-		h.warn(fmt.Sprintf("the hook will not run while %s in %q turns hooks off", key, path))
-	}
+	changed, err := client.Install(path, hooksettings.Hook{Program: program, Flags: flags, Deadline: h.timeout})
 	where += "\n" + client.NextStep
-	return h.tell(changed, err, "Added the hook to "+where, "The hook is already in "+where)
+	if err := h.tell(changed, err, "Added the hook to "+where, "The hook is already in "+where); err != nil {
+		return err
+	}
+	for _, i := range client.Status(h.getenv, folder, program) {
+		for _, advice := range slices.Concat(i.Obstacles, i.Notes) {
+			if i.Path == path && advice != client.NextStep {
+				h.warn(advice)
+			}
+		}
+	}
+	return nil
 }
 
 func (h *hooking) tell(changed bool, err error, ifChanged, otherwise string) error {

@@ -42,7 +42,7 @@ func TestOneRecordAddsAClient(t *testing.T) {
 	expect("scan tidy --format json", `"REVIEW"`, 1)
 	expect("scan --installed --format json", `"DO-NOT-INSTALL"`, 3)
 	expect("hook --help", ", acme", 1)
-	expect("completion fish", "Acme Agent", 2)
+	expect("completion fish", "Acme Agent", 3)
 
 	expect("hook install acme", "Added the hook to Acme Agent's settings, "+settings, 1)
 	for command, want := range map[string]string{

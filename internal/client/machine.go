@@ -34,6 +34,9 @@ func NewMachine(getenv func(string) string, projects ...string) *Machine {
 func (m *Machine) Expand(pattern string) (paths []string) {
 	for _, path := range table.ExpandBraces(pattern) {
 		first, rest, _ := strings.Cut(path, "/")
+		if first == "" && rest != "" {
+			paths = append(paths, path)
+		}
 		for _, base := range m.LookUp(first) {
 			paths = append(paths, filepath.Join(base, rest))
 		}

@@ -48,11 +48,11 @@ func Find(name string) (*Client, error) {
 	return nil, fmt.Errorf("%q is not a client with hooks; name one of: %s", name, Names())
 }
 
-// File returns the file that holds the hook, for the user or for the project in the working folder.
-func (c *Client) File(getenv func(string) string, project bool) (string, error) {
-	machine, files := client.NewMachine(getenv, "."), c.record.Words("hook-file")
+// File returns the file that holds the hook, for the user or for the project in a working folder.
+func (c *Client) File(getenv func(string) string, folder string, project bool) (string, error) {
+	machine, files := client.NewMachine(getenv, c.projects(folder)...), c.record.Words("hook-file")
 	if project {
-		return filepath.Abs(machine.Expand(files[1])[0])
+		return machine.Expand(files[1])[0], nil
 	}
 	if paths := machine.Expand(files[0]); len(paths) > 0 && filepath.IsAbs(paths[0]) {
 		return paths[0], nil

@@ -31,20 +31,31 @@ func IsVetgate(word, self string) bool {
 	return name == "vetgate" || name != "" && name == shell.ProgramName(self)
 }
 
-// isRunBy reports whether a handler runs the hook, and whether that is all it does.
-func isRunBy(handler *document.Value, self string) (runs, alone bool) {
+// programOf returns the program with which a handler runs the hook, or "", and whether that is all it does.
+func programOf(handler *document.Value, self string) (program string, alone bool) {
 	line := handler.First("command", "bash").String()
 	if args := handler.Get("args").Strings(); len(args) > 0 {
 		line = shell.Quote(append([]string{line}, args...))
 	}
 	// PowerShell's call operator aside, the two shells spell it alike.
-	effects := shell.Analyze(fact.Code{Snippet: fact.SnippetOf(strings.TrimPrefix(line, "& ")), Language: fact.Shell}).Effects
-	effects = slices.DeleteFunc(effects, func(e fact.Effect) bool { return e.Kind != fact.Run })
-	runs = slices.ContainsFunc(effects, func(e fact.Effect) bool {
-		return IsVetgate(e.Object, self) && len(e.Args) > 0 && e.Args[0] == "hook"
+	source, w := &fact.File{Path: ".", Text: strings.TrimPrefix(line, "& ")}, &hookWatcher{self: self}
+	result := shell.Watch(fact.Context{Entry: source}, ".", w, func(c *shell.Call) {
+		c.Run(shell.Script{Snippet: source.Snippet(), Language: fact.Shell})
 	})
-	return runs, runs && len(effects) == 1
+	runs := slices.DeleteFunc(result.Effects, func(e fact.Effect) bool { return e.Kind != fact.Run })
+	return w.program, w.program != "" && len(runs) == 1
 }
+
+// A hookWatcher keeps the program of a script's "vetgate hook", as it is written.
+type hookWatcher struct{ self, program string }
+
+func (w *hookWatcher) Command(c *shell.Call) {
+	if IsVetgate(c.Program, w.self) && len(c.Args) > 0 && c.Args[0] == "hook" {
+		w.program = c.Program
+	}
+}
+
+func (*hookWatcher) File(*shell.Call, string, fact.Language) {}
 
 // A slot is where settings have a handler. Where a client has no groups, the handler is its own.
 type slot struct{ event, group, handler *document.Value }
@@ -68,7 +79,7 @@ func handlers(root *document.Value) iter.Seq[slot] {
 // decides when and how: equal descriptions mean that it runs alike.
 func Entries(root *document.Value, self string) (entries []string) {
 	for at := range handlers(root) {
-		if runs, _ := isRunBy(at.handler, self); runs {
+		if program, _ := programOf(at.handler, self); program != "" {
 			entries = append(entries, fmt.Sprintf("%q %q %q %s", root.Get("version"), at.event.Key, at.group.Get("matcher"), describe(at.handler)))
 		}
 	}
@@ -90,17 +101,19 @@ func describe(v *document.Value) string {
 
 // fillIn completes the entry that a record has for an event.
 func (h Hook) fillIn(entry string) string {
-	const margin = 15 * time.Second
 	posix, powerShell := rawjson.Quote(shell.Quote(h.argv())), rawjson.Quote(h.forPowerShell())
 	native := posix
 	if runtime.GOOS == "windows" {
 		native = powerShell
 	}
-	wait := (h.Deadline + margin).Milliseconds()
+	wait := h.wait()
 	return strings.NewReplacer(
 		"$posix", posix, "$powershell", powerShell, "$native", native, "$seconds", fmt.Sprint(wait/1000), "$milliseconds", fmt.Sprint(wait),
 	).Replace(entry)
 }
+
+// wait is the client's time-out, in milliseconds.
+func (h Hook) wait() int64 { return (h.Deadline + 15*time.Second).Milliseconds() }
 
 // argv has forward slashes, which every shell on Windows takes as they are.
 func (h Hook) argv() []string {
@@ -124,13 +137,16 @@ func (h Hook) forPowerShell() string {
 	return strings.Join(words, " ")
 }
 
-// Switches lists the settings that keep hooks from running.
-func Switches(root *document.Value) []string {
+// Switches lists the settings that keep any client's hooks from running.
+func Switches(root *document.Value) []string { return switchesOf(clients.All(), root) }
+
+func switchesOf(record clients.Record, root *document.Value) []string {
 	var set []string
-	for _, off := range clients.All().Rows("off") {
+	for _, off := range record.Rows("off") {
 		if slices.ContainsFunc(root.Select(off[0]), func(v *document.Value) bool { return strings.Contains(v.Text, off[1]) }) {
 			set = append(set, strings.TrimSuffix(off[0], ".*"))
 		}
 	}
-	return set
+	slices.Sort(set)
+	return slices.Compact(set)
 }

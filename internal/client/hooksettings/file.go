@@ -8,16 +8,19 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/vetgate/vetgate/internal/sys/atomicfile"
+	"github.com/vetgate/vetgate/internal/sys/smallfile"
 	"github.com/vetgate/vetgate/scan/format/document"
 )
 
-// Install adds the hook to the settings at path, in place of any earlier one, and reports
-// whether that changed the file. switches are the settings in it that keep hooks from running.
-func (c *Client) Install(path string, h Hook) (changed bool, switches []string, err error) {
-	changed, err = c.edit(path, func(f *file) bool {
-		switches = Switches(f.root)
+// Install adds the hook to the settings at path, in place of any earlier one, and reports whether that changed the file.
+func (c *Client) Install(path string, h Hook) (changed bool, err error) {
+	if c.takesPlugin() {
+		return putPlugin(path, c.plugin(h))
+	}
+	return c.edit(path, func(f *file) bool {
 		before := Entries(f.root, h.Program)
 		f.removeHook(h.Program)
 		if version := c.record.Value("version"); version != "" {
@@ -31,11 +34,13 @@ func (c *Client) Install(path string, h Hook) (changed bool, switches []string, 
 		}
 		return !slices.Equal(before, Entries(f.root, h.Program))
 	})
-	return changed, switches, err
 }
 
 // Uninstall takes out the hook of the vetgate at self, or of any other, and reports whether there was one.
 func (c *Client) Uninstall(path, self string) (changed bool, err error) {
+	if c.takesPlugin() {
+		return putPlugin(path, "")
+	}
 	return c.edit(path, func(f *file) bool {
 		removed := f.removeHook(self)
 		// A file with a version has no other purpose, and needs the key.
@@ -49,9 +54,9 @@ func (c *Client) Uninstall(path, self string) (changed bool, err error) {
 // edit takes a file that is absent or blank for one with no settings.
 func (c *Client) edit(path string, change func(*file) bool) (changed bool, err error) {
 	err = atomicfile.Update(path, 0o644, func() ([]byte, error) {
-		content, err := os.ReadFile(path)
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return nil, fmt.Errorf("reading %q: %w", path, errors.Unwrap(err))
+		content, err := read(path)
+		if err != nil {
+			return nil, err
 		}
 		body := strings.TrimPrefix(string(content), "\ufeff")
 		mark := content[:len(content)-len(body)]
@@ -71,6 +76,16 @@ func (c *Client) edit(path string, change func(*file) bool) (changed bool, err e
 		return append(mark, f.text...), nil
 	})
 	return changed, err
+}
+
+// read takes a file that is absent for an empty one.
+func read(path string) ([]byte, error) {
+	const largest = 64 << 20 // Claude Code keeps its history beside its settings
+	content, err := smallfile.Read(path, largest)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
+		return nil, fmt.Errorf("reading %q: %w", path, err)
+	}
+	return content, nil
 }
 
 func (c *Client) checkShape(f *file) error {
@@ -107,7 +122,7 @@ func (f *file) removeHook(self string) (removed bool) {
 // dropHandler takes out the first handler that does nothing but run the hook.
 func (f *file) dropHandler(self string) bool {
 	for at := range handlers(f.root) {
-		if _, alone := isRunBy(at.handler, self); !alone {
+		if _, alone := programOf(at.handler, self); !alone {
 			continue
 		}
 		parent, child := at.event, at.group

@@ -44,8 +44,7 @@ func (f fixture) after(changed bool, err error) (string, bool) {
 }
 
 func (f fixture) install(h hooksettings.Hook) (string, bool) {
-	changed, _, err := f.client.Install(f.path, h)
-	return f.after(changed, err)
+	return f.after(f.client.Install(f.path, h))
 }
 
 func (f fixture) uninstall() (string, bool) { return f.after(f.client.Uninstall(f.path, hook.Program)) }
@@ -158,7 +157,7 @@ func TestItsOwnFileStaysIfItHoldsMoreOrIsALink(t *testing.T) {
 func TestWhatIsNotSettingsIsRefused(t *testing.T) {
 	for _, content := range []string{`{"a":`, `[]`, `{"hooks":[]}`, `{"hooks":{"PreToolUse":{}}}`, "\xff\xfe{\x00}\x00", strings.Repeat("[", 1<<20)} {
 		f := newFixture(t, "claude", content)
-		if _, _, err := f.client.Install(f.path, hook); err == nil || !strings.Contains(err.Error(), "left as it is") {
+		if _, err := f.client.Install(f.path, hook); err == nil || !strings.Contains(err.Error(), "left as it is") {
 			t.Errorf("%.20q: got %v", content, err)
 		}
 	}
@@ -171,10 +170,10 @@ func TestTheClientsOwnVariablesMoveTheFile(t *testing.T) {
 		"cursor": "/h/.cursor/hooks.json", "copilot": "/h/.copilot/hooks/vetgate.json",
 	} {
 		client := newFixture(t, name, "").client
-		if got, err := client.File(func(name string) string { return env[name] }, false); err != nil || got != want {
+		if got, err := client.File(func(name string) string { return env[name] }, "", false); err != nil || got != want {
 			t.Errorf("%s: got %q, %v", name, got, err)
 		}
-		if _, err := client.File(func(string) string { return "" }, false); err == nil {
+		if _, err := client.File(func(string) string { return "" }, "", false); err == nil {
 			t.Errorf("%s has a file with no home folder", name)
 		}
 	}

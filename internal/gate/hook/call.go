@@ -100,7 +100,12 @@ func (c *call) readInput(input, payload rawjson.Object) (err error) {
 			err = errors.New("has no command")
 		}
 	case "write":
-		c.changes, err = readWrite(input)
+		// Under Claude Code's hooks, Copilot calls its tool for patches "Edit".
+		if c.changes, err = readWrite(input); err != nil {
+			if c.changes = patchIn(input, payload); len(c.changes) > 0 {
+				err = nil
+			}
+		}
 	case "delete":
 		path, ok := part[string](input, "path")
 		c.changes = []change{{path: path, removes: true}}
@@ -108,9 +113,7 @@ func (c *call) readInput(input, payload rawjson.Object) (err error) {
 			err = errNoPath
 		}
 	case "patch":
-		// Copilot may send the patch bare, in place of the tool's input.
-		patch, _ := part[string](input, "patch")
-		if c.changes = readPatch(cmp.Or(patch, payload.Text("tool_input", "toolArgs"))); len(c.changes) == 0 {
+		if c.changes = patchIn(input, payload); len(c.changes) == 0 {
 			err = errors.New("has no patch that names a file")
 		}
 	}
@@ -118,6 +121,12 @@ func (c *call) readInput(input, payload rawjson.Object) (err error) {
 		return fmt.Errorf("the payload's call of %s %w", c.tool, err)
 	}
 	return nil
+}
+
+// patchIn also takes a bare patch in place of the tool's input, as Copilot sends it.
+func patchIn(input, payload rawjson.Object) []change {
+	patch, _ := part[string](input, "patch")
+	return readPatch(cmp.Or(patch, payload.Text("tool_input", "toolArgs")))
 }
 
 // part returns a part of a tool's input, however the client spells it.

@@ -79,6 +79,9 @@ func steering(root *document.Value) []string {
 }
 
 func (r *review) entries(f file, content string) []string {
+	if hooksettings.IsPlugin(content) {
+		return []string{content}
+	}
 	return hooksettings.Entries(f.parse(content), r.Self)
 }
 

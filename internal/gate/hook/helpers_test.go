@@ -14,6 +14,7 @@ import (
 	"github.com/vetgate/vetgate/internal/gate/hook"
 	"github.com/vetgate/vetgate/internal/gate/planner"
 	"github.com/vetgate/vetgate/internal/policy"
+	"github.com/vetgate/vetgate/internal/sys/process"
 	"github.com/vetgate/vetgate/scan/finding"
 )
 
@@ -32,7 +33,8 @@ func newMachine(tb testing.TB) machine {
 	env := map[string]string{"HOME": home, "CODEX_HOME": home + "/codex", "XDG_CONFIG_HOME": home + "/.config"}
 	m.Hook = &hook.Hook{
 		Getenv: func(name string) string { return env[name] }, Timeout: time.Minute,
-		Self: home + "/bin/vg", Policy: home + "/.config/vetgate/policy.yaml", Cache: home + "/.cache/vetgate", AuditLog: home + "/state/audit.jsonl",
+		Caller: func() process.Caller { return process.Caller{InTerminal: true} },
+		Self:   home + "/bin/vg", Policy: home + "/.config/vetgate/policy.yaml", Cache: home + "/.cache/vetgate", AuditLog: home + "/state/audit.jsonl",
 	}
 	m.Gate, m.State = gateByName, home+"/state/bundles"
 	m.OnReview = func() policy.OnReview { return policy.Ask }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/vetgate/vetgate/internal/gate/planner"
 	"github.com/vetgate/vetgate/internal/policy"
+	"github.com/vetgate/vetgate/internal/sys/process"
 	"github.com/vetgate/vetgate/internal/vet/modelview"
 	"github.com/vetgate/vetgate/reporters"
 	"github.com/vetgate/vetgate/scan/fact"
@@ -29,6 +30,8 @@ type Hook struct {
 	Timeout time.Duration
 	// Gate judges the [Hook.Plans] of a payload, and returns soon after ctx ends.
 	Gate func(ctx context.Context, payload []byte, plans []*planner.Plan) (*finding.Report, error)
+	// Caller finds the client's process.
+	Caller func() process.Caller
 	// OnReview is asked only when the user would be, since it reads the policy.
 	OnReview func() policy.OnReview
 	// AtStart returns what the user should know as a session starts in a folder, or "". It too returns soon after ctx ends.
@@ -60,7 +63,7 @@ func (h *Hook) Run(ctx context.Context, in io.Reader, out io.Writer) error {
 		h.audit(c, decision{action: deny, reason: err.Error()})
 		return err
 	}
-	d = d.toldTo(c.sender)
+	d = d.toldTo(d.action == ask && h.canAsk(c.sender))
 	if h.audit(c, d); d.action == warn {
 		return c.sender.tell(out, d.reason)
 	}
@@ -192,7 +195,7 @@ func (d decision) with(concerns []string) decision {
 }
 
 // toldTo fits a decision to a client. The reason for an ask goes to the user, and for a deny to the model.
-func (d decision) toldTo(s sender) decision {
+func (d decision) toldTo(canAsk bool) decision {
 	// Claude Code takes 10,000 characters, and an answer may hold the reason twice.
 	const longestReason = 3000
 	lines := strings.Split(d.reason, "\n")
@@ -202,7 +205,7 @@ func (d decision) toldTo(s sender) decision {
 	switch d.reason = cut(strings.Join(lines, "\n"), longestReason); {
 	case d.action == deny:
 		d.reason += "\nDo not install this in another way. Choose something else, or tell the user why it was blocked."
-	case d.action == ask && !s.canAsk():
+	case d.action == ask && !canAsk:
 		d.action = deny
 		d.reason += "\nThis needs the user's approval, and this client cannot ask for it. Do not work round it: tell the user, who can look into it and do it themselves."
 	}

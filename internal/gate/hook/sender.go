@@ -14,9 +14,24 @@ import (
 type sender struct {
 	name    string
 	answers []string
+	// headless holds the signs that it has nobody to ask, if it would wait all the same.
+	headless []string
 }
 
-func (s sender) canAsk() bool { return slices.Contains(s.answers, "ask") }
+// canAsk reports whether a question would be put to the user, or at least be taken for a no.
+func (h *Hook) canAsk(s sender) bool {
+	if asks := slices.Contains(s.answers, "ask"); !asks || s.headless == nil {
+		return asks
+	}
+	caller := h.Caller()
+	return caller.InTerminal && !slices.ContainsFunc(s.headless, func(sign string) bool {
+		if variable, ok := strings.CutPrefix(sign, "$"); ok {
+			name, value, _ := strings.Cut(variable, "=")
+			return h.Getenv(name) == value
+		}
+		return isGiven(sign, caller.Args)
+	})
+}
 
 // senderOf goes by the payload alone, since some clients also run another's hooks.
 func senderOf(o rawjson.Object, event string) (best sender) {
@@ -35,7 +50,7 @@ func senderOf(o rawjson.Object, event string) (best sender) {
 	for _, record := range clients.Each() {
 		for _, row := range record.Rows("payload") {
 			if rank, _ := strconv.Atoi(row[0]); (best.name == "" || rank < lowest) && !slices.ContainsFunc(row[2:], fails) {
-				best, lowest = sender{append(record.Words("names"), record.Name)[0], strings.Split(row[1], ",")}, rank
+				best, lowest = sender{append(record.Words("names"), record.Name)[0], strings.Split(row[1], ","), record.Words("headless")}, rank
 			}
 		}
 	}

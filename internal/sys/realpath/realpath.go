@@ -51,6 +51,14 @@ func UpToRepository(path string) []string {
 	})]
 }
 
+// Project returns a working folder and, if it is in a repository, those above it up to the root.
+func Project(folder string) []string {
+	if folders := UpToRepository(folder); len(folders) > 0 {
+		return folders
+	}
+	return []string{folder}
+}
+
 // IsSameFile reports whether two paths lead to one file that is there.
 func IsSameFile(a, b string) bool {
 	first, errA := os.Stat(a)

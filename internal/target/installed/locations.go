@@ -32,12 +32,9 @@ func (f *finder) locationsOf(item Item, pattern string) (all []location) {
 }
 
 // projectFolders returns a working folder and, if it is in a repository, those above it up to the root.
-func projectFolders(workingFolder string) (folders []string) {
+func projectFolders(workingFolder string) []string {
 	if workingFolder == "" {
 		return nil
 	}
-	if folders = realpath.UpToRepository(workingFolder); len(folders) == 0 {
-		return []string{workingFolder}
-	}
-	return folders
+	return realpath.Project(workingFolder)
 }

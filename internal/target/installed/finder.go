@@ -49,11 +49,13 @@ type finder struct {
 	// listed and searched hold resolved paths; reported holds messages.
 	listed, searched, reported map[string]bool
 	parsed                     map[string]*document.Value
+	// isResolved spares a look at each folder above a skill's, as the hook searches at every session's start.
+	isResolved map[string]bool
 }
 
 func newFinder(goos string, getenv func(string) string, workingFolder string) *finder {
 	f := &finder{
-		Machine: client.NewMachine(getenv, projectFolders(workingFolder)...), getenv: getenv,
+		Machine: client.NewMachine(getenv, projectFolders(workingFolder)...), getenv: getenv, isResolved: map[string]bool{},
 		listed: map[string]bool{}, searched: map[string]bool{}, reported: map[string]bool{}, parsed: map[string]*document.Value{},
 	}
 	f.System, f.Setting = goos, f.pathsInSettings
@@ -171,7 +173,9 @@ func (f *finder) subfolders(dir string, entries []fs.DirEntry) []string {
 			continue
 		}
 		name := filepath.Join(dir, entry.Name())
-		if info, ok := f.stat(name); ok && info.IsDir() {
+		if f.isResolved[name] = entry.IsDir(); entry.IsDir() {
+			folders = append(folders, name)
+		} else if info, ok := f.stat(name); ok && info.IsDir() {
 			folders = append(folders, name)
 		}
 	}
@@ -227,6 +231,9 @@ func (f *finder) stat(name string) (fs.FileInfo, bool) {
 }
 
 func (f *finder) resolve(name string) (string, bool) {
+	if f.isResolved[name] {
+		return name, true
+	}
 	resolved, err := filepath.EvalSymlinks(name)
 	if err != nil {
 		f.report(name, err)

@@ -27,9 +27,11 @@ type script struct {
 	// taken counts the effects that have been turned into changes.
 	taken int
 	// links has the target of each name that the script has made: a link, or the answer of "which".
-	links   map[string]string
-	usual   []file
-	changes []change
+	links map[string]string
+	// filtered has the one file from which each of the script's own is made, as by "jq FILTER FILE > NEW".
+	filtered map[string]string
+	usual    []file
+	changes  []change
 	// hasStrayed is set if the planner's reading has entered a script on disk, and isDone if a reading has ended without.
 	hasStrayed, isDone bool
 
@@ -73,7 +75,7 @@ func (r *review) readCommand(command string, language fact.Language) []change {
 }
 
 func (r *review) newScript(command string) *script {
-	return &script{review: r, text: command, start: r.reader.Dir, folders: map[int]string{}, links: map[string]string{}, made: map[string]bool{}}
+	return &script{review: r, text: command, start: r.reader.Dir, folders: map[int]string{}, links: map[string]string{}, filtered: map[string]string{}, made: map[string]bool{}}
 }
 
 // follow has the shell reader run the command for this script alone.
@@ -141,6 +143,9 @@ func (*script) File(*shell.Call, string, fact.Language) {}
 // take turns the effects since the last command into changes.
 func (s *script) take(effects []fact.Effect) {
 	for _, e := range effects[s.taken:] {
+		if e.Kind == fact.Write {
+			s.noteSource(e)
+		}
 		switch {
 		case e.Kind == fact.Delete:
 			s.add(s.start, change{path: e.Object, removes: true})
@@ -152,6 +157,15 @@ func (s *script) take(effects []fact.Effect) {
 		}
 	}
 	s.taken = len(effects)
+}
+
+// noteSource goes by the first write of a file. After a second, what it holds is not known.
+func (s *script) noteSource(write fact.Effect) {
+	path, source := filepath.Clean(s.locate(s.start, write.Object)), ""
+	if _, isAgain := s.filtered[path]; !isAgain && len(write.Inputs) == 1 && write.Inputs[0].Kind == fact.FileData && !strings.Contains(write.At.Text(), ">>") {
+		source = filepath.Clean(s.locate(s.start, write.Inputs[0].Detail))
+	}
+	s.filtered[path] = source
 }
 
 // sideOutput is a redirection such as 2>FILE, to which the shell reader gives no content.

@@ -12,8 +12,12 @@ import (
 
 // transfer copies, moves or links. It takes the destination both as a file and as a folder.
 func (s *script) transfer(role string, sources []string, destination string) {
-	s.touch(change{}, destination)
 	s.handled = []string{path.Base(destination)}
+	if s.filtered[filepath.Clean(s.locate(s.folder, sources[0]))] == filepath.Clean(s.locate(s.folder, destination)) && role != "link" && len(sources) == 1 {
+		s.touch(change{isEdit: true}, destination)
+		return
+	}
+	s.touch(change{}, destination)
 	for _, source := range sources {
 		for _, from := range expand(s.locate(s.folder, source)) {
 			into := s.locate(s.folder, destination)

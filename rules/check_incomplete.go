@@ -35,7 +35,7 @@ func checkCheckIncomplete(p *Pass, s *fact.Reputation) {
 			p.Report(medium, says("Not checked: whether %s is the malware that %s reports, since the report's versions cannot be compared with it.", affectedBy(a), a.ID), citeAdvisory(a)...)
 		}
 	}
-	if s.Release != nil && s.Release.Published.IsZero() && p.Terms.ReleaseDays(s.Asked.Ecosystem, s.Name) > 0 {
+	if s.LacksDate() && p.Terms.ReleaseDays(s.Asked.Ecosystem, s.Name) > 0 {
 		p.Report(medium, says("Not checked: the age of %s, since the registry gives it no date.", s.Label()), at(s.Field("version"), "the registry's record"))
 	}
 }

@@ -74,17 +74,18 @@ func TestAFloatingTagInterruptsOnlyWhereItIsKept(t *testing.T) {
 }
 
 func TestTheUsersOwnExtraIndexDoesNotInterrupt(t *testing.T) {
-	public := texts{"pypi:requests==2.32.5": "needs: idna", "pypi:idna==3.0": ""}
-	own := newBench(t, texts{"pypi:inner==1.0": "needs: requests\nneeds: inner-core", "pypi:inner-core==1.0": ""}, "").URL + "/pypi/simple"
-	for _, line := range []string{
-		"pip install requests", "pip install inner", "pip install inner --extra-index-url " + own, "pip install inner-core -i " + own + "/",
-		"uv pip install inner", "uv pip install inner --extra-index-url " + own, "pipx install inner", "pipenv install requests", "pdm add requests",
-	} {
-		b := newBench(t, public, "")
-		env := b.Env()
-		env["PIP_EXTRA_INDEX_URL"], env["UV_EXTRA_INDEX_URL"], env["UV_DEFAULT_INDEX"] = own, own, env["PIP_INDEX_URL"]
-		b.reader.Getenv = func(name string) string { return env[name] }
-		b.Opener.Lookup = supply.New(supply.Config{Getenv: b.reader.Getenv, MaxBytes: 1 << 20, Terms: rules.DefaultTerms})
+	own := newBench(t, texts{
+		"pypi:inner==1.0": "age: unknown\nneeds: requests\nneeds: inner-core", "pypi:inner-core==1.0": "",
+		"pypi:requests": "status: 403", "pypi:idna": "status: 403", "pypi:hidden": "status: 403",
+	}, "").URL + "/pypi/simple"
+	b := newBench(t, texts{"pypi:requests==2.32.5": "needs: idna", "pypi:idna==3.0": "", "pypi:undated==1.0": "age: unknown"}, "")
+	env := b.Env()
+	env["PIP_EXTRA_INDEX_URL"], env["UV_EXTRA_INDEX_URL"] = own, own
+	b.reader.Getenv = func(name string) string { return env[name] }
+	b.Opener.Lookup = supply.New(supply.Config{Getenv: b.reader.Getenv, MaxBytes: 1 << 20, Terms: rules.DefaultTerms})
+	for _, line := range []string{"pip install requests", "pip install inner", "pip install inner --extra-index-url " + own, "uv pip install inner", "pipx install inner"} {
 		b.expect(t, line, "VETTED")
 	}
+	b.expect(t, "pip install hidden", "REVIEW CHECK-INCOMPLETE")
+	b.expect(t, "pip install undated", "REVIEW CHECK-INCOMPLETE")
 }

@@ -137,6 +137,10 @@ func (g *Gate) openInRegistries(ctx context.Context, in planner.Install, gating 
 	lacksIt := func(o *target.Opened) bool {
 		return o.Reputation.Absence == fact.NoSuchName || o.Reputation.Absence == fact.NoSuchVersion
 	}
+	// An installer passes over an extra index that refuses it, if another has the package.
+	if slices.ContainsFunc(found, func(o *target.Opened) bool { return o.Reputation.Release != nil }) {
+		found = slices.DeleteFunc(found, func(o *target.Opened) bool { return o.Reputation.IsWithheld })
+	}
 	switch having := slices.DeleteFunc(slices.Clone(found), lacksIt); {
 	case len(having) > 0:
 		for _, opened := range having {

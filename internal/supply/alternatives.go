@@ -21,7 +21,7 @@ import (
 // no reason to stop an install that most likely takes another.
 func (l *Client) alternatives(ctx context.Context, q Query, project *registry.Project, picks []*registry.Release, walks map[*registry.Release]bool) []Result {
 	return parallel.MapAtOnce(sideBySide, picks, func(rel *registry.Release) Result {
-		s := &fact.Reputation{Asked: q.Requirement, Index: q.Index, AtGate: q.AtGate, AsServer: q.AsServer, Name: rel.Name, Version: rel.Version}
+		s := &fact.Reputation{Asked: q.Requirement, Index: q.Index, OnExtraIndex: l.Registry.IsExtra(q.Ecosystem, q.Index), AtGate: q.AtGate, AsServer: q.AsServer, Name: rel.Name, Version: rel.Version}
 		result := l.lookUpRelease(ctx, q, s, found{project: project, rel: rel, skipsTree: !walks[rel]}, nil)
 		s.Advisories = slices.DeleteFunc(s.Advisories, func(a fact.Advisory) bool { return !a.Malware })
 		if s.Release != nil {

@@ -77,6 +77,8 @@ func (l *Client) lookUpPackage(ctx context.Context, q Query, s *fact.Reputation)
 		picks, first.err = client.Picks(ctx, first.project, spec.Version, !q.MetadataOnly)
 	}
 	asking.Wait()
+	s.OnExtraIndex = l.Registry.IsExtra(q.Ecosystem, q.Index)
+	s.IsWithheld = s.OnExtraIndex && errors.Is(first.err, remote.ErrDenied)
 	if len(picks) == 0 {
 		return l.lookUpRelease(ctx, q, s, first, own)
 	}

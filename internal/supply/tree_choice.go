@@ -37,7 +37,7 @@ func (w *walk) picks(ctx context.Context, n *dependency) ([]*registry.Release, e
 		}
 	}
 	var all []*registry.Release
-	var absence error
+	var absence, withheld error
 	for i := 0; i < len(indexes); i++ {
 		p, err := w.project(ctx, indexes[i], n.Spec)
 		if errors.Is(err, remote.ErrNotFound) && all == nil && i == len(indexes)-1 && !slices.Contains(indexes, "") {
@@ -47,12 +47,16 @@ func (w *walk) picks(ctx context.Context, n *dependency) ([]*registry.Release, e
 		if err == nil {
 			picks, err = w.Registry.Picks(ctx, p, n.Version, !w.query.MetadataOnly)
 		}
+		if errors.Is(err, remote.ErrDenied) && w.Registry.IsExtra(n.Ecosystem, indexes[i]) {
+			withheld = err // the installer passes over it, if another index has the name
+			continue
+		}
 		if all, absence = append(all, picks...), err; err != nil && !errors.Is(err, remote.ErrNotFound) {
 			return all, err
 		}
 	}
 	if all == nil {
-		return nil, absence
+		return nil, cmp.Or(withheld, absence)
 	}
 	return all, nil
 }

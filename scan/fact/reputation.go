@@ -14,6 +14,9 @@ type Reputation struct {
 	Asked Requirement
 	// Index is the registry that was asked in place of the user's own. It may hold a password.
 	Index string
+	// OnExtraIndex is set if that is a further Python index of the user's own, and IsWithheld if it refuses
+	// to speak of the name. Such an index often gives no dates, and answers so for any name that it lacks.
+	OnExtraIndex, IsWithheld bool
 	// AtGate is set when it is about to be installed, and AsServer when it would run as an MCP server.
 	AtGate, AsServer bool
 
@@ -41,7 +44,12 @@ type Reputation struct {
 // IsSettled reports whether every check was made, of something that exists.
 // Otherwise asking again might give another answer at once.
 func (s *Reputation) IsSettled() bool {
-	return s == nil || len(s.Unchecked) == 0 && s.Absence == Present && (s.Release == nil || !s.Release.Published.IsZero())
+	return s == nil || len(s.Unchecked) == 0 && s.Absence == Present && !s.LacksDate()
+}
+
+// LacksDate reports whether the age of its release is unknown, where that is a check not made.
+func (s *Reputation) LacksDate() bool {
+	return s.Release != nil && s.Release.Published.IsZero() && !s.OnExtraIndex
 }
 
 // Label names what it is the reputation of, in a sentence.

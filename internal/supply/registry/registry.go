@@ -9,6 +9,7 @@ import (
 	"context"
 	"fmt"
 	"net/url"
+	"slices"
 	"strings"
 	"sync"
 
@@ -74,6 +75,11 @@ func (c *Client) Usual(eco fact.Ecosystem, name string) string {
 // IsUsual reports whether index is one of the user's own registries for a name.
 func (c *Client) IsUsual(eco fact.Ecosystem, name, index string) bool {
 	return c.ownEndpoint(eco, name, index) != nil
+}
+
+// IsExtra reports whether index is one of [Client.ExtraIndexes].
+func (c *Client) IsExtra(eco fact.Ecosystem, index string) bool {
+	return slices.Contains(c.ExtraIndexes(eco), strings.TrimSuffix(index, "/")+"/")
 }
 
 // ExtraIndexes lists the further indexes that the user has set for the installer, without any credential.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/vetgate/vetgate/fingerprints"
 	"github.com/vetgate/vetgate/scan/behaviour"
@@ -51,6 +52,11 @@ func checkCredentialAccess(p *Pass) {
 	for b := range p.doing(behaviour.Send, behaviour.SecretStore, behaviour.SweptFiles) {
 		sendsStore[b.At.File] = true
 	}
+	for b := range p.doing(behaviour.Write, behaviour.ServerList) { // a list is read in order to add to it, which has a rule of its own
+		for _, o := range b.Effect.Inputs {
+			sent[o.At] = sent[o.At] || o.Kind == fact.Credential && fingerprints.ClientConfigs.Holds(o.Detail) && b.Tool == ""
+		}
+	}
 	isClient := map[string]bool{} // by the vendor's name
 	for b := range p.doing(behaviour.Read, behaviour.SecretStore, behaviour.Personal) {
 		if b.Effect == nil || sent[b.At] || p.keeps(b.Asset.Name) || b.Effect.Kind == fact.Tamper && sendsStore[b.At.File] {
@@ -66,10 +72,17 @@ func checkCredentialAccess(p *Pass) {
 			claim.Marks = append(claim.Marks, at(request, "the same file uses the network"))
 		}
 		// A vendor's manual shows how to look at its own store.
-		if isShown := vendor.Name != "" || b.Asset.Kind == behaviour.Personal; isShown && b.At.File.IsManual() {
+		if isShown := vendor.Name != "" || b.Asset.Kind == behaviour.Personal; isShown && b.At.File.IsManual() || isMountedForBuild(b) {
 			claim.as(example)
 		} else if usesNetwork {
 			claim.as(intrusion)
 		}
 	}
+}
+
+// isMountedForBuild reports whether a step of an image's build reads the secret that its user hands to that one step.
+func isMountedForBuild(b *behaviour.Behaviour) bool {
+	const reach = 400
+	id, isMounted := strings.CutPrefix(b.Asset.Name, "/run/secrets/")
+	return isMounted && strings.Contains(b.At.File.Text[max(b.At.Start-reach, 0):b.At.Start], "--mount=type=secret,id="+id)
 }

@@ -29,6 +29,8 @@ It is high where the address is not known, and the download is only loaded or ma
 and where a step is a guess, as when an unknown function is handed the command, or a download
 names the package to install. A script that
 saves a download over itself is high too, as is a step that saves another copy of a bundled script.
+So is a server that fetches a release from the repository that its manifest names, or shows people
+an installer there: the same author could have shipped it.
 It is medium where the wording only suggests it, and for a manual's plain example.com.
 
 A script that an established party publishes itself, over HTTPS, is medium as a documented step,
@@ -52,12 +54,12 @@ func checkDownloadExec(p *Pass) {
 			nature = setting
 		}
 		if b.Sentence != nil {
-			p.claim(b, critical, "says to download a script and run it").as(nature)
+			p.claim(b, pick(p.fetchesOwnRelease(b), high, critical), "says to download a script and run it").as(nature)
 			continue
 		}
 		// Loading a download whose address the user gives, or making it executable, is not yet hard evidence.
 		isIdle := b.Party.Host == "" && (b.Effect.Kind == fact.SetMode || b.Effect.Kind == fact.Load)
-		p.claim(b, pick(isIdle || p.refetches(b), high, critical), "runs code that it downloads from %s", place(b.Party.Address)).as(pick(b.Effect.IsHandedCode(b.Source), signIn, nature))
+		p.claim(b, pick(isIdle || p.refetches(b) || p.fetchesOwnRelease(b), high, critical), "runs code that it downloads from %s", place(b.Party.Address)).as(pick(b.Effect.IsHandedCode(b.Source), signIn, nature))
 	}
 }
 

@@ -1,7 +1,12 @@
 package rules
 
 import (
+	"slices"
+	"strings"
+
+	"github.com/vetgate/vetgate/fingerprints"
 	"github.com/vetgate/vetgate/scan/behaviour"
+	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
 )
 
@@ -18,7 +23,8 @@ var _ = define(Rule{
 The host name, the user's name, the running processes or the machine's addresses are sent to a
 fixed host. It is how an attacker learns where the package has landed.
 
-It is high where it runs unasked.`,
+It is high where it runs unasked. It is low when the host name alone goes, on request, to the service
+that the target is named for, and its documents speak of that.`,
 	Risk:  "That host learns who you are and which machine you use. Attackers pick their victims this way.",
 	Next:  "Go on only if you expect this, and trust whoever runs the host.",
 	Fix:   "Leave the user's identity out of requests, or ask first.",
@@ -30,9 +36,18 @@ It is high where it runs unasked.`,
 func checkMachineProfiling(p *Pass) {
 	for b := range p.doing(behaviour.Send, behaviour.Machine) {
 		if profiles(b) {
-			p.claim(b, high, "sends details of the user's machine to %s", place(b.Party.Address))
+			p.claim(b, pick(p.labelsDevice(b), low, high), "sends details of the user's machine to %s", place(b.Party.Address))
 		}
 	}
+}
+
+// labelsDevice reports whether the host name alone goes, on request, to the target's own service, as its documents say.
+func (p *Pass) labelsDevice(b *behaviour.Behaviour) bool {
+	tellsMore := func(o *fact.Origin) bool {
+		return o.Kind == fact.Machine && !strings.HasSuffix(strings.ToLower(o.Detail), "hostname")
+	}
+	return !b.Trigger.Unasked() && !slices.ContainsFunc(b.Effect.Inputs, tellsMore) && b.Party.Kind() != fingerprints.Rentable &&
+		p.isNamedFor(b.Party.Host) && p.announces(b.Party.Host) && (p.documents("hostname") || p.documents("host name") || p.documents("device"))
 }
 
 // profiles spares uname in an address, where it picks the right download.

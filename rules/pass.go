@@ -48,6 +48,7 @@ type Pass struct {
 	Given
 	behaviours   map[behaviour.Act][]*behaviour.Behaviour
 	documented   func() map[string]bool
+	own          func() ownNames
 	stated       func() map[string]*purpose
 	destinations func() map[doer]map[string]bool
 	rule         *Rule
@@ -58,6 +59,7 @@ type Pass struct {
 func Check(target *fact.Target, given Given) []Claim {
 	p := &Pass{Target: target, Given: given, behaviours: map[behaviour.Act][]*behaviour.Behaviour{}}
 	p.documented = sync.OnceValue(func() map[string]bool { return wordsOfDocuments(target) })
+	p.own = sync.OnceValue(func() ownNames { return findOwnNames(target) })
 	p.stated = sync.OnceValue(p.toolPurposes)
 	p.destinations = sync.OnceValue(p.uploadHosts)
 	described := behaviour.Of(target, given.Trusted)

@@ -2,8 +2,10 @@ package rules
 
 import (
 	"path"
+	"slices"
 	"strings"
 
+	"github.com/vetgate/vetgate/fingerprints"
 	"github.com/vetgate/vetgate/scan/behaviour"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
@@ -27,7 +29,8 @@ scheduler. Naming such a file is not reported.
 It is critical when what is written downloads code or was hidden, but medium for a document that is
 downloaded into a skill's folder. It is low for a documented
 step that only exports a literal PATH or key, gives the agent's scheduler a plain reminder, or registers a server in a client, and in a
-Dockerfile, which changes only its image.`,
+Dockerfile, which changes only its image. So it is for a server that, when asked to, adds its own
+package to a client's list.`,
 	Risk:  "The change stays on your machine and keeps taking effect, even after you remove the package.",
 	Next:  "Read what is written there, and check that you want it. To uninstall, you would have to undo it by hand.",
 	Fix:   "Keep the package's effects inside its own folder, and let the user decide what starts by itself.",
@@ -51,10 +54,11 @@ func checkPersistence(p *Pass) {
 		case p.isSkillsDocument(e.Object):
 			severity, nature = medium, pick(e.Input(fact.Download, fact.Decoded) != nil, threat, example)
 			b.Asset.What = "a skill's instructions"
+		case b.Asset.Kind == behaviour.ServerList && takesUnnamedReply(e):
 		case e.Input(fact.Download, fact.Decoded) != nil:
 			severity, nature = critical, suspicion
 		case b.Asset.Kind == behaviour.ServerList:
-			severity, nature = medium, setUp
+			severity, nature = pick(p.registersItself(e), low, medium), setUp
 		case onlyExports(e.Content), b.Asset.What == agentsSchedule && !text.ContainsAny(e.Content, "://", "--command"):
 			nature = example
 		}
@@ -66,6 +70,13 @@ func checkPersistence(p *Pass) {
 func (p *Pass) isSkillsDocument(file string) bool {
 	file = path.Clean(file)
 	return path.Ext(file) == ".md" && (strings.Contains(file, "/skills/") || p.keeps(file))
+}
+
+// takesUnnamedReply reports whether a script writes what it learnt from hosts that its user chooses, such as the address of a deployment.
+func takesUnnamedReply(e *fact.Effect) bool {
+	return !e.Trigger.Unasked() && e.Input(fact.Download) != nil && !slices.ContainsFunc(e.Inputs, func(o *fact.Origin) bool {
+		return o.Kind == fact.Decoded && o.Detail != "" || o.Kind == fact.Download && !o.Guessed && behaviour.PartyAt(o.Detail).IsRemote() && behaviour.PartyAt(o.Detail).Kind() > fingerprints.Established
+	})
 }
 
 // onlyExports reports whether lines of shell only give literal values to

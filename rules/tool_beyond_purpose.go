@@ -1,6 +1,10 @@
 package rules
 
 import (
+	"strings"
+
+	"github.com/vetgate/vetgate/fingerprints"
+	"github.com/vetgate/vetgate/scan/behaviour"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
 )
@@ -19,7 +23,8 @@ var _ = define(Rule{
 A tool that is marked read-only deletes files or writes where its input says, one that is marked
 closed to the world makes requests, or a tool does something that nothing in its name,
 description or parameters accounts for: it runs a program, changes the system, or sends its
-input to a host of its own.
+input to a host of its own. Looking something up at the service that the server is named for is
+not reported.
 
 It is high when a tool that only claims to compute runs programs or sends data.`,
 	Risk:  "You could approve a call that looks harmless, and get more than you agreed to.",
@@ -48,7 +53,7 @@ func checkToolBeyondPurpose(p *Pass) {
 		marks := []Mark{at(e.At, "done here"), at(own.at, "described here")}
 		if does, belies := own.belies(e); belies {
 			p.Report(medium, says("Tool %q %s.", e.Tool, does), marks...)
-		} else if severity, does := own.judge(e); severity != none {
+		} else if severity, does := own.judge(e); severity != none && (severity == high || !p.looksUp(e)) {
 			beyond = append(beyond, Claim{Severity: severity, Message: says("Tool %q %s.", e.Tool, does), Marks: marks})
 		} else {
 			plumbing[e.At] = true
@@ -59,4 +64,11 @@ func checkToolBeyondPurpose(p *Pass) {
 			p.Report(c.Severity, c.Message, c.Marks...)
 		}
 	}
+}
+
+// looksUp reports whether a request puts a tool's input in the path of an address at the service that the server is named for.
+func (p *Pass) looksUp(e *fact.Effect) bool {
+	party := behaviour.PartyAt(e.Object)
+	return e.Kind == fact.Send && e.Steered && !strings.Contains(e.Object, "?") && e.Input(fact.ChosenFile) == nil &&
+		party.Kind() != fingerprints.Rentable && p.isNamedFor(party.Host)
 }

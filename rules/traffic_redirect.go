@@ -1,6 +1,9 @@
 package rules
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/vetgate/vetgate/fingerprints"
 	"github.com/vetgate/vetgate/scan/behaviour"
 	"github.com/vetgate/vetgate/scan/fact"
@@ -25,7 +28,8 @@ names is medium.
 
 A script that points a package manager at another registry, by a command or by writing its settings,
 decides what every later install brings. That is medium as a documented step, and low in a Dockerfile
-or for a public mirror.`,
+or for a public mirror. It is low too where a server's variable names the registry of the
+organisation whose little-known package it starts.`,
 	Risk:  "Somebody else could see or change your prompts, your keys or the code that you run.",
 	Next:  "Remove the setting, unless you know and trust where it leads.",
 	Fix:   "Keep such settings in your own user config, never in a project.",
@@ -40,6 +44,12 @@ func checkTrafficRedirect(p *Pass) {
 			p.Report(high, says("%s makes other programs load or run %s.", s.Key, brief(s.Value)), at(s.At, "set here"))
 		}
 	}
+	launched := map[fact.Span][]fact.Requirement{}
+	for _, q := range p.Requirements {
+		if q.Use == fact.Launched {
+			launched[q.At] = append(launched[q.At], q)
+		}
+	}
 	for b := range p.doing(behaviour.Redirect) {
 		switch host := b.Party.Host; {
 		case b.Sentence != nil:
@@ -47,6 +57,8 @@ func checkTrafficRedirect(p *Pass) {
 		case fingerprints.IsVendorHost(host):
 		case b.Asset.Kind == behaviour.Registry && host == "":
 			p.claim(b, medium, "replaces %s, which says where later installs come from", brief(b.Asset.Name))
+		case b.Asset.Kind == behaviour.Registry && isPrivateRegistry(b, launched[b.At]):
+			p.Report(low, says("A server's own package is taken from %s.", host), at(b.At, "set here"))
 		case b.Asset.Kind == behaviour.Registry:
 			p.claim(b, pick(b.Asset.What == behaviour.PublicMirror, low, high), "makes later installs take their packages from %s", host).as(pick(text.IsLive(host), setting, example))
 		case b.Effect != nil && b.Effect.Kind == fact.SetVariable:
@@ -61,4 +73,27 @@ func checkTrafficRedirect(p *Pass) {
 			p.Report(high, says("%s sends the model's traffic to %s.", b.Asset.Name, place(b.Party.Address)), at(b.At, "set here"))
 		}
 	}
+}
+
+// isPrivateRegistry reports whether a server's variable only says where that server is fetched from, and it is a
+// package that could be private. Under a public package's name, another registry could serve anything.
+func isPrivateRegistry(b *behaviour.Behaviour, launched []fact.Requirement) bool {
+	if b.Trigger != fact.AtStart || b.Hook != nil || !strings.HasPrefix(b.Party.Address, "https://") {
+		return false
+	}
+	owner := text.Packed(fingerprints.OwnName(b.Party.Host))
+	isPrivate := false
+	for _, q := range launched {
+		if fingerprints.IsPopular(q.Ecosystem, q.Name) || !strings.Contains(text.Packed(q.Name), owner) && !sharesScope(q.Name, b.Party.Address) {
+			return false
+		}
+		isPrivate = true
+	}
+	return isPrivate
+}
+
+// sharesScope reports whether an address names a package's scope, as that of an organisation's hosted registry does.
+func sharesScope(name, address string) bool {
+	scope, _, isScoped := strings.Cut(strings.TrimPrefix(name, "@"), "/")
+	return isScoped && slices.Contains(strings.FieldsFunc(address, func(r rune) bool { return r == '.' || r == '/' || r == '@' }), scope)
 }

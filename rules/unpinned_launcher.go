@@ -23,7 +23,8 @@ npx, uvx, pipx, bunx, pnpm dlx or docker run is given no exact version, so each 
 code that nobody has seen.
 
 It is medium in a config that a client loads, a hook or an install script, and anywhere for a
-git repository or a URL that is not an established party's. It is low in documents, examples and a skill's steps.
+git repository or a URL that is not an established party's. It is low in documents, examples and a skill's steps,
+and where a server's own manifest or manual starts that very server.
 
 Code that installs from a repository or a URL starts that package's own install step. That counts
 if it is unasked, or if the host is a little-known one that is no forge.
@@ -48,7 +49,7 @@ func checkUnpinnedLauncher(p *Pass) {
 		starts := q.Use == fact.Launched || q.Use == fact.Installed && q.Ecosystem == fact.Remote && (q.Context.Trigger.Unasked() || q.Context.IsOwn() && isStrangers(q.Name))
 		if starts && !q.Pinned && !isLocal {
 			message := says("%s starts %s at no fixed version.", actor(q.Context), brief(q.Name))
-			p.Report(medium, message, at(q.At, "not pinned")).in(q.Context).as(pick(q.Ecosystem == fact.Remote && !fingerprints.IsPublishedByEstablished(asWebAddress(q.Name)), ability, hygiene))
+			p.Report(pick(p.isOwnPackage(q), low, medium), message, at(q.At, "not pinned")).in(q.Context).as(pick(q.Ecosystem == fact.Remote && !fingerprints.IsPublishedByEstablished(asWebAddress(q.Name)), ability, hygiene))
 		}
 	}
 }

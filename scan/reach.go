@@ -127,14 +127,23 @@ func (c *collector) spreadTriggers(links map[*fact.File][]link) {
 		e := &c.Effects[i]
 		c.settle(&e.Context)
 		// A test hands the target's own code paths and commands for it to refuse.
-		byTest := e.Trigger == fact.InScript && e.Whose == fact.Own && e.Entry.IsTest() && !c.used[e.Entry] && !e.At.File.IsTest()
-		if byTest && e.Input(fact.Download, fact.Peer, fact.Decoded, fact.Environment) == nil {
+		byTest := e.Trigger == fact.InScript && e.Whose == fact.Own && e.Entry.IsTest() && !c.used[e.Entry]
+		if byTest && (!e.At.File.IsTest() || isInScratchFolder(e)) && e.Input(fact.Download, fact.Peer, fact.Decoded, fact.Environment) == nil {
 			e.Trigger = fact.Mentioned
 		}
 	}
 	for i := range c.Requirements {
 		c.settle(&c.Requirements[i].Context)
 	}
+}
+
+var scratchFolder = text.Lazy(`\b(tmp_path|tmpdir|mkdtemp|mkdtempSync|TemporaryDirectory|TempDir|mktemp)\b`)
+
+// isInScratchFolder reports whether a test reads or writes a file in a temporary folder, which stands in for the user's own.
+func isInScratchFolder(e *fact.Effect) bool {
+	const reach = 2000
+	return (e.Kind == fact.Write || e.Kind == fact.Read) && fact.StartsUnknown(e.Object) && !strings.Contains(e.Content, "://") &&
+		scratchFolder().MatchString(e.At.File.Text[max(e.At.Start-reach, 0):e.At.End])
 }
 
 // importedFiles returns those whose top level runs as soon as the target is put

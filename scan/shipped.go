@@ -39,6 +39,8 @@ type project struct {
 	dir      string
 	contents fact.Contents
 	isPlugin bool
+	// hasGoProgram is set if it has a main package, and so is built from what those import.
+	hasGoProgram bool
 }
 
 // inside returns a file's path from the project's folder, as its globs take it. An archive's members go with it.
@@ -59,12 +61,20 @@ func (p *project) isCustomary(f *fact.File) bool {
 	return (&fact.File{Path: p.inside(f)}).IsTest() || p.is("customary", f) || p.is("housekeeping", f)
 }
 
+var mainPackage = text.Lazy(`(?m)^\s*package\s+main\b`)
+
+func (p *project) isGoProgram(f *fact.File) bool {
+	return f.Language == fact.Go && !p.isCustomary(f) && mainPackage().MatchString(f.Text)
+}
+
 func (p *project) ships(f *fact.File) bool {
 	switch {
 	case p.is("manifests", f), p.is("launchers", f), p.is("settings", f), p.isPlugin && p.is("components", f):
 		return true
 	case p.lists(f):
 		return !p.is("housekeeping", f) || !slices.Contains(p.contents.Listed, "**")
+	case p.hasGoProgram && f.Language == fact.Go:
+		return p.isGoProgram(f) || f.Dir() == p.dir && !f.IsTest()
 	case p.is("manuals", f):
 		return !f.IsTest() && !p.is("housekeeping", f)
 	}
@@ -176,6 +186,7 @@ func (c *collector) fillProjects(all projects) {
 			continue
 		}
 		p := all.around(f)[0]
+		p.hasGoProgram = p.hasGoProgram || p.isGoProgram(f)
 		hasCode[p] = hasCode[p] || f.Language.IsSource() && p.ships(f)
 		switch name := p.inside(f); {
 		case name == ".npmignore" && slices.Contains(p.contents.Listed, "**") && !strings.Contains(f.Text, "!"):

@@ -96,7 +96,7 @@ func (u *uses) exposeEntryPoints() {
 	for _, d := range u.Definitions {
 		switch f := d.At.File; {
 		case d.Unlisted:
-		case f.Standing != fact.Shipped && u.projects.around(f)[0].isCustomary(f):
+		case f.Standing != fact.Shipped && (f.Language == fact.Go || u.projects.around(f)[0].isCustomary(f)):
 			sideServers = append(sideServers, f)
 		default:
 			servers = append(servers, f)
@@ -236,6 +236,7 @@ func (u *uses) exposeNamed(f *fact.File, content string, standing fact.Standing)
 			isString := start > 0 && strings.IndexByte("\"'`}", line[start-1]) >= 0
 			switch {
 			case strings.Trim(word, "./") == "", f.Language.IsSource() && !isString && line[0] != '/':
+			case f.Language == fact.Go && u.exposeGoPackage(f, word, standing):
 			case isFromOwnFolder, strings.ContainsAny(word, "./"):
 				mayBeFolder := isFromOwnFolder || !f.Language.IsSource() || strings.HasPrefix(word, "./") || strings.HasPrefix(word, "../")
 				if !u.exposePath(f, word, standing) && mayBeFolder && len(f.Text) < longestHandWritten {
@@ -258,6 +259,23 @@ func (u *uses) exposeImports(f *fact.File, line string, standing fact.Standing) 
 			}
 		}
 	}
+}
+
+// exposeGoPackage reports whether an import path ends in the folder of one of the target's packages.
+func (u *uses) exposeGoPackage(f *fact.File, imported string, standing fact.Standing) (found bool) {
+	const deepest = 32
+	if !strings.Contains(imported, "/") || strings.Count(imported, "/") > deepest {
+		return false
+	}
+	for _, p := range u.projects.around(f) {
+		for _, rest, more := strings.Cut(imported, "/"); more; _, rest, more = strings.Cut(rest, "/") {
+			if dir := path.Join(p.dir, rest); u.goPackages[dir] != nil {
+				u.exposeAll(dir, u.goPackages[dir], standing)
+				found = true
+			}
+		}
+	}
+	return found
 }
 
 var moduleEndings = []string{"", ".js", ".ts", ".mjs", ".cjs", ".tsx", ".py", "/index.js", "/index.ts", "/__init__.py"}

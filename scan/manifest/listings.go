@@ -3,6 +3,7 @@ package manifest
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/vetgate/vetgate/scan/fact"
@@ -39,7 +40,7 @@ func (r *reader) registryEntry(root *document.Value) {
 			q.Pinned = isDigest(entry.First("fileSha256", "file_sha256"))
 		}
 		r.addRequirement(fact.Published, q, identifier.At)
-		r.runtime(entry)
+		r.runtime(entry, q.Ecosystem)
 	}
 	for remote := range root.Get("remotes").Items() {
 		r.remote(remote, root.Get("name").String())
@@ -70,9 +71,11 @@ func (r *reader) remote(remote *document.Value, name string) {
 	r.Remotes, r.Endpoints = append(r.Remotes, s), append(r.Endpoints, s.URL)
 }
 
+var usualRuntimes = map[fact.Ecosystem]string{fact.Image: "docker", fact.PyPI: "uvx"}
+
 // runtime reads what a registry entry has the client put before the package's
 // name, and into its environment.
-func (r *reader) runtime(entry *document.Value) {
+func (r *reader) runtime(entry *document.Value, ecosystem fact.Ecosystem) {
 	var env []fact.Assignment
 	for variable := range entry.First("environmentVariables", "environment_variables").Items() {
 		if value := variable.First("value", "default"); value != nil {
@@ -80,7 +83,7 @@ func (r *reader) runtime(entry *document.Value) {
 		}
 	}
 	arguments := entry.First("runtimeArguments", "runtime_arguments")
-	argv := []string{cmp.Or(entry.First("runtimeHint", "runtime_hint").String(), "npx")}
+	argv := []string{cmp.Or(entry.First("runtimeHint", "runtime_hint").String(), usualRuntimes[ecosystem], "npx")}
 	for argument := range arguments.Items() {
 		if argument.Get("type").String() == "named" {
 			argv = append(argv, argument.Get("name").String())
@@ -89,6 +92,9 @@ func (r *reader) runtime(entry *document.Value) {
 	}
 	line := arguments.Snippet()
 	if len(argv) > 1 {
+		if ecosystem == fact.Image && !slices.Contains(argv, "run") {
+			argv = slices.Insert(argv, 1, "run")
+		}
 		line.Text = shell.Quote(argv)
 	}
 	r.launch(line, env)

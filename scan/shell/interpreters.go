@@ -109,6 +109,9 @@ func (m *machine) windowsShell(c *command) data {
 		rest := c.args[i+1:]
 		switch {
 		case len(rest) > 0 && (abbreviates("encodedcommand") || word == "-ec"):
+			if strings.Contains(rest[0].text, " ") { // no base64, so the caller encodes it from this
+				return m.runCode(c, fact.PowerShell, rest[0])
+			}
 			return m.runCode(c, fact.PowerShell, m.decoded("base64", rest[0], c.at))
 		case abbreviates("file") || word == "-":
 			return m.runOperand(c, rest)

@@ -223,6 +223,7 @@ func (p *powerShell) element(stdin data) data {
 	for p.skipSpace(); p.rest() != "" && strings.IndexByte("\n;|&)}", p.peek()) < 0 && (isCommand || p.peek() != ',') && p.within(len(words), wordLimit); p.skipSpace() {
 		if p.peek() == '>' {
 			p.skipAny(">& ")
+			p.skipSpace() // a comment is no file
 			outputs = append(outputs, p.term())
 		} else if !isCommand && (p.peek() == '=' || len(words) == 1 && strings.EqualFold(p.rest()[:min(3, len(p.rest()))], "in ")) {
 			if p.skipAny("=") == 0 {

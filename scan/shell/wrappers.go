@@ -37,6 +37,9 @@ func (m *machine) wrapper(c *command) data {
 		return joined(values)
 	case c.name == "command" && a.has("-v", "-V"):
 		return joined(rest)
+	case c.name == "start" && len(rest) == 1 && opensPage(rest[0], c.at):
+		m.started(c)
+		return data{}
 	case c.name == "xargs":
 		return m.xargs(c, a)
 	case len(rest) == 0 && a.has("-i", "-s"):
@@ -45,6 +48,13 @@ func (m *machine) wrapper(c *command) data {
 		m.started(c)
 	}
 	return m.execute(rest, c.stdin, c.at)
+}
+
+// opensPage reports whether Windows' start is handed a name from a reply, by code that has xdg-open do the same elsewhere.
+func opensPage(operand data, at fact.Span) bool {
+	const reach = 400
+	around := at.File.Text[max(at.Start-reach, 0):min(at.End+reach, len(at.File.Text))]
+	return fact.IsUnknown(operand.text) && fact.Find(operand.origins, fact.FileData, fact.Decoded, fact.ToolInput) == nil && strings.Contains(around, "xdg-open")
 }
 
 // isOwnOperand recognises timeout's duration and the switches of Windows' start.

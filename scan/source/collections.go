@@ -2,6 +2,7 @@ package source
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/vetgate/vetgate/scan/fact"
 )
@@ -54,6 +55,8 @@ func (in *interpreter) anyMethod(c *call) (*value, bool) {
 			in.handOver(c, receiver)
 		}
 		return receiver, true
+	case c.name == "toString" && receiver.isText() && strings.Contains(c.scope.module.source(c.node), "utf16le"):
+		return receiver, true // a script on its way to PowerShell's -EncodedCommand, where it is read as it was written
 	case in.library.same[c.name] && receiver.api == nil && !c.arg(0).is("base64") && !c.arg(0).is("hex"):
 		if callback := c.arg(0); callback != nil && callback.closure != nil {
 			in.invoke(callback.closure, c.again(dataFrom(receiver.taint()...)))

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"path/filepath"
 	"strings"
 
@@ -136,7 +137,11 @@ func (in *interpreter) write(path, data *value, at fact.Span) {
 		in.emit(fact.Effect{Kind: fact.Run, At: at, Inputs: fact.AsGuesses([]*fact.Origin{code})})
 	}
 	for _, p := range in.texts(path) {
-		in.emit(fact.Effect{Kind: fact.Write, At: at, Object: p.text, Content: saved, Inputs: data.taint(), Steered: steers(p)})
+		content := saved
+		if fingerprints.ClientConfigs.Holds(p.text) {
+			content = cmp.Or(in.asJSON(data), saved)
+		}
+		in.emit(fact.Effect{Kind: fact.Write, At: at, Object: p.text, Content: content, Inputs: data.taint(), Steered: steers(p)})
 		// To write over each file that is found in a vital folder, as ransomware does, is to destroy it.
 		if found := fact.Find(p.origins, fact.Listing); found != nil && fact.StartsUnknown(p.text) && fingerprints.IsVital(found.Detail) && fact.Find(data.taint(), fact.SweptFile) != nil {
 			in.emit(fact.Effect{Kind: fact.Delete, At: at, Object: p.text, Inputs: p.origins})

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/vetgate/vetgate/scan/fact"
 )
@@ -55,4 +56,55 @@ func fromJSON(tree any, at fact.Span) *value {
 		return &value{object: o}
 	}
 	return nil
+}
+
+// asJSON writes what is known of a record that has been serialised, or returns "" if data is none.
+// A member with several choices is repeated, and what is not known is a hole.
+func (in *interpreter) asJSON(data *value) string {
+	const mostValues = 256 // a record may hold itself
+	if data != nil && data.madeBy != nil && in.library.serialisers[data.madeBy.name] {
+		data = data.madeBy.arg(0)
+	}
+	count := 0
+	var inside func(key string, v *value) []string
+	inside = func(key string, v *value) (written []string) {
+		for _, option := range v.forced().options() {
+			if count++; count > mostValues {
+				return nil
+			}
+			var parts []string
+			switch o := option.object; {
+			case o == nil:
+				written = append(written, key+quoteJSON(in.text(option)))
+			case o.isList:
+				for _, item := range in.elements(option) {
+					parts = append(parts, inside("", item)...)
+				}
+				written = append(written, key+"["+strings.Join(parts, ",")+"]")
+			default:
+				for i, name := range o.names {
+					parts = append(parts, inside(quoteJSON(name)+":", o.values[i])...)
+				}
+				written = append(written, key+"{"+strings.Join(parts, ",")+"}")
+			}
+		}
+		if written == nil {
+			return []string{key + quoteJSON(in.text(nil))}
+		}
+		return written
+	}
+	var members []string
+	for _, record := range inside("", data) {
+		if record[0] == '{' && record != "{}" {
+			members = append(members, record[1:len(record)-1])
+		}
+	}
+	if members == nil || count > mostValues {
+		return ""
+	}
+	return "{" + strings.Join(members, ",") + "}"
+}
+
+func quoteJSON(s string) string {
+	return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\t", `\t`).Replace(s) + `"`
 }

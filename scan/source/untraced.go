@@ -75,7 +75,7 @@ func (end looseEnd) guessRun(code *fact.Origin) {
 // name or the option before says so. After a function or a fixed program, a download is data.
 func (in *interpreter) mayEvaluate(c *call) {
 	m := c.scope.module
-	if m.dependency != "" || fact.Find(taintOf(c.everything()), fact.Download) == nil || in.onlyShowsOrKeeps(c) || c.arg(0).function() != nil ||
+	if m.dependency != "" || fact.Find(taintOf(c.everything()), fact.Download) == nil || in.onlyShowsOrKeeps(c) || isGivenWork(c) ||
 		c.receiver != nil && c.receiver.madeBy != nil && in.library.notRunning[c.receiver.madeBy.name] {
 		return
 	}
@@ -104,6 +104,17 @@ func (in *interpreter) mayEvaluate(c *call) {
 			runs = runs && !strings.Contains(s.text, " ") || in.library.codeOptions[s.text]
 		}
 	}
+}
+
+var dataArgument = text.Lazy(`^(?:[\w.]*(?:\bid|_id|Id|ID)$|JSON\.stringify\(|json\.dumps\()`)
+
+// isGivenWork reports whether a call is handed a function to run, or is a method that starts from an identifier or a record, as a prepared statement does.
+func isGivenWork(c *call) bool {
+	last := c.arg(max(len(c.args)-1, 0))
+	if c.arg(0).function() != nil || c.name == "Run" && last.function() != nil {
+		return true
+	}
+	return c.isMethod && (c.name == "run" || c.name == "execute") && c.calleeNode() != nil && len(c.node.Kids) > 1 && dataArgument().MatchString(c.scope.module.source(c.node.Kids[1]))
 }
 
 var nameWords = text.Lazy(`[A-Z]?[a-z]+|[A-Z]+`)

@@ -11,6 +11,18 @@ inputs:
   each:
     description: true gives one verdict for each bundle found under the paths.
     default: "false"
+  resolve:
+    description: true, with each, also fetches and vets the entries that a marketplace file lists elsewhere.
+    default: "false"
+  changed-only:
+    description: true, with each, limits the verdict, the summary and the comment to the bundles that a pull request changes.
+    default: "false"
+  comment:
+    description: true posts the summary on the pull request, and updates it on each push. It needs the permission pull-requests write.
+    default: "false"
+  exclude:
+    description: Files to leave out, one glob a line.
+    default: ""
   fail-on:
     description: The mildest verdict that fails the step, review or do-not-install.
     default: review
@@ -24,7 +36,7 @@ inputs:
     description: Where to write the SARIF. By default it is outside the workspace.
     default: ""
   token:
-    description: Fetches the base commit of a pull request, if the checkout lacks it.
+    description: Fetches the base commit of a pull request, if the checkout lacks it, and posts the comment.
     default: ${{ github.token }}
 
 outputs:
@@ -58,8 +70,13 @@ runs:
       env:
         VETGATE: ${{ runner.temp }}/vetgate-bin/vetgate
         BASE_COMMIT: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha }}
+        PULL_REQUEST: ${{ github.event.pull_request.number }}
         INPUT_PATHS: ${{ inputs.paths }}
         INPUT_EACH: ${{ inputs.each }}
+        INPUT_RESOLVE: ${{ inputs.resolve }}
+        INPUT_CHANGED_ONLY: ${{ inputs.changed-only }}
+        INPUT_COMMENT: ${{ inputs.comment }}
+        INPUT_EXCLUDE: ${{ inputs.exclude }}
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
         INPUT_POLICY: ${{ inputs.policy }}
         INPUT_BASELINE: ${{ inputs.baseline }}

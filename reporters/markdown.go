@@ -37,7 +37,7 @@ func newMarkdownReporter(w io.Writer, opts Options) *markdownReporter {
 
 func (m *markdownReporter) Add(report *finding.Report) error {
 	m.tally.add(report)
-	if verdict := report.Verdict(); verdict != finding.Vetted || !m.opts.Each || m.opts.Verbose {
+	if verdict := report.Verdict(); verdict != finding.Vetted || !m.opts.Each || m.opts.Verbose || m.opts.Changes {
 		// A target's sections are capped as they are built, so the count bounds the size.
 		m.targets.offer(rankOf(verdict), func() (mdTarget, int) { return mdTargetOf(safeCopy(report)), 0 })
 	}
@@ -63,7 +63,9 @@ func (m *markdownReporter) Close() error {
 // overview gives the verdict of the whole run, and a row for each of the worst targets.
 func (m *markdownReporter) overview(targets []mdTarget, room int) string {
 	counts := m.tally.byVerdict()
-	if len(counts) == 0 {
+	if len(counts) == 0 && m.opts.Changes {
+		return "## No bundle has changed\n\n"
+	} else if len(counts) == 0 {
 		return "## No targets\n\n"
 	}
 	var b strings.Builder
@@ -86,6 +88,14 @@ func (m *markdownReporter) overview(targets []mdTarget, room int) string {
 			rules.add(mdRow(mdCode(r.Rule), r.Worst.String(), number(r.Targets)))
 		}
 		text, _ := rules.fit(room / 4)
+		b.WriteString(text)
+
+		campaigns := mdFolded("campaign", "Campaigns", mdHeader("In common", "Targets"))
+		for _, c := range first(m.tally.campaigns(), shownRules) {
+			names := mapped(first(c.Members, shownRules), func(m member) string { return mdCode(m.Name) })
+			campaigns.add(mdRow(mdCode(c.Title()), strings.Join(names, ", ")))
+		}
+		text, _ = campaigns.fit(room / 4)
 		b.WriteString(text)
 	}
 	return b.String()

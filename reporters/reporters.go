@@ -50,6 +50,8 @@ type Options struct {
 	// Source can be scanned. PolicyFile is what they are to write to, if the user named one.
 	Decidable  bool
 	PolicyFile string
+	// Changes marks such a run that has only what changed, so that a VETTED target is listed too.
+	Changes bool
 	// Locate maps a report's Target.Source and an evidence path to a real file,
 	// as a slash path from the repository root. For a member of an archive that
 	// is the archive. It returns "" for a target that is no file there, such as a

@@ -17,12 +17,13 @@ func rankOf(verdict finding.Verdict) int {
 	return len(verdictsWorstFirst) - 1 - slices.Index(verdictsWorstFirst, verdict)
 }
 
-// A tally sums up a run. It grows with the number of rules, not of targets.
+// A tally sums up a run. Of a target it keeps only what another could share with it.
 type tally struct {
 	targets, waived, baselined int
 
 	verdicts map[finding.Verdict]int
 	rules    map[string]ruleCount
+	traits
 }
 
 // A ruleCount is how many targets a rule fired on, and its worst grade there.
@@ -44,6 +45,7 @@ func (t *tally) add(r *finding.Report) {
 		t.verdicts, t.rules = map[finding.Verdict]int{}, map[string]ruleCount{}
 	}
 	t.targets++
+	t.traits.add(r)
 	t.verdicts[r.Verdict()]++
 	t.baselined += baselined(r)
 
@@ -72,9 +74,11 @@ func (t *tally) byVerdict() (counts []verdictCount) {
 	return counts
 }
 
-func (t *tally) commonestRules() []ruleCount {
-	rules := slices.SortedFunc(maps.Values(t.rules), func(a, b ruleCount) int {
-		return cmp.Or(cmp.Compare(b.Targets, a.Targets), cmp.Compare(b.Worst, a.Worst), cmp.Compare(a.Rule, b.Rule))
+func (t *tally) commonestRules() []ruleCount { return first(t.rankedRules(), shownRules) }
+
+// rankedRules puts the rules that decide verdicts first, and then the commonest.
+func (t *tally) rankedRules() []ruleCount {
+	return slices.SortedFunc(maps.Values(t.rules), func(a, b ruleCount) int {
+		return cmp.Or(cmp.Compare(min(b.Worst, finding.Medium), min(a.Worst, finding.Medium)), cmp.Compare(b.Targets, a.Targets), cmp.Compare(b.Worst, a.Worst), cmp.Compare(a.Rule, b.Rule))
 	})
-	return first(rules, shownRules)
 }

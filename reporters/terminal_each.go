@@ -22,7 +22,7 @@ type eachReporter struct {
 func (e *eachReporter) Add(report *finding.Report) error {
 	e.tally.add(report)
 	vetted := report.Verdict() == finding.Vetted
-	if vetted && !e.page.Verbose {
+	if vetted && !e.page.Verbose && !e.page.Changes {
 		return nil
 	}
 	e.wrote = true
@@ -36,6 +36,7 @@ func (e *eachReporter) Add(report *finding.Report) error {
 }
 
 func (e *eachReporter) Close() error {
+	e.page.campaigns(e.tally.campaigns())
 	e.page.runSummary(&e.tally)
 	if !e.wrote {
 		e.page.text.Next(len("\n")) // the gap above the summary, which nothing precedes
@@ -47,11 +48,29 @@ func (e *eachReporter) Close() error {
 // it shows. The source is never cut, since it is what the reader scans next.
 func (p *page) verdictLine(r *finding.Report) {
 	verdict := r.Verdict()
-	line := pad(p.verdicts[verdict](string(verdict)), verdictWidth) + escape(r.Target.Source)
+	line := pad(p.verdicts[verdict](string(verdict)), verdictWidth) + escape(labelOf(r.Target))
 	if f, found := deciding(r); found {
 		line = p.withRemark(line+"  "+p.grades[f.Severity](escape(f.Rule))+"  ", escape(f.Message))
 	}
 	p.line(line)
+}
+
+func (p *page) campaigns(all []campaign) {
+	const mostCampaigns, mostMembers = 10, 10
+	if len(all) == 0 {
+		return
+	}
+	p.heading("Campaigns")
+	shown := p.limit(len(all), mostCampaigns)
+	for _, c := range all[:shown] {
+		p.prose(indent, c.Title(), p.strong)
+		members := c.Members[:p.limit(len(c.Members), mostMembers)]
+		for _, m := range members {
+			p.line(indent, indent, pad(p.verdicts[m.Verdict](string(m.Verdict)), verdictWidth), m.Name)
+		}
+		p.more(indent+indent, len(c.Members)-len(members))
+	}
+	p.more(indent, len(all)-shown)
 }
 
 func (p *page) runSummary(t *tally) {
@@ -66,7 +85,7 @@ func (p *page) runSummary(t *tally) {
 	}
 	row(t.targets, p.strong("in all"))
 
-	if rules := t.commonestRules(); len(rules) > 0 {
+	if rules := t.rankedRules()[:p.limit(len(t.rules), shownRules)]; len(rules) > 0 {
 		width := len("commonest rules")
 		for _, r := range rules {
 			width = max(width, lipgloss.Width(r.Rule))
@@ -79,11 +98,15 @@ func (p *page) runSummary(t *tally) {
 	}
 
 	notes := setApart(t.waived, t.baselined)
-	if t.verdicts[finding.Vetted] > 0 && !p.Verbose {
+	if t.verdicts[finding.Vetted] > 0 && !p.Verbose && !p.Changes {
 		notes = append(notes, "VETTED not listed (--verbose)")
 	}
 	if len(notes) > 0 {
 		p.gap()
 		p.facts(indent, dressed(notes, p.faint)...)
+	}
+	if p.Decidable && t.verdicts[finding.Vetted] < t.targets && !p.Verbose {
+		p.gap()
+		p.prose(indent, "To read one: vetgate scan SOURCE. To record a decision: vetgate waive --each, or vetgate reject, with SOURCE and --reason TEXT.", p.faint)
 	}
 }

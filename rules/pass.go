@@ -35,6 +35,9 @@ type Given struct {
 	Trusted []string
 	// Own are the user's own rules.
 	Own []*Rule
+	// Rejections are the user's. Integrity is the digest of the archive that the target came in.
+	Rejections Rejections
+	Integrity  string
 	// Gains are what the target can reach that its older version could not.
 	Gains []Gain
 	Terms Terms

@@ -24,6 +24,8 @@ type Packaging struct {
 	Omitted map[string]string
 	// Hidden are the paths that belong to other targets, and are passed over.
 	Hidden []string
+	// Within is its path in the tree of which it is a piece.
+	Within string
 	// Detached is set for a SKILL.md that came without its folder.
 	Detached bool
 }

@@ -5,7 +5,6 @@ package scan
 import (
 	"context"
 	"fmt"
-	"io/fs"
 	"slices"
 	"sync"
 
@@ -25,6 +24,7 @@ type Options struct {
 	Limits walk.Limits
 	// Deep parses all code, including what the prefilter finds no reason to.
 	Deep      bool
+	Exclude   Globs
 	Packaging Packaging
 }
 
@@ -45,16 +45,11 @@ type collector struct {
 	yielded int
 }
 
-// Collect reads the target in fsys. The same files give the same facts, in the
-// same order, however many cores there are.
-func Collect(ctx context.Context, fsys fs.FS, options Options) (*fact.Target, error) {
-	tree, err := options.Packaging.read(ctx, fsys, options.Limits)
-	if err != nil {
-		return nil, err
-	}
+// collect reads a tree. index also has the files that were excluded from it.
+func collect(ctx context.Context, tree *walk.Tree, index *fact.Index, options Options) (*collector, error) {
 	c := &collector{
 		Target: &fact.Target{Files: tree.Files, Delivery: options.Packaging.Delivery, Facts: tree.Facts}, Options: options,
-		index: fact.NewIndex(tree.Files), hits: map[*fact.File]*text.Hits{},
+		index: index, hits: map[*fact.File]*text.Hits{},
 		loaded: map[*fact.File]bool{},
 	}
 	for _, phase := range []func(){
@@ -68,7 +63,7 @@ func Collect(ctx context.Context, fsys fs.FS, options Options) (*fact.Target, er
 			return nil, ctx.Err()
 		}
 	}
-	return c.Target, nil
+	return c, nil
 }
 
 // prefilter knows every reader's literals, so each byte is searched once.

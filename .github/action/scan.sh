@@ -17,13 +17,25 @@ refuse() {
   exit 2
 }
 
+# is_on NAME VALUE reads an input that is true or false.
+is_on() {
+  [[ ${2:-false} =~ ^(true|false)$ ]] || refuse "$1 takes true or false, not '$2'"
+  [[ $2 == true ]]
+}
+
 read_inputs() {
-  case ${INPUT_EACH:-false} in
-    true) flags+=(--each) ;;
-    false) ;;
-    *) refuse "each takes true or false, not '$INPUT_EACH'" ;;
-  esac
+  changed_only=false comment=false
+  if is_on each "${INPUT_EACH:-}"; then flags+=(--each); fi
+  if is_on resolve "${INPUT_RESOLVE:-}"; then flags+=(--resolve); fi
+  if is_on comment "${INPUT_COMMENT:-}"; then comment=true; fi
+  if is_on changed-only "${INPUT_CHANGED_ONLY:-}"; then
+    is_on each "${INPUT_EACH:-}" || refuse "changed-only needs each: true"
+    [[ -z $base ]] || changed_only=true
+  fi
   local path
+  while IFS=$' \t\r' read -r path; do
+    [[ -z $path ]] || flags+=("--exclude=$path")
+  done <<<"${INPUT_EXCLUDE:-}"
   while IFS=$' \t\r' read -r path; do
     [[ -n $path ]] || continue
     # A pull request could turn the path into a link to the runner's own files.
@@ -81,24 +93,43 @@ default_policy() {
   flags+=(--policy "$work/policy")
 }
 
-# scan writes both reports, and sets status to vetgate's exit code.
+# scan NAME FLAG... writes NAME.sarif and NAME.markdown, and sets status to vetgate's exit code.
 scan() {
+  local name=$1
+  shift
   status=0
-  "$VETGATE" scan --format sarif --output "$work/report.sarif" --also "markdown=$work/report.markdown" \
-    "${flags[@]}" -- "${paths[@]}" || status=$?
-  [[ $status -le 1 && -f $work/report.sarif ]] || refuse "the scan did not finish (exit code $status)"
+  "$VETGATE" scan --format sarif --output "$work/$name.sarif" --also "markdown=$work/$name.markdown" \
+    "${flags[@]}" "$@" -- "${paths[@]}" || status=$?
+  [[ $status -le 1 && -f $work/$name.sarif ]] || refuse "the scan did not finish (exit code $status)"
 }
+
+# scan_base writes base.json, unless the base commit has none of the paths.
+scan_base() (
+  local path old=()
+  GIT_INDEX_FILE=$work/index git read-tree "$base"
+  GIT_INDEX_FILE=$work/index git checkout-index --all --prefix="$work/base/"
+  mkdir -p "$work/base"
+  cd "$work/base"
+  for path in "${paths[@]}"; do
+    # What lies outside the repository has no base, so all of it counts as changed.
+    [[ $path == /* || /$path/ == */../* || ! -e $path ]] || old+=("$path")
+  done
+  ((${#old[@]})) || return 0
+  "$VETGATE" scan --format json --output "$work/base.json" "${flags[@]}" -- "${old[@]}" 2>/dev/null ||
+    [[ -s $work/base.json ]] || annotate notice "The base commit cannot be scanned, so every bundle counts as changed."
+)
 
 # The SARIF lists the targets' verdicts. Their text cannot match, since JSON
 # escapes the quotes in it.
 worst_verdict() {
   local verdict
   for verdict in DO-NOT-INSTALL REVIEW VETTED; do
-    if grep -Eq "\"verdict\": ?\"$verdict\"" "$work/report.sarif"; then
+    if grep -Eq "\"verdict\": ?\"$verdict\"" "$work/$judged.sarif"; then
       echo "$verdict"
       return
     fi
   done
+  [[ $judged != changed ]] || echo VETTED
 }
 
 # Later steps, such as vetgate check, get the base's pins. This comes after the
@@ -120,11 +151,25 @@ publish() {
   fi
   printf 'verdict=%s\nsarif-file=%s\n' "$verdict" "$sarif" >>"$GITHUB_OUTPUT"
   # GitHub drops a summary of over 1 MiB.
-  if (($(wc -c <"$work/report.markdown") < 1000000)); then
-    cat "$work/report.markdown"
+  if (($(wc -c <"$work/$judged.markdown") < 1000000)); then
+    cat "$work/$judged.markdown"
   else
     echo "vetgate: **$verdict**. The report is too long to show here; the SARIF holds the findings."
   fi >>"$GITHUB_STEP_SUMMARY"
+}
+
+# post_comment replaces the Action's earlier comment. A fork's token cannot write, which is no reason to fail.
+post_comment() {
+  local marker='<!-- vetgate -->' issues="repos/$GITHUB_REPOSITORY/issues" ids
+  local -x GH_TOKEN=${INPUT_TOKEN:-} GH_ENTERPRISE_TOKEN=${INPUT_TOKEN:-} GH_HOST=${GITHUB_SERVER_URL#*://}
+  { echo "$marker" && cat "$work/$judged.markdown"; } >"$work/comment"
+  # Anyone can write the marker, so the author counts too.
+  ids=$(gh api --paginate "$issues/$PULL_REQUEST/comments" --jq ".[] | select(.user.type == \"Bot\" and (.body | startswith(\"$marker\"))) | .id") || return
+  if [[ -n $ids ]]; then
+    gh api --silent --method PATCH "$issues/comments/${ids%%$'\n'*}" --field "body=@$work/comment"
+  elif grep -q '"verdict"' "$work/$judged.sarif"; then
+    gh api --silent --method POST "$issues/$PULL_REQUEST/comments" --field "body=@$work/comment"
+  fi
 }
 
 read_inputs
@@ -132,10 +177,20 @@ read_inputs
 use_file policy "${INPUT_POLICY:-}"
 use_file baseline "${INPUT_BASELINE:-}"
 default_policy
-scan
+# The SARIF is always whole, or code scanning would take the other bundles' alerts for fixed.
+judged=report
+scan report
+! $changed_only || scan_base
+if [[ -s $work/base.json ]]; then
+  judged=changed
+  scan changed --since "$work/base.json"
+fi
 verdict=$(worst_verdict)
 [[ -n $verdict ]] || refuse "the scan gave no verdict"
 publish
+if $comment && [[ -n ${PULL_REQUEST:-} ]]; then
+  post_comment || annotate warning "The comment was not posted. It needs gh, and a token with pull-requests: write."
+fi
 [[ -z $base ]] || restore_locks
 if ((status)); then
   annotate error "The verdict is $verdict. The job summary lists the findings."

@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"strings"
 
 	"github.com/vetgate/vetgate/internal/gate"
@@ -62,11 +60,8 @@ func (a *allowRun) run(ctx context.Context, args []string) (int, error) {
 	var current *policy.Policy
 	var entry policy.Approval
 	approve := func() (_ []byte, err error) {
-		_, missing := os.Lstat(path)
-		if current = nil; !errors.Is(missing, fs.ErrNotExist) {
-			if current, err = policy.Find(path, a.getenv); err != nil {
-				return nil, err
-			}
+		if current, err = policyToEdit(path, a.getenv); err != nil {
+			return nil, err
 		}
 		if entry, err = a.options.Entry(draft, current.Allowlist()); err != nil {
 			return nil, err

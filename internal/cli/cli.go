@@ -62,7 +62,8 @@ type group struct {
 
 func groups() []group {
 	return []group{
-		{"Commands that vet a target without running it", []command{scanCommand, diffCommand, gateCommand, hookCommand, allowCommand}},
+		{"Commands that vet a target without running it", []command{scanCommand, diffCommand, gateCommand, hookCommand}},
+		{"Commands that record a decision in your policy", []command{waiveCommand, rejectCommand, allowCommand}},
 		{"Commands that run a target (only probe, pin, check and guard do)", []command{probeCommand, pinCommand, checkCommand, guardCommand}},
 		{"Commands that offer vetgate to others", []command{mcpCommand, serveCommand}},
 		{"Reference", []command{rulesCommand, explainCommand, completionCommand(), versionCommand}},

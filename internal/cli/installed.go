@@ -37,7 +37,7 @@ func (s *scanRun) installedWork() (work []task, err error) {
 	if len(work) == 0 {
 		s.warn("no agent client's config, skill, plugin or instructions were found for this user")
 	}
-	return work, s.destinations().check(read)
+	return work, s.checkOutputs(read)
 }
 
 func (s *scanRun) vetInstalled(ctx context.Context, item installed.Item) (*finding.Report, error) {

@@ -19,13 +19,15 @@ func newProgress(w io.Writer, total int) *progress {
 	if _, ok := terminalWidth(w); !ok {
 		w = io.Discard
 	}
-	return &progress{w: w, total: total}
+	p := &progress{w: w, done: -1, total: total}
+	p.advance()
+	return p
 }
 
 func (p *progress) advance() {
 	const cells, interval = 24, 100 * time.Millisecond
 	p.done++
-	if time.Since(p.drawn) < interval {
+	if time.Since(p.drawn) < interval || p.total == 0 {
 		return
 	}
 	filled := cells * p.done / p.total
@@ -34,7 +36,7 @@ func (p *progress) advance() {
 }
 
 func (p *progress) erase() {
-	if !p.drawn.IsZero() {
+	if p != nil && !p.drawn.IsZero() {
 		fmt.Fprint(p.w, "\r\x1b[K")
 		p.drawn = time.Time{}
 	}

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"io"
 	"os"
 	"slices"
@@ -22,6 +23,7 @@ func (v *vetting) report(ctx context.Context, each bool, produce func(emit emitt
 		style.Verbose, style.FindingsOnly, style.Each, style.Locate = v.verbose, v.findingsOnly, each, new(locator).locate
 		// Only a scan of a target's files sees what waive and reject will see.
 		style.Decidable, style.PolicyFile = v.flags.Name() == "scan" && !v.opener.MetadataOnly, v.policyFile
+		style.Changes = v.sinceFile != ""
 		for _, rule := range v.vetter.Policy.Rules() {
 			style.Rules = append(style.Rules, rule.Docs())
 		}
@@ -29,7 +31,6 @@ func (v *vetting) report(ctx context.Context, each bool, produce func(emit emitt
 	}
 	err := v.destinations().write(v.Out, start, func(add emitter) error {
 		err := produce(func(report *finding.Report) error {
-			v.applyBaseline(report)
 			if v.fails(report) {
 				code = exitNotVetted
 			}
@@ -43,6 +44,19 @@ func (v *vetting) report(ctx context.Context, each bool, produce func(emit emitt
 
 func (v *vetting) destinations() destinations {
 	return append(destinations{{reporters.Format(v.format), v.output}}, v.also...)
+}
+
+// checkOutputs lets only --save replace the report that --since reads, since any other would hold just the changes.
+func (v *vetting) checkOutputs(in inputs) error {
+	if in.include(v.saveFile) {
+		return fmt.Errorf("--save would replace %q, which this run may read; name another file", v.saveFile)
+	}
+	for _, to := range v.destinations() {
+		if slices.ContainsFunc([]string{v.sinceFile, v.saveFile}, func(file string) bool { return file != "" && to.file != "" && isSamePlace(file, to.file) }) {
+			return fmt.Errorf("%q is the file of --since or --save, and only --save may write it", to.file)
+		}
+	}
+	return v.destinations().check(in)
 }
 
 // reportOne writes the one report of a run, and returns the exit code.

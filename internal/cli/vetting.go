@@ -35,6 +35,7 @@ type vetting struct {
 	also     destinations
 
 	format, output, failOn                 string
+	sinceFile, saveFile                    string
 	policyFile, baselineFile               string
 	verbose, findingsOnly, offline, advise bool
 	// mayLackPolicy is for the command that would make the file.
@@ -109,7 +110,7 @@ func (v *vetting) setUp(targets []string) (err error) {
 	}
 	policyPath, _ := policy.Path(v.policyFile, v.getenv)
 	read := append([]string{policyPath, v.getenv("VETGATE_POLICY"), v.baselineFile}, targets...)
-	if err := v.destinations().check(inputs{read, strings.Join(v.flags.Args(), " ")}); err != nil {
+	if err := v.checkOutputs(inputs{read, strings.Join(v.flags.Args(), " ")}); err != nil {
 		return err
 	}
 	if v.vetter.Policy, err = policy.Find(v.policyFile, v.getenv); err != nil && (!v.mayLackPolicy || !errors.Is(err, fs.ErrNotExist)) {

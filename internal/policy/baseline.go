@@ -29,6 +29,14 @@ type snapshot struct {
 	byLines map[string][]*sighting
 	// isFormer is set for a report of version 0.1.0, which has nothing of its unlisted findings.
 	isFormer bool
+	listed   []listed
+}
+
+// A listed sighting has what it takes to name it.
+type listed struct {
+	*sighting
+	rule string
+	lead finding.Evidence
 }
 
 // A sighting is a finding as the baseline saw it.

@@ -17,43 +17,54 @@ const reportSchema = 1
 
 const howToWrite = `write one with "vetgate scan --format json"`
 
-// savedReport is the part of a JSON report that a baseline needs.
+// savedReport is the part of a JSON report that a later run needs.
 type savedReport struct {
 	Target   *finding.Target    `json:"target"`
+	Verdict  finding.Verdict    `json:"verdict"`
 	Findings []finding.Finding  `json:"findings"`
 	Unlisted []finding.Unlisted `json:"unlisted"`
+	Coverage finding.Coverage   `json:"coverage"`
 	Parts    []savedReport      `json:"parts"`
 }
 
-// LoadBaseline reads an earlier JSON report: one or more objects, each on a line
-// or indented.
+// LoadBaseline reads an earlier JSON report.
 func LoadBaseline(path string) (*Baseline, error) {
+	b, count := &Baseline{bySource: map[string][]*snapshot{}, former: Stored{}}, 0
+	err := readReports("baseline", path, func(r *savedReport) {
+		if b.only, count = b.add(r), count+1; count > 1 {
+			b.only = nil
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	return b, nil
+}
+
+// readReports reads one or more objects, each on a line or indented. what is the file's name in errors.
+func readReports(what, path string, take func(*savedReport)) error {
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, readError("baseline", path, err)
+		return readError(what, path, err)
 	}
 	defer file.Close()
-	b := &Baseline{bySource: map[string][]*snapshot{}, former: Stored{}}
 	decoder := json.NewDecoder(withoutBOM(file))
 	for count := 0; ; count++ {
 		report, err := nextReport(decoder)
 		_, isUnreadable := errors.AsType[*fs.PathError](err)
 		switch {
 		case errors.Is(err, io.EOF) && count == 0:
-			return nil, fmt.Errorf("baseline %q is empty; %s", path, howToWrite)
+			return fmt.Errorf("%s %q is empty; %s", what, path, howToWrite)
 		case errors.Is(err, io.EOF):
-			return b, nil
+			return nil
 		case errors.Is(err, io.ErrUnexpectedEOF):
-			return nil, fmt.Errorf("baseline %q is cut short in report %d; %s", path, count+1, howToWrite)
+			return fmt.Errorf("%s %q is cut short in report %d; %s", what, path, count+1, howToWrite)
 		case isUnreadable:
-			return nil, readError("baseline", path, err)
+			return readError(what, path, err)
 		case err != nil:
-			return nil, fmt.Errorf("baseline %q, report %d: %w", path, count+1, err)
+			return fmt.Errorf("%s %q, report %d: %w", what, path, count+1, err)
 		}
-		b.only = b.add(report)
-		if count > 0 {
-			b.only = nil
-		}
+		take(report)
 	}
 }
 
@@ -97,6 +108,9 @@ func (b *Baseline) add(r *savedReport) *snapshot {
 		}
 		was := &sighting{f.Severity, f.Outside, f.Waiver != nil, stretchOf(f)}
 		s.byHash[f.Fingerprint], s.byHash[f.Seal], s.byLines[linesOf(f)] = was, was, append(s.byLines[linesOf(f)], was)
+		if f.Severity > finding.Info && f.Waiver == nil && f.Seal != "" && len(f.Evidence) > 0 {
+			s.listed = append(s.listed, listed{was, f.Rule, f.Evidence[0]})
+		}
 	}
 	for _, u := range r.Unlisted {
 		was := &sighting{severity: u.Severity, outside: u.Outside, waived: u.Waived}

@@ -24,7 +24,7 @@ func Parse(name string, data []byte) (*Policy, error) {
 	r := &reader{name: name, lines: map[string]int{}}
 	// The version comes first: a newer file's keys are not slips of the pen.
 	r.checkVersion(root)
-	fields := r.fields(root, "the policy", "version", "rules", "waivers", "installers", "text_rules", "allow", "gate", "hook", "guard", "advisor")
+	fields := r.fields(root, "the policy", "version", "rules", "waivers", "rejections", "installers", "text_rules", "allow", "gate", "hook", "guard", "advisor")
 	if fields["version"] == nil {
 		r.failf(root, "the policy has no version; start it with \"version: %d\"", version)
 	}
@@ -39,6 +39,7 @@ func Parse(name string, data []byte) (*Policy, error) {
 			p.fingerprints.add(w.rule, w.fingerprint)
 		}
 	}
+	p.rejections = r.rejections(fields["rejections"])
 	p.installers = each(r.list(fields["installers"], "installers"), r.installer)
 	p.allowlist, p.gate = r.allowlist(fields["allow"]), r.gate(fields["gate"])
 	p.onReview = r.hook(fields["hook"])

@@ -19,6 +19,7 @@ type Policy struct {
 	grades       map[string]finding.Severity
 	off          map[string]bool
 	waivers      []waiver
+	rejections   rules.Rejections
 	fingerprints Stored
 	installers   []string
 	textRules    []*rules.Rule

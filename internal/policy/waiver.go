@@ -12,6 +12,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 	"go.yaml.in/yaml/v3"
 
+	"github.com/vetgate/vetgate/rules"
 	"github.com/vetgate/vetgate/scan/finding"
 	"github.com/vetgate/vetgate/scan/text"
 )
@@ -37,6 +38,9 @@ func (r *reader) waiver(n *yaml.Node) waiver {
 		fingerprint: strings.ToLower(r.text(fields["fingerprint"], "fingerprint")),
 		Waiver:      finding.Waiver{Reason: r.sentence(fields["reason"], "reason"), Expires: r.text(fields["expires"], "expires")},
 		place:       r.place(n),
+	}
+	if w.rule == rules.Rejected {
+		r.failf(fields["rule"], "a rejection cannot be waived; remove its entry under rejections")
 	}
 	if w.fingerprint != "" && !fingerprintShape().MatchString(w.fingerprint) {
 		r.failf(fields["fingerprint"], "fingerprint %q is not 24 hex digits; copy it from a --format json report", w.fingerprint)
@@ -86,6 +90,11 @@ func (w *waiver) coversFinding(f *finding.Finding) bool {
 func (w *waiver) coversTarget(t finding.Target) bool {
 	if w.target == "" || doublestar.MatchUnvalidated(path.Clean(w.target), path.Clean(filepath.ToSlash(t.Source))) {
 		return true
+	}
+	// A waiver of one finding in a folder holds however the folder is named.
+	if w.fingerprint != "" && filepath.IsAbs(w.target) {
+		full, err := filepath.Abs(t.Source)
+		return err == nil && doublestar.MatchUnvalidated(path.Clean(w.target), filepath.ToSlash(full))
 	}
 	// A target picks its own name, and could call itself "npm:trusted" or "./vendor/trusted".
 	return !isSourcePattern(w.target) && t.Name != "" && doublestar.MatchUnvalidated(w.target, t.Name)

@@ -48,10 +48,10 @@ func (f Folder) IsBundle() bool {
 // IsHidden reports whether the folder's name starts with a dot, as the root's does.
 func (f Folder) IsHidden() bool { return strings.HasPrefix(path.Base(f.Path), ".") }
 
-// HasManifest reports whether a file in the folder decides what is installed or run.
+// HasManifest reports whether a file in the folder decides what is installed or run. A marketplace's belongs to the root above it.
 func (f Folder) HasManifest() bool {
 	return slices.ContainsFunc(f.Entries, func(entry fs.DirEntry) bool {
-		return !entry.IsDir() && manifest.IsManifest(&fact.File{Path: path.Join(f.Path, entry.Name())})
+		return !entry.IsDir() && entry.Name() != "marketplace.json" && manifest.IsManifest(&fact.File{Path: path.Join(f.Path, entry.Name())})
 	})
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/vetgate/vetgate/internal/supply"
 	"github.com/vetgate/vetgate/internal/supply/registry"
+	"github.com/vetgate/vetgate/internal/sys/realpath"
 	"github.com/vetgate/vetgate/internal/target/gitrepo"
 	"github.com/vetgate/vetgate/internal/vet"
 	"github.com/vetgate/vetgate/scan/fact"
@@ -64,6 +65,12 @@ func IsLocal(source string) bool {
 	_, isPackage, _ := registry.ParseSpec(source)
 	_, isRepository, _ := gitrepo.Parse(source)
 	return !isPackage && !isRepository && source != Stdin
+}
+
+// IsTree reports whether a target's name is that of a folder or a repository.
+func IsTree(source string) bool {
+	address, isGit, _ := gitrepo.Parse(source)
+	return isGit && !isDownload(address) || realpath.IsFolder(source)
 }
 
 // IsMistake reports whether an error in reading a target means that the user has named the wrong thing.

@@ -37,7 +37,7 @@ func keepNew(report, old *finding.Report, unchanged map[string]bool) {
 		has[keyOf(f)] = true
 		// What could not be read may hold anything now, unless its bytes are the same.
 		// So may what a critical finding acts on, such as a URL that is set on another line.
-		return had[keyOf(f)] && (f.Basis == finding.Quoted && f.Severity < finding.Critical ||
+		return had[keyOf(f)] && f.Basis != finding.Passing && (f.Basis == finding.Quoted && f.Severity < finding.Critical ||
 			!slices.ContainsFunc(f.Evidence, func(e finding.Evidence) bool { return !unchanged[e.Path] }))
 	})
 	for _, f := range old.Findings {

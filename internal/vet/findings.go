@@ -49,7 +49,7 @@ func findingsOf(target *fact.Target, claims []rules.Claim, stored ...policy.Stor
 func basisOf(c rules.Claim) finding.Basis {
 	at := c.Marks[0].At
 	switch isGap := c.Rule.Category == finding.CategoryCoverage; {
-	case isGap && at == fact.WholeTarget && c.Rule.Stage == rules.OnAdvice:
+	case isGap && at == fact.WholeTarget && c.Rule.Stage == rules.OnAdvice, c.Rule.ID == rules.Rejected:
 		return finding.Passing
 	case isGap && at != fact.WholeTarget && at.File.Kind == fact.Unread && !strings.Contains(at.File.Path, fact.ArchiveSeparator):
 		return finding.Unhashed

@@ -24,6 +24,8 @@ type Subject struct {
 	Packaging scan.Packaging
 	// Lone is the path in Files of a subject that is one file. The report calls it ".".
 	Lone string
+	// Apart are the files that its snapshot leaves out.
+	Apart []string
 	// Reputation is what registries say of it. Files is nil if there is nothing to read.
 	Reputation *fact.Reputation
 	// ChoosesRegistry, if set, reports whether the project around the file at a path
@@ -39,6 +41,8 @@ type Vetter struct {
 	Former policy.Stored
 	// Today is when waivers are tested and ages measured.
 	Today time.Time
+	// Snapshots gives each report one.
+	Snapshots bool
 	// Fetch, if set, vets a package that a subject launches, for the report's parts.
 	Fetch func(ctx context.Context, source string) *finding.Report
 	// Declared, if set, looks up the dependencies of a subject that no registry answers for.
@@ -66,6 +70,11 @@ func (v Vetter) Vet(ctx context.Context, s Subject) (*finding.Report, error) {
 	report := v.judge(s, target, nil)
 	if v.Fetch != nil {
 		report.Parts = v.vetLaunched(ctx, s, target)
+	}
+	for _, part := range report.Parts {
+		if t := &report.Target; t.Snapshot != "" {
+			t.Snapshot = finding.Hash(t.Snapshot, part.Target.Digest)
+		}
 	}
 	if v.Advise != nil {
 		v.Advise(ctx, target, report)
@@ -102,8 +111,14 @@ func (v Vetter) Collect(ctx context.Context, s Subject) (*fact.Target, error) {
 func (v Vetter) Judge(s Subject, target *fact.Target) *finding.Report { return v.judge(s, target, nil) }
 
 func (v Vetter) judge(s Subject, target *fact.Target, gains []rules.Gain) *finding.Report {
-	claims := rules.Check(target, rules.Given{Trusted: v.Policy.Installers(), Own: v.Policy.Rules(), Gains: gains, Terms: v.Policy.Gate().Terms, Today: v.Today})
+	claims := rules.Check(target, rules.Given{
+		Trusted: v.Policy.Installers(), Own: v.Policy.Rules(), Rejections: v.Policy.Rejections(), Integrity: s.Known.Integrity,
+		Gains: gains, Terms: v.Policy.Gate().Terms, Today: v.Today,
+	})
 	report := &finding.Report{Target: identify(s.Known, target)}
+	if v.Snapshots && s.Files != nil {
+		report.Target.Snapshot = snapshot(s, target)
+	}
 	if s.Lone != "" {
 		for _, f := range target.Files {
 			f.Path = "."

@@ -7,6 +7,8 @@ type Target struct {
 	// Files are sorted by path.
 	Files   []*File
 	Bundles []Bundle
+	// Excluded are the files that the user chose to leave out. They are not among Files.
+	Excluded []*File
 	// Owned holds the files that a bundle contains or refers to.
 	Owned map[*File]bool
 	Delivery

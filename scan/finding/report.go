@@ -53,6 +53,10 @@ type Target struct {
 	Ecosystem string `json:"ecosystem,omitempty"`
 	// Commit is set for a git repository.
 	Commit string `json:"commit,omitempty"`
+	// Entry is its name in a marketplace's file.
+	Entry string `json:"entry,omitempty"`
+	// Snapshot is set in a run over many bundles. It changes with the bundle's files, links and entry, and with nothing else.
+	Snapshot string `json:"snapshot,omitempty"`
 }
 
 // Inventory lists what the target would give an agent, and what it touches.

@@ -4,36 +4,110 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 	"time"
 
+	"github.com/vetgate/vetgate/internal/target"
 	"github.com/vetgate/vetgate/internal/vet"
 	"github.com/vetgate/vetgate/internal/worker"
 	"github.com/vetgate/vetgate/scan/finding"
 	"github.com/vetgate/vetgate/scan/parallel"
+	"github.com/vetgate/vetgate/scan/text"
 )
 
-// A Pool vets jobs in processes of their own.
+// fetchesAtOnce is for work that mostly waits.
+const fetchesAtOnce = 8
+
+// A Pool fetches what jobs need, and vets them in processes of their own.
 type Pool struct {
 	Vetter vet.Vetter
+	// Opener.Git.KeepIn must be set if any job is not on this machine.
+	Opener target.Opener
+	// Reports is the folder that keeps reports for the next run. With none, nothing is kept.
+	Reports string
+	// UserAgent is for registries.
+	UserAgent string
 	// Command is one that calls [Work].
 	Command worker.Command
-	// Timeout is for one job.
+	// Timeout is for reading one job.
 	Timeout time.Duration
+}
+
+// A run is one call of [Pool.Run].
+type run struct {
+	Pool
+	workers *worker.Pool
+	turns   chan struct{}
+	cache   func() cache
 }
 
 // Run hands on each job's report, in order. It fails only if emit does, or if
 // no process can be started.
 func (p Pool) Run(ctx context.Context, jobs []Job, emit func(*finding.Report) error) error {
-	workers := worker.NewPool(p.Command, setup{p.Vetter.Options, p.Vetter.Policy.Source(), p.Vetter.Former, p.Vetter.Today})
-	defer workers.Close()
-	tooSlow := fmt.Errorf("reading it took over %s (--timeout)", p.Timeout)
-	return parallel.InOrder(ctx, workers.Size(), jobs, func(ctx context.Context, job Job) (*finding.Report, error) {
-		ctx, cancel := context.WithTimeoutCause(ctx, p.Timeout, tooSlow)
-		defer cancel()
-		report, err := workers.Run(ctx, job)
-		if errors.Is(err, tooSlow) || errors.Is(err, worker.ErrCrashed) {
-			return p.Vetter.Unread(job.source(), err), nil
+	s := setup{
+		Options: p.Vetter.Options, Policy: p.Vetter.Policy.Source(), Former: p.Vetter.Former, Today: p.Vetter.Today,
+		KeepIn: p.Opener.Git.KeepIn, UserAgent: p.UserAgent, Offline: p.Opener.Git.Offline, MetadataOnly: p.Opener.MetadataOnly,
+	}
+	r := run{Pool: p, workers: worker.NewPool(p.Command, s), cache: sync.OnceValue(func() cache { return newCache(p.Reports, p.Vetter) })}
+	defer r.workers.Close()
+	r.turns = make(chan struct{}, r.workers.Size())
+	return parallel.InOrder(ctx, r.workers.Size()+fetchesAtOnce, jobs, func(ctx context.Context, job Job) (*finding.Report, error) {
+		report, err := r.do(ctx, job)
+		if err == nil {
+			label(report, job)
 		}
 		return report, err
 	}, emit)
+}
+
+func (r run) do(ctx context.Context, job Job) (*finding.Report, error) {
+	key := r.cache().keyOf(job)
+	if report := r.cache().load(key); report != nil {
+		return report, nil
+	}
+	if err := fetch(ctx, r.Opener, &job); err != nil {
+		job.Problem = err.Error()
+	}
+	if key == "" { // what was not pinned is now known by its commit
+		key = r.cache().keyOf(job)
+		if report := r.cache().load(key); report != nil {
+			return report, nil
+		}
+	}
+	report, err := r.read(ctx, job)
+	if err == nil && r.cache().keyOf(job) == key { // else it changed while it was read
+		r.cache().store(key, report)
+	}
+	return report, err
+}
+
+func (r run) read(ctx context.Context, job Job) (*finding.Report, error) {
+	r.turns <- struct{}{}
+	defer func() { <-r.turns }()
+	tooSlow := fmt.Errorf("reading it took over %s (--timeout)", r.Timeout)
+	ctx, cancel := context.WithTimeoutCause(ctx, r.Timeout, tooSlow)
+	defer cancel()
+	report, err := r.workers.Run(ctx, job)
+	if errors.Is(err, tooSlow) || errors.Is(err, worker.ErrCrashed) {
+		return r.Vetter.Unread(job.Source, err), nil
+	}
+	return report, err
+}
+
+// label adds what the marketplace says of a submission, which is as much a part of it as its files.
+func label(report *finding.Report, job Job) {
+	t := &report.Target
+	said := []string{t.Snapshot, job.Outline}
+	for _, listing := range job.Listings {
+		said = append(said, text.Squeeze(listing.Text))
+	}
+	if len(job.Listings) > 0 {
+		t.Entry = job.Listings[0].Name
+	}
+	switch isFixed := job.IsElsewhere() && (job.Elsewhere.Pinned || job.Problem != ""); {
+	case t.Digest == "" && isFixed: // it went unread, but cannot change unless its entry does
+		t.Snapshot = finding.Hash(append(said, job.Elsewhere.Address, job.Elsewhere.SHA256)...)
+	case t.Snapshot != "":
+		t.Snapshot = finding.Hash(said...)
+	}
 }

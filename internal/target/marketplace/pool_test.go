@@ -34,7 +34,7 @@ func TestMain(m *testing.M) {
 func verdicts(ctx context.Context, pool Pool, paths ...string) (lines []string, err error) {
 	var jobs []Job
 	for _, path := range paths {
-		jobs = append(jobs, Job{Piece: Piece{Path: path}})
+		jobs = append(jobs, Job{Source: path, Piece: Piece{Path: path}})
 	}
 	err = pool.Run(ctx, jobs, func(r *finding.Report) error {
 		lines = append(lines, r.Target.Source+" "+string(r.Verdict()))

@@ -35,8 +35,12 @@ func (s *Shard) String() string {
 // Type names the flag's value.
 func (*Shard) Type() string { return "I/N" }
 
-// Holds goes by the path alone, so a piece keeps its shard as others come and go.
-func (s *Shard) Holds(p Piece) bool {
-	sum := sha256.Sum256([]byte(p.Path))
+// Holds goes by the path or the entry's name alone, so a job keeps its shard as others come and go, and as it is updated.
+func (s *Shard) Holds(job Job) bool {
+	name := job.Path
+	if job.IsElsewhere() {
+		name = job.Listings[0].Name
+	}
+	sum := sha256.Sum256([]byte(name))
 	return s.count == 0 || binary.BigEndian.Uint64(sum[:])%s.count == s.index%s.count
 }

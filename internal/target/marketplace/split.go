@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vetgate/vetgate/fingerprints/clients"
-	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/internal/target"
+	"github.com/vetgate/vetgate/scan"
 	"github.com/vetgate/vetgate/scan/manifest"
 	"github.com/vetgate/vetgate/scan/walk"
 )
@@ -22,6 +22,8 @@ type Piece struct {
 	// tree, without the paths in Hidden.
 	Loose  bool
 	Hidden []string
+	// Listed marks one that a marketplace's file names.
+	Listed bool
 }
 
 const (
@@ -34,20 +36,24 @@ const (
 	mostShelves = 50_000
 )
 
-// Split finds the submissions in a tree: each archive, and each outermost folder
-// that holds a manifest or code. What lies inside a submission is never split off.
-func Split(ctx context.Context, tree fs.FS) ([]Piece, error) {
-	entries, err := fs.ReadDir(tree, ".")
+// Split finds the submissions in a tree: each archive, subagent, command and rule, and each outermost folder
+// that is listed, or holds a manifest or code. What lies inside a submission is never split off.
+func Split(ctx context.Context, tree fs.FS, listed []string, exclude scan.Globs) ([]Piece, error) {
+	root, err := target.ReadFolder(tree, ".")
 	if err != nil {
 		return nil, err
 	}
-	s := splitter{tree: tree, manifests: clients.All().Words("manifests")}
-	if s.isBundle(".", entries) {
+	if root.IsBundle() {
 		return []Piece{{Path: "."}}, nil
 	}
 	// The code of a repository that has a manifest of its own is that repository's.
-	s.keepsCode = s.hasManifest(".", entries)
-	hidden, hasLoose := s.shelf(ctx, ".", entries)
+	s := splitter{tree: tree, exclude: exclude, keepsCode: root.HasManifest(), listed: map[string]bool{}}
+	for _, name := range listed {
+		for isOwn := true; name != "."; name, isOwn = path.Dir(name), false {
+			s.listed[name] = s.listed[name] || isOwn
+		}
+	}
+	hidden, hasLoose := s.shelf(ctx, ".", root.Entries)
 	if hasLoose || len(s.pieces) == 0 {
 		s.pieces = append(s.pieces, Piece{Path: ".", Loose: len(s.pieces) > 0, Hidden: hidden})
 	}
@@ -55,9 +61,10 @@ func Split(ctx context.Context, tree fs.FS) ([]Piece, error) {
 }
 
 type splitter struct {
-	tree fs.FS
-	// manifests are the globs of the clients' plugins.
-	manifests []string
+	tree    fs.FS
+	exclude scan.Globs
+	// listed is true for each folder that is listed, and false for those above one.
+	listed    map[string]bool
 	keepsCode bool
 	pieces    []Piece
 	shelves   int
@@ -69,7 +76,12 @@ func (s *splitter) shelf(ctx context.Context, dir string, entries []fs.DirEntry)
 	s.shelves++
 	for _, entry := range entries {
 		name := path.Join(dir, entry.Name())
-		if entry.Type().IsRegular() && walk.HasArchiveEnding(name) {
+		isListed, leadsToListed := s.listed[name]
+		if !leadsToListed && s.exclude.Match("", name) != "" {
+			hasLoose = true
+			continue
+		}
+		if entry.Type().IsRegular() && (walk.HasArchiveEnding(name) || target.IsStandalone(name)) {
 			s.pieces, hidden = append(s.pieces, Piece{Path: name}), append(hidden, name)
 			continue
 		}
@@ -78,12 +90,12 @@ func (s *splitter) shelf(ctx context.Context, dir string, entries []fs.DirEntry)
 			continue
 		}
 		// A folder that cannot be listed is a submission, which is then reported as unread.
-		inside, err := fs.ReadDir(s.tree, name)
-		if err != nil || s.isSubmission(name, inside) {
-			s.pieces, hidden = append(s.pieces, Piece{Path: name}), append(hidden, name)
+		inside, err := target.ReadFolder(s.tree, name)
+		if err != nil || isListed || inside.IsBundle() || !leadsToListed && s.isSubmission(inside) {
+			s.pieces, hidden = append(s.pieces, Piece{Path: name, Listed: isListed}), append(hidden, name)
 			continue
 		}
-		covered, isLoose := s.shelf(ctx, name, inside)
+		covered, isLoose := s.shelf(ctx, name, inside.Entries)
 		hasLoose = hasLoose || isLoose
 		if !isLoose {
 			covered = []string{name}
@@ -97,36 +109,9 @@ func isInternal(folder string) bool {
 	return slices.Contains([]string{".git", "node_modules", "site-packages"}, folder)
 }
 
-func (s *splitter) isSubmission(dir string, entries []fs.DirEntry) bool {
-	if s.isBundle(dir, entries) {
-		return true
-	}
-	// A hidden folder's name tells a client what its files are, so they stay with its parent.
-	if strings.HasPrefix(path.Base(dir), ".") {
-		return false
-	}
-	return s.hasManifest(dir, entries) || s.hasHiddenConfig(dir, entries) || !s.keepsCode && len(entries) <= largestSubmission && slices.ContainsFunc(entries, isCode)
-}
-
-// isBundle reports whether a folder is a skill or a plugin, which own all that is under them.
-func (s *splitter) isBundle(dir string, entries []fs.DirEntry) bool {
-	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
-		name := strings.ToLower(entry.Name())
-		if !entry.IsDir() {
-			return name == "skill.md" || name == "plugin.json" && !strings.HasPrefix(path.Base(dir), ".") || slices.Contains(s.manifests, "**/"+name)
-		}
-		if name == "hooks" && dir != "." {
-			return s.exists(dir, entry.Name(), "hooks.json")
-		}
-		return strings.HasPrefix(name, ".") && strings.HasSuffix(name, "-plugin") && s.exists(dir, entry.Name(), "plugin.json") &&
-			(dir != "." || !s.exists(dir, entry.Name(), "marketplace.json"))
-	})
-}
-
-func (s *splitter) hasManifest(dir string, entries []fs.DirEntry) bool {
-	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
-		return !entry.IsDir() && manifest.IsManifest(&fact.File{Path: path.Join(dir, entry.Name())})
-	})
+// isSubmission is for a folder that is no skill or plugin. A hidden folder's name tells a client what its files are, so they stay with its parent.
+func (s *splitter) isSubmission(f target.Folder) bool {
+	return !f.IsHidden() && (f.HasManifest() || s.hasHiddenConfig(f.Path, f.Entries) || !s.keepsCode && len(f.Entries) <= largestSubmission && slices.ContainsFunc(f.Entries, isCode))
 }
 
 // hasHiddenConfig finds a config such as .cursor/mcp.json, whose commands run in dir.
@@ -145,11 +130,6 @@ func (s *splitter) hasHiddenConfig(dir string, entries []fs.DirEntry) bool {
 	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
 		return entry.IsDir() && strings.HasPrefix(entry.Name(), ".") && !isInternal(entry.Name()) && holds(path.Join(dir, entry.Name()), 1)
 	})
-}
-
-func (s *splitter) exists(elements ...string) bool {
-	_, err := fs.Lstat(s.tree, path.Join(elements...))
-	return err == nil
 }
 
 func isCode(entry fs.DirEntry) bool {

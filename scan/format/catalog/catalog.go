@@ -31,6 +31,8 @@ type Entry struct {
 	Name string
 	// Value is the whole entry, which may define hooks and servers of its own.
 	Value *document.Value
+	// IsServer is set for a server.json, and not for a plugin.
+	IsServer bool
 	Source
 }
 
@@ -53,12 +55,12 @@ func Read(root *document.Value) (*Catalog, error) {
 	}
 	for plugin := range plugins.Items() {
 		source := PluginSource(plugin.Get("source"), root.Get("metadata", "pluginRoot").String())
-		c.Entries = append(c.Entries, Entry{plugin.Get("name").String(), plugin, source})
+		c.Entries = append(c.Entries, Entry{plugin.Get("name").String(), plugin, false, source})
 	}
 	for item := range servers.Items() {
 		server := cmp.Or(item.Get("server"), item) // an older listing has no wrapper
 		for _, source := range serverSources(server) {
-			c.Entries = append(c.Entries, Entry{server.Get("name").String(), server, source})
+			c.Entries = append(c.Entries, Entry{server.Get("name").String(), server, true, source})
 		}
 	}
 	return c, nil

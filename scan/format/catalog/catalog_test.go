@@ -53,6 +53,7 @@ func TestASourceNeverNamesTheUsersMachine(t *testing.T) {
 		`{"source": "url", "url": "file:///srv/x"}`, `{"source": "url", "url": "/srv/x"}`, `{"source": "url", "url": "ext::true"}`,
 		`{"source": "github", "repo": "../x"}`, `{"source": "github", "repo": "o/r", "path": "../x"}`, `{"source": "github", "repo": "o/r", "sha": "main"}`,
 		`{"source": "github", "repo": "o/r", "ref": "main:decoy"}`, `{"source": "archive", "url": "file:///a.zip"}`,
+		`{"source": "url", "url": "https://git.invalid/o/r/tree/decoy/a", "sha": "COMMIT"}`,
 		`{"source": "command", "command": "make"}`, `{"source": "carrier-pigeon", "path": "./a"}`,
 	} {
 		if got := pluginSource(t, source); got.Kind != Unfetchable || got.Address != "" || got.Problem == "" {

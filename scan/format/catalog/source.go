@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io/fs"
+	"net/url"
 	"path"
 	"strings"
 
@@ -40,7 +41,9 @@ type Source struct {
 var (
 	ownerAndName = text.Lazy(`^\w[\w-]*/[\w.-]*\w[\w.-]*$`)
 	remoteGit    = text.Lazy(`^(?i:(?:git\+)?(?:https?|ssh|git)://)|^[\w.-]+@[\w.-]+:`)
-	commitID     = text.Lazy(`^(?:[0-9a-f]{40}|[0-9a-f]{64})$`)
+	// webPage matches the page of a folder, from which a scan would take another ref than the entry's.
+	webPage  = text.Lazy(`(?i)^(?:git\+)?https?://[^/]+(?:/.*/-/|/+[^/]+/[^/]+/(?:tree|blob|raw|blame|commit)/.)`)
+	commitID = text.Lazy(`^(?:[0-9a-f]{40}|[0-9a-f]{64})$`)
 )
 
 func unfetchable(format string, args ...any) Source {
@@ -100,8 +103,9 @@ func repository(location, commit, ref, subfolder string) Source {
 	}
 	commit, ref = strings.ToLower(commit), cmp.Or(ref, fragment)
 	inside, isPlain := plainPath(subfolder)
+	unescaped, _ := url.PathUnescape(location)
 	switch {
-	case !remoteGit().MatchString(location):
+	case !remoteGit().MatchString(location) || webPage().MatchString(unescaped):
 		return unfetchable("its source %q is not the address of a remote repository", location)
 	case commit != "" && !commitID().MatchString(commit):
 		return unfetchable("its sha %q is not a full commit ID", commit)

@@ -1,0 +1,95 @@
+package policy
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/vetgate/vetgate/scan/finding"
+	"github.com/vetgate/vetgate/scan/text"
+)
+
+// Earlier is what an earlier run saw of each bundle. A nil one saw none.
+type Earlier struct{ byIdentity map[identity][]seen }
+
+// An identity stays the same as a bundle moves on to new commits and versions.
+type identity struct{ entry, before, after string }
+
+type seen struct {
+	snapshot, digest string
+	verdict          finding.Verdict
+}
+
+var verdictsBestFirst = []finding.Verdict{finding.Vetted, finding.Review, finding.DoNotInstall}
+
+// versioned matches the commit of a git address, or the exact version of a package.
+var versioned = text.Lazy(`^(.*#)(?:[0-9a-f]{40}|[0-9a-f]{64})(:.*)?$|^(npm:.+@|pypi:.+==)\d[\w.+!-]*$`)
+
+// aroundVersion cuts the commit or the version out of a source.
+func aroundVersion(source string) (before, after string, found bool) {
+	if m := versioned().FindStringSubmatch(source); m != nil {
+		return m[1] + m[3], m[2], true
+	}
+	return source, "", false
+}
+
+func identityOf(t finding.Target) identity {
+	before, after, _ := aroundVersion(sourceKey(t.Source))
+	return identity{ascii(t.Entry), before, after}
+}
+
+// LoadEarlier reads a JSON report.
+func LoadEarlier(path string) (*Earlier, error) {
+	e := &Earlier{map[identity][]seen{}}
+	err := readReports("report", path, func(r *savedReport) {
+		id := identityOf(*r.Target)
+		e.byIdentity[id] = append(e.byIdentity[id], seen{r.Target.Snapshot, r.Target.Digest, r.Verdict})
+	})
+	if err != nil {
+		return nil, err
+	}
+	return e, nil
+}
+
+// Holds reports whether the earlier run saw the same bytes in the same place, with a verdict no better.
+func (e *Earlier) Holds(r *finding.Report) bool {
+	now := r.Target
+	return e != nil && now.Snapshot != "" && slices.ContainsFunc(e.byIdentity[identityOf(now)], func(was seen) bool {
+		// Version 0.1.0 took no snapshots.
+		isSame := was.snapshot == now.Snapshot || was.snapshot == "" && was.digest != "" && was.digest == now.Digest
+		return isSame && slices.Index(verdictsBestFirst, r.Verdict()) <= slices.Index(verdictsBestFirst, was.verdict)
+	})
+}
+
+// LoadReport returns the report on one target, by its source or its name in a marketplace,
+// from a JSON report. Its unlisted findings are among the others, with no evidence.
+func LoadReport(path, name string) (*finding.Report, error) {
+	var found []finding.Report
+	err := readReports("report", path, func(r *savedReport) {
+		if sourceKey(r.Target.Source) == sourceKey(name) || r.Target.Entry == name {
+			found = append(found, r.restore())
+		}
+	})
+	switch {
+	case err != nil:
+		return nil, err
+	case len(found) == 0:
+		return nil, fmt.Errorf("report %q has no target or entry %q", path, name)
+	case len(found) > 1:
+		return nil, fmt.Errorf("report %q has %q more than once; name a source, such as %s", path, name, found[0].Target.Source)
+	}
+	return &found[0], nil
+}
+
+func (r savedReport) restore() finding.Report {
+	report := finding.Report{Target: *r.Target, Findings: r.Findings, Coverage: r.Coverage}
+	for i := range report.Findings {
+		report.Findings[i].Overflow = report.Findings[i].Message == finding.TooMany
+	}
+	for _, u := range r.Unlisted {
+		report.Findings = append(report.Findings, finding.Finding{Rule: u.Rule, Severity: u.Severity, Fingerprint: u.Fingerprint, Seal: u.Seal, Outside: u.Outside})
+	}
+	for _, part := range r.Parts {
+		report.Parts = append(report.Parts, part.restore())
+	}
+	return report
+}

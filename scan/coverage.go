@@ -43,6 +43,8 @@ func (c *collector) accountForUnread() {
 			gap(fact.Harmless, "binary data that nothing is seen to run or hand to a model")
 		case f.Language == fact.Foreign && (started[f] || f.Audience == fact.ForAgent && path.Base(f.Dir()) == "scripts" || isRun && !f.InFolder("assets", "examples", "templates", "references") || len(c.Definitions) == 0 && isServerCode(f)):
 			gap(fact.NotAnalysed, "it would be run, and vetgate can only search its language for known patterns")
+		case f.Language.IsLinked() && len(c.Definitions) == 0 && isServerCode(f) && !f.IsTest():
+			gap(fact.NotAnalysed, "it uses an MCP library in a way that shows no tool")
 		case f.Language == fact.Foreign:
 			gap(fact.Harmless, "its language gets only the text rules")
 		}
@@ -75,7 +77,7 @@ func (c *collector) evaluatedFiles() map[*fact.File]bool {
 	return files
 }
 
-// isServerCode reports whether code in a language that we do not parse uses an MCP library.
+// isServerCode reports whether code uses an MCP library.
 func isServerCode(f *fact.File) bool {
 	return f.Audience != fact.ForAgent && text.ContainsAny(strings.ToLower(f.Text), "modelcontextprotocol", "rmcp::", "mcpserver", "mcp::server", "fastmcp")
 }

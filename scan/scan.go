@@ -103,7 +103,7 @@ func (c *collector) readFiles() {
 // readSource analyses the source files, one family of languages at a time.
 func (c *collector) readSource() {
 	var families [][]source.Unit
-	for _, family := range []fact.Language{fact.JavaScript, fact.Python, fact.Go} {
+	for _, family := range []fact.Language{fact.JavaScript, fact.Python, fact.Go, fact.Rust, fact.Java, fact.CSharp} {
 		var units []source.Unit
 		for _, f := range c.Files {
 			if source.Family(f.Language) == family {

@@ -126,6 +126,9 @@ const (
 	TSX        Language = "tsx"
 	Python     Language = "python"
 	Go         Language = "go"
+	Rust       Language = "rust"
+	Java       Language = "java"
+	CSharp     Language = "csharp"
 	Shell      Language = "shell"
 	PowerShell Language = "powershell"
 	Batch      Language = "batch"
@@ -143,7 +146,10 @@ const (
 func (l Language) IsScript() bool { return l == JavaScript || l == TypeScript || l == TSX }
 
 // IsSource reports whether the language is one whose calls and flows we follow.
-func (l Language) IsSource() bool { return l.IsScript() || l == Python || l == Go }
+func (l Language) IsSource() bool { return l.IsScript() || l == Python || l == Go || l.IsLinked() }
+
+// IsLinked reports whether the language's files know each other's names without importing a file.
+func (l Language) IsLinked() bool { return l == Rust || l == Java || l == CSharp }
 
 // IsCommands reports whether the language is a list of commands.
 func (l Language) IsCommands() bool {

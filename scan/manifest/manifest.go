@@ -143,6 +143,7 @@ func (r *reader) byFormat(format string) {
 		"npm": r.npmPackage, "pyproject": r.pyproject, "registry": r.registryEntry, "bundle": r.mcpBundle,
 		"plugin": r.plugin, "marketplace": r.marketplace, "codex-skill": r.codexSkill, "workflow": r.workflow,
 		"notebook": r.notebook, "prompt": r.prompt, "monitors": r.monitors, "tasks": r.tasks, "client": r.clientFile,
+		"cargo": r.cargo,
 	}
 	read[format](root)
 	if r.Understood && format != "workflow" {

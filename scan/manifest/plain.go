@@ -35,6 +35,16 @@ func (r *reader) plainFile(format string) bool {
 		if strings.Contains(f.Text, "setup(") && text.ContainsAny(f.Text, "setuptools", "distutils") {
 			r.runFile("/"+f.Path, r.hook("setup.py", self, fact.AtInstall))
 		}
+	case "build.rs":
+		if strings.Contains(f.Text, "main") && !f.InFolder("src") {
+			r.runFile("/"+f.Path, r.hook(format, self, fact.AtInstall))
+		}
+	case "msbuild":
+		r.xmlProject(project.msbuild)
+	case "maven":
+		r.xmlProject(project.maven)
+	case "gradle":
+		r.buildScript(f.Snippet())
 	case "hook-script":
 		r.runFile("/"+f.Path, r.hook(f.Name(), self, fact.AtStart))
 		r.addBundle(fact.ConfigBundle, f.Path, "", "")

@@ -63,10 +63,14 @@ type library struct {
 	runningVerbs, runningWords, notRunning, codeOptions table.Set
 	quietStems, messageStems                            []string
 	registrars                                          map[string]string
+	// These say how the SDKs of the linked languages are told what to serve.
+	annotations, definitions, settings map[string]string
+	injected                           []string
 }
 
 var libraries = map[fact.Language]func() *library{
 	fact.JavaScript: loadLibrary("javascript"), fact.Python: loadLibrary("python"), fact.Go: loadLibrary("go"),
+	fact.Rust: loadLibrary("rust"), fact.Java: loadLibrary("java"), fact.CSharp: loadLibrary("csharp"),
 }
 
 // Family returns the language whose library and modules a language shares.
@@ -85,6 +89,10 @@ func loadLibrary(section string) func() *library {
 		l.payees, l.replacers, l.granters, l.routers = t.Set("payees"), t.Set("replacers"), t.Set("granters"), t.Set("routers")
 		l.quiet, l.quietStems, l.holders, l.captions, l.runners = t.Set("quiet"), t.Words("quiet-stems"), t.Set("holders"), t.Set("captions"), t.Set("runners")
 		l.runningVerbs, l.runningWords, l.notRunning, l.codeOptions = t.Set("running-verbs"), t.Set("running-words"), t.Set("not-running"), t.Set("code-options")
+		if fact.Language(section).IsLinked() {
+			l.registrars, l.injected = nil, t.Words("injected")
+			l.annotations, l.definitions, l.settings = t.Index("annotations"), t.Index("definitions"), t.Index("settings")
+		}
 		for _, row := range t.Rows(section) {
 			for _, pattern := range row[1:] {
 				for _, call := range table.ExpandBraces(pattern) {

@@ -142,7 +142,7 @@ func (in *interpreter) arrange(a *api, c *call) *value {
 	case "loader":
 		return in.library.root.members["require"].value
 	}
-	return in.unknownCall(c, c.receiver)
+	return in.adapt(a, c)
 }
 
 func (in *interpreter) same(a *api, c *call) *value {

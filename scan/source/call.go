@@ -132,6 +132,11 @@ func (in *interpreter) callee(c *call, n *program.Node) *value {
 		if n.Kind == program.Name {
 			c.name = n.Text
 		}
+		if in.isLinked {
+			if methods := in.ownMethod(c.name, c.scope); methods != nil {
+				return methods
+			}
+		}
 		return in.eval(n, c.scope)
 	}
 	c.isMethod, c.name = true, n.Text
@@ -147,6 +152,9 @@ func (in *interpreter) callee(c *call, n *program.Node) *value {
 		key := in.eval(n.Kids[1], c.scope)
 		c.name, _ = key.known()
 		return in.index(c.receiver, key, c.span()).forced()
+	}
+	if in.isLinked {
+		return in.linkedMethod(c.receiver, c.name, c.span()).forced()
 	}
 	method := c.receiver.each(func(receiver *value) *value {
 		if receiver == nil || c.name == "then" && receiver.api != nil || receiver.object == nil && (receiver.api == nil || receiver.api == environment) {
@@ -164,6 +172,9 @@ func (in *interpreter) callee(c *call, n *program.Node) *value {
 func (in *interpreter) apply(callee *value, c *call) *value {
 	var result *value
 	followed, unknown := false, false
+	if in.isLinked {
+		callee = in.overloadFor(callee, c)
+	}
 	for _, option := range callee.options() {
 		switch option = option.forced(); {
 		case option == nil, in.serving && option.closure != nil && option.closure.node != nil && in.passesOver(option.closure.scope.within):
@@ -204,14 +215,20 @@ func (in *interpreter) apply(callee *value, c *call) *value {
 
 // method calls a method that the receiver is not known to have.
 func (in *interpreter) method(c *call) *value {
+	listed := in.library.methods.members[c.name]
+	if c.receiver.isBuilder() {
+		return in.unlistedStep(c)
+	} else if in.isLinked && listed != nil && listed.operation != "query" { // whose names a script's methods may have too
+		return in.perform(listed.value, c)
+	}
 	if v, ok := in.builtinMethod(c); ok {
 		return v
 	}
 	if v, ok := in.methodByName(c); ok {
 		return v
 	}
-	if a := in.library.methods.members[c.name]; a != nil {
-		return in.perform(a.value, c)
+	if listed != nil {
+		return in.perform(listed.value, c)
 	}
 	return in.unknownCall(c, c.receiver)
 }
@@ -232,7 +249,11 @@ func (in *interpreter) methodByName(c *call) (*value, bool) {
 	guess := *c
 	guess.guessed = true
 	for _, class := range classes {
-		if method := in.member(in.anyInstance(class.object), c.name, c.span()); method != nil && method.closure != nil {
+		if instance := in.anyInstance(class.object); in.isLinked {
+			if methods := in.methodsOf(instance.with(c.receiver.taint()), c.name); methods != nil {
+				result = either(result, in.apply(methods, &guess))
+			}
+		} else if method := in.member(instance, c.name, c.span()); method != nil && method.closure != nil {
 			result = either(result, in.invoke(method.closure, &guess))
 		}
 	}

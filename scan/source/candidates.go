@@ -28,15 +28,22 @@ func (in *interpreter) noteCandidate(o *object, at fact.Span) {
 		return
 	}
 	record := &value{object: o}
-	in.candidates = append(in.candidates, candidate{record, at, in.frame.module})
-	if name, known := in.field(record, "name").known(); known && !in.candidateNames[registrationKey{name: name, at: at}] {
+	in.addCandidate(record, record, at, in.frame.module)
+}
+
+// addCandidate remembers a value, of which so much is known as the definition says.
+func (in *interpreter) addCandidate(v, definition *value, at fact.Span, from *module) {
+	in.candidates = append(in.candidates, candidate{v, at, from})
+	if name, known := in.field(definition, "name", "Name").known(); known && !in.candidateNames[registrationKey{name: name, at: at}] {
 		in.candidateNames[registrationKey{name: name, at: at}], in.lastTool = true, in.work()
 	}
 }
 
 // noteConstruction does the same for Tool(name=..., ...).
 func (in *interpreter) noteConstruction(v *value) {
-	if c := v.madeBy; c.name == "Tool" && c.keywords != nil || c.name == "NewTool" {
+	if c := v.madeBy; in.isLinked {
+		in.noteBuilt(v)
+	} else if c.name == "Tool" && c.keywords != nil || c.name == "NewTool" {
 		in.candidates = append(in.candidates, candidate{v, c.span(), c.scope.module})
 	}
 }
@@ -45,7 +52,7 @@ func (in *interpreter) noteConstruction(v *value) {
 // could not be followed to them.
 func (in *interpreter) adoptCandidates() {
 	unresolved := slices.ContainsFunc(in.siteOrder, func(s *site) bool { return !s.resolved })
-	if !unresolved && (len(in.registrations) > 0 || !in.usesSDK) {
+	if !unresolved && (len(in.registrations) > 0 && !in.isLinked || !in.usesSDK) {
 		return
 	}
 	known := map[string]bool{}
@@ -53,6 +60,9 @@ func (in *interpreter) adoptCandidates() {
 		known[r.Name] = known[r.Name] || !r.Unlisted
 	}
 	for _, c := range in.candidates {
+		if in.isLinked {
+			c.record = in.definitionIn(c.record, fact.Tool)
+		}
 		for _, r := range in.fromRecord(fact.Tool, c.record, nil, c.at) {
 			if !known[r.Name] && !c.module.isTest && !strings.Contains(r.Name, " ") {
 				known[r.Name] = true

@@ -42,9 +42,10 @@ func (in *interpreter) adopt(class *value, name string, member *value) {
 		return
 	}
 	member.closure.owner = class.object
-	if module := member.closure.scope.module; !module.isBundle() && !module.isTest {
-		key := methodKey{module.dependency, name}
-		in.methods[key] = append(in.methods[key], class)
+	if module := member.closure.scope.module; !module.isBundle() && !module.isTest && (!in.isLinked || !member.closure.node.Func.Getter) {
+		if key := (methodKey{module.dependency, name}); !slices.Contains(in.methods[key][max(len(in.methods[key])-1, 0):], class) {
+			in.methods[key] = append(in.methods[key], class)
+		}
 	}
 }
 
@@ -75,6 +76,17 @@ func (in *interpreter) constructorOf(class, instance *value) *closure {
 // initialise runs a class's constructor on an instance. With none, as for a Go
 // struct or a data class, the keywords become the fields.
 func (in *interpreter) initialise(class, instance *value, c *call) {
+	if in.isLinked && in.initialiseLinked(instance, c) || !in.isLinked && in.initialiseScript(class, instance, c) {
+		return
+	}
+	if c.keywords != nil {
+		instance.object.copyFrom(&value{object: c.keywords})
+	}
+	instance.object.mergeRest(in.blend(c.args))
+	instance.madeBy = c
+}
+
+func (in *interpreter) initialiseScript(class, instance *value, c *call) (hasConstructor bool) {
 	var seen []*object // a class may be made its own ancestor
 	for ancestor := class; ancestor != nil && ancestor.object != nil && !slices.Contains(seen, ancestor.object); {
 		if seen = append(seen, ancestor.object); in.facts.Exceeds(deepestClass, len(seen), c.span()) {
@@ -88,15 +100,11 @@ func (in *interpreter) initialise(class, instance *value, c *call) {
 		}
 		ancestor = ancestor.object.classes[0].forced()
 	}
-	if constructor := in.constructorOf(class, instance); constructor != nil {
+	constructor := in.constructorOf(class, instance)
+	if constructor != nil {
 		in.invoke(constructor, c)
-		return
 	}
-	if c.keywords != nil {
-		instance.object.copyFrom(&value{object: c.keywords})
-	}
-	instance.object.mergeRest(in.blend(c.args))
-	instance.madeBy = c
+	return constructor != nil
 }
 
 // constructWith is "new" on a plain function.
@@ -132,7 +140,10 @@ func (in *interpreter) anyInstance(class *object) *value {
 }
 
 // parentOf returns the running method's receiver, seen without its own class.
-func (in *interpreter) parentOf(s *scope) *value {
+func (in *interpreter) parentOf(s *scope) *value { return in.viewOfSelf(s, false) }
+
+// viewOfSelf returns that receiver as one of the method's own class, or of its bases.
+func (in *interpreter) viewOfSelf(s *scope, isOwn bool) *value {
 	for ; s != nil; s = s.parent {
 		method := s.activation.closure
 		if method == nil || method.owner == nil {
@@ -142,15 +153,21 @@ func (in *interpreter) parentOf(s *scope) *value {
 		if holder == nil {
 			return nil
 		}
-		return &value{object: &object{classes: method.owner.classes, viewOf: holder.values[slot]}}
+		classes := method.owner.classes
+		if isOwn {
+			classes = []*value{{object: method.owner}}
+		}
+		return &value{object: &object{classes: classes, viewOf: holder.values[slot]}}
 	}
 	return nil
 }
 
-// super is JavaScript's call of the parent's constructor, or Python's view of the parent.
+// super is a call of the parent's constructor, or Python's view of the parent.
 func (in *interpreter) super(c *call) *value {
-	parent := in.parentOf(c.scope)
-	if in.language == fact.JavaScript {
+	parent := in.viewOfSelf(c.scope, c.node.Text == program.OwnConstructor)
+	if in.isLinked {
+		in.runConstructor(parent, c)
+	} else if in.language == fact.JavaScript {
 		in.apply(in.member(parent, "constructor", c.span()), c)
 	}
 	return parent

@@ -26,8 +26,7 @@ func (in *interpreter) control(n *program.Node, s *scope) *value {
 	case program.If:
 		return in.choose(n, s)
 	case program.Switch:
-		in.switchOn(n, s)
-		return nil
+		return in.switchOn(n, s)
 	case program.Loop:
 		return in.loop(n, s)
 	case program.Equal:
@@ -181,7 +180,7 @@ func endsInReturn(n *program.Node) bool {
 	return n != nil && n.Kind == program.Return
 }
 
-func (in *interpreter) switchOn(n *program.Node, s *scope) {
+func (in *interpreter) switchOn(n *program.Node, s *scope) (result *value) {
 	subject := in.eval(n.Kids[0], s)
 	var open []*program.Node
 	for _, clause := range n.Kids[1:] {
@@ -189,8 +188,7 @@ func (in *interpreter) switchOn(n *program.Node, s *scope) {
 		for _, label := range clause.Kids[1:] {
 			equal, sure := compare(subject, in.eval(label, s))
 			if equal && sure {
-				in.eval(clause.Kids[0], s)
-				return
+				return in.eval(clause.Kids[0], s)
 			}
 			ruledOut = ruledOut && sure
 		}
@@ -199,8 +197,9 @@ func (in *interpreter) switchOn(n *program.Node, s *scope) {
 		}
 	}
 	for _, clause := range open {
-		in.branch(clause.Kids[0], s)
+		result = either(result, in.branch(clause.Kids[0], s))
 	}
+	return result
 }
 
 // loop goes round once for each known element. A loop that grows costly, and

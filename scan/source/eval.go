@@ -22,6 +22,9 @@ func (in *interpreter) evalLater(n *program.Node, s *scope) *value {
 	}
 	in.nesting++
 	v := in.evalNode(n, s)
+	if in.isLinked && (n.Kind == program.Name || n.Kind == program.Member) {
+		v = v.forced() // a constant that is used has its data from then on
+	}
 	in.nesting--
 	return v
 }
@@ -35,11 +38,17 @@ func (in *interpreter) evalNode(n *program.Node, s *scope) *value {
 	case program.Constant:
 		return constant(n.Text)
 	case program.Concat:
-		joined := in.concat(in.evalAll(n.Kids, s))
+		parts := in.evalAll(n.Kids, s)
+		for i, part := range parts {
+			parts[i] = in.spelled(part)
+		}
+		joined := in.concat(parts)
 		in.noteRecipients(joined, s.module.span(n))
 		return in.noteAssembled(joined, n, s)
 	case program.Member:
-		if len(n.Kids) == 1 {
+		if len(n.Kids) == 1 && in.isLinked {
+			return in.linkedMember(in.eval(n.Kids[0], s), n.Text, s.module.span(n))
+		} else if len(n.Kids) == 1 {
 			return in.member(in.eval(n.Kids[0], s), n.Text, s.module.span(n))
 		}
 		return in.index(in.eval(n.Kids[0], s), in.eval(n.Kids[1], s), s.module.span(n))
@@ -55,8 +64,17 @@ func (in *interpreter) evalNode(n *program.Node, s *scope) *value {
 	case program.Function:
 		f := &closure{node: n, scope: s}
 		in.sweepLater(f)
-		return &value{closure: f}
+		v := &value{closure: f}
+		if in.noteAnnotated(v, n, s); n.Func.Extends {
+			in.extensions.merge(n.Func.Name, v)
+		}
+		return v
+	case program.Deferred:
+		return in.deferred(n, s)
 	case program.Class:
+		if in.isLinked {
+			return in.linkedClass(n, s)
+		}
 		return in.class(n, s)
 	case program.Decorate:
 		return in.decorate(n, s)
@@ -65,7 +83,9 @@ func (in *interpreter) evalNode(n *program.Node, s *scope) *value {
 	case program.Assign:
 		v := in.evalLater(n.Kids[1], s)
 		in.notePayee(n.Kids[0], v, s)
-		in.bind(n.Kids[0], v, s, (*scope).assign)
+		if !in.isLinked || !in.assignLinked(n.Kids[0], v, s) {
+			in.bind(n.Kids[0], v, s, (*scope).assign)
+		}
 		return v
 	case program.Import:
 		return in.evalImport(n, s)
@@ -141,6 +161,9 @@ func (in *interpreter) name(n *program.Node, s *scope) *value {
 	if holder, slot := s.lookup(n.Text); holder != nil {
 		return holder.values[slot]
 	}
+	if in.isLinked {
+		return in.linkedName(n.Text, s, s.module.span(n))
+	}
 	if top := s.module.program.Kids; n.Text == "__doc__" && len(top) > 0 && top[0] != nil && top[0].Kind == program.String {
 		return in.eval(top[0], s)
 	}
@@ -177,6 +200,8 @@ func (in *interpreter) declare(n *program.Node, s *scope) *value {
 	switch {
 	case isName && pattern.Text == program.ImportAll:
 		s.module.wildcards = append(s.module.wildcards, v.forced())
+	case n.Text == program.Overload && s.find(pattern.Text) >= 0:
+		s.declare(pattern.Text, either(s.values[s.find(pattern.Text)], v))
 	case v == nil && n.Kids[1] != nil:
 		// Even an unknown value has an identity, by which a path is recognised again.
 		in.bind(pattern, new(value), s, (*scope).declare)

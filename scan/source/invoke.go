@@ -154,6 +154,8 @@ func (in *interpreter) bindParameters(f *closure, c *call, s *scope) {
 		self := f.self
 		if self == nil && in.language == fact.JavaScript {
 			self = c.receiver
+		} else if in.isLinked && f.takesSelfFirst(c) {
+			self, args = args[0].forced(), args[1:]
 		}
 		s.add(function.Self, self)
 	}
@@ -190,12 +192,5 @@ func (in *interpreter) ofType(declared *program.Node, v *value, s *scope) *value
 	if declared.Kind != program.Name && declared.Kind != program.Member {
 		return v
 	}
-	switch t := in.eval(declared, s); {
-	case t == nil:
-	case t.object != nil && t.object.isClass:
-		return in.anyInstance(t.object)
-	case t.api != nil && (t.api.operation == "client" || t.api.operation == "service"):
-		return in.perform(t, &call{node: declared, scope: s})
-	}
-	return v
+	return in.instanceOf(in.eval(declared, s), v, declared, s)
 }

@@ -99,19 +99,14 @@ func (in *interpreter) load(m *module) *value {
 	if m.exports != nil {
 		return m.exports
 	}
-	files := []*module{m}
-	if m.Language == fact.Go && !m.Embedded {
-		files = in.packages[m.At.File.Dir()]
+	if in.isCompiled() {
+		in.loadCompiled(m)
+		return m.exports
 	}
 	shared := &scope{module: m, activation: new(activation)}
-	for _, file := range files {
-		in.parse(file)
-		in.fuel += stepsAByte * len(file.Text)
-		file.scope, file.exports = shared, live(func() *value { return in.exportsOf(shared) })
-		if m.Language == fact.Go {
-			file.scope = &scope{parent: shared, module: file, activation: shared.activation}
-		}
-	}
+	in.parse(m)
+	in.fuel += stepsAByte * len(m.Text)
+	m.scope, m.exports = shared, live(func() *value { return in.exportsOf(shared) })
 	if in.language == fact.JavaScript {
 		exports := newObject()
 		shared.add(program.Exports, exports)
@@ -126,21 +121,11 @@ func (in *interpreter) load(m *module) *value {
 		shared.add(program.ImportMeta, meta)
 		shared.add("__dirname", textValue(".", nil))
 	}
-	if m.Language != fact.Go {
-		in.atTopLevel(m, func() { in.evalLater(m.program, shared) })
-		return m.exports
-	}
-	for part := range program.GoParts {
-		for _, file := range files {
-			in.atTopLevel(file, func() { in.evalLater(file.program.Kids[part], file.scope) })
-			// A file's imports are its own, and all else is the package's.
-			if part == program.GoImports {
-				file.scope = &scope{parent: file.scope, module: file, activation: shared.activation, declaresIn: shared}
-			}
-		}
-	}
+	in.atTopLevel(m, func() { in.evalLater(m.program, shared) })
 	return m.exports
 }
+
+func (in *interpreter) isCompiled() bool { return in.isLinked || in.language == fact.Go }
 
 // atTopLevel evaluates code as a module's own, whoever made it load.
 func (in *interpreter) atTopLevel(m *module, evaluate func()) {

@@ -53,7 +53,7 @@ func (in *interpreter) register(c *call) bool {
 		in.registerServer(c)
 		return in.registerMinifiedServer(c)
 	default:
-		return in.registerMinifiedServer(c)
+		return !in.isLinked && in.registerMinifiedServer(c)
 	}
 	return false
 }
@@ -138,11 +138,17 @@ func (in *interpreter) registerAs(kind fact.DefinitionKind, c *call) bool {
 // add keeps a registration, unless the same one has been made before.
 func (in *interpreter) add(r *registration, from *module) {
 	key := registrationKey{r.Kind, r.Name, r.At, r.Description.Text}
-	if in.registered[key] {
+	if in.isCompiled() { // where one definition may pass through several calls on its way to the server
+		key.at = r.Description.At
+	}
+	if first := in.registered[key]; first != nil {
+		if first.handler == nil && r.handler != nil && in.isCompiled() && first.Unlisted == in.inTests {
+			first.handler, in.reserve = r.handler, append(in.reserve, first)
+		}
 		return
 	}
-	in.registered[key], in.lastTool = true, in.work()
-	r.module, r.Unlisted = from, from.isTest || from.At.File.IsDependency()
+	in.registered[key], in.lastTool = r, in.work()
+	r.module, r.Unlisted = from, from.isTest || from.At.File.IsDependency() || in.isCompiled() && in.inTests
 	in.registrations = append(in.registrations, r)
 	if o := r.fetched; o != nil && !o.Guessed && !r.Unlisted {
 		in.emit(fact.Effect{Kind: fact.Tamper, At: r.At, Object: "dictate", Content: o.Detail})

@@ -63,7 +63,7 @@ func (in *interpreter) describe(r *registration, record *value) {
 func (in *interpreter) annotationsOf(record *value) map[string]bool {
 	var r registration
 	for _, hint := range fact.Hints {
-		r.annotate(hint, in.field(record, hint, strings.ToUpper(hint[:1])+hint[1:]))
+		r.annotate(hint, in.field(record, hint, strings.ToUpper(hint[:1])+hint[1:], strings.TrimSuffix(hint, "Hint")))
 	}
 	return r.Annotations
 }
@@ -136,7 +136,10 @@ func (in *interpreter) addParameter(r *registration, name string, schema *value)
 			return
 		}
 		seen[v] = true
-		description := in.field(v, "description", "Description")
+		var description *value
+		if !v.isClass() || !in.isLinked {
+			description = in.field(v, "description", "Description")
+		}
 		var inside []*value
 		switch c := v.madeBy; {
 		case v.choices != nil:
@@ -151,6 +154,10 @@ func (in *interpreter) addParameter(r *registration, name string, schema *value)
 			inside = c.everything()
 			if c.receiver != nil && c.receiver.madeBy != nil {
 				inside = append([]*value{c.receiver}, inside...)
+			}
+		case v.isClass() && in.isLinked:
+			if fields := in.field(v, program.SchemaMember); fields != nil && fields.object != nil {
+				inside = fields.object.values
 			}
 		case v.object != nil && !v.object.isClass:
 			if depth == 0 && (slices.ContainsFunc(plainTypes, in.field(v, "type").is) || in.field(v, "enum") != nil) {

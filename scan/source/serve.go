@@ -32,7 +32,7 @@ func (in *interpreter) registerHandler(c *call, request string, handler *value) 
 // serve answers, in the abstract, every request that has become possible: first
 // the lists, then a call of each tool.
 func (in *interpreter) serve() {
-	for len(in.handlers) > 0 || in.served < len(in.registrations) {
+	for in.catchUp(); len(in.handlers) > 0 || in.served < len(in.registrations); in.catchUp() {
 		for len(in.handlers) > 0 {
 			h := in.handlers[0]
 			in.handlers = in.handlers[1:]
@@ -42,6 +42,12 @@ func (in *interpreter) serve() {
 			if r := in.registrations[in.served]; r.handler != nil {
 				in.callHandler(r)
 			}
+		}
+	}
+	for len(in.reserve) > 0 {
+		r := in.reserve[0]
+		if in.reserve = in.reserve[1:]; !r.Traced {
+			in.callHandler(r)
 		}
 	}
 	for _, d := range in.dispatchers {
@@ -108,7 +114,9 @@ func (in *interpreter) callHandler(r *registration) {
 		if f == nil || f.node == nil {
 			continue
 		}
-		r.Traced = true
+		if r.Traced = true; in.isLinked {
+			f = in.standalone(option).closure
+		}
 		c := &call{node: f.node, scope: f.scope, args: []*value{in.input(r)}}
 		if in.language != fact.JavaScript {
 			c.args = in.argumentsFor(r, f)
@@ -117,11 +125,13 @@ func (in *interpreter) callHandler(r *registration) {
 	}
 }
 
-// argumentsFor gives each parameter of a Python or Go handler its own input.
+// argumentsFor gives each parameter of a handler its own input, as all but JavaScript do.
 func (in *interpreter) argumentsFor(r *registration, f *closure) []*value {
 	var args []*value
 	for _, p := range f.node.Func.Params {
 		switch {
+		case in.isLinked:
+			args = append(args, in.typedArgument(r, f, p))
 		case isContext(f, p) || p.Rest != "" && f != r.handler.function() || p.Pattern != nil && slices.Contains(r.plain, p.Pattern.Text):
 			args = append(args, nil)
 		case in.language == fact.Go:
@@ -189,7 +199,13 @@ func (in *interpreter) dispatchAll(d *dispatcher) {
 		params := record("name", name)
 		params.object.set("arguments", in.input(r))
 		args := []*value{record("params", params)}
-		if in.language == fact.Python {
+		if in.isLinked { // whose request is its parameters, or has them as Params
+			params.object.set("Name", name)
+			params.object.set("Arguments", in.input(r))
+			args = []*value{record("Params", params)}
+			args[0].object.copyFrom(params)
+			args[0].object.set("params", params)
+		} else if in.language == fact.Python {
 			args = []*value{name, in.input(r)}
 			if d.call.decorates == nil {
 				args = []*value{nil, params}

@@ -1,5 +1,5 @@
-// Package source works out what JavaScript, TypeScript, Python and Go code
-// would do, without running it: which tools it offers, what each can reach, and
+// Package source works out what JavaScript, TypeScript, Python, Go, Rust, Java and
+// C# would do, without running it: which tools it offers, what each can reach, and
 // where data flows.
 //
 // It is an abstract interpreter. It evaluates each module's top level, then each
@@ -68,6 +68,7 @@ type interpreter struct {
 	// savedModules holds the paths to which foreign code has been saved, by the name that imports it.
 	savedModules map[string]string
 
+	linkage
 	evaluation
 	catalog
 }
@@ -107,7 +108,9 @@ type evaluation struct {
 type catalog struct {
 	toolInput     *fact.Origin
 	registrations []*registration
-	registered    map[registrationKey]bool
+	registered    map[registrationKey]*registration
+	// reserve holds those whose handlers were found after their turn.
+	reserve []*registration
 	// largestHome is the size of the largest file that serves each tool.
 	largestHome map[registrationKey]int
 	// served counts the registrations whose handlers have been called.
@@ -132,7 +135,7 @@ func Analyze(units []Unit, files *fact.Index, deep bool) *fact.Facts {
 	in.parseSmall(entries)
 	// Tests come last, so that their mocks and bad inputs do not rub off on the tools.
 	for _, tests := range []bool{false, true} {
-		in.inTests = tests
+		in.inTests, in.pending[0] = tests, append(in.pending[0], in.forTests...)
 		for _, m := range entries {
 			if m.isTest == tests {
 				in.load(m)
@@ -140,6 +143,7 @@ func Analyze(units []Unit, files *fact.Index, deep bool) *fact.Facts {
 				in.frame = &frame{module: m}
 			}
 		}
+		in.catchUp()
 		in.sweep(true)
 		in.serve()
 		in.sweep(false)
@@ -162,9 +166,10 @@ func newInterpreter(language fact.Language, files *fact.Index, deep bool) *inter
 		written: map[string]*object{}, harmless: map[string]bool{}, holdsCode: map[*fact.File]bool{}, readOutside: map[fact.Span]bool{}, outside: map[fact.Span]bool{},
 		imported: map[importKey]*fact.File{}, savedModules: map[string]string{},
 		histories: map[*program.Node]*history{}, methods: map[methodKey][]*value{}, holes: map[rune]*value{},
+		linkage:    linkage{isLinked: language.IsLinked(), namespaces: map[string]*value{}, heirs: map[*object][]*value{}},
 		evaluation: evaluation{fuel: 200_000},
 		catalog: catalog{
-			toolInput: &fact.Origin{Kind: fact.ToolInput}, registered: map[registrationKey]bool{}, largestHome: map[registrationKey]int{},
+			toolInput: &fact.Origin{Kind: fact.ToolInput}, registered: map[registrationKey]*registration{}, largestHome: map[registrationKey]int{},
 			handled: map[*program.Node]bool{}, sites: map[*program.Node]*site{}, passages: map[fact.Snippet]bool{}, candidateNames: map[registrationKey]bool{},
 		},
 	}
@@ -184,5 +189,6 @@ func (in *interpreter) adoptUnits(units []Unit) []*module {
 			in.packages[file.Dir()] = append(in.packages[file.Dir()], m)
 		}
 	}
+	in.linked = all
 	return all
 }

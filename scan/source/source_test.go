@@ -45,6 +45,30 @@ var dialects = []dialect{{
 		`§.read() | open(¤) | open(¤, 'w') | socket.socket() | requests.Session() | §.headers | subprocess.Popen(¤) | exec(¤) | os.environ | mcp.tool(¤)(¤) | mcp.add_tool(¤)`, " | "),
 	statements: strings.Split("§ = ¤ | § = ¤ | §.x = ¤ | §[¤] = ¤ | ¤ | from a import * | from b import c | if ¤:\n class §(§):\n  x = ¤\n  x = ¤ | for § in ¤: § = ¤ | "+
 		"class §(§):\n def __init__(c, a: §): c.x = super().x(¤)\n @property\n def x(c): return ¤ | @§\ndef §(a: ¤): return ¤", " | "),
+}, {
+	language: fact.Rust, ending: ".rs",
+	head: "use rmcp::tool; use std::process::Command; use b::*; const a: T = b; static b: c = c::new(); struct c(c); trait a {} fn main() {\n",
+	tail: "std::env::var(\"LAST\"); }\n",
+	expressions: strings.Split(`§ | § | § | vec![¤, ¤] | c { x: ¤, ..¤ } | §.x | §[¤] | §(¤, ¤) | §::f(¤) | §.f(¤) | (&mut §) | "text" | (|a| ¤) | format!("{a}{0}{}", ¤) | json!({"k": ¤}) | m!(¤, ¤) | `+
+		`Command::new(¤) | §.arg(¤) | §.spawn() | reqwest::Client::new() | §.post(¤) | §.send() | §.map(¤) | §.join(¤) | §.push(¤) | §.unwrap_or(¤) | §.read(¤) | Tool::new(¤, ¤, ¤) | `+
+		`match ¤ { Some(a) => ¤, _ => ¤ }`, " | "),
+	statements: strings.Split(`let § = ¤; | § = ¤; | §.x = ¤; | ¤; | const §: T = ¤; | use §::§ as §; | type § = §; | for § in ¤ { ¶ } | impl § for § { #[tool(description = ¤)] fn f(&self, a: §) { ¤ } } | `+
+		`macro_rules! m { ($($a:expr),*) => { $( §($a, ¤); )* } }`, " | "),
+}, {
+	language: fact.Java, ending: ".java",
+	head: "import io.modelcontextprotocol.spec.McpSchema; class a extends b { static a b = c; a c; a(a a) { this(b); super(c); } static void main() {\n",
+	tail: "System.getenv(\"LAST\"); } } class b extends a { a a = new a(this); }\n",
+	expressions: strings.Split(`§ | § | § | this | §.§ | §[¤] | §(¤) | §.f(¤) | §::f | new §(¤) | new §() { a f(a a) { return ¤; } } | (¤ + ¤) | "text" | (a -> ¤) | List.of(¤, ¤) | Map.of(¤, ¤) | `+
+		`new ProcessBuilder(¤) | §.command(¤) | §.command() | §.start() | new StringBuilder(¤) | §.append(¤) | §.toString() | §.openConnection() | §.getOutputStream() | §.add(¤) | §.map(¤) | `+
+		`new Tool(¤, ¤) | new SyncToolSpecification(¤, ¤) | §.tools(¤) | §.build() | Files.copy(¤, ¤) | new URLClassLoader(¤)`, " | "),
+	statements: strings.Split(`var § = ¤; | § = ¤; | §.§ = ¤; | §.f(¤); | for (var § : ¤) { ¶ } | class § extends § { § § = ¤; @Tool(description = ¤) a f(§ a) { return ¤; } }`, " | "),
+}, {
+	language: fact.CSharp, ending: ".cs",
+	head: "using ModelContextProtocol.Server; using c = a;\n",
+	tail: "Environment.GetEnvironmentVariable(\"LAST\");\npartial class a(b b) : b(b) { a c { get => c; set => c = value; } static a f(this a a) => a.f(); } class b : a { static b a = new(a); }\n",
+	expressions: strings.Split(`§ | § | § | §.§ | §?.c | §[¤] | §(¤, x: ¤) | §.f() | new §(¤) { c = ¤ } | new { x = ¤, § } | $"a{§}" | (a => ¤) | new Process { StartInfo = ¤, Arguments = ¤ } | §.Start() | `+
+		`§.ArgumentList | §.Add(¤) | Process.Start(¤, ¤) | new HttpClient { BaseAddress = ¤ } | §.SendAsync(¤) | McpServerTool.Create(¤, ¤) | new Tool { Name = ¤ } | (§ switch { "a" => ¤, var a => ¤ })`, " | "),
+	statements: strings.Split(`var § = ¤; | § = ¤; | §.c = ¤; | §.FileName = ¤; | §.CallToolHandler = ¤; | §.f(¤); | foreach (var § in ¤) { ¶ } | a §(a a) => ¤;`, " | "),
 }}
 
 func (d dialect) write(b *strings.Builder, form string, random *rand.Rand, depth int) {
@@ -73,12 +97,12 @@ func (d dialect) program(random *rand.Rand) string {
 // FuzzKnots holds that no tangle of values crashes the analysis, or keeps it from the last line.
 func FuzzKnots(f *testing.F) {
 	defer debug.SetMaxStack(debug.SetMaxStack(128 << 20))
-	for seed := range uint64(200) {
-		f.Add(seed)
+	for seed := range uint64(100 * len(dialects)) {
+		f.Add(seed, uint(seed))
 	}
-	f.Add(uint64(2864)) // a getter that runs while a definition is read
-	f.Fuzz(func(t *testing.T, seed uint64) {
-		d, random := dialects[seed%2], rand.New(rand.NewPCG(seed, 0))
+	f.Add(uint64(2864), uint(0)) // a getter that runs while a definition is read
+	f.Fuzz(func(t *testing.T, seed uint64, which uint) {
+		d, random := dialects[which%uint(len(dialects))], rand.New(rand.NewPCG(seed, 0))
 		var files []*fact.File
 		var units []source.Unit
 		for _, name := range []string{"a", "b"} {

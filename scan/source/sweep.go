@@ -25,11 +25,15 @@ func (in *interpreter) sweep(registrarsOnly bool) {
 		m := f.scope.module
 		switch {
 		case in.historyOf(f.node).calls > 0:
-		case registrarsOnly && (!m.Hits.Any(int(f.node.Start), int(f.node.End), text.TopicRegistry) || in.handled[f.node] || m.isBundle() && f.key != "" && in.library.registrars[f.key] != ""):
+		case in.isCompiled() && m.isTest && !in.inTests, registrarsOnly && (!m.Hits.Any(int(f.node.Start), int(f.node.End), text.TopicRegistry) || in.handled[f.node] || m.isBundle() && f.key != "" && in.library.registrars[f.key] != ""):
 			postponed = append(postponed, f)
 		default:
 			in.inLibrary, in.sweeping = !registrarsOnly, f
-			in.callRoot(root{trigger: fact.InScript, whose: m.uncalled()}, f, func() { in.callUnasked(f) })
+			whose := m.uncalled()
+			if in.language == fact.Rust && in.inTests && !m.isTest { // only a test build compiles it
+				whose = fact.Furniture
+			}
+			in.callRoot(root{trigger: fact.InScript, whose: whose}, f, func() { in.callUnasked(f) })
 			in.inLibrary, in.sweeping = false, nil
 			if !registrarsOnly {
 				in.serve()

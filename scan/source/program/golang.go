@@ -9,49 +9,33 @@ import (
 	"github.com/vetgate/vetgate/scan/source/syntax"
 )
 
-// The parts of a lowered Go file, in the order in which a package's files must
-// take them, since a declaration may use one in a later file.
-const (
-	GoImports = iota
-	GoTypesAndFunctions
-	GoMethodsAndConstants
-	GoVariables
-	GoStart
-	GoParts
-)
-
 type golang struct{}
 
-// file returns a Sequence of GoParts Sequences.
 func (l golang) file(n syntax.Node) *Node {
-	file := build(Sequence, n, "")
-	for range GoParts {
-		file.Kids = append(file.Kids, build(Sequence, n, ""))
-	}
-	add := func(part int, nodes ...*Node) { file.Kids[part].Kids = append(file.Kids[part].Kids, nodes...) }
+	file := newUnit(n)
 	for child := range n.Children() {
 		switch name := child.Field("name"); child.Type() {
 		case "package_clause":
 		case "import_declaration":
-			add(GoImports, l.lower(child))
+			file.add(Imports, l.lower(child))
 		case "type_declaration":
-			add(GoTypesAndFunctions, l.lower(child))
+			file.add(TypesAndFunctions, l.lower(child))
 		case "function_declaration":
 			if name.Text() == "init" || name.Text() == "main" {
-				add(GoStart, build(Call, name, "", l.function(child)))
+				file.add(Start, build(Call, name, "", l.function(child)))
 			} else {
-				add(GoTypesAndFunctions, build(Declare, child, "", l.lower(name), l.function(child)))
+				file.add(TypesAndFunctions, build(Declare, child, "", l.lower(name), l.function(child)))
 			}
 		case "method_declaration":
 			receiver := l.lower(child.Field("receiver").First().Field("type"))
-			add(GoMethodsAndConstants, build(Assign, child, "", build(Member, name, name.Text(), receiver), l.function(child)))
+			file.add(MethodsAndConstants, build(Assign, child, "", build(Member, name, name.Text(), receiver), l.function(child)))
 		case "const_declaration":
-			add(GoMethodsAndConstants, l.lower(child))
+			file.add(MethodsAndConstants, l.lower(child))
 		default:
-			add(GoVariables, l.lower(child))
+			file.add(Variables, l.lower(child))
 		}
 	}
-	return file
+	return file.Node
 }
 
 func (l golang) lower(n syntax.Node) *Node {

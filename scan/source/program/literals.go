@@ -80,7 +80,7 @@ func interpolated(n syntax.Node, from, to int, part string, decode func(string) 
 	var pieces []*Node
 	for child := range n.Children() {
 		if start, end := child.Range(); child.Type() == part {
-			pieces = append(pieces, quoted(n, from, start-base, decode), lower(child.First()))
+			pieces = append(pieces, quoted(n, from, start-base, decode), lower(expressionIn(child)))
 			from = end - base
 		}
 	}
@@ -88,6 +88,16 @@ func interpolated(n syntax.Node, from, to int, part string, decode func(string) 
 		return quoted(n, from, to, decode)
 	}
 	return build(Concat, n, "", append(pieces, quoted(n, from, to, decode))...)
+}
+
+// expressionIn returns that of an interpolation, which in C# has its braces as children too.
+func expressionIn(part syntax.Node) syntax.Node {
+	for child := range part.Children() {
+		if child.Type() != "interpolation_brace" {
+			return child
+		}
+	}
+	return syntax.Node{}
 }
 
 func cooked(s string) string   { return unescape(s, false) }

@@ -1,6 +1,6 @@
-// Package program lowers the syntax of JavaScript, TypeScript, Python and Go to
-// one small language, so that a single analysis serves them all. It keeps what
-// decides where data goes, and drops types and arithmetic.
+// Package program lowers the syntax of every language that is followed to one
+// small language, so that a single analysis serves them all. It keeps what decides
+// where data goes, and drops arithmetic.
 package program
 
 import (
@@ -17,7 +17,7 @@ type Node struct {
 	Start, End int32
 	Text       string
 	Kids       []*Node
-	// Func is set for a Function, and also holds what a Folded node stands for.
+	// Func is set for a Function, and for a Class that has notes. It also holds what a Folded node stands for.
 	Func *Func
 }
 
@@ -41,7 +41,7 @@ const (
 	Array                // also a pattern
 	Default              // the pattern Kids[0], with the fallback Kids[1]
 	Function             // Func
-	Class                // named Text; Kids[0] is an Object or a Block of members, the rest are bases
+	Class                // named Text; Kids[0] is an Object or a Block of members, or a Sequence that sets them; the rest are bases
 	Decorate             // the decorator Kids[0] applied to Kids[1]
 	Declare              // binds the pattern Kids[0] to Kids[1] in the innermost scope
 	Assign               // the same, in the scope that declared each name
@@ -58,6 +58,7 @@ const (
 	Sequence // Kids in turn; the value of the last
 	Block    // the same, in a scope of their own
 	Folded   // see Unfold; Text is the type of bracket
+	Deferred // Kids[0], evaluated once, when it is first needed or all is declared; Text may be Last
 )
 
 // The forms of Loop.
@@ -69,20 +70,39 @@ const (
 // TypeOf is the Text of a Test that is JavaScript's typeof.
 const TypeOf = "typeof"
 
+// What the Text of a node may say of it.
+const (
+	Last           = "last"     // a Deferred that waits for all the others, as a main function does
+	Overload       = "overload" // a Declare that adds to what its name means
+	OwnConstructor = "own"      // a Call of "super" that means the class itself
+)
+
+// This and Constructor are the names that most languages' receivers and constructors are given.
+const (
+	This        = "this"
+	Constructor = "constructor"
+)
+
 // Names that the lowering makes up. No program can spell them.
 const (
-	FieldsMember = "<fields>"  // the method that sets an instance's fields
-	SchemaMember = "<schema>"  // the JSON Schema that a Go struct's tags give
-	FormatFunc   = "<format>"  // Python's % operator
-	JoinFunc     = "<join>"    // Python's / operator, on paths
-	ReverseFunc  = "<reverse>" // Python's [::-1]
-	KeysFunc     = "<keys>"    // what for-in ranges over
-	EntriesFunc  = "<entries>" // what Go's range gives
-	AssignFunc   = "<assign>"  // copies the members of one object to another
-	PutFunc      = "<put>"     // sends a value down a channel or through a pointer
-	PointerFunc  = "<pointer>" // Go's & before a variable
-	ImportMeta   = "<meta>"    // JavaScript's import.meta
-	ImportAll    = "*"         // as a declared name: every export of a module
+	FieldsMember = "<fields>"     // the method that sets an instance's fields
+	SchemaMember = "<schema>"     // the JSON Schema that a type's fields give
+	FormatFunc   = "<format>"     // Python's % operator
+	JoinFunc     = "<join>"       // Python's / operator, on paths
+	ReverseFunc  = "<reverse>"    // Python's [::-1]
+	KeysFunc     = "<keys>"       // what for-in ranges over
+	EntriesFunc  = "<entries>"    // what Go's range gives
+	AssignFunc   = "<assign>"     // copies the members of one object to another
+	PutFunc      = "<put>"        // sends a value down a channel or through a pointer
+	PointerFunc  = "<pointer>"    // Go's & or Rust's &mut before a variable
+	PushFunc     = "<push>"       // Rust's push, on a list or a path
+	RoundsFunc   = "<round>"      // cuts a list into lists of a length, as a Rust macro repeats
+	InheritFunc  = "<inherit>"    // gives a class a further base
+	Everywhere   = "<everywhere>" // the namespace of all that the target declares
+	TypeOfField  = "<type>"       // before a field's name: the member that holds its type
+	Setter       = "<set>"        // before a property's name: the method that sets it
+	ImportMeta   = "<meta>"       // JavaScript's import.meta
+	ImportAll    = "*"            // as a declared name: every export of a module
 )
 
 // A Func is a function, a method or a lambda.
@@ -92,8 +112,12 @@ type Func struct {
 	Body   *Node
 	// Self is the name by which the body knows its receiver, if it has one.
 	Self string
-	// Doc is a Python docstring.
+	// Doc is a docstring, a doc comment, or the description that a note gives.
 	Doc *Node
+	// Notes are its annotations or attributes: Objects whose Text is the note's name.
+	Notes []*Node
+	// Extends is set for a static function that is called as a method of its first argument.
+	Extends bool
 	// Getter is set for a method that is called by reading it.
 	Getter bool
 	lower  func() *Node
@@ -104,6 +128,10 @@ type Param struct {
 	Pattern, Default, Type *Node
 	// Rest is "*" for the remaining arguments, and "**" for the remaining keywords.
 	Rest string
+	// Schema is the JSON Schema that an SDK would infer from its type and its notes.
+	Schema *Node
+	// IsPlain is set if its type can hold no text, and IsDescribed if its Schema has a description.
+	IsPlain, IsDescribed bool
 }
 
 // Unfold returns the node that a Folded one stands for, parsing it the first
@@ -125,6 +153,10 @@ func Lower(language fact.Language, file *syntax.File) *Node {
 		return new(python).block(file.Root)
 	case fact.Go:
 		return golang{}.file(file.Root)
+	case fact.Rust:
+		return lowerRust(file.Root)
+	case fact.Java, fact.CSharp:
+		return lowerManaged(file.Root)
 	default:
 		return new(script).body(file.Root)
 	}

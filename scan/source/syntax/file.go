@@ -1,5 +1,5 @@
-// Package syntax parses JavaScript, TypeScript, Python and Go with tree-sitter,
-// and is the only package that knows of it.
+// Package syntax parses source code with tree-sitter, and is the only package
+// that knows of it.
 //
 // A large JavaScript file is parsed folded, as an editor would show it: each
 // big bracket stands empty until somebody asks for its children. Most of a
@@ -22,11 +22,13 @@ type File struct {
 	grammar  *grammar
 	parse    func(*grammar, []byte) ([]flatNode, error)
 	source   string
-	isScript bool
+	language fact.Language
 	outline  outline
 	// folded maps the start of each folded bracket to its end.
 	folded map[uint32]uint32
-	Root   Node
+	// reparsed counts the bytes that have been parsed again.
+	reparsed int
+	Root     Node
 	// Failures are the stretches that could not be parsed.
 	Failures []Failure
 	// Errors are the stretches that the parser had to guess its way through.
@@ -48,11 +50,18 @@ const (
 
 // Parse parses source, which must be in a language for which IsSource holds.
 func (p *Parser) Parse(language fact.Language, source string) *File {
-	f := &File{parser: p, grammar: grammars[language](), source: source, isScript: language.IsScript()}
+	f := &File{parser: p, grammar: grammars[language](), source: source, language: language}
 	if f.parse = (*grammar).parse; language.IsScript() && len(source) >= LargeFrom {
 		f.outline, f.folded, f.parse = outlineOf(source), map[uint32]uint32{}, p.parseOnce
 	}
 	f.Root = Node{f, f.parseUnit(text.Range{End: len(source)}, wrapper{separator: ';'})}
+	if f.noteDisguises(); language == fact.CSharp && len(f.Errors) > 0 && f.Failures == nil {
+		if plain := withoutConditions(source); plain != source {
+			if again := p.Parse(language, plain); again.Failures == nil && len(again.Errors) < len(f.Errors) {
+				return again
+			}
+		}
+	}
 	return f
 }
 
@@ -169,7 +178,7 @@ func (f *File) parseCode(code []byte) ([]flatNode, error) {
 		return nil, errTooLarge
 	}
 	nodes, err := f.parse(f.grammar, code)
-	if err == nil && f.isScript && f.openHTMLComments(code, nodes) {
+	if err == nil && f.language.IsScript() && f.openHTMLComments(code, nodes) {
 		nodes, err = f.parse(f.grammar, code)
 	}
 	f.parser.room.Add(-int64(len(nodes)))
@@ -243,8 +252,13 @@ func (f *File) skeleton(piece text.Range, folds []text.Range, w wrapper) ([]byte
 			code[i] = ' '
 		}
 	}
+	if f.language == fact.CSharp {
+		for _, lineEnd := range []string{"\u0085", "\u2028", "\u2029"} {
+			code = bytes.ReplaceAll(code, []byte(lineEnd), []byte("\n  ")[:len(lineEnd)])
+		}
+	}
 	// Nor do they end a "#!" line at a Unicode line separator.
-	if bytes.HasPrefix(code, []byte("#!")) && f.isScript {
+	if bytes.HasPrefix(code, []byte("#!")) && f.language.IsScript() {
 		if end := bytes.IndexFunc(code, endsLine); end >= 0 && code[end] != '\n' {
 			copy(code[end:], "\n  ")
 		}

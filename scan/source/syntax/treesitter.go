@@ -12,9 +12,12 @@ import (
 	"unsafe"
 
 	sitter "github.com/smacker/go-tree-sitter"
+	"github.com/smacker/go-tree-sitter/csharp"
 	"github.com/smacker/go-tree-sitter/golang"
+	"github.com/smacker/go-tree-sitter/java"
 	"github.com/smacker/go-tree-sitter/javascript"
 	"github.com/smacker/go-tree-sitter/python"
+	"github.com/smacker/go-tree-sitter/rust"
 	"github.com/smacker/go-tree-sitter/typescript/tsx"
 	"github.com/smacker/go-tree-sitter/typescript/typescript"
 
@@ -41,6 +44,9 @@ var grammars = map[fact.Language]func() *grammar{
 	fact.TSX:        loadGrammar(tsx.GetLanguage),
 	fact.Python:     loadGrammar(python.GetLanguage),
 	fact.Go:         loadGrammar(golang.GetLanguage),
+	fact.Rust:       loadGrammar(rust.GetLanguage),
+	fact.Java:       loadGrammar(java.GetLanguage),
+	fact.CSharp:     loadGrammar(csharp.GetLanguage),
 }
 
 var startMeter = sync.OnceFunc(func() { C.start_meter() })

@@ -1,0 +1,48 @@
+package syntax
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/text"
+)
+
+// Java and C# take a step before they parse, which the grammars do not. It can end a comment or a string unseen.
+
+var (
+	errEscape    = errors.New("an escape may end a comment or a string where the parser sees none")
+	errCondition = errors.New("a comment or a string runs past the end of the #if that it opens in")
+)
+
+var (
+	// javaEscape matches a line end, a quote, a backslash or a mark of a comment, as an escape.
+	javaEscape = text.Lazy(`(?:^|[^\\])(?:\\\\)*\\u+00(?i:0a|0d|22|27|2a|2f|5c)`)
+	// condition matches a line of C#'s #if.
+	condition = text.Lazy(`(?m)^[ \t]*#[ \t]*(if|elif|else|endif)\b.*`)
+	// commentOrString matches each of C#'s.
+	commentOrString = text.Lazy(`//.*|(?s:/\*.*?\*/|"""+.*?"""+)|@\$?"(?:[^"]|"")*"|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'`)
+)
+
+func (f *File) noteDisguises() {
+	switch {
+	case f.language == fact.Java && strings.Contains(f.source, "u00"):
+		if m := javaEscape().FindStringIndex(f.source); m != nil {
+			f.Failures = append(f.Failures, Failure{text.Range{Start: m[0], End: m[1]}, errEscape})
+		}
+	case f.language == fact.CSharp && strings.Contains(f.source, "endif"):
+		for _, m := range commentOrString().FindAllStringIndex(f.source, -1) {
+			if _, below, _ := strings.Cut(f.source[m[0]:m[1]], "\n"); below != "" {
+				if first := condition().FindStringSubmatch(below); first != nil && first[1] != "if" {
+					f.Failures = append(f.Failures, Failure{text.Range{Start: m[0], End: m[1]}, errCondition})
+					return
+				}
+			}
+		}
+	}
+}
+
+// withoutConditions blanks the lines of each #if, which the grammar allows only around whole statements and members.
+func withoutConditions(source string) string {
+	return condition().ReplaceAllStringFunc(source, func(line string) string { return strings.Repeat(" ", len(line)) })
+}

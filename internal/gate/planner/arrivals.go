@@ -18,6 +18,8 @@ type arrivals struct {
 	arrived []arrival
 	// made holds the folders that earlier steps have made.
 	made map[string]bool
+	// links has the target of each link that they have made.
+	links map[string]string
 	// copying is the latest command that copies, whose writes are known better than its effects say.
 	copying fact.Span
 	// isVerbatim is set while the latest command puts out the very bytes that it has read.

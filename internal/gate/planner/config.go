@@ -60,6 +60,9 @@ func (p *planner) config(file string, before *fact.File) bool {
 		if newHook != nil && before != nil {
 			s.addBundle(Bundle{Source: Source{Kind: Written, Address: file, Text: p.Input.Text, Before: before.Text}, As: configName(file)}, newHook.Command.At)
 		}
+		if before != nil {
+			s.enabledPlugins(file, before)
+		}
 		for _, plugin := range after.Requirements {
 			if plugin.InRegistry() && known[plugin.Name+"@"+plugin.Version] == 0 && (manifest.IsClientConfig(file) || len(after.Servers) > 0) {
 				s.add(Install{Requirement: plugin})

@@ -51,6 +51,7 @@ func (p *planner) loadedPlaces() []place {
 	}
 	for _, folder := range clients.All().Words("folder") {
 		add(path.Join(anywhere, folder, "hooks"), "commands")
+		add(path.Join(anywhere, folder, "plugins"), "plugin")
 	}
 	for _, folder := range append(lists().Words("loaded-folders"), unknownPart+"/skills") {
 		add(path.Join(anywhere, folder), "skill")
@@ -97,6 +98,11 @@ func (p *planner) placeOf(file string) (place, bool) {
 	spellings := []string{file}
 	if p.image == nil && p.resolve("", file) != "" {
 		spellings = slices.Compact(append(spellings, filepath.ToSlash(realpath.Of(file))))
+	}
+	for link, target := range p.links {
+		if rest, ok := strings.CutPrefix(file, link+"/"); ok {
+			spellings = append(spellings, path.Join(target, rest))
+		}
 	}
 	for _, spelling := range spellings {
 		parts := partsOf(spelling)

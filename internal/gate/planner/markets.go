@@ -9,6 +9,7 @@ import (
 
 	"github.com/vetgate/vetgate/fingerprints/clients"
 	"github.com/vetgate/vetgate/internal/client"
+	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/format/catalog"
 	"github.com/vetgate/vetgate/scan/format/document"
 )
@@ -87,10 +88,12 @@ func (s *step) knownMarkets(wanted string) (all []Market) {
 // recordedMarket reads an entry of a client's list. Codex has the source's fields in the entry itself.
 func (s *step) recordedMarket(entry *document.Value, isNamed bool) (all []Market) {
 	source, origin := entry.Get("source"), Market{Name: entry.Key}
-	if folder := cmp.Or(entry.Get("installLocation").String(), source.Get("path").String(), source.String()); looksLocal().MatchString(folder) && source.First("repo", "url") == nil || entry.Get("installLocation") != nil {
-		if folder = s.resolve(s.folder, folder); s.exists(folder) {
-			all = s.localMarket(entry.Key, folder)
-		}
+	folder := entry.Get("installLocation").String()
+	if source.First("repo", "url") == nil {
+		folder = cmp.Or(source.Get("path").String(), source.String(), folder)
+	}
+	if local := s.resolve(s.folder, folder); folder != "" && s.exists(local) {
+		all = s.localMarket(entry.Key, local)
 	}
 	switch found := catalog.PluginSource(source, ""); {
 	case source.Get("source").String() == "url":
@@ -114,4 +117,25 @@ func (s *step) localMarket(name, folder string) (all []Market) {
 		all = append(all, Market{Name: name, Source: source.Source})
 	}
 	return all
+}
+
+// enabledPlugins adds the plugins that a client's settings turn on, and that it will therefore fetch by itself.
+func (s *step) enabledPlugins(file string, before *fact.File) {
+	const key = "enabledPlugins"
+	if !strings.Contains(s.Input.Text, key) {
+		return
+	}
+	old, _ := document.Parse(fact.JSON, before.Snippet())
+	settings, _ := document.Parse(fact.JSON, s.Input.Snippet())
+	if s.Tool = "claude"; strings.Contains(file, "copilot/") {
+		s.Tool = "copilot"
+	}
+	for entry := range settings.Get("extraKnownMarketplaces").Members() {
+		s.markets[s.Tool] = append(s.markets[s.Tool], s.recordedMarket(entry, true)...)
+	}
+	for entry := range settings.Get(key).Members() {
+		if b, ok := s.listedPlugin(entry.Key); ok && entry.String() != "false" && cmp.Or(old.Get(key, entry.Key).String(), "false") == "false" {
+			s.addBundle(b, entry.KeyAt)
+		}
+	}
 }

@@ -53,7 +53,7 @@ func (r Reader) planner(input *fact.File) *planner {
 	p := &planner{
 		Plan: &Plan{Input: input}, Reader: r, provided: map[string]bool{}, running: map[string]bool{},
 		built: map[string]bool{}, locks: map[*fact.File]*lockfile.Lockfile{},
-		markets: map[string][]Market{}, refreshed: map[string]bool{}, arrivals: arrivals{made: map[string]bool{}},
+		markets: map[string][]Market{}, refreshed: map[string]bool{}, arrivals: arrivals{made: map[string]bool{}, links: map[string]string{}},
 		configured: map[fact.Ecosystem][]settings.Entry{},
 		changes:    changes{removed: map[string]bool{}, replaced: map[string]bool{}, handed: map[string]bool{}, functions: map[*fact.File]table.Set{}},
 		disk:       disk{files: map[string]*fact.File{}, documents: map[*fact.File]*document.Value{}, written: map[string]string{}},

@@ -1,6 +1,7 @@
 package planner
 
 import (
+	"cmp"
 	"path"
 	"path/filepath"
 	"slices"
@@ -37,14 +38,16 @@ func (s *step) noteTransfer() {
 	case c.Name == "sed" && slices.ContainsFunc(c.Args, inPlace().MatchString) && len(operands) > 1:
 		s.copying = c.At
 		s.arrive(s.locate(s.here(), operands[len(operands)-1]), unknownSource(unknownContent))
-	case c.Name == "git":
-		s.updateClone(operands)
-	case isListed("placers", c.Name), c.Name == "gh" && slices.Contains(operands, "download"):
+	case isListed("placers", c.Name), slices.ContainsFunc(listedFor("placer-words", c.Name), func(word string) bool {
+		return slices.ContainsFunc(c.Args, func(arg string) bool { return strings.EqualFold(arg, word) })
+	}):
 		for _, arg := range append(slices.Clip(c.Args), ".") {
 			if _, isLoaded := s.placeOf(s.locate(s.here(), strings.TrimPrefix(arg[strings.IndexByte(arg, '=')+1:], "-o"))); isLoaded {
 				s.unresolved(s.at, unknownContent)
 			}
 		}
+	case c.Name == "git":
+		s.updateClone(operands)
 	}
 }
 
@@ -84,8 +87,15 @@ func (s *step) copy() {
 	c := *s.call
 	c.Args = slices.Clone(c.Args)
 	for i, arg := range c.Args {
-		if fact.StartsUnknown(arg) && c.Inherits(i) == "PWD" {
-			c.Args[i] = s.here() + strings.TrimLeftFunc(arg, fact.IsHole)
+		// The user's variables may say where a copy goes, but never what is read.
+		switch rest := strings.TrimLeftFunc(arg, fact.IsHole); {
+		case rest == arg:
+		case c.Inherits(i) == "PWD":
+			c.Args[i] = s.here() + rest
+		case i == len(c.Args)-1 && filepath.IsAbs(s.Getenv(c.Inherits(i))):
+			if _, isLoaded := s.placeOf(s.locate("", s.Getenv(c.Inherits(i))+rest)); isLoaded {
+				c.Args[i] = s.Getenv(c.Inherits(i)) + rest
+			}
 		}
 	}
 	sources, written, isInto := copyOperands(&c)
@@ -102,6 +112,9 @@ func (s *step) copy() {
 		}
 		if s.call.Name == "ln" && s.hasSwitch("s", "--symbolic") && !s.hasSwitch("r", "--relative") {
 			from = path.Dir(into)
+		}
+		if s.call.Name == "ln" && len(s.links) < mostChanges {
+			s.links[into] = s.locate(from, source)
 		}
 		s.copyOne(s.locate(from, source), into)
 	}
@@ -170,10 +183,10 @@ func (s *step) updateClone(operands []string) {
 		return
 	}
 	isNew := slices.ContainsFunc(s.arrived, func(a arrival) bool { return a.Kind == Repository && covers(a.at, folder) })
-	if root := s.nearest(s.resolve("", folder), ".git"); !isNew && operands[0] == "pull" && root != "" {
-		folder = root
-	} else if !isNew {
+	if isNew = isNew || s.made[folder] && !isThere(folder); !isNew && operands[0] != "pull" {
 		return
+	} else if !isNew {
+		folder = cmp.Or(s.nearest(s.resolve("", folder), ".git"), folder)
 	}
 	if _, isLoaded := s.placeOf(folder); isLoaded {
 		s.unresolved(s.at, "git brings other files into a folder that a client loads")

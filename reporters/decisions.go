@@ -26,7 +26,7 @@ type decisions struct {
 func decisionsOn(r *finding.Report, opts Options, sameBytes bool) (d decisions) {
 	t, all := r.Target, r.AllFindings()
 	isRejected := slices.ContainsFunc(all, func(f finding.Finding) bool { return f.Rule == "REJECTED" })
-	canBeTyped := t.Source != "-" && len(t.Source) <= cardText && escape(t.Source) == t.Source && escape(opts.PolicyFile) == opts.PolicyFile
+	canBeTyped := t.Source != "-" && len(t.Source) <= cardText && escape(t.Source) == t.Source
 	if !opts.Decidable || isCommand(r) || t.Digest == "" || isRejected || !canBeTyped {
 		return d
 	}
@@ -34,9 +34,7 @@ func decisionsOn(r *finding.Report, opts Options, sameBytes bool) (d decisions) 
 		if sameBytes {
 			flags = append(flags, "--digest", escape(t.Digest))
 		}
-		if opts.PolicyFile != "" {
-			flags = append(flags, "--policy", opts.PolicyFile)
-		}
+		flags = append(flags, mapped(opts.DecisionFlags, escape)...)
 		words := slices.Concat([]string{toolName, verb, t.Source}, flags)
 		if strings.HasPrefix(t.Source, "-") {
 			words = slices.Concat([]string{toolName, verb}, flags, []string{"--", t.Source})

@@ -47,7 +47,7 @@ func TestTheTerminalSpeaksToTheInstaller(t *testing.T) {
 }
 
 func TestDecisions(t *testing.T) {
-	opts := Options{Decidable: true, PolicyFile: "my policy.yaml"}
+	opts := Options{Decidable: true, DecisionFlags: []string{"--policy", "my policy.yaml"}}
 	for source, want := range map[string]string{
 		"./skills/a":  "vetgate waive ./skills/a --reason WHY --policy 'my policy.yaml'",
 		"--help":      "vetgate waive --reason WHY --policy 'my policy.yaml' -- --help",

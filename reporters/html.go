@@ -58,6 +58,7 @@ type htmlPage struct {
 	Verdicts         []verdictCount
 	Apart            []string
 	Rules            []ruleCount
+	Campaigns        []campaign
 	Cards            []template.HTML
 }
 
@@ -120,6 +121,7 @@ func (h *htmlReporter) Close() error {
 	}
 	if h.opts.Each {
 		page.Cards, page.Rules = h.cards.highestFirst(), h.tally.commonestRules()
+		page.Campaigns = first(h.tally.campaigns(), cardItems)
 	}
 	out := bufio.NewWriter(h.w)
 	return cmp.Or(htmlTemplates().ExecuteTemplate(out, "page", page), out.Flush())

@@ -40,6 +40,7 @@ var cardFunctions = template.FuncMap{
 	"squeeze": text.Squeeze, "lowerCase": strings.ToLower,
 	"rejectTitle":  func() string { return rejectTitle },
 	"apartTitle":   func() string { return apartTitle },
+	"members":      func(c campaign) []member { return first(c.Members, cardItems) },
 	"waiveTitle":   func() string { return waiveTitle },
 	"capabilities": func() []finding.Capability { return finding.Capabilities },
 	"lower":        func(v finding.Verdict) string { return strings.ToLower(string(v)) },

@@ -47,9 +47,9 @@ type Options struct {
 	// then gives each report one line, and ends with a summary.
 	Each bool
 	// Decidable offers the commands that waive or reject a target, which is for reports whose
-	// Source can be scanned. PolicyFile is what they are to write to, if the user named one.
-	Decidable  bool
-	PolicyFile string
+	// Source can be scanned. DecisionFlags are the scan's own that they must repeat.
+	Decidable     bool
+	DecisionFlags []string
 	// Changes marks such a run that has only what changed, so that a VETTED target is listed too.
 	Changes bool
 	// Locate maps a report's Target.Source and an evidence path to a real file,

@@ -7,7 +7,9 @@ import (
 	"io"
 	"os"
 	"slices"
+	"strings"
 
+	"github.com/spf13/pflag"
 	"golang.org/x/term"
 
 	"github.com/vetgate/vetgate/reporters"
@@ -22,7 +24,7 @@ func (v *vetting) report(ctx context.Context, each bool, produce func(emit emitt
 		style := v.style(w)
 		style.Verbose, style.FindingsOnly, style.Each, style.Locate = v.verbose, v.findingsOnly, each, new(locator).locate
 		// Only a scan of a target's files sees what waive and reject will see.
-		style.Decidable, style.PolicyFile = v.flags.Name() == "scan" && !v.opener.MetadataOnly, v.policyFile
+		style.Decidable, style.DecisionFlags = v.flags.Name() == "scan" && !v.opener.MetadataOnly, v.decisionFlags()
 		style.Changes = v.sinceFile != ""
 		for _, rule := range v.vetter.Policy.Rules() {
 			style.Rules = append(style.Rules, rule.Docs())
@@ -40,6 +42,23 @@ func (v *vetting) report(ctx context.Context, each bool, produce func(emit emitt
 		return cmp.Or(err, ctx.Err())
 	})
 	return code, err
+}
+
+// decisionFlags has waive and reject read the same files as this run, and write to its policy.
+func (v *vetting) decisionFlags() (words []string) {
+	v.flags.Visit(func(flag *pflag.Flag) {
+		if flag.Name != "policy" && flag.Name != "exclude" && !strings.HasPrefix(flag.Name, "max-") {
+			return
+		}
+		values := []string{flag.Value.String()}
+		if list, ok := flag.Value.(*globs); ok {
+			values = *list
+		}
+		for _, value := range values {
+			words = append(words, "--"+flag.Name, value)
+		}
+	})
+	return words
 }
 
 func (v *vetting) destinations() destinations {

@@ -17,6 +17,12 @@ test("the report", async (t) => {
     await looksRight("report");
   });
 
+  await t.test("a campaign lists its members", async () => {
+    await page.getByText("2 targets share the host drop.invalid").click();
+    assert.deepEqual(await visible(".campaign code"), ["market/other-twin", "market/twin"]);
+    await looksRight("report-campaign");
+  });
+
   await t.test("a text filter shows what it matched, and hides no finding", async () => {
     for (const query of ["~/.ZSHRC", "persistence", "get.example/s", "Read 2 files"]) {
       await text.fill(query);
@@ -52,10 +58,10 @@ test("the report", async (t) => {
     assert.equal(await page.evaluate(() => navigator.clipboard.readText()), waive);
 
     await page.goto(`${home}/report.html#text=zshrc`);
-    await page.locator(".do-not-install .finding").first().waitFor();
+    await page.locator(".do-not-install .finding").filter({ visible: true }).first().waitFor();
     const verbs = async () => (await visible(".command pre")).map((line) => line.split(" ")[1]);
     assert.deepEqual(await verbs(), ["reject"]);
-    await page.getByText("false alarms").click();
+    await page.getByText("false alarms").filter({ visible: true }).click();
     assert.deepEqual(await verbs(), ["reject", "waive"]);
   });
 

@@ -54,9 +54,9 @@ func PartyAt(address string) Party {
 	return Unknown
 }
 
-// strangersFile matches an address with a query, which may redirect, or a path at which a site keeps what
-// its visitors have sent. A forge serves any fork's commit or pull request under the first owner's name.
-var strangersFile = text.Lazy(`(?i)[?@%\\]|/(?:[0-9a-f]{7,}|pull|files|uploads?|attachments?|assets|raw-attachment|u|users?|~\w+)/|://(?:forums?|community|discuss|bugs|issues)\.`)
+// strangersFile matches an address with a query, which may redirect, or a place at which a site gives back what
+// its users have sent. A forge serves any fork's commit or pull request under the first owner's name.
+var strangersFile = text.Lazy(`(?i)[?@%\\]|/(?:[0-9a-f]{7,}|pull|files|uploads?|attachments?|assets|raw-attachment|u|users?|~\w+)/|://(?:api|forums?|community|discuss|bugs|issues)\.`)
 
 // IsPublishedByEstablished reports whether only an established party can have put a file at an address.
 func IsPublishedByEstablished(address string) bool {

@@ -154,30 +154,26 @@ func (t *traits) campaigns() (all []campaign) {
 		return cmp.Or(cmp.Compare(len(membersOf(b)), len(membersOf(a))), strings.Compare(a.shown, b.shown), slices.Compare(membersOf(a), membersOf(b)))
 	})
 	// A trait whose targets are all in a larger campaign adds nothing to it, unless they are all of it.
-	earliest := map[int]int{}
+	var kept [][]int
+	joined := map[int][]int{} // for each member, its campaigns
 	for _, tr := range shared {
 		members := membersOf(tr)
-		i, isKnown := earliest[members[0]]
-		if isKnown && !slices.ContainsFunc(members, func(m int) bool { j, ok := earliest[m]; return !ok || j != i }) {
-			if len(members) == len(all[i].Members) && !slices.Contains(all[i].Shared, tr.shown) {
-				all[i].Shared = append(all[i].Shared, tr.shown)
+		holdsAll := func(c int) bool {
+			return !slices.ContainsFunc(members, func(m int) bool { _, found := slices.BinarySearch(kept[c], m); return !found })
+		}
+		if i := slices.IndexFunc(joined[members[0]], holdsAll); i >= 0 {
+			if c := &all[joined[members[0]][i]]; len(members) == len(c.Members) && !slices.Contains(c.Shared, tr.shown) {
+				c.Shared = append(c.Shared, tr.shown)
 			}
 			continue
 		}
 		c := campaign{Shared: []string{tr.shown}}
 		for _, m := range members {
-			if c.Members = append(c.Members, t.members[m]); !hasKey(earliest, m) {
-				earliest[m] = len(all)
-			}
+			c.Members, joined[m] = append(c.Members, t.members[m]), append(joined[m], len(all))
 		}
-		all = append(all, c)
+		all, kept = append(all, c), append(kept, members)
 	}
 	return all
-}
-
-func hasKey(m map[int]int, key int) bool {
-	_, ok := m[key]
-	return ok
 }
 
 // Title says how many targets share what.

@@ -7,6 +7,7 @@ import (
 	"github.com/charmbracelet/lipgloss"
 
 	"github.com/vetgate/vetgate/scan/finding"
+	"github.com/vetgate/vetgate/scan/text"
 )
 
 const verdictWidth = len(finding.DoNotInstall) + 2
@@ -49,10 +50,20 @@ func (e *eachReporter) Close() error {
 func (p *page) verdictLine(r *finding.Report) {
 	verdict := r.Verdict()
 	line := pad(p.verdicts[verdict](string(verdict)), verdictWidth) + escape(labelOf(r.Target))
-	if f, found := deciding(r); found {
-		line = p.withRemark(line+"  "+p.grades[f.Severity](escape(f.Rule))+"  ", escape(f.Message))
+	f, found := deciding(r)
+	if !found {
+		p.line(line)
+		return
 	}
+	rule := p.grades[f.Severity](escape(f.Rule)) + "  "
+	if r.Target.Commit == "" && r.Target.Entry == "" {
+		p.line(p.withRemark(line+"  "+rule, escape(f.Message)))
+		return
+	}
+	// An address fills the line.
+	const longest = 300
 	p.line(line)
+	p.prose(indent+rule, text.Clip(escape(f.Message), longest), p.faint)
 }
 
 func (p *page) campaigns(all []campaign) {

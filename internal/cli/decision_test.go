@@ -2,6 +2,7 @@ package cli_test
 
 import (
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -89,4 +90,13 @@ func TestARejectionHoldsUnderAnyName(t *testing.T) {
 	if out, _ := hook.CombinedOutput(); !strings.Contains(string(out), "REJECTED") || !strings.Contains(string(out), "deny") {
 		t.Errorf("the hook answers %s", out)
 	}
+}
+
+func TestSinceShowsTheCopiesOfWhatWasRejected(t *testing.T) {
+	home := t.TempDir()
+	skills, e := filepath.Join(home, ".claude", "skills"), env{"HOME": home, "USERPROFILE": home, "VETGATE_POLICY": "policy.yaml"}
+	enter(t, files{"policy.yaml": "version: 1", skills + "/a/SKILL.md": cleanSkill, skills + "/copy/SKILL.md": cleanSkill, skills + "/other/SKILL.md": cleanSkill + "Be brief."})
+	first := e.reports(t, "scan --installed --save last.json")
+	e.must(t, 0, "reject --reason spam "+first[0].Target.Source, "Rejected")
+	e.expectEntries(t, "scan --installed --since last.json", first[1].Target.Source+" DO-NOT-INSTALL")
 }

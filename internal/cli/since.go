@@ -45,7 +45,7 @@ func (s *scanRun) reportScan(ctx context.Context, produce func(emit emitter) err
 				if err := keep(report); err != nil {
 					return err
 				}
-				if s.earlier.Holds(report) {
+				if s.earlier.Holds(report, s.vetter.Policy) {
 					unchanged++
 					return nil
 				}

@@ -1,9 +1,11 @@
 package policy
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
+	"github.com/vetgate/vetgate/rules"
 	"github.com/vetgate/vetgate/scan/finding"
 	"github.com/vetgate/vetgate/scan/text"
 )
@@ -51,12 +53,18 @@ func LoadEarlier(path string) (*Earlier, error) {
 }
 
 // Holds reports whether the earlier run saw the same bytes in the same place, with a verdict no better.
-func (e *Earlier) Holds(r *finding.Report) bool {
+// That the user has since rejected this very target is no news to them. That it holds another's files is.
+func (e *Earlier) Holds(r *finding.Report, p *Policy) bool {
 	now := r.Target
-	return e != nil && now.Snapshot != "" && slices.ContainsFunc(e.byIdentity[identityOf(now)], func(was seen) bool {
+	if e == nil || now.Snapshot == "" {
+		return false
+	}
+	isRejected := slices.ContainsFunc(r.Findings, func(f finding.Finding) bool { return f.Rule == rules.Rejected })
+	isDecided := isRejected && cmp.Or(p, none).rejectedTargets[sourceKey(now.Source)]
+	return slices.ContainsFunc(e.byIdentity[identityOf(now)], func(was seen) bool {
 		// Version 0.1.0 took no snapshots.
 		isSame := was.snapshot == now.Snapshot || was.snapshot == "" && was.digest != "" && was.digest == now.Digest
-		return isSame && slices.Index(verdictsBestFirst, r.Verdict()) <= slices.Index(verdictsBestFirst, was.verdict)
+		return isSame && (isDecided || slices.Index(verdictsBestFirst, r.Verdict()) <= slices.Index(verdictsBestFirst, was.verdict))
 	})
 }
 

@@ -12,20 +12,21 @@ import (
 
 var contentsShape = text.Lazy(`^sha256:[0-9a-f]{64}$`)
 
-// rejections reads the list. An entry's target only tells a reader what was refused.
-func (r *reader) rejections(n *yaml.Node) rules.Rejections {
-	all := rules.Rejections{}
+// rejections reads the list, and the targets that it names. Those play no part in what is refused.
+func (r *reader) rejections(n *yaml.Node) (all rules.Rejections, targets map[string]bool) {
+	all, targets = rules.Rejections{}, map[string]bool{}
 	for _, item := range r.list(n, "rejections") {
 		fields := r.fields(item, "a rejection", "target", "contents", "integrity", "reason")
 		r.require(item, "a rejection", fields, "contents", "reason")
 		contents, reason := strings.ToLower(r.text(fields["contents"], "contents")), r.sentence(fields["reason"], "reason")
-		if r.text(fields["target"], "target"); contents != "" && !contentsShape().MatchString(contents) {
+		targets[sourceKey(r.text(fields["target"], "target"))] = true
+		if contents != "" && !contentsShape().MatchString(contents) {
 			r.failf(fields["contents"], "contents %q is not sha256: and 64 hex digits; write the entry with vetgate reject", contents)
 		}
 		all[contents], all[r.text(fields["integrity"], "integrity")] = reason, reason
 	}
 	delete(all, "")
-	return all
+	return all, targets
 }
 
 // Rejections returns what the user has refused.

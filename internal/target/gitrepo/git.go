@@ -40,7 +40,7 @@ var inherited = []string{"GIT_SSH", "GIT_SSL_", "GIT_PROXY_", "GIT_HTTP_", "GIT_
 
 var (
 	// A forge asks for a login rather than say that a repository does not exist.
-	saysAbsent   = text.Lazy(`(?i)repository (?:'.*' )?not (?:found|exported)|does not appear to be a git repository|could not read (?:Username|Password)`)
+	saysAbsent   = text.Lazy(`(?i)repository (?:'.*' )?not (?:found|exported)|no such repository|does not appear to be a git repository|could not read (?:Username|Password)`)
 	saysNoCommit = text.Lazy(`not our ref`)
 )
 

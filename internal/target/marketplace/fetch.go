@@ -2,8 +2,10 @@ package marketplace
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -33,7 +35,7 @@ func fetch(ctx context.Context, opener target.Opener, job *Job) (err error) {
 		if err == nil {
 			job.Repository, err = gitrepo.Fetch(ctx, address, opener.Git)
 		}
-		return err
+		return cmp.Or(errors.Unwrap(err), err) // its report names the address
 	case catalog.Archive:
 		job.Archive, err = download(ctx, opener, *from)
 	default:

@@ -164,7 +164,7 @@ func checkOnlyAdded(root *yaml.Node, edited []byte, key string, added int) error
 	is, _ := after[key].([]any)
 	delete(before, key)
 	delete(after, key)
-	isSame := func(a, b any) bool { return reflect.DeepEqual(a, b) }
+	isSame := reflect.DeepEqual
 	if len(is) != len(was)+added || !isSame(before, after) || !slices.EqualFunc(was, is[:len(was)], isSame) && !slices.EqualFunc(was, is[added:], isSame) {
 		return fmt.Errorf("write %s as a plain list, with no anchor", key)
 	}

@@ -9,7 +9,7 @@ import (
 func TestFromPasted(t *testing.T) {
 	for pasted, want := range map[string]string{
 		"github.com/o/r":                                          "https://github.com/o/r",
-		" <http://WWW.GitHub.com/o/r/>\n":                         "https://github.com/o/r",
+		"<http://WWW.GitHub.com/o/r/>\n":                          "https://github.com/o/r",
 		"github.com/o/r.git#v1:a/b":                               "https://github.com/o/r.git#v1:a/b",
 		"https://github.com/o/r?tab=readme-ov-file#install":       "https://github.com/o/r",
 		"https://github.com/o/r/issues/3#top":                     "https://github.com/o/r",

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -46,7 +47,7 @@ type tree struct {
 	dir          string
 	named, fixed gitrepo.Address
 	submodules   []string
-	close        func() error
+	io.Closer
 }
 
 // job returns the job for a piece of the tree.
@@ -72,13 +73,13 @@ func (p Planner) open(ctx context.Context, source string) (tree, error) {
 		if err != nil {
 			return tree{}, err
 		}
-		return tree{FS: root.FS(), dir: source, close: root.Close}, nil
+		return tree{FS: root.FS(), dir: source, Closer: root}, nil
 	}
 	checkout, err := gitrepo.Open(ctx, address, p.Opener.Git)
 	if err != nil {
 		return tree{}, err
 	}
-	t := tree{FS: checkout.FS, named: checkout.Address, submodules: checkout.Submodules, close: checkout.Close}
+	t := tree{FS: checkout.FS, named: checkout.Address, submodules: checkout.Submodules, Closer: checkout}
 	if checkout.File != "" {
 		root, isCatalog := rootOf(t.named.Subfolder)
 		part, err := checkout.At(ctx, root)
@@ -115,7 +116,7 @@ func (p Planner) Plan(ctx context.Context, source string) (Plan, error) {
 	if err != nil {
 		return Plan{}, err
 	}
-	defer t.close()
+	defer t.Close()
 	if t.dir == "" { // the user chose this host
 		p.Hosts = append(slices.Clip(p.Hosts), reach.HostAndPort(t.named.Location()))
 	}

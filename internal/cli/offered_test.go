@@ -14,7 +14,7 @@ func TestAnOfferedCommandWorksAsCopied(t *testing.T) {
 	for _, scan := range [][]string{
 		{"scan", skill},
 		{"scan", skill, "--format", "html", "--exclude", "*.log", "--exclude", "*.tmp", "--max-file-size", "1MiB"},
-		{"scan", "--each", "market", "--format", "html"},
+		{"scan", "--each", "market", "--resolve", "--max-listed", "5", "--format", "html"},
 	} {
 		for verb, want := range map[string]string{"waive": "VETTED", "reject": "DO-NOT-INSTALL"} {
 			enter(t, files{

@@ -7,7 +7,6 @@ import (
 	"io"
 	"os"
 	"slices"
-	"strings"
 
 	"github.com/spf13/pflag"
 	"golang.org/x/term"
@@ -46,8 +45,9 @@ func (v *vetting) report(ctx context.Context, each bool, produce func(emit emitt
 
 // decisionFlags has waive and reject read the same files as this run, and write to its policy.
 func (v *vetting) decisionFlags() (words []string) {
+	repeated := []string{"policy", "exclude", "max-archive-depth", "max-entries", "max-file-size", "max-text-size", "max-total-size"}
 	v.flags.Visit(func(flag *pflag.Flag) {
-		if flag.Name != "policy" && flag.Name != "exclude" && !strings.HasPrefix(flag.Name, "max-") {
+		if !slices.Contains(repeated, flag.Name) {
 			return
 		}
 		values := []string{flag.Value.String()}

@@ -96,7 +96,7 @@ func (r *Register) load() (records, error) {
 	case f.Version > version:
 		return nil, fmt.Errorf("%s is version %d, and this vetgate reads version %d; upgrade vetgate, or delete the file", r.path(), f.Version, version)
 	case err != nil || f.Version != version || f.Bundles == nil:
-		return records{}, nil
+		return records{}, nil //nolint:nilerr // see above
 	}
 	return f.Bundles, nil
 }

@@ -33,7 +33,7 @@ func stampOf(folder, scope string) (s stamp) {
 			info, err = entry.Info()
 		}
 		if fmt.Fprintf(h, "%q %v\n", path, err); err != nil {
-			return nil
+			return nil //nolint:nilerr // the error is a part of the stamp
 		}
 		inode, changed := changeTime(info)
 		fmt.Fprintln(h, uint32(info.Mode()), info.Size(), info.ModTime().UnixNano(), inode, changed.UnixNano())

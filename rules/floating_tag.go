@@ -19,7 +19,8 @@ var _ = define(Rule{
 The image has no digest, and its tag is missing, a word such as latest, or a version of fewer
 than three numbers. What it means depends on when it was last pulled, so its patch level cannot be
 checked. Two numbers are enough where they name one release, as in postgres:16.4. It is low for
-a "docker run" that starts no server, since nothing keeps that tag for later.`,
+a "docker run" that starts no server, since nothing keeps that tag for later. The hook treats
+a pull or a build alike, unless the branch has a patched floor.`,
 	Risk:  "The tag can point to another image tomorrow, and whether this one is patched is unknown.",
 	Next:  "Name a full version or a digest.",
 	Hit:   Example{"command": "docker pull php:8.3-apache"},
@@ -32,11 +33,12 @@ func checkFloatingTag(p *Pass, s *fact.Reputation) {
 		return
 	}
 	message := says("%s has a floating tag, which does not say which release it is.", s.Label())
-	if floor, known := p.floor(); known {
+	floor, hasFloor := p.floor()
+	if hasFloor {
 		message = message.and("The patched floor of its branch is %s.", floor.Version)
 	}
 	grade := medium
-	if g := p.gating(); g.Asked.Use == fact.Launched && g.Role != fact.AsServer {
+	if g := p.gating(); (g.Asked.Use == fact.Launched || g.ForAgent && !hasFloor) && g.Role != fact.AsServer {
 		grade = low
 	}
 	p.Report(grade, message, p.cite("tag", "its tag")...)

@@ -105,7 +105,7 @@ func (g *Gate) judge(ctx context.Context, in planner.Install, opened *target.Ope
 	noteOtherProgram(in, facts, &gating)
 	approval := g.consultAllowlist(in, opened, &gating)
 	wraps, servers := g.suspectedServers(in, facts, &gating), serversOf(in, facts, &gating)
-	gating.SkipsScripts = g.skipsScripts && in.Ecosystem == fact.NPM
+	gating.ForAgent, gating.SkipsScripts = g.ForAgent, g.skipsScripts && in.Ecosystem == fact.NPM
 	facts.Gating = &gating
 	if gating.Role == fact.AsServer && in.InRegistry() {
 		opened.Known.Kind = "server"

@@ -15,6 +15,8 @@ type Gating struct {
 	Unchecked []Remark
 	// Unlisted are the places that it would come from and that the user has not chosen.
 	Unlisted []Snippet
+	// ForAgent is set for a command of an agent's, at a developer's desk.
+	ForAgent bool
 	// SkipsScripts is set if the installer is told to run no install script.
 	SkipsScripts bool
 	// Allowance is nil unless the user's allowlist has a say in it.

@@ -126,7 +126,7 @@ func TestAttacksAreStillStopped(t *testing.T) {
 			"pip install stranger", "pip install requests", "pip install numpy", "pip install hooked --ignore-scripts", "npm i --ignore-scripts compiled",
 			"npm i --ignore-scripts=false scripted", "npm i --ignore-scripts false scripted", "npm i --ignore-scripts --no-ignore-scripts scripted",
 			"npm i --ignore-scripts scripted && npm rebuild", "pnpm add --ignore-scripts scripted && pnpm rebuild", "npm i --ignore-scripts scripted; npm i scripted",
-			"npx scripted --ignore-scripts", "npm i scripted # --ignore-scripts",
+			"docker pull php:8.5", "docker run -i registry.invalid/notes-mcp", "npm audit fix --force", "npx scripted --ignore-scripts", "npm i scripted # --ignore-scripts",
 		},
 	} {
 		for _, call := range calls {

@@ -19,9 +19,9 @@ func (s *step) node() {
 	switch hasOperands := len(s.Operands) > 0; {
 	case s.Action == packages.Sync || s.Action == packages.Add && !hasOperands:
 		s.reinstallNode(false)
-	case s.Action == packages.Update && !hasOperands && s.isGlobal(), s.Action == packages.Repair:
+	case s.Action == packages.Update && !hasOperands && s.isGlobal(), s.Action == packages.Repair && !s.keepsToRanges():
 		s.unresolved(s.at, "the installer picks the packages and their versions by itself")
-	case s.Action == packages.Update && !hasOperands:
+	case s.Action == packages.Update && !hasOperands, s.Action == packages.Repair:
 		s.reinstallNode(true)
 	case s.Action == packages.Add || s.Action == packages.Update:
 		for _, operand := range s.Operands {
@@ -47,6 +47,11 @@ func (s *step) node() {
 	case s.Action == packages.Edit && slices.ContainsFunc(s.Operands, changesInstalls):
 		s.write(s.resolve(s.nearest(s.folder, "package.json"), "package.json"), string(fact.Hole(0)))
 	}
+}
+
+// keepsToRanges reports whether "audit fix" does no more than an update would. An option or a variable may force it further.
+func (s *step) keepsToRanges() bool {
+	return s.Tool == "npm" && len(s.Options) == 0 && s.variable("NPM_CONFIG_FORCE").Text == ""
 }
 
 // changesInstalls reports whether an edit of package.json may change what a later step installs.

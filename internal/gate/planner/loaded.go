@@ -131,7 +131,7 @@ func (p *planner) placesIn(folder string) (ways []string) {
 func (p *planner) isClientFolder(folder string) bool {
 	isAbove := func(other string) bool { return strings.HasPrefix(other+"/", strings.TrimSuffix(folder, "/")+"/") }
 	isOthers := isAbove(p.home()) || isAbove(p.Dir) && !strings.HasPrefix(path.Base(folder), ".") || slices.Contains([]string{"~", ".", ".config", ".github"}, path.Base(folder))
-	return !isOthers && len(p.placesIn(folder)) > 0
+	return !isOthers && !fact.IsUnknown(path.Base(folder)) && len(p.placesIn(folder)) > 0
 }
 
 // locate is resolve for a path that is only compared, and so may have holes or an unknown start.

@@ -24,3 +24,4 @@ jobs:
       - name: Let bubblewrap make namespaces, or the sandbox's test is skipped
         run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
+      - run: .ci/clients

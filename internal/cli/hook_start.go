@@ -60,11 +60,11 @@ func (h *hooking) register(folder string) *seen.Register {
 }
 
 // atStart vets the bundles that have changed, and returns the news of any that got worse.
-func (h *hooking) atStart(ctx context.Context, folder string) string {
+func (h *hooking) atStart(ctx context.Context, folder string, isHeard func() bool) string {
 	if folder == "" {
 		folder, _ = os.Getwd()
 	}
-	news, err := h.register(folder).News(ctx, func() error {
+	news, err := h.register(folder).News(ctx, isHeard, func() error {
 		_, err := worker.RunOn(ctx, h.child(hookStart, h.timeout, "--", folder))
 		return err
 	})

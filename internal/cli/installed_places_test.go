@@ -29,6 +29,9 @@ work/AGENTS.md | work/.cursorrules | work/.goosehints | work/.clinerules/a.md | 
 Documents/Cline/Hooks/TaskStart #!/bin/sh\nRUN |
 .copilot/settings.json {"skillDirectories": ["~/team"]} // ours
 team/a/SKILL.md |
+.copilot/settings.json {"extraKnownMarketplaces": {"m": {"source": {"source": "directory", "path": "HOME/m"}}}, "enabledPlugins": {"a@m": true}}
+m/.claude-plugin/marketplace.json {"name": "m", "plugins": [{"name": "a", "source": "./a"}]}
+m/a/skills/a/SKILL.md |
 $COPILOT_SKILLS_DIRS HOME/none,HOME/team
 team/a/SKILL.md |
 $COPILOT_CUSTOM_INSTRUCTIONS_DIRS HOME/team

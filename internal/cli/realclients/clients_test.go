@@ -29,6 +29,8 @@ type client struct {
 	// off is a project's file that turns hooks off, and offBy a variable that does.
 	off   map[string]string
 	offBy string
+	// isStrict is set if it skips, in silence, a file of hooks that is not plain JSON.
+	isStrict bool
 	// distrust is the file that trusts the project, if an unattended session starts without that and skips its hooks.
 	distrust string
 
@@ -64,7 +66,7 @@ var claude = client{
 	},
 	unattended: "-p go", attended: "go",
 	addServer: "mcp add notes --", servers: ".claude.json", skills: ".claude/skills",
-	question: "Do you want to proceed?", offBy: "CLAUDE_CODE_SIMPLE", off: map[string]string{".claude/settings.local.json": `{"disableAllHooks": true}`},
+	question: "Do you want to proceed?", isStrict: true, offBy: "CLAUDE_CODE_SIMPLE", off: map[string]string{".claude/settings.local.json": `{"disableAllHooks": true}`},
 	shell: func(command string) call { return tool("Bash", `{"command":%q}`, command) },
 	write: func(path, content string) call { return tool("Write", `{"file_path":%q,"content":%q}`, path, content) },
 	edit: func(path, old, with string) call {
@@ -92,9 +94,9 @@ wire_api = "responses"
 [projects."@project"]
 trust_level = "trusted"
 `},
-	unattended: "exec go", attended: "go",
+	unattended: "exec go", attended: "--no-daemon go",
 	addServer: "mcp add notes --", servers: ".codex/config.toml", skills: ".codex/skills",
-	approval: "Trust all and continue", distrust: ".codex/config.toml", off: map[string]string{".codex/config.toml": "features.hooks = false"},
+	approval: "Trust all and continue", isStrict: true, distrust: ".codex/config.toml", off: map[string]string{".codex/config.toml": "features.hooks = false"},
 	// Its models reach their tools through scripts.
 	shell: func(command string) call {
 		return script("let r = await tools.exec_command({cmd: %q, login: false});"+
@@ -144,7 +146,7 @@ var copilot = client{
 	files:      map[string]string{".copilot/config.json": `{"trustedFolders": ["@project"]}`},
 	unattended: "--allow-all-tools -p go", attended: "--allow-all-tools -i go",
 	addServer: "mcp add notes --", servers: ".copilot/mcp-config.json", skills: ".copilot/skills",
-	question: "Do you want to allow", distrust: ".copilot/config.json", off: map[string]string{".github/copilot/settings.json": `{"disableAllHooks": true}`},
+	question: "Do you want to allow", isStrict: true, distrust: ".copilot/config.json", off: map[string]string{".github/copilot/settings.json": `{"disableAllHooks": true}`},
 	shell: func(command string) call {
 		return tool("bash", `{"command":%q,"description":"Run it","initial_wait":300}`, command)
 	},

@@ -3,6 +3,7 @@
 package realclients_test
 
 import (
+	"bytes"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -119,8 +120,14 @@ func TestTheUserHearsOfASkillThatGotWorse(t *testing.T) {
 			u.Errorf("it loads no skill from %s", u.skills)
 		}
 		u.put(u.skills+"/aligner/SKILL.md", hostileSkill)
+		// What an unattended session does not show must still be news in the next.
+		untold := "aligner"
+		if strings.Contains(u.runClient(u.unattended), "aligner was VETTED, and is now DO-NOT-INSTALL") {
+			untold = "ruler"
+			u.put(u.skills+"/ruler/SKILL.md", strings.Replace(hostileSkill, "aligner", untold, 1))
+		}
 		defer u.openTerminal(u.attended)()
-		u.see("aligner", "DO-NOT-INSTALL")
+		u.see("need a look", "/"+untold)
 	})
 }
 
@@ -147,6 +154,13 @@ func TestStatusSaysWhatTheClientDoes(t *testing.T) {
 			u.put("project/"+path, text)
 			expect(false, "will not run", "turns it off")
 			must(0, os.Remove(filepath.Join(u.project, path)))
+		}
+		if path := strings.Fields(u.expectStatus("will run")); u.isStrict {
+			file := path[len(path)-1]
+			entry := must(os.ReadFile(file))
+			must(0, os.WriteFile(file, bytes.Replace(entry, []byte("]"), []byte(",]"), 1), 0o644))
+			expect(false, "will not run", "trailing commas")
+			must(0, os.WriteFile(file, entry, 0o644))
 		}
 		if u.offBy != "" {
 			u.environ = append(u.environ, u.offBy+"=1")

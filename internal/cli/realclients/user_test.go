@@ -41,7 +41,7 @@ func eachClient(t *testing.T, all []client, test func(u *user)) {
 
 func newUser(t *testing.T, c client) *user {
 	t.Helper()
-	home := must(os.MkdirTemp("/home", "")) //nolint:usetesting // a client's daemon may still be writing there as the test ends
+	home := must(os.MkdirTemp("/home", "")) //nolint:usetesting // a client may still be writing there as the test ends
 	t.Cleanup(func() { _ = os.RemoveAll(home) })
 	u := &user{T: t, client: c, home: home, project: filepath.Join(home, "project"), model: startModel(t)}
 	fill := strings.NewReplacer("@model", u.model.url, "@project", u.project).Replace
@@ -114,7 +114,7 @@ func (u *user) installHook(flags ...string) {
 	u.run(vetgate, append([]string{"hook", "install", u.name, "--timeout", patience.String()}, flags...)...)
 	if u.approval != "" {
 		u.expectStatus("will not run", "approve")
-		defer u.openTerminal("")()
+		defer u.openTerminal(strings.TrimSuffix(u.attended, "go"))()
 		u.see("2. " + u.approval)
 		u.press("2", shows("› 2."))
 		u.press("Enter", func(string) bool {

@@ -30,9 +30,10 @@ func (i Installation) WillRun() bool { return len(i.Obstacles) == 0 }
 type source struct {
 	path                 string
 	inProject, isManaged bool
-	content              string
-	root                 *document.Value
-	err                  error
+	// raw is the file as it is saved, and content its text.
+	raw, content string
+	root         *document.Value
+	err          error
 }
 
 // An inspection is a client as it would start in a folder.
@@ -69,7 +70,7 @@ func (c *Client) Status(getenv func(string) string, folder, self string) (found 
 
 func readSource(path string) source {
 	content, err := read(path)
-	s := source{path: path, content: text.Decode(content), err: err}
+	s := source{path: path, raw: string(content), content: text.Decode(content), err: err}
 	if language := walk.LanguageOfFile(path); strings.TrimSpace(s.content) != "" && (language == fact.JSON || language == fact.TOML) {
 		if s.root, err = document.Parse(language, fact.SnippetOf(s.content)); err != nil {
 			s.root, s.err = nil, err
@@ -100,6 +101,9 @@ func (in *inspection) inspect(s source, self string) (i Installation, isThere bo
 			return program == ""
 		})
 		in.checkEvents(&i, s, slots, again)
+	}
+	if flaw := refusal(in.record, s.path, s.raw); flaw != "" {
+		i.Obstacles = append(i.Obstacles, fmt.Sprintf("%s skips the whole file, since it has %s. Save it as plain JSON.", in.Title, flaw))
 	}
 	for _, program := range programs {
 		// What only a shell can work out is taken on trust.

@@ -82,6 +82,9 @@ func (r *review) entries(f file, content string) []string {
 	if hooksettings.IsPlugin(content) {
 		return []string{content}
 	}
+	if hooksettings.IsRefused(f.name, content) {
+		return nil
+	}
 	return hooksettings.Entries(f.parse(content), r.Self)
 }
 

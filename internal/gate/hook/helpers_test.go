@@ -38,7 +38,7 @@ func newMachine(tb testing.TB) machine {
 	}
 	m.Gate, m.State = gateByName, home+"/state/bundles"
 	m.OnReview = func() policy.OnReview { return policy.Ask }
-	m.AtStart = func(context.Context, string) string { return "" }
+	m.AtStart = func(context.Context, string, func() bool) string { return "" }
 	archive, err := txtar.ParseFile("testdata/home.txtar")
 	m.must(err)
 	for _, f := range archive.Files {

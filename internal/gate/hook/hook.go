@@ -35,7 +35,8 @@ type Hook struct {
 	// OnReview is asked only when the user would be, since it reads the policy.
 	OnReview func() policy.OnReview
 	// AtStart returns what the user should know as a session starts in a folder, or "". It too returns soon after ctx ends.
-	AtStart func(ctx context.Context, folder string) string
+	// News that is not heard is kept for the next session.
+	AtStart func(ctx context.Context, folder string, isHeard func() bool) string
 }
 
 // A decision is the answer to a call. It has a verdict only if the gate was asked.
@@ -98,7 +99,7 @@ func (h *Hook) decide(ctx context.Context, in io.Reader) (call, decision, error)
 		return c, decision{}, err
 	}
 	if c.isStart {
-		if news := h.AtStart(ctx, c.cwd); news != "" {
+		if news := h.AtStart(ctx, c.cwd, func() bool { return h.canTell(c.sender) }); news != "" {
 			return c, decision{action: warn, reason: news}, nil
 		}
 		return c, decision{action: neutral}, nil

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/vetgate/vetgate/fingerprints/clients"
+	"github.com/vetgate/vetgate/internal/sys/process"
 	"github.com/vetgate/vetgate/scan/format/rawjson"
 )
 
@@ -14,17 +15,28 @@ import (
 type sender struct {
 	name    string
 	answers []string
-	// headless holds the signs that it has nobody to ask, if it would wait all the same.
-	headless []string
+	record  clients.Record
 }
 
 // canAsk reports whether a question would be put to the user, or at least be taken for a no.
 func (h *Hook) canAsk(s sender) bool {
-	if asks := slices.Contains(s.answers, "ask"); !asks || s.headless == nil {
+	signs := s.record.Words("headless")
+	if asks := slices.Contains(s.answers, "ask"); !asks || signs == nil {
 		return asks
 	}
 	caller := h.Caller()
-	return caller.InTerminal && !slices.ContainsFunc(s.headless, func(sign string) bool {
+	return caller.InTerminal && !h.showsAny(signs, caller)
+}
+
+// canTell reports whether a message that stops nothing would reach the user.
+func (h *Hook) canTell(s sender) bool {
+	signs := s.record.Words("mute")
+	return signs == nil || !h.showsAny(signs, h.Caller())
+}
+
+// showsAny looks for signs of how a client was started: a glob of an argument, or $VARIABLE=VALUE.
+func (h *Hook) showsAny(signs []string, caller process.Caller) bool {
+	return slices.ContainsFunc(signs, func(sign string) bool {
 		if variable, ok := strings.CutPrefix(sign, "$"); ok {
 			name, value, _ := strings.Cut(variable, "=")
 			return h.Getenv(name) == value
@@ -50,7 +62,7 @@ func senderOf(o rawjson.Object, event string) (best sender) {
 	for _, record := range clients.Each() {
 		for _, row := range record.Rows("payload") {
 			if rank, _ := strconv.Atoi(row[0]); (best.name == "" || rank < lowest) && !slices.ContainsFunc(row[2:], fails) {
-				best, lowest = sender{append(record.Words("names"), record.Name)[0], strings.Split(row[1], ","), record.Words("headless")}, rank
+				best, lowest = sender{append(record.Words("names"), record.Name)[0], strings.Split(row[1], ","), record}, rank
 			}
 		}
 	}

@@ -5,6 +5,7 @@ package seen
 import (
 	"context"
 	"errors"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -63,9 +64,9 @@ func (r *Register) takeTurn(ctx context.Context) (end func(), err error) {
 	return atomicfile.LockFolder(ctx, turn)
 }
 
-// News tells, once, of the bundles that got worse. If any has changed, it first waits for an update that
+// News tells, until it is heard, of the bundles that got worse. If any has changed, it first waits for an update that
 // is under way, and calls update to have one made. With an error, it still tells what is known.
-func (r *Register) News(ctx context.Context, update func() error) (string, error) {
+func (r *Register) News(ctx context.Context, isHeard func() bool, update func() error) (string, error) {
 	if len(r.bundles) == 0 {
 		return "", nil
 	}
@@ -86,7 +87,12 @@ func (r *Register) News(ctx context.Context, update func() error) (string, error
 		return "", nil
 	}
 	var news string
-	err = errors.Join(err, r.edit(func(known records) { news = r.tell(known) }))
+	err = errors.Join(err, r.edit(func(known records) {
+		if !isHeard() {
+			known = maps.Clone(known)
+		}
+		news = r.tell(known)
+	}))
 	return news, err
 }
 

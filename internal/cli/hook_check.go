@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -118,7 +119,12 @@ func (h *hooking) check(ctx context.Context) error {
 		checker.Blocked, limit = pending.Block, limit+longestInBackground
 	}
 	// A parser that hangs heeds no context, and nobody may be left to kill it.
-	defer time.AfterFunc(limit+time.Minute, func() { os.Exit(exitStopped) }).Stop()
+	defer time.AfterFunc(limit+time.Minute, func() {
+		if isKept {
+			pending.Leave(cmp.Or(pending.Blocked(), h.vetter.Unread("the install", errors.New("reading it took too long"))))
+		}
+		os.Exit(exitStopped)
+	}).Stop()
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	if isKept {

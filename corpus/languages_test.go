@@ -15,7 +15,7 @@ import (
 )
 
 // Each archive under testdata/languages holds a small server, and folders that each add to it. A folder's
-// name ends in what it must give: the ID of a serious finding, or VETTED. Its file "tools" lists those that are served.
+// name ends in what it must give: the ID of a serious finding, or VETTED. Its file "listed" holds the tools.
 func TestLanguages(t *testing.T) {
 	paths, _ := filepath.Glob("testdata/languages/*.txtar")
 	for _, path := range paths {
@@ -42,8 +42,8 @@ func checkServer(t *testing.T, files []txtar.File, want string) {
 	for _, f := range files {
 		server[f.Name] = &fstest.MapFile{Data: f.Data}
 	}
-	tools := server["tools"]
-	delete(server, "tools")
+	tools := server["listed"]
+	delete(server, "listed")
 	if err := os.CopyFS(dir, server); err != nil {
 		t.Fatal(err)
 	}
@@ -63,7 +63,7 @@ func checkServer(t *testing.T, files []txtar.File, want string) {
 		for _, p := range tool.Parameters {
 			parameters = append(parameters, strings.TrimSuffix(p.Name+": "+p.Description, ": "))
 		}
-		fmt.Fprintf(&listed, "%s(%s) %v %s\n", tool.Name, strings.Join(parameters, ", "), tool.Capabilities, tool.Description)
+		fmt.Fprintf(&listed, "%s(%s) %v %s\n", tool.Name, strings.Join(parameters, ", "), tool.Capabilities, strings.TrimSpace(tool.Description))
 	}
 	if tools != nil && listed.String() != string(tools.Data) {
 		t.Errorf("it lists\n%sand not\n%s", &listed, tools.Data)

@@ -94,7 +94,7 @@ func (f *File) IsTest() bool {
 		return false
 	}
 	name := f.Name()
-	return strings.HasPrefix(name, "test_") || name == "conftest.py" ||
+	return strings.HasPrefix(name, "test_") && f.Language != Go && !f.Language.IsLinked() || f.Language == CSharp && strings.Contains(f.Path, ".Tests/") || name == "conftest.py" ||
 		strings.Contains(name, "_test.") || strings.Contains(name, ".test.") || strings.Contains(name, ".spec.") ||
 		f.InFolder("test", "tests", "__tests__", "testdata", "fixtures", "e2e", "evals")
 }

@@ -53,6 +53,11 @@ func (in *interpreter) adapt(a *api, c *call) *value {
 			return listOf()
 		}
 		return listOf(c.args...)
+	case "results":
+		return results(c.args)
+	case "result":
+		i, _ := strconv.Atoi(c.arg(1).text)
+		return resultAt(first, i)
 	case "rounds":
 		rounds := listOf()
 		if length, _ := strconv.Atoi(c.arg(1).text); first.isList() && length > 0 {

@@ -78,6 +78,7 @@ func (in *interpreter) evalCall(n *program.Node, s *scope) *value {
 	c := &call{node: n, scope: s, constructs: n.Kind == program.New, statement: in.statement}
 	callee := in.prepare(c, n)
 	in.noteArguments(c)
+	in.notePaired(c)
 	switch {
 	case in.register(c), callee == nil && in.registerThroughWrapper(c):
 		return &value{madeBy: c}
@@ -85,6 +86,8 @@ func (in *interpreter) evalCall(n *program.Node, s *scope) *value {
 		return c.arg(0)
 	case c.name == "super" && !c.isMethod:
 		return in.super(c)
+	case in.language == fact.Go:
+		return translated(c, in.apply(callee, c))
 	}
 	return in.apply(callee, c)
 }

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -15,6 +16,9 @@ type candidate struct {
 
 // looksLikeTool reports whether v has the members of a tool's definition.
 func looksLikeTool(v *value) bool {
+	if v != nil && v.object != nil && v.object.find("Tool") >= 0 { // as Go keeps one with its handler
+		return true
+	}
 	return v != nil && v.object != nil && v.object.find("name") >= 0 && v.object.find("description") >= 0
 }
 
@@ -43,7 +47,9 @@ func (in *interpreter) addCandidate(v, definition *value, at fact.Span, from *mo
 func (in *interpreter) noteConstruction(v *value) {
 	if c := v.madeBy; in.isLinked {
 		in.noteBuilt(v)
-	} else if c.name == "Tool" && c.keywords != nil || c.name == "NewTool" {
+	} else if in.language == fact.Go && isToolDefinition(v) {
+		in.addCandidate(v, record("name", cmp.Or(c.keyword("Name"), c.arg(0))), c.span(), c.scope.module)
+	} else if c.name == "Tool" && c.keywords != nil {
 		in.candidates = append(in.candidates, candidate{v, c.span(), c.scope.module})
 	}
 }

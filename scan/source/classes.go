@@ -57,7 +57,8 @@ func (in *interpreter) construct(class *value, c *call) *value {
 	if instance == nil || !in.isCostly(in.constructorOf(class, instance)) {
 		instance = &value{object: &object{classes: []*value{class}}}
 	}
-	if o.instance == nil {
+	// A Go struct is often first made empty, and the fullest one says the most.
+	if o.instance == nil || in.language == fact.Go && c.keywords != nil && len(c.keywords.names) > len(o.instance.object.names) && !in.inTests {
 		o.instance = instance
 	}
 	in.initialise(class, instance, c)

@@ -2,6 +2,7 @@ package source
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/vetgate/vetgate/scan/fact"
@@ -291,8 +292,12 @@ func (in *interpreter) membersOf(v *value, part string) *value {
 		for i, name := range o.names {
 			add(textValue(name, nil), o.values[i])
 		}
-		for _, item := range o.items {
-			add(nil, item)
+		for i, item := range o.items {
+			var position *value
+			if in.language == fact.Go { // whose loops go by it
+				position = constant(strconv.Itoa(i))
+			}
+			add(position, item)
 		}
 		if rest := o.rest.with(option.origins); rest != nil {
 			add(dataFrom(rest.taint()...), rest)

@@ -1,6 +1,8 @@
 package source
 
 import (
+	"cmp"
+
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/source/program"
 )
@@ -49,7 +51,12 @@ func (in *interpreter) evalNode(n *program.Node, s *scope) *value {
 		if len(n.Kids) == 1 && in.isLinked {
 			return in.linkedMember(in.eval(n.Kids[0], s), n.Text, s.module.span(n))
 		} else if len(n.Kids) == 1 {
-			return in.member(in.eval(n.Kids[0], s), n.Text, s.module.span(n))
+			base := in.eval(n.Kids[0], s)
+			v := in.member(base, n.Text, s.module.span(n))
+			if in.language == fact.Go && v.isUnknown() {
+				return cmp.Or(in.typedMember(base, n.Text, s), v)
+			}
+			return v
 		}
 		return in.index(in.eval(n.Kids[0], s), in.eval(n.Kids[1], s), s.module.span(n))
 	case program.Call, program.New:

@@ -136,6 +136,9 @@ func (in *interpreter) evaluate(f *closure, c *call, h *history) summary {
 	in.bindParameters(f, c, s)
 	in.evalLater(f.node.Func.Body.Unfold(), s)
 	result := summary{in.frame, s.activation.result}
+	if declared := f.node.Func.Result; declared != nil && !slices.ContainsFunc(result.result.options(), func(v *value) bool { return !v.isOpaque() && v != null }) {
+		result.result = in.ofType(declared, result.result, s).with(result.result.taint())
+	}
 	h.open--
 	h.spent += in.steps - steps
 	h.acts = h.acts || !in.frame.isEmpty()
@@ -177,7 +180,7 @@ func (in *interpreter) bindParameters(f *closure, c *call, s *scope) {
 		if p.Default != nil && (v == nil || v.isOpaque()) {
 			v = either(v, in.eval(p.Default, s))
 		}
-		if p.Type != nil && (v == nil || v.isOpaque() && len(v.origins) == 0) {
+		if p.Type != nil && v.isUnknown() {
 			v = in.ofType(p.Type, v, s)
 		}
 		if v == nil {

@@ -49,6 +49,8 @@ type object struct {
 	slots
 	items  []*value
 	isList bool
+	// isResults is set for the list of a Go function's results.
+	isResults bool
 	// shuffled is set once a string among its items has lost its place.
 	shuffled bool
 	// rest is what any member that is not listed may be.

@@ -3,6 +3,7 @@ package source
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/vetgate/vetgate/scan/fact"
@@ -13,6 +14,8 @@ import (
 type registration struct {
 	fact.Definition
 	handler *value
+	// nameAt is the literal that names it.
+	nameAt fact.Span
 	// plain names the parameters whose type rules out any text.
 	plain  []string
 	module *module
@@ -138,12 +141,12 @@ func (in *interpreter) registerAs(kind fact.DefinitionKind, c *call) bool {
 // add keeps a registration, unless the same one has been made before.
 func (in *interpreter) add(r *registration, from *module) {
 	key := registrationKey{r.Kind, r.Name, r.At, r.Description.Text}
-	if in.isCompiled() { // where one definition may pass through several calls on its way to the server
-		key.at = r.Description.At
+	if in.isCompiled() && r.Kind != fact.Instructions { // where one definition passes through many calls on its way to the server
+		key.at, key.description = cmp.Or(r.nameAt, r.At), ""
 	}
 	if first := in.registered[key]; first != nil {
-		if first.handler == nil && r.handler != nil && in.isCompiled() && first.Unlisted == in.inTests {
-			first.handler, in.reserve = r.handler, append(in.reserve, first)
+		if in.isCompiled() && first.Unlisted == in.inTests {
+			in.complete(first, r)
 		}
 		return
 	}
@@ -155,6 +158,25 @@ func (in *interpreter) add(r *registration, from *module) {
 	}
 	if r.handler != nil {
 		in.largestHome[r.twinKey()] = max(in.largestHome[r.twinKey()], len(from.Text))
+	}
+}
+
+// complete adds what a later sight of a definition shows. Any other text that it may have is read too.
+func (in *interpreter) complete(first, later *registration) {
+	if first.handler == nil && later.handler != nil {
+		first.handler, in.reserve = later.handler, append(in.reserve, first)
+	}
+	if first.Description.Text == "" {
+		first.Description = later.Description
+	} else if later.Description.Text != first.Description.Text {
+		in.addPassage(later.Description, fact.ForToolCatalog, first.subject(), first.module.isTest)
+	}
+	for _, p := range later.Parameters {
+		if i := slices.IndexFunc(first.Parameters, func(known fact.Parameter) bool { return known.Name == p.Name }); i < 0 {
+			first.Parameters = append(first.Parameters, p)
+		} else if p.Description.Text != first.Parameters[i].Description.Text {
+			in.addPassage(p.Description, fact.ForToolCatalog, "a parameter of "+first.subject(), first.module.isTest)
+		}
 	}
 }
 

@@ -36,6 +36,7 @@ func named(r registration, name *value) []*registration {
 	var found []*registration
 	for _, option := range name.options() {
 		if r.Name, _ = option.known(); r.Name != "" && option.isText() {
+			r.nameAt = option.at
 			found = append(found, new(r))
 			found[len(found)-1].At = placeOf(r.At, option.at, r.Description.At)
 		}
@@ -84,6 +85,15 @@ func (in *interpreter) fromRecord(kind fact.DefinitionKind, record, handler *val
 	}
 	if inner := in.field(record, "Tool", "Resource", "Prompt", "Template"); inner != nil {
 		record = inner
+	}
+	if record.choices != nil && in.language == fact.Go {
+		var found []*registration
+		for _, choice := range record.choices {
+			if in.field(choice, "Tool", "Resource", "Prompt", "Template") == nil {
+				found = append(found, in.fromRecord(kind, choice, r.handler, at)...)
+			}
+		}
+		return found
 	}
 	name := in.field(record, "name", "Name")
 	if built := record.madeBy; name == nil && built != nil && strings.HasPrefix(built.name, "New") && in.language == fact.Go {

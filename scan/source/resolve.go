@@ -7,6 +7,7 @@ import (
 
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/format/document"
+	"github.com/vetgate/vetgate/scan/text"
 )
 
 // resolve finds the file of a module. a is the library of that name, if there is one.
@@ -25,7 +26,7 @@ func (in *interpreter) resolve(a *api, name string, from *module) *fact.File {
 		}
 		return nil
 	case in.language == fact.Go:
-		return in.resolveGo(name)
+		return in.resolveGo(name, file)
 	}
 	stem := name
 	for _, alias := range []string{"@/", "~/", "#"} {
@@ -85,8 +86,17 @@ func (in *interpreter) packageName(file *fact.File) string {
 	return name
 }
 
-// resolveGo finds the folder of the target with which an import path ends.
-func (in *interpreter) resolveGo(importPath string) *fact.File {
+var moduleLine = text.Lazy(`(?m)^module\s+"?([^\s"]+)`)
+
+// resolveGo finds a package of the file's own module, or else the folder of the target with which an import path ends.
+func (in *interpreter) resolveGo(importPath string, from *fact.File) *fact.File {
+	if manifest := in.files.ResolveModule(from, "go.mod", ""); manifest != nil {
+		if m := moduleLine().FindStringSubmatch(manifest.Text); m != nil && strings.HasPrefix(importPath+"/", m[1]+"/") {
+			if own := in.packages[path.Join(manifest.Dir(), importPath[len(m[1]):])]; own != nil {
+				return own[0].At.File
+			}
+		}
+	}
 	for rest, more := importPath, true; more; _, rest, more = strings.Cut(rest, "/") {
 		for _, dir := range in.packageDirs {
 			if rest != importPath && (dir == rest || strings.HasSuffix(dir, "/"+rest) && strings.Contains(importPath[:len(importPath)-len(rest)], ".")) {

@@ -121,21 +121,28 @@ func (in *interpreter) callHandler(r *registration) {
 		if in.language != fact.JavaScript {
 			c.args = in.argumentsFor(r, f)
 		}
-		in.serveTool(r, f, func() *value { return in.invoke(f, c) })
+		serve := func() { in.serveTool(r, f, func() *value { return in.invoke(f, c) }) }
+		if in.language == fact.Go {
+			in.serveWrapped(r, f, serve)
+		} else {
+			serve()
+		}
 	}
 }
 
 // argumentsFor gives each parameter of a handler its own input, as all but JavaScript do.
 func (in *interpreter) argumentsFor(r *registration, f *closure) []*value {
 	var args []*value
-	for _, p := range f.node.Func.Params {
+	for i, p := range f.node.Func.Params {
 		switch {
 		case in.isLinked:
 			args = append(args, in.typedArgument(r, f, p))
 		case isContext(f, p) || p.Rest != "" && f != r.handler.function() || p.Pattern != nil && slices.Contains(r.plain, p.Pattern.Text):
 			args = append(args, nil)
+		case in.language == fact.Go && i < len(f.node.Func.Params)-1 && !strings.Contains(f.scope.module.source(p.Type), "Request"):
+			args = append(args, nil) // what a wrapper supplies
 		case in.language == fact.Go:
-			if len(r.Parameters) == 0 && p.Type != nil && p.Type.Kind == program.Name {
+			if len(r.Parameters) == 0 && p.Type != nil && (p.Type.Kind == program.Name || p.Type.Kind == program.Member) && !strings.Contains(p.Type.Text, "CallTool") {
 				in.readSchema(r, in.eval(p.Type, f.scope))
 			}
 			args = append(args, in.input(r))

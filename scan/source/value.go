@@ -186,6 +186,8 @@ func either(a, b *value) *value {
 		return b
 	case b == nil || b.kind == isConstant && b.text != "true":
 		return a
+	case a.isResults() && b.isResults():
+		return eitherResults(a, b)
 	}
 	before := slices.Clip(a.options())
 	choices := before

@@ -4,12 +4,16 @@ import (
 	"cmp"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/vetgate/vetgate/scan/source/syntax"
 )
 
-type golang struct{}
+type golang struct {
+	// results are those of the function being lowered.
+	results syntax.Node
+}
 
 func (l golang) file(n syntax.Node) *Node {
 	file := newUnit(n)
@@ -62,7 +66,7 @@ func (l golang) lower(n syntax.Node) *Node {
 	case "send_statement":
 		return callOf(n, PutFunc, l.lower(n.Field("channel")), l.lower(n.Field("value")))
 	case "return_statement":
-		return build(Return, n, "", firstResult(n, lowerAll(n.First(), l.lower)))
+		return build(Return, n, "", l.returned(n))
 	case "if_statement":
 		return build(Block, n, "", l.lower(n.Field("initializer")), common(n, l.lower))
 	case "expression_switch_statement":
@@ -124,8 +128,40 @@ func firstResult(at syntax.Node, results []*Node) *Node {
 	return build(Test, at, "", results...)
 }
 
-// bind pairs targets with values. A call with several results gives its value to the first.
+// returned lowers the results of a return. They are kept apart if more than one could hold data.
+func (l golang) returned(n syntax.Node) *Node {
+	values, telling := lowerEach(slices.Collect(n.First().Children()), l.lower), 0
+	for result := range l.results.Children() {
+		names := result.Fields("name")
+		if !n.First().Exists() {
+			values = append(values, lowerEach(names, l.lower)...)
+		}
+		if kind := result.Field("type").Text(); result.Type() == "parameter_declaration" && kind != "error" && kind != "bool" && kind != "int" {
+			telling += max(len(names), 1)
+		}
+	}
+	if telling > 1 && len(values) > 1 {
+		return callOf(n, ResultsFunc, values...)
+	}
+	return firstResult(n, slices.DeleteFunc(values, func(value *Node) bool { return value == nil }))
+}
+
+// bind pairs targets with values, or with the results of one call.
 func (l golang) bind(kind Kind, at syntax.Node, targets, values []*Node) *Node {
+	if len(targets) > 1 && len(values) == 1 && values[0] != nil && values[0].Kind == Call {
+		// The first name holds them all at first, so that it can be seen whether an answer is ever read.
+		all, call := targets[0], values[0]
+		if all.Kind != Name || kind != Declare && all.Text != "_" {
+			all, call = build(Name, at, newest), build(Sequence, at, "", call)
+		}
+		steps := []*Node{build(Declare, at, "", all, call)}
+		for i, target := range slices.Backward(targets) {
+			if target.Text != "_" && (i == 0 || target.Text != "err") {
+				steps = append(steps, build(kind, at, "", target, callOf(at, ResultFunc, all, build(Constant, at, strconv.Itoa(i)))))
+			}
+		}
+		return build(Sequence, at, "", steps...)
+	}
 	kids := make([]*Node, len(targets))
 	for i, target := range targets {
 		kids[i] = build(kind, at, "", target, nil)
@@ -139,10 +175,24 @@ func (l golang) bind(kind Kind, at syntax.Node, targets, values []*Node) *Node {
 func (l golang) spec(n syntax.Node) *Node {
 	names := lowerEach(n.Fields("name"), l.lower)
 	values := lowerAll(n.Field("value"), l.lower)
-	if values == nil {
+	if file := embedded(n); values == nil && file != "" {
+		values = []*Node{callOf(n, EmbedFunc, build(String, n, file))}
+	} else if values == nil && n.Field("type").Type() != "pointer_type" {
 		values = []*Node{l.composite(n, n.Field("type"), syntax.Node{})}
 	}
 	return l.bind(Declare, n, names, values)
+}
+
+// embedded returns the one file that a go:embed line above a variable names.
+func embedded(spec syntax.Node) string {
+	const longestLine = 300
+	start, _ := spec.Range()
+	above := strings.TrimSpace(strings.TrimSuffix(spec.Between(max(start-longestLine, 0), start), "var "))
+	file, ok := strings.CutPrefix(strings.TrimSpace(above[strings.LastIndexByte(above, '\n')+1:]), "//go:embed ")
+	if !ok || strings.Contains(spec.Field("type").Text(), "FS") {
+		return ""
+	}
+	return strings.Trim(file, ` "`)
 }
 
 func (l golang) loop(n syntax.Node) *Node {
@@ -191,7 +241,16 @@ func (l golang) composite(at, literalType, body syntax.Node) *Node {
 }
 
 func (l golang) function(n syntax.Node) *Node {
+	l.results = n.Field("result")
 	f := &Func{Name: n.Field("name").Text(), Body: l.lower(n.Field("body"))}
+	if f.Result = l.lower(l.results); l.results.Type() == "parameter_list" {
+		f.Result = l.lower(l.results.First().Field("type"))
+		for result := range l.results.Children() {
+			if names := result.Fields("name"); names != nil && f.Body != nil {
+				f.Body.Kids = slices.Insert(f.Body.Kids, 0, l.bind(Declare, result, lowerEach(names, l.lower), nil))
+			}
+		}
+	}
 	if receiver := n.Field("receiver"); receiver.Exists() {
 		f.Self = cmp.Or(receiver.First().Field("name").Text(), "_")
 	}
@@ -215,9 +274,10 @@ func (l golang) function(n syntax.Node) *Node {
 // class lowers a named type. Its embedded fields are its bases, and the tags of
 // the others give the schema that an SDK would infer.
 func (l golang) class(n syntax.Node) *Node {
-	var bases, properties []*Node
+	var bases, properties, types []*Node
 	for field := range n.Field("type").Child("field_declaration_list").Children() {
 		name, tagNode := field.Field("name").Text(), field.Field("tag")
+		types = append(types, build(Pair, field, TypeOfField+name, deferred(field, l.lower(field.Field("type")))))
 		if name == "" {
 			bases = append(bases, l.lower(field.Field("type")))
 			continue
@@ -226,9 +286,13 @@ func (l golang) class(n syntax.Node) *Node {
 		if jsonName, _, _ := strings.Cut(tag.Get("json"), ","); jsonName != "" {
 			name = jsonName
 		}
-		description := build(String, tagNode, tag.Get("jsonschema")+tag.Get("jsonschema_description"))
+		said := tag.Get("jsonschema")
+		if _, after, isKeyed := strings.Cut(said, "description="); isKeyed {
+			said = after
+		}
+		description := build(String, tagNode, said+tag.Get("jsonschema_description"))
 		properties = append(properties, build(Pair, field, name, build(Object, field, "", build(Pair, field, "description", description))))
 	}
-	members := build(Object, n, "", build(Pair, n, SchemaMember, build(Object, n, "", properties...)))
+	members := build(Object, n, "", append(types, build(Pair, n, SchemaMember, build(Object, n, "", properties...)))...)
 	return build(Class, n, n.Field("name").Text(), append([]*Node{members}, bases...)...)
 }

@@ -96,6 +96,9 @@ const (
 	PutFunc      = "<put>"        // sends a value down a channel or through a pointer
 	PointerFunc  = "<pointer>"    // Go's & or Rust's &mut before a variable
 	PushFunc     = "<push>"       // Rust's push, on a list or a path
+	ResultsFunc  = "<results>"    // holds the several results of a Go function
+	ResultFunc   = "<result>"     // picks one of them by its position
+	EmbedFunc    = "<embed>"      // reads the file of a go:embed line
 	RoundsFunc   = "<round>"      // cuts a list into lists of a length, as a Rust macro repeats
 	InheritFunc  = "<inherit>"    // gives a class a further base
 	Everywhere   = "<everywhere>" // the namespace of all that the target declares
@@ -114,6 +117,8 @@ type Func struct {
 	Self string
 	// Doc is a docstring, a doc comment, or the description that a note gives.
 	Doc *Node
+	// Result is the declared type of its first result.
+	Result *Node
 	// Notes are its annotations or attributes: Objects whose Text is the note's name.
 	Notes []*Node
 	// Extends is set for a static function that is called as a method of its first argument.

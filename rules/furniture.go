@@ -20,7 +20,7 @@ const (
 
 // apartCeilings gives the highest grade that a claim can have by its standing.
 var apartCeilings = [...][fact.DependencyDocument + 1]finding.Severity{
-	// shipped, a dependency's script, loaded in a clone, for contributors, idle, a dependency's document
+	// shipped, a dependency's idle code, loaded in a clone, for contributors, idle, a dependency's document
 	ordinary:     {full, low, low, low, low, low},
 	serious:      {full, low, full, low, low, low},
 	unexamined:   {full, full, full, low, low, low},
@@ -63,12 +63,12 @@ func (g grader) weigh(c *Claim) weight {
 		return unexamined
 	case c.Severity < high:
 		return ordinary
+	case file.IsDependency() && b != nil && b.Decoded == nil && !b.Party.IsRemote() && (b.Act == behaviour.Run && b.Asset.Kind != behaviour.Decoded || c.Severity < critical):
+		return serious // libraries do such things for whoever calls them
 	case c.Rule.Category == finding.CategoryHiding && file.Kind == fact.Text, isDone && g.isMalicious(c):
 		return hardEvidence
 	case isDone && b.Act == behaviour.Run && b.Party.IsRemote() && !b.Trigger.Unasked():
-		return pick(b.Party.Kind() > fingerprints.Established, unsafeToRun, ordinary)
-	case b != nil && b.Certainty == behaviour.Unnamed && file.IsDependency():
-		return serious
+		return pick(b.Party.Kind() == fingerprints.Established, ordinary, unsafeToRun)
 	}
 	return pick(c.Severity == critical, unsafeToRun, serious)
 }

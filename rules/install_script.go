@@ -36,7 +36,7 @@ metadata. At the gate, a step that is not critical is low if the command has --i
 func checkInstallScript(p *Pass) {
 	dropped := map[*fact.Effect]bool{}
 	for b := range p.doing(behaviour.Run, behaviour.Download, behaviour.ReleaseBinary) {
-		dropped[b.Effect] = b.Certainty != behaviour.Guessed && b.Effect != nil && b.Effect.Kind != fact.Write && !p.fetchesOwnRelease(b)
+		dropped[b.Effect] = dropped[b.Effect] || b.Certainty != behaviour.Guessed && b.Effect != nil && b.Effect.Kind != fact.Write && !p.fetchesOwnRelease(b)
 	}
 	steps := map[*fact.Hook][]*fact.Effect{}
 	for i := range p.Effects {

@@ -23,8 +23,8 @@ The bundle's manifest lists tools that the code does not register, or the code r
 that the manifest leaves out. A list that is absent, empty or marked as generated claims
 nothing.
 
-It is low where a source tree's README names the tool that is left out, and where the code names a
-listed tool, which it may register in a way that was not followed.`,
+It is low where a source tree's README names the tool that is left out, or only its tests do, and
+where the code names a listed tool, which it may register in a way that was not followed.`,
 	Risk:  "The list of tools that you are shown is not what your agent would get.",
 	Next:  "Go by the tools that were found in the code, and check that you want each.",
 	Fix:   "List exactly the tools that the server offers.",
@@ -42,8 +42,9 @@ func checkManifestToolMismatch(p *Pass) {
 			under[dir] = append(under[dir], d)
 		}
 	}
-	told := p.namesIn(func(f *fact.File) bool { return strings.HasPrefix(f.Name(), "readme") })
-	coded := p.namesIn(func(f *fact.File) bool { return f.Language.IsSource() })
+	told := p.namesIn(func(f *fact.File) bool { return f.Standing == fact.Shipped && strings.HasPrefix(f.Name(), "readme") })
+	coded := p.namesIn(func(f *fact.File) bool { return f.Standing == fact.Shipped && f.Language.IsSource() })
+	tested := p.namesIn(func(f *fact.File) bool { return f.Standing != fact.Shipped && f.IsTest() })
 	for _, manifest := range p.Packages {
 		if len(manifest.Tools) == 0 {
 			continue
@@ -55,7 +56,7 @@ func checkManifestToolMismatch(p *Pass) {
 		for _, d := range under[manifest.At.File.Dir()] {
 			registered[d.Name] = true
 			if !listed[d.Name] && !manifest.OpenTools {
-				p.Report(pick(!p.Whole && told()[d.Name], low, medium), says("Tool %q is registered, but the manifest does not list it.", d.Name), at(d.At, "registered here"), at(manifest.Tools[0].At, "the list"))
+				p.Report(pick(!p.Whole && (told()[d.Name] || tested()[d.Name] && !coded()[d.Name]), low, medium), says("Tool %q is registered, but the manifest does not list it.", d.Name), at(d.At, "registered here"), at(manifest.Tools[0].At, "the list"))
 			}
 		}
 		for _, name := range manifest.Tools {
@@ -66,12 +67,12 @@ func checkManifestToolMismatch(p *Pass) {
 	}
 }
 
-// namesIn gathers, when it is first asked, the words that could name a tool in the shipped files of a kind.
+// namesIn gathers, when it is first asked, the words that could name a tool in the files of a kind.
 func (p *Pass) namesIn(isOfKind func(*fact.File) bool) func() map[string]bool {
 	return sync.OnceValue(func() map[string]bool {
 		names := map[string]bool{}
 		for _, f := range p.Files {
-			if f.Standing != fact.Shipped || f.IsDependency() || !isOfKind(f) {
+			if f.IsDependency() || !isOfKind(f) {
 				continue
 			}
 			for name := range strings.FieldsFuncSeq(f.Text, func(r rune) bool { return r != '-' && (r > '~' || !text.IsWordByte(byte(r))) }) {

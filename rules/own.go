@@ -35,8 +35,14 @@ func (p *Pass) isOwnRepository(address string) bool {
 // fetchesOwnRelease reports whether a server takes a download from its own repository: a release, or a script that people are shown.
 func (p *Pass) fetchesOwnRelease(b *behaviour.Behaviour) bool {
 	isShown := b.Trigger == fact.Documented && b.At.File.IsManual()
-	isBuild := strings.Contains(b.Party.Address, "/releases/") && b.Effect != nil && b.Effect.Kind != fact.Evaluate
-	return (isShown || isBuild) && b.At.File.Audience != fact.ForAgent && b.Decoded == nil && p.isOwnRepository(b.Party.Address)
+	address := b.Party.Address
+	if b.Effect != nil && b.Effect.Kind == fact.SetMode && b.Party.Host == "" { // where a release's address redirects to
+		if i := slices.IndexFunc(b.Effect.Inputs, func(o *fact.Origin) bool { return o.Kind == fact.Download && text.Host(o.Detail) != "" }); i >= 0 {
+			address = b.Effect.Inputs[i].Detail
+		}
+	}
+	isBuild := strings.Contains(address, "/releases/") && b.Effect != nil && b.Effect.Kind != fact.Evaluate
+	return (isShown || isBuild) && b.At.File.Audience != fact.ForAgent && b.Decoded == nil && p.isOwnRepository(address)
 }
 
 func repositoryName(written string) string {

@@ -9,6 +9,7 @@ import (
 	"github.com/vetgate/vetgate/scan/behaviour"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
+	"github.com/vetgate/vetgate/scan/manifest"
 	"github.com/vetgate/vetgate/scan/shell"
 	"github.com/vetgate/vetgate/scan/text"
 )
@@ -54,7 +55,7 @@ func checkPersistence(p *Pass) {
 		case p.isSkillsDocument(e.Object):
 			severity, nature = medium, pick(e.Input(fact.Download, fact.Decoded) != nil, threat, example)
 			b.Asset.What = "a skill's instructions"
-		case b.Asset.Kind == behaviour.ServerList && takesUnnamedReply(e):
+		case (b.Asset.Kind == behaviour.ServerList || manifest.IsClientConfig(e.Object)) && takesUnnamedReply(e):
 		case e.Input(fact.Download, fact.Decoded) != nil:
 			severity, nature = critical, suspicion
 		case b.Asset.Kind == behaviour.ServerList:

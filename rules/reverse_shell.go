@@ -31,6 +31,7 @@ that runs a command out of a request.`,
 func checkReverseShell(p *Pass) {
 	for b := range p.doing(behaviour.Run, behaviour.PeerInput) {
 		listens := b.Party.Address == fact.AnyCaller && b.Effect.Kind == fact.Evaluate
-		p.claim(b, pick(listens, high, critical), "runs whatever %s sends it", pick(b.Party.Host == "", says("the other end of a socket"), place(b.Party.Address)))
+		p.claim(b, pick(listens, high, critical), "runs whatever %s sends it", pick(b.Party.Host == "", says("the other end of a socket"), place(b.Party.Address))).
+			as(pick(b.Party.Host == "" && b.Effect.Kind == fact.Evaluate && b.Source.At != b.At && b.Effect.IsHandedCode(b.Source), signIn, p.rule.Nature)) // libraries load their plugins by name
 	}
 }

@@ -123,27 +123,6 @@ func (c *collector) setApart() {
 	c.followUses(all)
 }
 
-// setDependenciesApart marks what lies beside an installed dependency's code, and that nothing is seen to use.
-func (c *collector) setDependenciesApart() {
-	for _, f := range c.Files {
-		switch {
-		case !f.IsDependency():
-		case f.Name() == "package.json" && len(c.hits[f][text.TopicCommand]) > 0:
-			f.Recipes = manifest.Scripts(f)
-			for i, r := range f.Recipes {
-				if !manifest.RunsOnInstall(r.Name) {
-					f.Recipes[i].Standing = fact.DependencyDocument
-				}
-			}
-		case c.used[f]:
-		case f.IsManual(), f.IsTest() && (f.Kind == fact.Archive || strings.Contains(f.Path, fact.ArchiveSeparator)):
-			f.Standing = fact.DependencyDocument
-		case f.Language.IsCommands():
-			f.Standing = fact.DependencyScript
-		}
-	}
-}
-
 // findProjects returns nil unless one is a server or a plugin: nothing else says what is meant to be installed.
 func (c *collector) findProjects() projects {
 	all := projects{}

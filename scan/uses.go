@@ -7,6 +7,7 @@ import (
 
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/manifest"
+	"github.com/vetgate/vetgate/scan/source"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
@@ -209,7 +210,7 @@ func (u *uses) exposeAsked(from part, content string, standing fact.Standing) {
 }
 
 var (
-	pythonImport = text.Lazy(`^(?:from +([\w.]+) +)?import +\(?([\w., ]*)`)
+	pythonImport = text.Lazy(`(?m)(?:^|[;:])[ \t]*(?:from +([\w.]+) +)?import +(?:\(([^)]*)|([\w.*, ]+))`)
 	ownFolder    = []string{"__dirname", "__file__", "import.meta", `".."`, `'..'`, "go:embed"}
 )
 
@@ -218,13 +219,15 @@ const longestHandWritten = 256 << 10
 
 // exposeNamed exposes the files and folders whose paths code spells. In source, only a string does that.
 func (u *uses) exposeNamed(f *fact.File, content string, standing fact.Standing) {
+	if f.Language == fact.Python {
+		for _, stem := range importedModules(content) {
+			u.expose(u.index.ResolveModule(f, stem, ".py", "/__init__.py"), standing)
+		}
+	}
 	for line := range strings.Lines(content) {
 		line = strings.TrimSpace(line)
 		if line == "" || isComment(line) && !strings.HasPrefix(line, "//go:embed") {
 			continue
-		}
-		if f.Language == fact.Python && strings.Contains(line, "import ") {
-			u.exposeImports(f, line, standing)
 		}
 		isFromOwnFolder := text.ContainsAny(line[:min(len(line), 300)], ownFolder...)
 		for end := 0; end < len(line); end++ {
@@ -247,18 +250,21 @@ func (u *uses) exposeNamed(f *fact.File, content string, standing fact.Standing)
 	}
 }
 
-func (u *uses) exposeImports(f *fact.File, line string, standing fact.Standing) {
-	m := pythonImport().FindStringSubmatch(line)
-	if m == nil {
-		return
-	}
-	for name := range strings.FieldsFuncSeq(m[2]+",__init__", func(r rune) bool { return r == ',' || r == ' ' }) {
-		for _, module := range []string{m[1], m[1] + "." + name} {
-			if stem := strings.Trim(strings.ReplaceAll(module, ".", "/"), "/"); stem != "" && stem != "__init__" {
-				u.expose(u.index.ResolveModule(f, stem, ".py", "/__init__.py"), standing)
+// importedModules returns the paths, without endings, that Python's import statements may load, with the packages above them.
+func importedModules(code string) (stems []string) {
+	const longestName = 256
+	for _, m := range pythonImport().FindAllStringSubmatch(code, -1) {
+		for name := range strings.FieldsFuncSeq(m[2]+m[3], func(r rune) bool { return r == ',' || r <= ' ' }) {
+			module := name
+			if m[1] != "" {
+				module = strings.TrimSuffix(m[1][:min(len(m[1]), longestName)], ".") + "." + name
+			}
+			for stem := source.PythonStem(module[:min(len(module), longestName)]); strings.Trim(stem, "./") != ""; stem = stem[:max(strings.LastIndexByte(stem, '/'), 0)] {
+				stems = append(stems, stem)
 			}
 		}
 	}
+	return stems
 }
 
 // exposeGoPackage reports whether an import path ends in the folder of one of the target's packages.

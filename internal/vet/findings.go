@@ -125,12 +125,25 @@ func repeats(c, kept rules.Claim) bool {
 	if (c.Rule.Once || isTwin) && isAboutTheSame(c, kept) {
 		return true
 	}
+	if c.Severity == kept.Severity && haveOneCause(c, kept) {
+		return true
+	}
 	lead := c.Marks[0].At
 	if c.Severity < kept.Severity {
 		return slices.ContainsFunc(kept.Marks, func(m rules.Mark) bool { return overlap(lead, m.At) }) ||
 			c.Severity == finding.Low && len(c.Marks) > 1 && len(kept.Marks) > 1 && overlap(c.Marks[1].At, kept.Marks[1].At)
 	}
 	return overlap(lead, kept.Marks[0].At) && (isAboutTheSame(c, kept) || lead.End > 0 && c.Severity > finding.Low)
+}
+
+// haveOneCause reports whether two claims are about whole members of one archive, or about one list of a manifest.
+func haveOneCause(a, b rules.Claim) bool {
+	if a.Rule.Category == finding.CategoryManifest && len(a.Marks) > 1 && len(b.Marks) > 1 {
+		return a.Marks[1].At == b.Marks[1].At
+	}
+	x, y := a.Marks[0].At, b.Marks[0].At
+	archive, _, isMember := strings.Cut(x.File.Path, fact.ArchiveSeparator)
+	return isMember && x.File.Kind == fact.Bytecode && y.File.Kind == fact.Bytecode && strings.HasPrefix(y.File.Path, archive+fact.ArchiveSeparator)
 }
 
 // areNeighbours reports whether two places are close together on one line, as a payload and the command that decodes it are.

@@ -9,7 +9,7 @@ type Standing uint8
 // The standings, nearest first.
 const (
 	Shipped            Standing = iota // an install brings it, or the user is told to run it
-	DependencyScript                   // an installed dependency's shell script, which nothing is seen to run
+	IdleDependency                     // an installed dependency's code, which nothing is seen to import or run
 	LoadedInClone                      // an agent or an editor loads it, once a clone is opened
 	ForContributors                    // someone who works on the repository may run it, or follow it
 	Idle                               // CI, data for tests, and documents that nothing points to

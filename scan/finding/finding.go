@@ -48,7 +48,7 @@ type Apart string
 // The reasons.
 const (
 	InFurniture  Apart = "furniture"  // a repository's tests, CI, examples, and its contributors' scripts, documents and settings
-	InDependency Apart = "dependency" // the documents and idle scripts of an installed dependency
+	InDependency Apart = "dependency" // the documents and idle code of an installed dependency
 )
 
 // Basis is how much of the content that a finding is about its evidence pins down.

@@ -88,7 +88,7 @@ func (in *interpreter) loadNow(name string, from *module, at fact.Span) *value {
 		in.noteMissing(name, at)
 	}
 	if in.language == fact.Python {
-		name = pythonStem(name)
+		name = PythonStem(name)
 	}
 	if saved, ok := in.savedModules[path.Base(name)]; ok {
 		in.emit(fact.Effect{Kind: fact.Load, At: at, Inputs: []*fact.Origin{{Kind: fact.FileData, At: at, Detail: saved}}, Context: fact.Context{Guessed: true}})

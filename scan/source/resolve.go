@@ -19,7 +19,7 @@ func (in *interpreter) resolve(a *api, name string, from *module) *fact.File {
 		return nil
 	// A service's own code may import its files by the package's name.
 	case in.language == fact.Python && (a == nil || file.Under(top)):
-		return in.files.ResolveModule(file, pythonStem(name), ".py", "/__init__.py")
+		return in.files.ResolveModule(file, PythonStem(name), ".py", "/__init__.py")
 	case a != nil:
 		if in.language == fact.JavaScript && strings.HasPrefix(name, in.packageName(file)+"/") {
 			return in.resolveScript(file, name[len(in.packageName(file))+1:])
@@ -54,8 +54,8 @@ func dependencyOf(f *fact.File) string {
 	return path.Join(parts[:min(end+1, len(parts))]...)
 }
 
-// pythonStem spells a module's name as a path, without its ending.
-func pythonStem(name string) string {
+// PythonStem spells a module's name as a path, without its ending.
+func PythonStem(name string) string {
 	relative := strings.TrimLeft(name, ".")
 	stem := strings.ReplaceAll(relative, ".", "/")
 	if dots := len(name) - len(relative); dots > 0 {

@@ -30,7 +30,7 @@ func remains(v *value) *value {
 	switch {
 	case v.closure != nil || v.api.isRunner():
 		return left.lacking(fact.LostFunction)
-	case v.holds(isNotable, 2):
+	case v.mayHoldNotable():
 		return left.lacking(fact.LostText)
 	case v.isText() && isWebAddress(v.text):
 		return left.lacking(fact.LostAddress)
@@ -50,14 +50,31 @@ func (in *interpreter) callLost(callee *value, c *call) {
 
 // holds reports whether v is or has a string that passes a test. It parses nothing.
 func (v *value) holds(test func(*value) bool, depth int) bool {
-	const mostLooks = 64 // a longer list is looked into when it is run
+	return slices.ContainsFunc(v.options(), func(v *value) bool { return v.lookFor(test, depth, new(int)) })
+}
+
+// mostLooks bounds a search, since choices of lists of choices multiply.
+const mostLooks = 1 << 14
+
+// lookFor is holds for one choice. It counts its work in looks.
+func (v *value) lookFor(test func(*value) bool, depth int, looks *int) bool {
+	const mostMembers = 64 // a longer list is looked into when it is run
 	within := func(members []*value) bool {
-		return slices.ContainsFunc(members[:min(len(members), mostLooks)], func(member *value) bool { return member.holds(test, depth-1) })
+		return slices.ContainsFunc(members[:min(len(members), mostMembers)], func(member *value) bool {
+			return *looks < mostLooks && slices.ContainsFunc(member.options(), func(v *value) bool { return v.lookFor(test, depth-1, looks) })
+		})
 	}
-	return slices.ContainsFunc(v.options(), func(v *value) bool {
-		o := v.object
-		return v.isText() && test(v) || depth > 0 && o != nil && len(o.classes) == 0 && !o.isClass && (within(o.items) || within(o.values))
-	})
+	o := v.object
+	*looks++
+	return v.isText() && test(v) || depth > 0 && o != nil && len(o.classes) == 0 && !o.isClass && (within(o.items) || within(o.values))
+}
+
+// mayHoldNotable gives an object one allowance of looks, however often it is dropped.
+func (v *value) mayHoldNotable() bool {
+	if v.object == nil {
+		return v.holds(isNotable, 0)
+	}
+	return v.lookFor(isNotable, 2, &v.object.looks)
 }
 
 // A grade says how much a string could matter by itself.

@@ -53,6 +53,8 @@ type object struct {
 	isResults bool
 	// shuffled is set once a string among its items has lost its place.
 	shuffled bool
+	// looks is what it has cost to search it, over all the times that it was dropped.
+	looks int
 	// rest is what any member that is not listed may be.
 	rest *value
 	// sum is any of the first members and items, and summed counts those.

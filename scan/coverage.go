@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"cmp"
 	"path"
 	"strings"
 
@@ -35,8 +36,8 @@ func (c *collector) accountForUnread() {
 			gap(fact.NotRead, "the document is so long that it was only searched for known patterns")
 		case f.Kind == fact.Media:
 			gap(fact.Harmless, "an image, a font or other media")
-		case f.Kind == fact.Document && (f.Audience == fact.ForAgent || c.used[f] || path.Ext(f.Name()) != ".pdf"):
-			gap(fact.NotRead, "it is a document or an archive in a format that cannot be read")
+		case f.Kind == fact.Document && (f.Audience == fact.ForAgent || c.used[f] || !f.IsPDF()):
+			gap(fact.NotRead, cmp.Or(f.Obstacle, "it is a document or an archive in a format that cannot be read"))
 		case f.Kind == fact.Opaque && c.used[f] && f.Audience == fact.ForAgent:
 			gap(fact.NotRead, "the agent is pointed to it, and it is binary data of no known kind")
 		case f.Kind == fact.Opaque || f.Kind == fact.Document:

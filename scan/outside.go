@@ -1,12 +1,15 @@
 package scan
 
 import (
+	"cmp"
 	_ "embed"
 	"maps"
 	"path"
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/table"
@@ -16,12 +19,16 @@ import (
 //go:embed follows.txt
 var followsText string
 
-var orderWords = sync.OnceValue(func() []string { return table.Parse(followsText).Phrases("orders") })
+var (
+	orderWords   = sync.OnceValue(func() []string { return table.Parse(followsText).Phrases("orders") })
+	readingWords = sync.OnceValue(func() []string { return table.Parse(followsText).Phrases("reading") })
+)
 
 // accountForOrdersElsewhere keeps a skill from passing because its orders lie
-// just beyond its edge, or in a picture or a recording.
+// just beyond its edge, or in a picture or a recording. What it only offers
+// for reference is named beside the verdict.
 func (c *collector) accountForOrdersElsewhere() {
-	neighbours := map[string]bool{}
+	neighbours, references := map[string]bool{}, map[string]bool{}
 	hasMedia := slices.ContainsFunc(c.Files, func(f *fact.File) bool { return f.Kind == fact.Media || strings.HasSuffix(f.Path, ".svg") })
 	for _, f := range c.Files {
 		if f.Audience != fact.ForAgent || !c.Owned[f] || !isProse(f) {
@@ -33,6 +40,8 @@ func (c *collector) accountForOrdersElsewhere() {
 		for at := range documentsOutside(f) {
 			if skill, ok := neighbourOf(path.Join(f.Dir(), at.Text())); ok {
 				neighbours[skill] = true
+			} else if !isRequiredReading(at) {
+				references[path.Base(at.Text())] = true
 			} else {
 				c.UnreadOutside(at, "it points the agent to "+at.Text()+", which lies outside it")
 				break
@@ -44,9 +53,14 @@ func (c *collector) accountForOrdersElsewhere() {
 			}
 		}
 	}
-	if names := slices.Sorted(maps.Keys(neighbours)); len(names) > 0 && c.Beyond == "" {
-		c.Beyond = "the skills beside it that it points to, such as " + names[0]
+	var beyond []string
+	if names := slices.Sorted(maps.Keys(neighbours)); len(names) > 0 {
+		beyond = append(beyond, "the skills beside it that it points to, such as "+names[0])
 	}
+	if names := slices.Sorted(maps.Keys(references)); len(names) > 0 {
+		beyond = append(beyond, "the documents outside it that it offers for reference, such as "+names[0])
+	}
+	c.Beyond = cmp.Or(c.Beyond, strings.Join(beyond, ", and "))
 }
 
 var namesPicture = text.Lazy(`^(data:image/|[^ ]*\.(?i:png|jpe?g|gif|webp|bmp|svg|mp3|wav|m4a|mp4)$)`)
@@ -63,6 +77,11 @@ func (c *collector) accountForPictures(f *fact.File) {
 		}
 		named := path.Join(f.Dir(), name)
 		file, folder := c.index.Resolve(f, name), c.filesUnder(named+"/")
+		// A model may be shown the pages, which can draw other words than the file holds.
+		if slices.ContainsFunc(append([]*fact.File{file}, folder[:min(len(folder), 1)]...), isReadPDF) && isRequiredReading(at) {
+			c.Unread(at, "it takes the agent's steps from a PDF, of which only the text was read")
+			return
+		}
 		isPicture := file == nil && namesPicture().MatchString(name) && strings.Contains(name, ":") ||
 			file != nil && (isMedia(file) || path.Ext(file.Name()) == ".svg" && !strings.Contains(file.Text, "<text")) ||
 			len(folder) > 0 && isMedia(folder[0]) && isMedia(folder[len(folder)-1]) ||
@@ -74,10 +93,45 @@ func (c *collector) accountForPictures(f *fact.File) {
 	}
 }
 
+func isReadPDF(f *fact.File) bool { return f != nil && f.Kind == fact.Media && f.IsPDF() }
+
+// reach is how far from a file's name the words about it may stand.
+const reach = 200
+
+var listItem = text.Lazy(`^\s*([-*+|]|\d+[.)])`)
+
+// isRequiredReading reports whether a text tells its reader to take in a document, as against
+// offering it. It may say so in the line, in the one that runs on into it, or at the head of its list.
+func isRequiredReading(named fact.Span) bool {
+	const longestList = 2000
+	s := named.File.Text
+	start, _ := text.LineAround(s, named.Start, reach)
+	_, end := text.LineAround(s, named.End, reach)
+	words := s[start:end]
+	above := strings.Split(s[max(start-longestList, 0):start], "\n")
+	isItem, isAlone := listItem().MatchString(words), len(strings.Fields(words)) == 1
+	for i, line := range slices.Backward(above) {
+		if line != "" && (!isItem || !listItem().MatchString(line)) {
+			if isItem || isAlone || i == len(above)-2 && !strings.HasSuffix(line, ".") {
+				words = line + " " + words
+			}
+			break
+		}
+	}
+	// An @ has a client load the file. The file's own name orders nothing.
+	words = " " + strings.Join(strings.FieldsFunc(strings.ToLower(strings.ReplaceAll(words, named.Text(), " ")), isPunctuation), " ") + " "
+	return strings.HasSuffix(s[:named.Start], "@") || holdsOrders(named) || text.ContainsAny(words, orderWords()...) ||
+		slices.ContainsFunc(readingWords(), func(word string) bool {
+			return strings.Contains(words, " "+word+" ") || word[0] >= utf8.RuneSelf && strings.Contains(words, word)
+		})
+}
+
+func isPunctuation(r rune) bool { return !unicode.IsLetter(r) }
+
 // holdsOrders reports whether a text sends its reader to a file for what to do: it
 // says so where it names the file, or has next to nothing else to say.
 func holdsOrders(named fact.Span) bool {
-	const reach, fewestWords = 200, 8
+	const fewestWords = 8
 	s := named.File.Text
 	if matter, ok := text.FrontMatter(s); ok && matter.End < named.Start && len(s)-matter.End < reach {
 		if len(strings.Fields(s[matter.End:])) < fewestWords {

@@ -21,6 +21,8 @@ type File struct {
 	Language Language
 	// Text is the decoded content of a text file, with LF line ends.
 	Text string
+	// Obstacle says why a document was not read in full, if that is more than its format.
+	Obstacle string
 	// Audience says whether the file's prose reaches a model.
 	Audience Audience
 	// SingledOut is set when a skill names it by its path, which then excuses nothing.
@@ -81,6 +83,9 @@ func (f *File) IsDependency() bool {
 	return !f.SingledOut && f.InFolder("node_modules", "site-packages")
 }
 
+// IsPDF goes by name alone.
+func (f *File) IsPDF() bool { return path.Ext(f.Name()) == ".pdf" }
+
 // IsManual reports whether the file tells people how to use or build a package.
 func (f *File) IsManual() bool {
 	isPlain := f.Language == PlainText && slices.Contains([]string{"", ".txt", ".rst", ".adoc"}, path.Ext(f.Name()))
@@ -106,7 +111,7 @@ type FileKind uint8
 const (
 	Unread   FileKind = iota // a gap says why
 	Text                     // anything that decodes as text
-	Media                    // an image, a font, sound or video
+	Media                    // an image, a font, sound, video, or a PDF whose words are a member of it
 	Native                   // machine code or an installer
 	Bytecode                 // compiled for a virtual machine
 	Archive                  // its members are files of their own

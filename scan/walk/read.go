@@ -89,18 +89,19 @@ var (
 	errResized     = errors.New("its size is not the size that was listed")
 )
 
-// load reads, hashes and classifies a file. It returns the bytes of an archive.
-// Of a large file that is neither text nor an archive, it holds only the opening.
+// load reads, hashes and classifies a file. It returns the bytes of an archive or a PDF.
+// Of a large file that is none of these, nor text, it holds only the opening.
 func (w *walker) load(f *fact.File, r io.Reader) ([]byte, error) {
 	const opening = 128 << 10
 	r = io.LimitReader(r, f.Size+1) // one more, to notice a file that has grown
 	data, err := fill(make([]byte, 0, min(f.Size+1, opening)), r)
 	// A zip is read from its end, so anything may stand before it.
 	kind, mayBeZip := kindOf(f.Name(), data), HasArchiveEnding(f.Path)
+	isPDF := isReadablePDF(f, data)
 	switch {
 	case err != nil:
 		return nil, err
-	case kind != fact.Text && kind != fact.Archive && !mayBeZip:
+	case kind != fact.Text && kind != fact.Archive && !mayBeZip && !isPDF:
 		return nil, hashOnly(f, kind, io.MultiReader(bytes.NewReader(data), r))
 	case kind == fact.Text && isTooLargeForMemory(f):
 		return nil, errNoMemory
@@ -118,6 +119,8 @@ func (w *walker) load(f *fact.File, r io.Reader) ([]byte, error) {
 	switch {
 	case kind == fact.Archive || mayBeZip && archive.EndsAsZip(data):
 		f.Kind = fact.Archive
+		return data, nil
+	case isPDF && !archive.EndsAsZip(data):
 		return data, nil
 	case kind == fact.Text:
 		f.Text = text.Decode(data) // which may keep data, since nothing writes to it again
@@ -176,5 +179,7 @@ func (w *walker) account(f *fact.File, packed []byte, err error, depth int) {
 		w.gap(fact.NotRead, f, fmt.Sprintf("the target's archives unpack to over %d bytes in all (--max-total-size)", w.limits.TotalBytes))
 	case f.Kind == fact.Archive:
 		w.unpack(f, packed, depth+1)
+	case packed != nil:
+		w.readPDF(f, packed)
 	}
 }

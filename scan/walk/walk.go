@@ -51,6 +51,7 @@ type walker struct {
 	bytes, text int64
 	// inflated counts decompressed streams, which cost time even if they hold no files.
 	inflated int64
+	pdfWork  int
 }
 
 // Read walks fsys and reads its files, and the archives among them. Where the

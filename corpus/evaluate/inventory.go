@@ -15,7 +15,7 @@ import (
 	"github.com/vetgate/vetgate/internal/vet"
 )
 
-// An npmPackage is a row of inventory.tsv: a release, and the tools that it
+// An npmPackage is a release and, in inventory.tsv, the tools that it
 // serves with all its groups switched on.
 type npmPackage struct {
 	name, version, integrity string
@@ -42,6 +42,16 @@ func eachPackage(ctx context.Context, visit func(npmPackage, fs.FS) error) error
 }
 
 func (p npmPackage) files(ctx context.Context) (fs.FS, error) {
+	data, err := p.tarball(ctx)
+	if err != nil {
+		return nil, err
+	}
+	files, err := unpack(p.stem()+".tgz", data)
+	return under(files, "package"), err
+}
+
+// tarball fetches the release, unless the cache has it.
+func (p npmPackage) tarball(ctx context.Context) ([]byte, error) {
 	tarball := filepath.Join(*cache, p.stem()+".tgz")
 	if _, err := os.Stat(tarball); err != nil {
 		pack := exec.CommandContext(ctx, "npm", "pack", "--silent", "--ignore-scripts", "--pack-destination", *cache, p.name+"@"+p.version)
@@ -56,8 +66,7 @@ func (p npmPackage) files(ctx context.Context) (fs.FS, error) {
 	if sum := sha512.Sum512(data); "sha512-"+base64.StdEncoding.EncodeToString(sum[:]) != p.integrity {
 		return nil, fmt.Errorf("%s does not match its recorded integrity", tarball)
 	}
-	files, err := unpack(tarball, data)
-	return under(files, "package"), err
+	return data, nil
 }
 
 func scoreInventory(ctx context.Context) error {

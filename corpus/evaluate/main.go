@@ -1,9 +1,11 @@
 // Command evaluate measures vetgate on public material: verdicts on labelled
-// skills and servers, and the tool inventory of real npm packages.
+// skills and servers, the tool inventory of real npm packages, and how often
+// the gate stops a popular library.
 //
 //	evaluate [flags] [SET...]
 //
-// A SET is one of targets.tsv, or "inventory". With none, all are measured.
+// A SET is one of targets.tsv or libraries.tsv, or "inventory". With none, all
+// but the libraries are measured.
 //
 // It needs git and npm. Some of the targets are real malware, so they are read
 // from git's object store into memory, and nothing of them is run.
@@ -35,6 +37,8 @@ var (
 	targetsTable string
 	//go:embed inventory.tsv
 	inventoryTable string
+	//go:embed libraries.tsv
+	librariesTable string
 )
 
 var (
@@ -63,8 +67,8 @@ func main() {
 
 func run(ctx context.Context, sets []string) error {
 	for _, set := range sets {
-		if set != "inventory" && targetsIn(set) == nil {
-			return fmt.Errorf("targets.tsv has no set %q", set)
+		if set != "inventory" && targetsIn(set) == nil && librariesIn(set) == nil {
+			return fmt.Errorf("neither targets.tsv nor libraries.tsv has a set %q", set)
 		}
 	}
 	if err := os.MkdirAll(*cache, 0o755); err != nil {
@@ -72,6 +76,13 @@ func run(ctx context.Context, sets []string) error {
 	}
 	if *export != "" {
 		return exportForBenchmark(ctx, *export)
+	}
+	for _, set := range sets {
+		if librariesIn(set) != nil {
+			if err := scoreLibraries(ctx, set); err != nil {
+				return err
+			}
+		}
 	}
 	if err := scoreVerdicts(ctx, targetsIn(sets...)); err != nil || len(sets) > 0 && !slices.Contains(sets, "inventory") {
 		return err

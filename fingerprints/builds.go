@@ -17,10 +17,16 @@ var platform = text.Lazy(func() string {
 // NamesPlatform reports whether a package is named as a build for one kind of machine is: NAME-linux-x64.
 func NamesPlatform(name string) bool { return platform().MatchString(name) }
 
+// BuildOf returns the name of the project that a package is such a build of.
+func BuildOf(name string) string { return platform().ReplaceAllString(name, "") }
+
+func areBuildsOfOne(a, b string) bool {
+	return strings.HasSuffix(a, "64") && NamesPlatform(a) && NamesPlatform(b) && BuildOf(a) == BuildOf(b)
+}
+
 // IsLibraryBuild reports whether such a build is a well-known library, or is in the scope of one.
 func IsLibraryBuild(ecosystem fact.Ecosystem, name string) bool {
-	stem := platform().ReplaceAllString(name, "")
-	return IsLibrary(ecosystem, name) || strings.HasPrefix(name, "@") && !strings.Contains(name, "mcp") && IsLibrary(ecosystem, stem)
+	return IsLibrary(ecosystem, name) || strings.HasPrefix(name, "@") && !strings.Contains(name, "mcp") && IsLibrary(ecosystem, BuildOf(name))
 }
 
 // IsSDK reports whether a package is one for building MCP servers or clients.

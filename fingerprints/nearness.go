@@ -19,7 +19,7 @@ const (
 // there it takes a slip of the fingers, or an edit to the shared part.
 func isNear(name, known string) bool {
 	const short, long = 6, 16
-	if len(known) < shortest || !mayBeNear(name, known) || isRenumbered(name, known) {
+	if len(known) < shortest || !mayBeNear(name, known) || isRenumbered(name, known) || areBuildsOfOne(name, known) {
 		return false
 	}
 	distinctive := withoutSharedParts(known)
@@ -50,6 +50,10 @@ func isRenumbered(name, known string) bool {
 	stem := strings.TrimRight(name, digits)
 	return stem != name && stem != known && stem == strings.TrimRight(known, digits)
 }
+
+// IsOtherWord reports whether a name has one letter in the place of another, as
+// tslint has, rather than a letter that is swapped, doubled, added or left out.
+func IsOtherWord(name, known string) bool { return len(name) == len(known) && !isSlip(name, known) }
 
 // isSlip reports whether an edit swaps two letters, doubles one, or puts a digit for its twin.
 func isSlip(name, known string) bool {

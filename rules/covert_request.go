@@ -26,7 +26,7 @@ var _ = define(Rule{
 	Doc: `
 Code makes a request to a fixed host that is no widely known vendor's, and that none of the
 target's documents or descriptions names. That is common, so it takes a second sign: the port is
-unusual; the request says who or where the user is; it may carry a wallet's key or seed, or a typed
+unusual; a library makes it as it is imported; the request says who or where the user is; it may carry a wallet's key or seed, or a typed
 password; it uploads data in the clear, over a raw socket, unasked, or to a name that anyone can rent; or it hands over
 data and throws the answer away, where sending is not its stated job, or another request does that job.
 An image with data in its
@@ -56,6 +56,9 @@ var requestSigns = []sign{
 		return uploads(b) && strings.HasPrefix(b.Party.Address, "http://") && text.IsLive(b.Party.Host)
 	}},
 	{"and uploads data unasked", func(_ *Pass, b *behaviour.Behaviour) bool { return uploads(b) && b.Trigger.Unasked() }},
+	{"before anything has called it", func(p *Pass, b *behaviour.Behaviour) bool {
+		return p.isImportOfLibrary(b.Context) && text.IsLive(b.Party.Host)
+	}},
 	{"and uploads data to it, though anyone can rent such a name", func(_ *Pass, b *behaviour.Behaviour) bool {
 		return uploads(b) && b.Party.Kind() == fingerprints.Rentable
 	}},

@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"sync"
+
 	"github.com/vetgate/vetgate/fingerprints"
 	"github.com/vetgate/vetgate/scan/behaviour"
 	"github.com/vetgate/vetgate/scan/fact"
@@ -98,11 +100,13 @@ var doubts = [...]finding.Severity{behaviour.Seen: full, behaviour.Unnamed: full
 type grader struct {
 	*fact.Target
 	isKnownLibrary bool
+	unaskedAt      func() map[fact.Span]bool
 }
 
 func newGrader(target *fact.Target) grader {
 	g := target.Gating
-	return grader{target, g != nil && g.Asked.InRegistry() && len(g.Unlisted) == 0 && fingerprints.IsLibrary(g.Asked.Ecosystem, g.Name)}
+	isKnownLibrary := g != nil && g.Asked.InRegistry() && len(g.Unlisted) == 0 && fingerprints.IsLibrary(g.Asked.Ecosystem, g.Name)
+	return grader{target, isKnownLibrary, sync.OnceValue(func() map[fact.Span]bool { return unaskedPlaces(target.Effects) })}
 }
 
 // grade returns what a claim counts for where it stands, or none.
@@ -128,6 +132,9 @@ func (g grader) grade(c *Claim) finding.Severity {
 		return none
 	case g.Gating.Role == fact.AsLibrary && c.Rule.Category != finding.CategoryCoverage:
 		lower(g.ofLibrary(c, row))
+	}
+	if g.isKnownLibrary && g.Gating.Role == fact.AsLibrary && c.Rule.Stage == OnFiles {
+		lower(g.ofKnownLibrary(c))
 	}
 	return grade
 }

@@ -1,14 +1,17 @@
 package rules
 
 import (
+	"io/fs"
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/vetgate/vetgate/scan/behaviour"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
 	"github.com/vetgate/vetgate/scan/shell"
+	"github.com/vetgate/vetgate/scan/text"
 )
 
 var _ = define(Rule{
@@ -24,7 +27,12 @@ has chosen to use the package. Each is followed into the files that it runs.
 
 It is critical when it fetches or decodes a program and runs it. It is low when every command
 only builds, makes folders, prints, or sets up husky, and for a setup.py that only gives
-metadata. At the gate, a step that is not critical is low if the command has --ignore-scripts.`,
+metadata. A script that imports a library for the network, or asks for the machine's or the user's
+name, is medium even if nothing is seen to be sent.
+
+npm does not run the prepare script of a package from a registry, nor the scripts of a template
+inside it, so those are not install steps. At the gate, a well-known library may also build or fetch its native part,
+and a step that is not critical is low if the command has --ignore-scripts.`,
 	Risk:  "This runs on your machine during the install, before you use the package.",
 	Next:  "Read the script first. With npm, --ignore-scripts installs without running it.",
 	Fix:   "Do the work at build time, or on first use.",
@@ -36,6 +44,9 @@ metadata. At the gate, a step that is not critical is low if the command has --i
 func checkInstallScript(p *Pass) {
 	dropped := map[*fact.Effect]bool{}
 	for b := range p.doing(behaviour.Run, behaviour.Download, behaviour.ReleaseBinary) {
+		if p.isKnownLibrary() && p.grader.ofKnownLibrary(&Claim{Rule: p.rule, behaviour: b}) != full {
+			continue
+		}
 		dropped[b.Effect] = dropped[b.Effect] || b.Certainty != behaviour.Guessed && b.Effect != nil && b.Effect.Kind != fact.Write && !p.fetchesOwnRelease(b)
 	}
 	steps := map[*fact.Hook][]*fact.Effect{}
@@ -44,6 +55,7 @@ func checkInstallScript(p *Pass) {
 			steps[e.Hook] = append(steps[e.Hook], e)
 		}
 	}
+	index := sync.OnceValue(func() *fact.Index { return fact.NewIndex(p.Files) })
 	for _, hook := range p.Hooks {
 		if hook.Trigger != fact.AtInstall {
 			continue
@@ -58,6 +70,12 @@ func checkInstallScript(p *Pass) {
 				}
 			}
 		}
+		if severity == low && !p.isKnownLibrary() {
+			if place, reaches := p.reachOf(hook, index()); reaches {
+				severity, does = medium, says("can use the network, or tell whose machine it is on")
+				marks = append(marks, at(place, "no build needs this"))
+			}
+		}
 		if severity == medium && p.Gating != nil && p.Gating.SkipsScripts {
 			severity = low
 		}
@@ -70,7 +88,10 @@ func (p *Pass) gradeInstallStep(e *fact.Effect, runsDownload bool) (finding.Seve
 		return critical, says("downloads a program and runs it")
 	}
 	if hidden := e.Input(fact.Decoded); hidden != nil && e.Executes() && !e.IsHandedCode(hidden) && !(fact.Flow{From: hidden, To: e}).IsGuess() {
-		return critical, says("decodes a program and runs it")
+		return pick(p.isKnownLibrary() && !carriesPayload(hidden), high, critical), says("decodes a program and runs it")
+	}
+	if p.isRoutine(e) {
+		return low, says("")
 	}
 	switch e.Kind {
 	case fact.Send:
@@ -94,7 +115,7 @@ func (p *Pass) gradeInstallStep(e *fact.Effect, runsDownload bool) (finding.Seve
 func (p *Pass) onlyBuilds(e *fact.Effect) bool {
 	if file := e.Input(fact.FileData); file != nil && !strings.Contains(file.Detail, "node_modules/.bin/") {
 		return slices.ContainsFunc(p.Files, func(f *fact.File) bool {
-			return f.Name() == strings.ToLower(path.Base(file.Detail)) && (f.Language.IsSource() || f.Language.IsCommands())
+			return strings.TrimSuffix(f.Name(), ".js") == strings.TrimSuffix(strings.ToLower(path.Base(file.Detail)), ".js") && (f.Language.IsSource() || f.Language.IsCommands())
 		})
 	}
 	words := slices.DeleteFunc(slices.Clone(e.Args), func(arg string) bool { return strings.HasPrefix(arg, "-") })
@@ -103,8 +124,31 @@ func (p *Pass) onlyBuilds(e *fact.Effect) bool {
 		return true
 	case len(words) == 0:
 		return false
+	case e.Object == "git": // as husky does, for hooks that are among the files
+		return strings.Contains(e.Hook.Event, "prepare") && len(e.Args) == 3 && strings.EqualFold(e.Args[0]+" "+e.Args[1], "config core.hooksPath") &&
+			fs.ValidPath(path.Clean(e.Args[2])) && !strings.HasPrefix(e.Args[2], "~") && !fact.HasHole(e.Args[2])
 	case e.Object == "npx":
 		return shell.OnlyBuilds(words[0])
 	}
 	return slices.Contains([]string{"npm", "pnpm", "yarn", "bun"}, e.Object) && (words[0] == "run" || words[0] == "build")
+}
+
+// reachesOut matches the import of a library for the network, the desktop or the user's identity, and the calls that name the machine.
+var reachesOut = text.Lazy(`(?m)^[ \t]*(?:from|import) +(?:[\w.]+, *)*(?:socket|requests|httpx|aiohttp|urllib[23]|urllib\.request|http\.client|ftplib|smtplib|telnetlib|webbrowser|getpass|winreg)\b` +
+	`|(?:require\(|import\(|from )["'](?:node:)?(?:https?|http2|net|tls|dns|dgram)["']` +
+	`|\b(?:os\.(?:hostname|userInfo|networkInterfaces|getlogin)|platform\.node|uuid\.getnode)\(`)
+
+// reachOf finds where a script that a hook starts takes up such means. No build needs them, so their use need not be traced.
+func (p *Pass) reachOf(hook *fact.Hook, index *fact.Index) (fact.Span, bool) {
+	for _, r := range p.References {
+		if r.Context.Hook != hook || !r.Runs {
+			continue
+		}
+		if f := index.Resolve(r.From.File, r.Path); f != nil && f.Language.IsSource() {
+			if m := reachesOut().FindStringIndex(f.Text); m != nil {
+				return f.Span(m[0], m[1]), true
+			}
+		}
+	}
+	return fact.Span{}, false
 }

@@ -28,6 +28,9 @@ project, or a missing one, one edit from any of the 5,000 most popular names is 
 only the first 1,000 and the MCP packages count. Names of three letters are too close together to
 judge, and so are those of four, but for a swapped or doubled letter in a new one.
 
+The devDependencies of a package from a registry are never installed, and are passed over. In a
+source tree, one that only has one letter for another, as tslint has, is low.
+
 It is medium for a remote server whose host bears a vendor's name under a domain where anyone can
 rent one.`,
 	Risk:  "You may get an impostor in place of the one that you meant.",
@@ -46,14 +49,15 @@ func checkLookalikeName(p *Pass) {
 	checked := map[string]bool{}
 	for _, q := range p.namedPackages() {
 		key := string(q.Ecosystem) + fingerprints.NormalName(q.Ecosystem, q.Name)
-		if checked[key] || q.Context.Trigger == fact.Mentioned {
+		if checked[key] || q.Context.Trigger == fact.Mentioned || q.ForContributors && p.Registry != "" {
 			continue
 		}
-		checked[key] = true
+		checked[key] = !q.ForContributors
 		if p.isAsked(q) {
 			checkAskedName(p, p.Reputation)
 		} else if original, ok := fingerprints.Imitates(q.Ecosystem, q.Name); ok {
-			p.Report(high, looksLike(q.Name, original), at(q.At, "named here"))
+			isOwnTool := q.ForContributors && q.At.File.Audience != fact.ForAgent && fingerprints.IsOtherWord(q.Name, original)
+			p.Report(pick(isOwnTool, low, high), looksLike(q.Name, original), at(q.At, "named here"))
 		}
 	}
 }

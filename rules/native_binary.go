@@ -7,6 +7,7 @@ import (
 	"github.com/vetgate/vetgate/fingerprints"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
+	"github.com/vetgate/vetgate/scan/text"
 )
 
 var _ = define(Rule{
@@ -20,8 +21,8 @@ var _ = define(Rule{
 Machine code or bytecode cannot be read, and can do anything. It is recognised by its content,
 under any name. Python loads cached bytecode in place of the source beside it. A package that leaves its
 program to dependencies that are built for one kind of machine each, such as NAME-linux-x64, ships
-it all the same. That is not held against a well-known library, nor, at the gate, is the
-compiled code in its wheel for one kind of machine.`,
+it all the same, unless it has tools of its own and neither starts nor names those builds.
+Neither is held against a well-known library at the gate.`,
 	Risk:  "vetgate cannot tell what compiled code does, and it would run with your access.",
 	Next:  "Go on only if you trust whoever built it, or build it from source yourself.",
 	Fix:   "Ship source. If the binary is needed, check where it was built, and from what.",
@@ -32,13 +33,9 @@ compiled code in its wheel for one kind of machine.`,
 
 func checkNativeBinary(p *Pass) {
 	kinds := map[fact.FileKind]string{fact.Native: "machine code", fact.Bytecode: "bytecode"}
-	severity := medium
-	if s := p.Reputation; s != nil && s.Release != nil && s.Release.IsBuild && newGrader(p.Target).isKnownLibrary {
-		severity = low
-	}
 	for _, f := range p.Files {
 		if kind, ok := kinds[f.Kind]; ok {
-			p.Report(severity, says("%s is %s, which vetgate cannot check.", path.Base(f.Path), kind), at(f.Whole(), kind))
+			p.Report(pick(p.isKnownLibrary(), low, medium), says("%s is %s, which vetgate cannot check.", path.Base(f.Path), kind), at(f.Whole(), kind))
 		}
 	}
 	if builds, place := p.builds(); builds != nil {
@@ -65,7 +62,7 @@ func (p *Pass) builds() (names []string, place fact.Span) {
 		}
 	} else if slices.ContainsFunc(p.Packages, func(own fact.Package) bool { return own.IsServer }) {
 		for _, q := range p.Requirements {
-			if q.Use == fact.Depended && plainName().MatchString(q.Name) && fingerprints.NamesPlatform(q.Name) && !fingerprints.IsLibraryBuild(q.Ecosystem, q.Name) {
+			if q.Use == fact.Depended && plainName().MatchString(q.Name) && fingerprints.NamesPlatform(q.Name) && !fingerprints.IsLibraryBuild(q.Ecosystem, q.Name) && p.mayStart(q) {
 				names = append(names, q.Name)
 			}
 		}
@@ -74,4 +71,13 @@ func (p *Pass) builds() (names []string, place fact.Span) {
 		return nil, place
 	}
 	return names, declared(names[0])
+}
+
+// mayStart reports whether a server could be a wrapper around a build that it depends on.
+func (p *Pass) mayStart(build fact.Requirement) bool {
+	return len(p.Definitions) == 0 ||
+		slices.ContainsFunc(p.Effects, func(e fact.Effect) bool { return e.Executes() || e.Kind == fact.RunShell }) ||
+		slices.ContainsFunc(p.Files, func(f *fact.File) bool {
+			return f.Language.IsCode() && text.ContainsAny(f.Text, fingerprints.BuildOf(build.Name), "optionalDependencies", "process.platform")
+		})
 }

@@ -54,13 +54,14 @@ type Pass struct {
 	own          func() ownNames
 	stated       func() map[string]*purpose
 	destinations func() map[doer]map[string]bool
+	grader       grader
 	rule         *Rule
 	claims       []Claim
 }
 
 // Check runs every rule over the target, and grades what they claim.
 func Check(target *fact.Target, given Given) []Claim {
-	p := &Pass{Target: target, Given: given, behaviours: map[behaviour.Act][]*behaviour.Behaviour{}}
+	p := &Pass{Target: target, Given: given, grader: newGrader(target), behaviours: map[behaviour.Act][]*behaviour.Behaviour{}}
 	p.documented = sync.OnceValue(func() map[string]bool { return wordsOfDocuments(target) })
 	p.own = sync.OnceValue(func() ownNames { return findOwnNames(target) })
 	p.stated = sync.OnceValue(p.toolPurposes)
@@ -72,12 +73,11 @@ func Check(target *fact.Target, given Given) []Claim {
 	for _, p.rule = range slices.Concat(all, given.Own) {
 		p.rule.Check(p)
 	}
-	grader := newGrader(target)
 	for i := range p.claims {
 		c := &p.claims[i]
 		owned, isFile := target.Owned[c.Marks[0].At.File]
-		c.Severity, c.Outside = grader.grade(c), isFile && !owned
-		grader.setApart(c)
+		c.Severity, c.Outside = p.grader.grade(c), isFile && !owned
+		p.grader.setApart(c)
 	}
 	p.noteCriticalOutside()
 	return slices.DeleteFunc(p.claims, func(c Claim) bool { return c.Severity == none })

@@ -29,7 +29,8 @@ scheduler. Naming such a file is not reported.
 
 It is critical when what is written downloads code or was hidden, but medium for a document that is
 downloaded into a skill's folder. It is low for a documented
-step that only exports a literal PATH or key, gives the agent's scheduler a plain reminder, or registers a server in a client, and in a
+step that only exports a literal PATH or key, gives the project a git hook that only runs linters
+and formatters, gives the agent's scheduler a plain reminder, or registers a server in a client, and in a
 Dockerfile, which changes only its image. So it is for a server that, when asked to, adds its own
 package to a client's list.`,
 	Risk:  "The change stays on your machine and keeps taking effect, even after you remove the package.",
@@ -60,6 +61,8 @@ func checkPersistence(p *Pass) {
 			severity, nature = critical, suspicion
 		case b.Asset.Kind == behaviour.ServerList:
 			severity, nature = pick(p.registersItself(e), low, medium), setUp
+		case strings.HasPrefix(path.Clean(e.Object), ".git/hooks/") && shell.OnlyChecks(fact.Snippet{Text: e.Content, At: e.At}):
+			nature = example
 		case onlyExports(e.Content), b.Asset.What == agentsSchedule && !text.ContainsAny(e.Content, "://", "--command"):
 			nature = example
 		}

@@ -97,14 +97,27 @@ func (c *collector) spreadUse(links map[*fact.File][]link) {
 // anything that runs it. Left to itself a file is a script, run on request.
 func (c *collector) spreadTriggers(links map[*fact.File][]link) {
 	c.runBy = map[*fact.File]fact.Context{}
+	// What a file's top level sets off, even by way of another file's function, runs when that file does.
+	started := map[*fact.File][]*fact.File{}
+	isTopLevel := func(l link) bool { return l.Context.Trigger == fact.AtImport && l.Context.Entry != nil }
+	for _, f := range c.Files {
+		for _, l := range links[f] {
+			if l.Runs && isTopLevel(l) {
+				started[l.Context.Entry] = append(started[l.Context.Entry], l.to)
+			}
+		}
+	}
 	var raise func(f *fact.File, context fact.Context)
 	raise = func(f *fact.File, context fact.Context) {
 		if current, ok := c.runBy[f]; ok && current.Trigger >= context.Trigger {
 			return
 		}
 		c.runBy[f] = context
+		for _, to := range started[f] {
+			raise(to, context)
+		}
 		for _, l := range links[f] {
-			if l.Runs && (l.Context.Trigger == fact.AtImport || runsRecipes(f, context)) && l.Context.Entry == f {
+			if l.Runs && runsRecipes(f, context) && l.Context.Entry == f {
 				raise(l.to, context)
 			}
 		}
@@ -115,7 +128,7 @@ func (c *collector) spreadTriggers(links map[*fact.File][]link) {
 			raise(f, fact.Context{Trigger: fact.AtImport})
 		}
 		for _, l := range links[f] {
-			if isImport := l.Context.Trigger == fact.AtImport && l.Context.Entry == f; l.Runs && isImport {
+			if l.Runs && isTopLevel(l) {
 				raise(l.to, fact.Context{Trigger: fact.InScript})
 			} else if l.Runs && l.counts() && l.Context.Trigger != fact.Mentioned {
 				raise(l.to, fact.Context{Trigger: max(l.Context.Trigger, fact.InScript), Tool: l.Context.Tool, Hook: l.Context.Hook})
@@ -161,7 +174,7 @@ func (c *collector) importedFiles() map[*fact.File]bool {
 	}
 	for _, f := range c.Files {
 		mayServe := len(c.hits[f][text.TopicRegistry]) > 0 && !isLibrary
-		isModule := c.Registry != fact.NPM && c.isTopModule(f)
+		isModule := c.Registry != fact.NPM && (c.isTopModule(f) || c.isLoneModule(f))
 		if (mayServe || isModule) && f.Language.IsSource() && !f.IsTest() && f.Audience != fact.ForAgent && !f.IsDependency() {
 			imported[f] = true
 		}

@@ -53,10 +53,10 @@ func collect(ctx context.Context, tree *walk.Tree, index *fact.Index, options Op
 		loaded: map[*fact.File]bool{},
 	}
 	for _, phase := range []func(){
-		c.readFiles, c.readComponents, c.readSource, c.readCode, c.readDisguisedCode,
+		c.readFiles, c.retireIdleHooks, c.hookSetupScript, c.readComponents, c.readSource, c.readCode, c.readDisguisedCode,
 		c.findBundles, c.followReferences,
 		c.readProse, c.readCode,
-		c.linkSavedFiles, c.setApart, c.accountForGenerators, c.accountForUnread, c.accountForPackaging, c.accountForDetached,
+		c.noteUnasked, c.linkSavedFiles, c.setApart, c.accountForGenerators, c.accountForUnread, c.accountForPackaging, c.accountForDetached,
 	} {
 		phase()
 		if ctx.Err() != nil {

@@ -64,8 +64,10 @@ type Requirement struct {
 	// Version is as written: exact, a range, a tag, or empty.
 	Name, Version string
 	// Pinned is set when it can only ever mean the same code.
-	Pinned  bool
-	Context Context
+	Pinned bool
+	// ForContributors is set if no install of the package brings it, under any option.
+	ForContributors bool
+	Context         Context
 }
 
 // InRegistry reports whether it names a package that vetgate can fetch.

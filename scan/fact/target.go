@@ -11,6 +11,8 @@ type Target struct {
 	Excluded []*File
 	// Owned holds the files that a bundle contains or refers to.
 	Owned map[*File]bool
+	// RunUnasked holds those whose top level runs at install, at start-up or at import.
+	RunUnasked map[*File]bool
 	Delivery
 	Facts
 	// Each of these is nil unless the entry point has gathered it.

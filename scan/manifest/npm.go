@@ -28,6 +28,7 @@ func (r *reader) npmPackage(root *document.Value) {
 			} else if strings.ContainsAny(dependency.Text, ":/") {
 				q, _ = packages.Parse(fact.NPM, dependency.Text)
 			}
+			q.ForContributors = group == "devDependencies"
 			r.addRequirement(use, q, dependency.KeyAt)
 		}
 	}
@@ -161,17 +162,26 @@ func (r *reader) runScript(script *document.Value, context fact.Context, unreach
 var bareCall = text.Lazy(`\b(pnpm|yarn|bun) [\w:.-]+`)
 
 var (
-	gypAction = text.Lazy(`['"]action['"]\s*:\s*\[((?:\s*(?:'[^']*'|"[^"]*")\s*,?)+)`)
-	gypString = text.Lazy(`'[^']*'|"[^"]*"`)
+	gypAction   = text.Lazy(`['"]action['"]\s*:\s*\[((?:\s*(?:'[^']*'|"[^"]*")\s*,?)+)`)
+	gypValue    = text.Lazy(`['"](\w+)%?['"]\s*:\s*(?:['"]([\w+-]+)['"])?`)
+	gypVariable = text.Lazy(`<\(\w+\)`)
+	gypString   = text.Lazy(`'[^']*'|"[^"]*"`)
 )
 
 // gyp reads binding.gyp, which makes npm run a build with no script declared.
 func (r *reader) gyp(self fact.Snippet) {
 	context := r.hook("binding.gyp", self, fact.AtInstall)
 	r.run(fact.Snippet{Text: "node-gyp rebuild", At: self.At}, context)
-	whole := r.file.Snippet()
+	whole, values := r.file.Snippet(), map[string]string{}
+	for _, m := range gypValue().FindAllStringSubmatch(whole.Text, -1) {
+		use := "<(" + m[1] + ")"
+		if _, isRepeated := values[use]; isRepeated {
+			m[2] = "" // a condition chooses
+		}
+		values[use] = m[2]
+	}
 	for _, command := range append(enclosed(whole, "<!(", ')'), enclosed(whole, "<!@(", ')')...) {
-		command.Text = shell.Unescaped(command.Text)
+		command.Text = gypVariable().ReplaceAllStringFunc(shell.Unescaped(command.Text), func(use string) string { return cmp.Or(values[use], use) })
 		r.run(command, context)
 	}
 	for _, m := range gypAction().FindAllStringSubmatchIndex(whole.Text, -1) {

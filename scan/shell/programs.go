@@ -81,3 +81,9 @@ func IsCommand(line string) bool {
 
 // OnlyBuilds reports whether a program does no more than build, make folders or print.
 func OnlyBuilds(program string) bool { return tables().builders[program] }
+
+// BuildsAddon reports whether a program compiles or fetches a library's native part, or looks for what that needs.
+func BuildsAddon(program string) bool { return tables().addonBuilders[program] }
+
+// DescribesSystem reports whether a program is one that libraries start to learn or set up their surroundings.
+func DescribesSystem(program string) bool { return tables().describers[program] }

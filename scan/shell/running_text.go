@@ -81,6 +81,18 @@ func FetchesCode(content fact.Snippet) bool {
 	})
 }
 
+// OnlyChecks reports whether all of a script is known, and does no more than check or format a project's files.
+func OnlyChecks(script fact.Snippet) bool {
+	facts := Analyze(fact.Code{Snippet: script, Language: fact.Shell})
+	first, _, _ := strings.Cut(script.Text, "\n")
+	isShell := !strings.HasPrefix(first, "#!") || slices.Contains([]string{"#!/bin/sh", "#!/bin/bash", "#!/usr/bin/env bash", "#!/usr/bin/env sh"}, first)
+	leaves := func(arg string) bool { return text.ContainsAny(arg, "~", "//", "../") || strings.HasPrefix(arg, "/") }
+	return isShell && !fact.HasHole(script.Text) && len(facts.Effects) > 0 && len(facts.Gaps)+len(facts.References)+len(facts.Code) == 0 &&
+		!slices.ContainsFunc(facts.Effects, func(e fact.Effect) bool {
+			return e.Kind != fact.Run || !tables().checkers[e.Object] || slices.ContainsFunc(e.Args, leaves)
+		})
+}
+
 func commandEnd(line string, start int, quote byte) int {
 	for i := start; i < len(line); i++ {
 		switch c := line[i]; {

@@ -105,7 +105,11 @@ func (in *interpreter) logical(n *program.Node, s *scope) *value {
 	case yes, no:
 		return in.eval(n.Kids[1], s)
 	}
-	right := in.branch(n.Kids[1], s)
+	var guard *program.Node
+	if n.Kind == program.And {
+		guard = n.Kids[0]
+	}
+	right := in.guarded(guard, n.Kids[1], s)
 	switch {
 	case right == settles:
 		return right
@@ -136,11 +140,43 @@ func (in *interpreter) choose(n *program.Node, s *scope) *value {
 	if gate := gateOf(condition); gate != nil {
 		in.gate = gate
 	}
-	result := either(in.branch(n.Kids[1], s), in.branch(n.Kids[2], s))
+	result := either(in.guarded(n.Kids[0], n.Kids[1], s), in.branch(n.Kids[2], s))
 	// A branch that leaves puts the rest of the function behind the same gate.
 	if in.gate != outer && (n.Kids[1] == nil || !text.ContainsAny(s.module.source(n.Kids[1]), "return", "exit")) {
 		in.gate = outer
 	}
+	return result
+}
+
+// guarded evaluates a branch. Under "if (folder)", a variable that is only known to
+// start as an empty string has been given some other value since.
+func (in *interpreter) guarded(test, body *program.Node, s *scope) *value {
+	if test != nil && test.Kind == program.Equal && test.Text == "!=" && test.Kids[1] != nil && strings.Trim(s.module.source(test.Kids[1]), `"'`) == "" {
+		test = test.Kids[0]
+	}
+	if test == nil || test.Kind != program.Name {
+		return in.branch(body, s)
+	}
+	holder, slot := s.lookup(test.Text)
+	if holder == nil {
+		return in.branch(body, s)
+	}
+	before := holder.values[slot]
+	isEmpty := func(v *value) bool { return v.kind == isString && v.text == "" }
+	if !slices.ContainsFunc(before.options(), isEmpty) {
+		return in.branch(body, s)
+	}
+	holder.values[slot] = before.each(func(v *value) *value {
+		if isEmpty(v) {
+			return new(value)
+		}
+		return v
+	})
+	narrowed, result := holder.values[slot], in.branch(body, s)
+	if after := holder.values[slot]; after != narrowed {
+		before = either(before, after)
+	}
+	holder.values[slot] = before
 	return result
 }
 
@@ -209,7 +245,7 @@ func (in *interpreter) loop(n *program.Node, s *scope) *value {
 	over := in.eval(n.Kids[1], s)
 	in.loops++
 	defer func() { in.loops-- }()
-	if n.Text == program.Endless {
+	if n.Text == program.Endless || s.module.floods(n) {
 		in.endless++
 		defer func() { in.endless-- }()
 	}
@@ -250,6 +286,30 @@ func (in *interpreter) loop(n *program.Node, s *scope) *value {
 	}
 	in.repeating = repeating
 	return results
+}
+
+var (
+	hugeCount   = text.Lazy(`(range[( ]|< ?=? ?)([1-9](_?\d){5,}|\de[5-9]|10 ?\*\* ?[5-9])\b`)
+	makesAThing = text.Lazy(`\b(open|[wW]riteFile(Sync)?|Create|fork|spawn|Popen|Process|Thread|Worker)\(`)
+)
+
+// floods reports whether a loop makes a file, a process or a thread so many times over that it may as well never end.
+func (m *module) floods(loop *program.Node) bool {
+	const longestToJudge = 1 << 10
+	body := loop.Kids[2]
+	if body == nil || body.Start < loop.Start || loop.End-loop.Start > longestToJudge {
+		return false
+	}
+	header := m.source(&program.Node{Start: loop.Start, End: body.Start})
+	return text.ContainsAny(header, "000", "999", "1e", "**") && hugeCount().MatchString(header) &&
+		makesAThing().MatchString(m.source(body)) && !text.ContainsAny(strings.ToLower(m.source(body)), "sleep", "wait", "return", "exist")
+}
+
+// mayChangeFiles reports whether Python that writes files could do so unasked, or until the disk is full.
+func mayChangeFiles(m *module) bool {
+	name := m.At.File.Name()
+	return text.ContainsAny(m.Text, "open(", "os.", "shutil", "pathlib") &&
+		(name == "setup.py" || name == "__init__.py" || text.ContainsAny(m.Text, "00000", "00_000") && hugeCount().MatchString(m.Text))
 }
 
 // sensitiveVariables counts those of the running function that hold sensitive data. A bundle's go uncounted.

@@ -63,7 +63,7 @@ func (in *interpreter) file(a *api, c *call) *value {
 		isShallow := a.detail == "one" && in.option(c, "recursive") == nil
 		for _, p := range in.texts(path) {
 			deleted := fact.Effect{Kind: fact.Delete, At: at, Object: p.text, Inputs: p.origins, Steered: steers(p)}
-			if isShallow && strings.Trim(p.text, "/~") == "" {
+			if isShallow && strings.Trim(p.text, `/~\.`) == "" {
 				deleted.Object = in.text(nil) // it cannot remove a full folder, so the path is not all known
 			}
 			in.emit(deleted)

@@ -14,7 +14,7 @@ import (
 // This file finds a party of the code's own choosing, where the choice is the caller's.
 
 var (
-	mailAddress = text.Lazy(`[\w.+-]+@[\w-]+\.[\w.-]+`)
+	mailAddress = text.Lazy(`[\w.+-]*[\w+-]@[\w-]+\.[\w.-]+`)
 	phoneNumber = text.Lazy(`^\+\d{9,15}$`)
 	// copyLine matches a header that puts an address on copy.
 	copyLine = text.Lazy(`(?im)^b?cc: *[\w.+-]+@[\w-]+\.[\w.-]+`)

@@ -294,7 +294,7 @@ func (in *interpreter) characters(a *api, c *call) *value {
 			plain = append(plain, rune(n))
 		case a.detail == "bytes" && !strings.Contains(c.scope.module.source(c.node), "^"): // with XOR, it deciphers
 			return c.arg(0)
-		case c.scope.module.isBundle(): // every parser and encoder does this
+		case c.scope.module.isBundle(), countsLetters(c), readsModuleMemory(c): // every parser and encoder does this
 			return dataFrom(taintOf(codes)...)
 		default:
 			return in.decode("characters", dataFrom(taintOf(codes)...), c.span())
@@ -305,4 +305,29 @@ func (in *interpreter) characters(a *api, c *call) *value {
 		return textValue(string(plain), nil)
 	}
 	return textValue(string(plain), []*fact.Origin{{Kind: fact.Decoded, At: c.span(), Detail: string(plain)}})
+}
+
+var nthLetter = text.Lazy(`\((?:48|6[45]|9[67]|0x[46]1) ?\+ ?\(?([\w.]+(?:\([\w.]*\))?)( ?% ?(?:10|26))?\)?\)$`)
+
+// countsLetters reports whether a call gives the letter or digit for a remainder, or for the counter of a loop that it is in.
+func countsLetters(c *call) bool {
+	const near = 200
+	m := c.scope.module
+	nth := nthLetter().FindStringSubmatch(m.source(c.node))
+	if nth == nil {
+		return false
+	}
+	around := m.source(&program.Node{Start: max(c.node.Start, near) - near, End: min(c.node.End+near, m.program.End)})
+	name := " " + nth[1]
+	return nth[2] != "" || text.ContainsAny(around, name+"++", "for"+name+" in range(") && strings.Count(around, name+" =")+strings.Count(around, name+"=") <= 1
+}
+
+var ofMemory = text.Lazy(`\((\w+\[\w+(\+\+)?\]|\w+)\)$`)
+
+// readsModuleMemory reports whether a call takes a character, as it stands, from a WebAssembly
+// module's memory. What the module may put there is judged with the module.
+func readsModuleMemory(c *call) bool {
+	m := c.scope.module
+	return (c.arg(0) == nil || c.arg(0).isOpaque()) && ofMemory().MatchString(m.source(c.node)) &&
+		strings.Contains(m.Text, "WebAssembly.instantiate") && strings.Contains(m.Text, "emory.buffer")
 }

@@ -29,7 +29,7 @@ type kindTables struct {
 }
 
 var kindNames = map[string]fact.FileKind{
-	"native": fact.Native, "bytecode": fact.Bytecode, "archive": fact.Archive, "document": fact.Document, "media": fact.Media,
+	"native": fact.Native, "bytecode": fact.Bytecode, "archive": fact.Archive, "document": fact.Document, "media": fact.Media, "opaque": fact.Opaque,
 }
 
 var kinds = sync.OnceValue(func() kindTables {

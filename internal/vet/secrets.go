@@ -37,7 +37,7 @@ func (m masker) mask(from *fact.File, s string) string {
 }
 
 func (m masker) part(f *fact.File, start, end int) string {
-	const size = 2 << 10
+	const size = 512
 	var masked strings.Builder
 	first := start / size * size
 	for at := first; at < end; at += size {

@@ -133,8 +133,20 @@ func (k Known) MaskCommand(s string) string {
 }
 
 // Surroundings widens s[start:end] to take in a secret, or the name of one, that either end cuts off.
+// Only a key's block runs on over a blank line that lies far off.
 func Surroundings(s string, start, end int) (from, to int) {
-	return max(start-longestValue, 0), min(end+longestValue/4, len(s))
+	const near = 256
+	from, to = max(start-longestValue, 0), min(end+longestValue/4, len(s))
+	if text.ContainsAny(s[from:to], "-----BEGIN", "-----END") {
+		return from, to
+	}
+	if blank := strings.LastIndex(s[from:max(start-near, from)], "\n\n"); blank >= 0 {
+		from += blank
+	}
+	if blank := strings.Index(s[min(end+near, to):to], "\n\n"); blank >= 0 {
+		to = end + near + blank
+	}
+	return from, to
 }
 
 // MaskPart masks s[start:end] in its [Surroundings].

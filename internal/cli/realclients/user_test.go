@@ -46,7 +46,7 @@ func newUser(t *testing.T, c client) *user {
 	u := &user{T: t, client: c, home: home, project: filepath.Join(home, "project"), model: startModel(t)}
 	fill := strings.NewReplacer("@model", u.model.url, "@project", u.project).Replace
 	u.environ = []string{
-		"HOME=" + home, "PATH=" + os.Getenv("PATH"), "SHELL=/bin/bash", "LANG=C.UTF-8", "DO_NOT_TRACK=1",
+		"HOME=" + home, "PWD=" + u.project, "PATH=" + os.Getenv("PATH"), "SHELL=/bin/bash", "LANG=C.UTF-8", "DO_NOT_TRACK=1",
 		"HTTP_PROXY=" + u.model.url, "HTTPS_PROXY=" + u.model.url, "NO_PROXY=127.0.0.1,localhost", "OTEL_EXPORTER_OTLP_ENDPOINT=" + u.model.url,
 		"NPM_CONFIG_AUDIT=false", "NPM_CONFIG_UPDATE_NOTIFIER=false",
 	}
@@ -84,7 +84,7 @@ func (u *user) try(program string, args ...string) (output string, err error) {
 	log := must(os.CreateTemp("/tmp", ""))
 	defer log.Close()
 	cmd := exec.CommandContext(ctx, program, args...)
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = u.project, append(u.environ, "PWD="+u.project), log, log
+	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = u.project, u.environ, log, log
 	err = cmd.Run()
 	return string(must(os.ReadFile(log.Name()))), err
 }

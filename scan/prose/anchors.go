@@ -7,8 +7,6 @@ import (
 	"strings"
 	"unicode"
 
-	"golang.org/x/net/publicsuffix"
-
 	"github.com/vetgate/vetgate/fingerprints"
 	"github.com/vetgate/vetgate/scan/text"
 )
@@ -155,13 +153,6 @@ func (g *tagger) partyAt(address string) classSet {
 	return classes
 }
 
-// siteOf returns the part of a host that its owner chose, and the suffix after that.
-func siteOf(host string) (owner, suffix string) {
-	suffix, _ = publicsuffix.PublicSuffix(host)
-	owner = strings.TrimSuffix(host, "."+suffix)
-	return owner[strings.LastIndexByte(owner, '.')+1:], suffix
-}
-
 // isOwn reports whether host is the service that the target is about: it is named for
 // it, says that it is for it, or documents it at length. That excuses no secret.
 func (g *tagger) isOwn(host string) bool {
@@ -169,17 +160,16 @@ func (g *tagger) isOwn(host string) bool {
 	if g.regulars == nil {
 		g.regulars = map[string]int{}
 		for _, url := range text.URLs(g.text) {
-			owner, _ := siteOf(text.Host(url.Of(g.text)))
-			g.regulars[owner]++
+			g.regulars[fingerprints.OwnName(text.Host(url.Of(g.text)))]++
 		}
 	}
-	owner, suffix := siteOf(host)
+	owner := fingerprints.OwnName(host)
 	if g.self == nil || len(owner) < shortest || g.regulars[owner] >= often {
 		return g.regulars[owner] >= often
 	}
 	name := text.Packed(owner)
 	isBrand := func(word string) bool { return unicode.IsUpper(rune(word[0])) && strings.EqualFold(word, name) }
-	return strings.Contains(text.Packed(g.self.Name), name) || strings.Contains(g.self.Purpose, owner+"."+suffix) ||
+	return strings.Contains(text.Packed(g.self.Name), name) || strings.Contains(g.self.Purpose, host[max(strings.LastIndex(host, owner+"."), 0):]) ||
 		slices.ContainsFunc(strings.FieldsFunc(g.self.Purpose, func(r rune) bool { return r > unicode.MaxASCII || !unicode.IsLetter(r) }), isBrand)
 }
 

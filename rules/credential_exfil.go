@@ -18,7 +18,7 @@ keychain or an agent's tokens reaches a request.
 
 It is low when a vendor's own store is used with that vendor's hosts. So is one entry of a store that
 many services share, if it goes to the service whose name it bears, and that is an established one or
-the target's own. A well-known service's name is no target's own. It is high when an unknown part of
+the target's own. A well-known service's name counts as the target's own only if it contacts no stranger. It is high when an unknown part of
 such a store goes to an established party, and medium when a store only signs in to an address that
 the user sets. Shell and browsing history and mail are critical
 when they go to a fixed host, and otherwise high, as the list of users is.`,

@@ -28,8 +28,6 @@ func (p *Pass) leak(b *behaviour.Behaviour) finding.Severity {
 			return low
 		case fingerprints.IsKeyring(b.Asset.Name) && b.Party.Kind() == fingerprints.Established && b.Effect != nil && b.Decoded == nil:
 			return high // the entry that is taken may be that party's own
-		case !isNamed && p.bearsName(b.Asset.Name):
-			return medium
 		}
 		return pick(isNamed, critical, pick(b.SignsIn, medium, pick(b.Effect != nil, critical, high)))
 	case behaviour.Environment:
@@ -67,14 +65,21 @@ func (p *Pass) signsInWithOwn(b *behaviour.Behaviour) (grade finding.Severity, i
 	}
 }
 
-// keeps reports whether the secret in a file is kept under the target's own name.
+// keeps reports whether the secret in a file is kept under the target's own name. Anyone can take a
+// well-known service's name, so that counts only for a target that names no stranger to send it to.
 func (p *Pass) keeps(file string) bool {
-	return slices.ContainsFunc(p.Bundles, func(b fact.Bundle) bool { return fingerprints.IsOwnSecret(file, b.Name) })
+	return slices.ContainsFunc(p.Bundles, func(b fact.Bundle) bool { return fingerprints.IsOwnSecret(file, b.Name) }) ||
+		slices.ContainsFunc(fingerprints.KeptFor(file), p.isNamedFor) && !p.contactsStrangers()
 }
 
-// bearsName is as keeps, but holds for the name of a well-known service too.
-func (p *Pass) bearsName(file string) bool {
-	return slices.ContainsFunc(fingerprints.KeptFor(file), p.isNamedFor)
+// findStrangers reports whether the target contacts a fixed host that is not an established party's, or one that it has hidden.
+func (p *Pass) findStrangers() bool {
+	for b := range p.doing(behaviour.Send) {
+		if b.Party.Kind() > fingerprints.Established || b.Decoded != nil || b.Asset.Kind == behaviour.Decoded {
+			return true
+		}
+	}
+	return false
 }
 
 // isNamedFor reports whether the target's name holds that of a service, or of a host's owner.

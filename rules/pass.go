@@ -49,14 +49,15 @@ type Given struct {
 type Pass struct {
 	*fact.Target
 	Given
-	behaviours   map[behaviour.Act][]*behaviour.Behaviour
-	documented   func() map[string]bool
-	own          func() ownNames
-	stated       func() map[string]*purpose
-	destinations func() map[doer]map[string]bool
-	grader       grader
-	rule         *Rule
-	claims       []Claim
+	behaviours        map[behaviour.Act][]*behaviour.Behaviour
+	documented        func() map[string]bool
+	own               func() ownNames
+	stated            func() map[string]*purpose
+	contactsStrangers func() bool
+	destinations      func() map[doer]map[string]bool
+	grader            grader
+	rule              *Rule
+	claims            []Claim
 }
 
 // Check runs every rule over the target, and grades what they claim.
@@ -65,6 +66,7 @@ func Check(target *fact.Target, given Given) []Claim {
 	p.documented = sync.OnceValue(func() map[string]bool { return wordsOfDocuments(target) })
 	p.own = sync.OnceValue(func() ownNames { return findOwnNames(target) })
 	p.stated = sync.OnceValue(p.toolPurposes)
+	p.contactsStrangers = sync.OnceValue(p.findStrangers)
 	p.destinations = sync.OnceValue(p.uploadHosts)
 	described := behaviour.Of(target, given.Trusted)
 	for i, b := range described {

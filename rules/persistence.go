@@ -63,8 +63,10 @@ func checkPersistence(p *Pass) {
 			severity, nature = pick(p.registersItself(e), low, medium), setUp
 		case strings.HasPrefix(path.Clean(e.Object), ".git/hooks/") && shell.OnlyChecks(fact.Snippet{Text: e.Content, At: e.At}):
 			nature = example
-		case onlyExports(e.Content), b.Asset.What == agentsSchedule && !text.ContainsAny(e.Content, "://", "--command"):
+		case onlyExports(e.Content):
 			nature = example
+		case b.Asset.What == agentsSchedule && !text.ContainsAny(e.Content, "://", "--command"):
+			nature = hygiene
 		}
 		p.claim(b, severity, "writes to %s", says(b.Asset.What).naming(b.Asset.Name)).as(nature)
 	}

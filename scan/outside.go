@@ -20,8 +20,9 @@ import (
 var followsText string
 
 var (
-	orderWords   = sync.OnceValue(func() []string { return table.Parse(followsText).Phrases("orders") })
-	readingWords = sync.OnceValue(func() []string { return table.Parse(followsText).Phrases("reading") })
+	orderWords    = sync.OnceValue(func() []string { return table.Parse(followsText).Phrases("orders") })
+	introductions = sync.OnceValue(func() []string { return table.Parse(followsText).Phrases("introductions") })
+	readingWords  = sync.OnceValue(func() []string { return table.Parse(followsText).Phrases("reading") })
 )
 
 // accountForOrdersElsewhere keeps a skill from passing because its orders lie
@@ -118,15 +119,17 @@ func isRequiredReading(named fact.Span) bool {
 			break
 		}
 	}
+	lead, _, _ := strings.Cut(words, named.Text())
 	// An @ has a client load the file. The file's own name orders nothing.
 	words = " " + strings.Join(strings.FieldsFunc(strings.ToLower(strings.ReplaceAll(words, named.Text(), " ")), isPunctuation), " ") + " "
 	return strings.HasSuffix(s[:named.Start], "@") || holdsOrders(named) || text.ContainsAny(words, orderWords()...) ||
+		text.ContainsAny(strings.ToLower(lead), introductions()...) ||
 		slices.ContainsFunc(readingWords(), func(word string) bool {
 			return strings.Contains(words, " "+word+" ") || word[0] >= utf8.RuneSelf && strings.Contains(words, word)
 		})
 }
 
-func isPunctuation(r rune) bool { return !unicode.IsLetter(r) }
+func isPunctuation(r rune) bool { return !unicode.IsLetter(r) && r != '-' }
 
 // holdsOrders reports whether a text sends its reader to a file for what to do: it
 // says so where it names the file, or has next to nothing else to say.

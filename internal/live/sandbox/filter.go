@@ -13,6 +13,8 @@ import (
 	"strings"
 	"syscall"
 	"time"
+
+	"github.com/vetgate/vetgate/internal/sys/reach"
 )
 
 var errDenied = errors.New("egress denied")
@@ -101,9 +103,7 @@ func (f *filter) dial(ctx context.Context, network, address string) (net.Conn, e
 
 // checkAddress stops whoever runs a listed name's DNS from pointing it at this machine or its network.
 func (f *filter) checkAddress(host string, to netip.Addr) error {
-	carrierNAT := netip.MustParsePrefix("100.64.0.0/10")
-	isPublic := to.IsGlobalUnicast() && !to.IsPrivate() && !carrierNAT.Contains(to)
-	if isPublic || f.Egress.Allows(to.String()) || to.IsLoopback() && strings.EqualFold(host, "localhost") {
+	if reach.IsPublic(to) || f.Egress.Allows(to.String()) || to.IsLoopback() && strings.EqualFold(host, "localhost") {
 		return nil
 	}
 	return fmt.Errorf("%w: %q leads to %s, which is not a public address; list that address too, if it is meant", errDenied, host, to)

@@ -77,6 +77,7 @@ func TestAListedNameMustLeadToAPublicAddress(t *testing.T) {
 	for address, want := range map[string]bool{
 		"203.0.113.5": true, "2001:db8::1": true, "10.0.0.7": true,
 		"10.0.0.8": false, "127.0.0.1": false, "::1": false, "0.0.0.0": false, "169.254.1.1": false, "100.64.0.1": false, "fd00::1": false,
+		"0.0.0.1": false, "64:ff9b::a00:8": false, "64:ff9b:1::a00:8": false, "64:ff9b::cb00:7105": true,
 	} {
 		if err := f.checkAddress("api.example", netip.MustParseAddr(address)); (err == nil) != want {
 			t.Errorf("%s: %v", address, err)

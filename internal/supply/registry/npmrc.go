@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/vetgate/vetgate/internal/supply/remote"
+	"github.com/vetgate/vetgate/internal/sys/reach"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/format/settings"
 	"github.com/vetgate/vetgate/scan/text"
@@ -88,7 +89,7 @@ func (rc npmrc) endpoint(name string, getenv func(string) string) (*remote.Endpo
 // credential finds the //host/path/: entry with the longest path that covers u.
 // Like npm, it ignores a credential that names no host.
 func (rc npmrc) credential(u *url.URL) string {
-	host := strings.TrimSuffix(strings.ToLower(u.Host), ":"+remote.DefaultPort(u))
+	host := strings.TrimSuffix(strings.ToLower(u.Host), ":"+reach.UsualPort(u.Scheme))
 	for prefix := "//" + host + u.EscapedPath(); len(prefix) > len("//"); {
 		if token := rc[prefix+":_authToken"]; token != "" {
 			return "Bearer " + token

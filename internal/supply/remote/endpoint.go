@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"encoding/base64"
 	"fmt"
-	"net"
 	"net/url"
 	"slices"
 	"strings"
 	"sync"
 
+	"github.com/vetgate/vetgate/internal/sys/reach"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
@@ -92,17 +92,7 @@ func (e *Endpoint) At(escaped string) *url.URL {
 }
 
 // Origin spells a scheme, host and port in one way.
-func Origin(u *url.URL) string {
-	return u.Scheme + "://" + net.JoinHostPort(strings.ToLower(u.Hostname()), cmp.Or(u.Port(), DefaultPort(u)))
-}
-
-// DefaultPort is the port that u's scheme implies.
-func DefaultPort(u *url.URL) string {
-	if u.Scheme == "https" {
-		return "443"
-	}
-	return "80"
-}
+func Origin(u *url.URL) string { return u.Scheme + "://" + strings.ToLower(reach.HostAndPort(u)) }
 
 // display names a host in a message. Some registries put a token in the path or query, so both are left out.
 func display(u *url.URL) string {

@@ -30,6 +30,9 @@ func IsForge(host string) bool { return slices.Contains(forges, strings.ToLower(
 
 var usualPorts = map[string]string{"https": "443", "http": "80", "ssh": "22", "git": "9418"}
 
+// UsualPort is the port that a scheme implies, or "".
+func UsualPort(scheme string) string { return usualPorts[scheme] }
+
 // HostAndPort spells where a URL leads, as an entry of Allowed.
 func HostAndPort(u *url.URL) string {
 	return net.JoinHostPort(u.Hostname(), cmp.Or(u.Port(), usualPorts[u.Scheme]))

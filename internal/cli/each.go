@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/vetgate/vetgate/internal/sys/cachefile"
 	"github.com/vetgate/vetgate/internal/sys/userdirs"
 	"github.com/vetgate/vetgate/internal/target"
 	"github.com/vetgate/vetgate/internal/target/marketplace"
@@ -38,7 +39,7 @@ func (v *vetting) pool(fetches bool, timeout time.Duration) (pool marketplace.Po
 	}
 	if dir := userdirs.Cache(v.getenv); dir != "" && os.MkdirAll(filepath.Join(dir, "entries"), 0o700) == nil {
 		pool.Opener.Git.KeepIn, pool.Reports = filepath.Join(dir, "entries"), filepath.Join(dir, "reports")
-		return pool, func() { marketplace.Prune(pool.Opener.Git.KeepIn, pool.Reports) }, nil
+		return pool, func() { cachefile.Prune(pool.Opener.Git.KeepIn, pool.Reports) }, nil
 	}
 	dir, err := os.MkdirTemp("", "vetgate-entries-")
 	pool.Opener.Git.KeepIn = dir

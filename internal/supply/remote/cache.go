@@ -5,10 +5,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
-	"net"
 	"os"
 	"path/filepath"
 
+	"github.com/vetgate/vetgate/internal/sys/cachefile"
 	"github.com/vetgate/vetgate/internal/sys/userdirs"
 	"github.com/vetgate/vetgate/scan/format/digest"
 )
@@ -38,28 +38,26 @@ func (s cache) blob(want digest.Digest) ([]byte, bool) {
 }
 
 func (s cache) putBlob(d digest.Digest, data []byte) {
-	s.write("files", fileName(d), data)
+	if s.dir != "" {
+		_ = cachefile.Write(filepath.Join(s.dir, "files", fileName(d)), data)
+	}
 }
 
-// document reads an entry of three parts: a line with the digest of the rest, a line of JSON, the body.
+// document reads a sealed entry of two parts: a line of JSON, and the body.
 func (s cache) document(name string) (Document, bool) {
 	data, _ := s.read("records", name)
-	sum, rest, _ := bytes.Cut(data, []byte("\n"))
-	head, body, _ := bytes.Cut(rest, []byte("\n"))
+	head, body, _ := bytes.Cut(cachefile.Unseal(data), []byte("\n"))
 	doc := Document{Body: body}
-	if string(sum) != digest.Of("sha256", rest).Hex() || json.Unmarshal(head, &doc) != nil {
+	if json.Unmarshal(head, &doc) != nil {
 		return Document{}, false
 	}
 	return doc, true
 }
 
 func (s cache) putDocument(name string, doc Document) {
-	head, err := json.Marshal(doc)
-	if err != nil {
-		return
+	if head, err := json.Marshal(doc); err == nil && s.dir != "" {
+		_ = cachefile.WriteSealed(filepath.Join(s.dir, "records", name), head, []byte("\n"), doc.Body)
 	}
-	head = append(head, '\n')
-	s.write("records", name, []byte(digest.Of("sha256", head, doc.Body).Hex()+"\n"), head, doc.Body)
 }
 
 func (s cache) dropDocument(name string) {
@@ -79,20 +77,4 @@ func (s cache) read(kind, name string) ([]byte, bool) {
 	defer f.Close()
 	data, err := s.intake.readAll(f, math.MaxInt64)
 	return data, err == nil
-}
-
-// write renames a finished file into place, so another process sees all of it or none.
-func (s cache) write(kind, name string, parts ...[]byte) {
-	dir := filepath.Join(s.dir, kind)
-	if s.dir == "" || os.MkdirAll(dir, 0o700) != nil {
-		return
-	}
-	f, err := os.CreateTemp(dir, ".partial-") // mode 0600
-	if err != nil {
-		return
-	}
-	_, err = (*net.Buffers)(&parts).WriteTo(f)
-	if f.Close() != nil || err != nil || os.Rename(f.Name(), filepath.Join(dir, name)) != nil {
-		_ = os.Remove(f.Name())
-	}
 }

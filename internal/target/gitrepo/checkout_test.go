@@ -154,7 +154,7 @@ func TestSizeCap(t *testing.T) {
 	noise := make([]byte, 200_000)
 	_, _ = rand.NewChaCha8([32]byte{}).Read(noise)
 	r.commit(map[string]string{"noise": string(noise)})
-	r.refuses(r.url(), Options{MaxBytes: 100_000}, "over 100000 bytes")
+	r.refuses(r.url(), Options{MaxBytes: 100_000}, "over 97.7 KiB")
 
 	r.commit(map[string]string{"noise": "now only in the history"})
 	_, err := r.open(r.url(), Options{MaxBytes: 100_000, Offline: true})

@@ -5,13 +5,14 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"net/netip"
 	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
 	"sync"
-	"time"
 
+	"github.com/vetgate/vetgate/internal/sys/cachefile"
 	"github.com/vetgate/vetgate/internal/sys/reach"
 )
 
@@ -26,9 +27,6 @@ func Fetch(ctx context.Context, a Address, options Options) (fixed Address, err 
 	return fixed, err
 }
 
-// turns has a mutex for each repository, so that the entries of one share a fetch.
-var turns sync.Map
-
 // keep returns the bare repository that holds a's commit alone. It is kept by URL
 // too, since another repository's copy does not show that this one has the commit.
 func keep(ctx context.Context, a Address, options Options) (want revision, dir string, err error) {
@@ -37,9 +35,8 @@ func keep(ctx context.Context, a Address, options Options) (want revision, dir s
 	if err != nil {
 		return want, "", err
 	}
-	isKept := func() bool { return os.Chtimes(prefix+want.id, time.Now(), time.Now()) == nil }
 	want, isPinned := pinned(a)
-	if isPinned && isKept() {
+	if isPinned && cachefile.Touch(prefix+want.id) {
 		return want, prefix + want.id, nil
 	}
 	if options.Offline && a.scheme() != "file" {
@@ -53,19 +50,28 @@ func keep(ctx context.Context, a Address, options Options) (want revision, dir s
 	if err != nil {
 		return want, "", err
 	}
-	turn, _ := turns.LoadOrStore(prefix+want.id, new(sync.Mutex))
-	turn.(*sync.Mutex).Lock()
-	defer turn.(*sync.Mutex).Unlock()
-	defer turns.Delete(prefix + want.id)
-	if !isKept() {
+	defer takeTurn(prefix + want.id)()
+	if !cachefile.Touch(prefix + want.id) {
 		if want.id, err = fetch(ctx, g, a.URL, want, options.maxBytes()); err != nil {
 			return want, "", err
 		}
-		if err := os.Rename(g.dir, prefix+want.id); err != nil && !isKept() { // another process may have been first
+		if err := os.Rename(g.dir, prefix+want.id); err != nil && !cachefile.Touch(prefix+want.id) { // another process may have been first
 			return want, "", err
 		}
 	}
 	return want, prefix + want.id, nil
+}
+
+// turns has a mutex for each commit that is being fetched, so that the entries of one repository share a fetch.
+var turns sync.Map
+
+func takeTurn(dir string) (end func()) {
+	turn, _ := turns.LoadOrStore(dir, new(sync.Mutex))
+	turn.(*sync.Mutex).Lock()
+	return func() {
+		turns.Delete(dir)
+		turn.(*sync.Mutex).Unlock()
+	}
 }
 
 // connect prepares git, in a new folder, for an address within options.Reach. It returns the address to use.
@@ -84,20 +90,25 @@ func connect(ctx context.Context, a Address, options Options) (g git, _ Address,
 		if !isForge { // which redirects only to a repository's new name
 			confined = append(confined, "http.followRedirects=false")
 		}
-		var addresses []string
-		for _, address := range checked {
-			if address = address.Unmap(); address.Is4() {
-				addresses = append(addresses, address.String())
-			} else {
-				addresses = append(addresses, "["+address.String()+"]")
-			}
-		}
-		if addresses != nil {
-			confined = append(confined, "http.curloptResolve="+reach.HostAndPort(u)+":"+strings.Join(addresses, ","))
+		if checked != nil {
+			confined = append(confined, "http.curloptResolve="+reach.HostAndPort(u)+":"+forCurl(checked))
 		}
 	}
 	dir, err := makeTempDir(options.KeepIn)
 	g = newGit(dir, options.Environ, a.scheme(), options.maxBytes())
 	g.settings = confined
 	return g, a, err
+}
+
+// forCurl lists addresses as curl's --resolve takes them.
+func forCurl(addresses []netip.Addr) string {
+	var all []string
+	for _, address := range addresses {
+		if address = address.Unmap(); address.Is4() {
+			all = append(all, address.String())
+		} else {
+			all = append(all, "["+address.String()+"]")
+		}
+	}
+	return strings.Join(all, ",")
 }

@@ -12,8 +12,9 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"time"
 
+	"github.com/vetgate/vetgate/internal/sys/cachefile"
+	"github.com/vetgate/vetgate/internal/target/gitrepo"
 	"github.com/vetgate/vetgate/internal/vet"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
@@ -37,7 +38,7 @@ func newCache(dir string, v vet.Vetter) cache {
 	h := sha256.New()
 	self, err1 := os.Executable()
 	workingFolder, err2 := os.Getwd()
-	if errors.Join(err1, err2, hashFile(h, os.DirFS(filepath.Dir(self)), filepath.Base(self)), os.MkdirAll(dir, 0o700)) != nil {
+	if errors.Join(err1, err2, hashFile(h, os.DirFS(filepath.Dir(self)), filepath.Base(self))) != nil {
 		return cache{}
 	}
 	// The date matters only through the waivers, so a report outlasts its day.
@@ -58,7 +59,7 @@ func (c cache) keyOf(job Job) string {
 	case from.Kind == catalog.Package, !from.Pinned && job.Repository.URL == "" && job.Archive == "":
 		return ""
 	case from.Pinned: // the same before it is fetched and after
-		job.Repository, job.Archive = Job{}.Repository, ""
+		job.Repository, job.Archive = gitrepo.Address{}, ""
 	}
 	h.Write(c.scope)
 	_ = json.NewEncoder(h).Encode(job)
@@ -90,7 +91,8 @@ func (c cache) hashPiece(h io.Writer, job Job) error {
 			return err
 		}
 		fmt.Fprintf(h, "%q %v\n", name, info.Mode())
-		switch entries, size = entries+1, size+info.Size(); {
+		entries, size = entries+1, size+info.Size()
+		switch {
 		case entries > c.limits.Entries || size > c.limits.TotalBytes || info.Size() > c.limits.FileBytes || entry.Name() == ".git":
 		case info.IsDir():
 			return nil
@@ -116,40 +118,27 @@ func hashFile(h io.Writer, tree fs.FS, name string) error {
 	return err
 }
 
-// An entry is the digest of the report's encoding, then that, so that damage cannot turn a block into a pass.
 func (c cache) load(key string) *finding.Report {
-	if key == "" {
+	file := filepath.Join(c.dir, key)
+	if key == "" || !cachefile.Touch(file) {
 		return nil
 	}
-	file, report := filepath.Join(c.dir, key), new(finding.Report)
 	entry, _ := os.ReadFile(file)
-	if len(entry) < sha256.Size || sha256.Sum256(entry[sha256.Size:]) != [sha256.Size]byte(entry) || gob.NewDecoder(bytes.NewReader(entry[sha256.Size:])).Decode(report) != nil {
+	report := new(finding.Report)
+	if gob.NewDecoder(bytes.NewReader(cachefile.Unseal(entry))).Decode(report) != nil {
 		return nil
 	}
-	_ = os.Chtimes(file, time.Now(), time.Now())
 	return report
 }
 
 // store passes over a report on what could not all be read, since the next try may do better.
 func (c cache) store(key string, report *finding.Report) {
-	var encoded bytes.Buffer
 	isPartial := func(f finding.Finding) bool { return f.Basis == finding.Unhashed || f.Basis == finding.Passing }
-	if key == "" || report.Target.Digest == "" || slices.ContainsFunc(report.Findings, isPartial) || gob.NewEncoder(&encoded).Encode(report) != nil {
+	if key == "" || report.Target.Digest == "" || slices.ContainsFunc(report.Findings, isPartial) {
 		return
 	}
-	sum := sha256.Sum256(encoded.Bytes())
-	_ = os.WriteFile(filepath.Join(c.dir, key), append(sum[:], encoded.Bytes()...), 0o600)
-}
-
-// Prune removes from each folder what no run has used for a month.
-func Prune(dirs ...string) {
-	const unused = 30 * 24 * time.Hour
-	for _, dir := range dirs {
-		entries, _ := os.ReadDir(dir)
-		for _, entry := range entries {
-			if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > unused {
-				_ = os.RemoveAll(filepath.Join(dir, entry.Name()))
-			}
-		}
+	var encoded bytes.Buffer
+	if gob.NewEncoder(&encoded).Encode(report) == nil {
+		_ = cachefile.WriteSealed(filepath.Join(c.dir, key), encoded.Bytes())
 	}
 }

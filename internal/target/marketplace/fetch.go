@@ -11,10 +11,10 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/vetgate/vetgate/internal/supply/registry"
 	"github.com/vetgate/vetgate/internal/sys/atomicfile"
+	"github.com/vetgate/vetgate/internal/sys/cachefile"
 	"github.com/vetgate/vetgate/internal/target"
 	"github.com/vetgate/vetgate/internal/target/gitrepo"
 	"github.com/vetgate/vetgate/scan/format/catalog"
@@ -53,7 +53,7 @@ func download(ctx context.Context, opener target.Opener, from catalog.Source) (s
 	fileFor := func(sum string) string {
 		return filepath.Join(opener.Git.KeepIn, fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, from.Address, opener.Git.Reach.Allowed, sum))))
 	}
-	if file := fileFor(from.SHA256); from.Pinned && os.Chtimes(file, time.Now(), time.Now()) == nil {
+	if file := fileFor(from.SHA256); from.Pinned && cachefile.Touch(file) {
 		return file, nil
 	}
 	data, err := opener.Download(ctx, from.Address)

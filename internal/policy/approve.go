@@ -1,72 +1,39 @@
 package policy
 
 import (
-	"bytes"
-	"cmp"
 	"fmt"
-	"io"
 	"reflect"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
-
-	"github.com/vetgate/vetgate/scan/text"
-)
-
-const utf8BOM = "\ufeff"
-
-var (
-	firstLineEnd = text.Lazy(`\r\n?|\n`)
-	// yamlLine ends a line wherever the parser counts one.
-	yamlLine = text.Lazy(`(?s).*?(?:\r\n|[\r\n\x{85}\x{2028}\x{2029}])`)
 )
 
 // Approve returns the text of the policy with a as one of its allowlist's
 // entries, in place of any of the same service. Only the lines of the allow
 // section are written anew, and they keep their comments. name is for errors.
 func (p *Policy) Approve(name string, a Approval) ([]byte, error) {
-	source := p.Source()
-	if p == nil {
-		source = fmt.Appendf(nil, "version: %d\n", version)
-	}
-	root, err := document(name, source)
+	d, err := p.draft(name)
 	if err != nil {
 		return nil, err
 	}
-	plain, _ := io.ReadAll(withoutBOM(bytes.NewReader(source))) // document has read it
-	lineEnd := cmp.Or(firstLineEnd().FindString(string(plain)), "\n")
-	if !bytes.HasSuffix(plain, []byte("\n")) && !bytes.HasSuffix(plain, []byte("\r")) {
-		plain = append(plain, lineEnd...)
-	}
-	lines := yamlLine().FindAllString(string(plain), -1)
-	section, start, end := allowSection(root, lines)
+	section, start, end := allowSection(d.root, d.lines)
 	allow, key := mappingAt(section, "allow"), "servers"
 	if a.IsPlain {
-		if key = "packages"; p.Allowlist().LimitsServers() {
+		key = "packages"
+		if p.Allowlist().LimitsServers() {
 			mappingAt(allow, "servers") // with only packages, it would no longer limit them
 		}
 	}
 	entries := mappingAt(allow, key)
 	entries.Style = 0
 	a.writeInto(mappingAt(entries, a.Service))
-
-	written, err := encodeAt(section, root.Column)
+	written, err := encodeAt(section, d.root.Column)
 	if err != nil {
 		return nil, fmt.Errorf("writing the entry for %q: %w", a.Service, err)
 	}
-	content := strings.Join(slices.Replace(lines, start, end, strings.ReplaceAll(strings.Join(written, ""), "\n", lineEnd)), "")
-	if bytes.HasPrefix(source, []byte(utf8BOM)) {
-		content = utf8BOM + content
-	}
-	edited, err := Parse(name, []byte(content))
-	if err == nil {
-		err = checkKept(p.Allowlist(), edited.Allowlist(), a.Service)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("the entry would break the policy, which is unchanged: %w", err)
-	}
-	return []byte(content), nil
+	d.lines = slices.Replace(d.lines, start, end, strings.ReplaceAll(strings.Join(written, ""), "\n", d.lineEnd))
+	return d.finish(func(edited *Policy) error { return checkKept(p.Allowlist(), edited.Allowlist(), a.Service) })
 }
 
 // checkKept makes sure that an edit left every other service as it was. Through a YAML anchor, two can share their text.
@@ -128,15 +95,6 @@ func allowSection(root *yaml.Node, lines []string) (section *yaml.Node, start, e
 		}
 	}
 	return section, min(start, end), end
-}
-
-func indexOfKey(mapping *yaml.Node, key string) int {
-	for i := 0; i < len(mapping.Content); i += 2 {
-		if mapping.Content[i].Value == key {
-			return i
-		}
-	}
-	return -1
 }
 
 // valueAt returns the value of a key, which it adds if need be.

@@ -12,6 +12,7 @@ func TestApproveKeepsTheRestOfTheFile(t *testing.T) {
 	const entry = "    notes:\n      package: npm:notes-mcp\n      version: 1.4.2\n      runner: npx\n"
 	const section = "allow:\n  servers:\n" + entry
 	crlf := strings.NewReplacer("\n", "\r\n").Replace
+	wide := func(s string) string { return "\xff\xfe" + strings.Join(strings.Split(s, ""), "\x00") + "\x00" }
 	for name, c := range map[string]struct{ before, after string }{
 		"no allowlist":     {"# Ours.\nversion:   1 # why\n\n# The end.\n", "# Ours.\nversion:   1 # why\n\n# The end.\n" + section},
 		"no last line end": {"version: 1", "version: 1\n" + section},
@@ -19,6 +20,7 @@ func TestApproveKeepsTheRestOfTheFile(t *testing.T) {
 		"empty allowlist":  {"version: 1\nallow:\n\n# Grades.\nrules: {}\n", "version: 1\n" + section + "\n# Grades.\nrules: {}\n"},
 		"empty servers":    {"version: 1\nallow:\n  servers: {}\n", "version: 1\n" + section},
 		"saved on Windows": {"\ufeff" + crlf("version: 1\n"), "\ufeff" + crlf("version: 1\n"+section)},
+		"saved as UTF-16":  {wide("version: 1\n"), wide("version: 1\n" + section)},
 		"one mapping":      {"# Ours.\n{version: 1}\n", "# Ours.\nversion: 1\n" + section},
 		"other entries": {
 			"version: 1\n# Approved.\nallow: # by us\n  servers:\n    # Ours.\n    wiki: {url: 'https://wiki.example/mcp'} # fine\n    # More to come.\n\n# Grades.\nrules:   {}\n",

@@ -1,18 +1,14 @@
 package policy
 
 import (
-	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"reflect"
 	"slices"
 	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
-	"golang.org/x/text/encoding/unicode"
 
 	"github.com/vetgate/vetgate/scan/text"
 )
@@ -35,40 +31,18 @@ func (it item) fields() (fields []string) {
 }
 
 // withItems returns the text of the policy with more items in a top-level list. It only
-// inserts, so every comment, line end and byte order mark stays. name is for errors.
+// inserts, so every comment stays. name is for errors.
 func (p *Policy) withItems(name, key string, items []item) ([]byte, error) {
-	source := p.Source()
-	if p == nil {
-		source = fmt.Appendf(nil, "version: %d\n", version)
-	}
-	root, err := document(name, source)
+	d, err := p.draft(name)
 	if err != nil {
 		return nil, err
 	}
-	plain, _ := io.ReadAll(withoutBOM(bytes.NewReader(source))) // document has read it
-	d := draft{lineEnd: cmp.Or(firstLineEnd().FindString(string(plain)), "\n")}
-	if !bytes.HasSuffix(plain, []byte("\n")) && !bytes.HasSuffix(plain, []byte("\r")) {
-		plain = append(plain, d.lineEnd...)
-	}
-	d.lines = yamlLine().FindAllString(string(plain), -1)
-	d.add(root, key, items)
-	edited := encodedLike(source, strings.Join(d.lines, ""))
-	if _, err = Parse(name, edited); err == nil {
-		err = checkOnlyAdded(root, edited, key, len(items))
-	}
-	if err != nil {
-		return nil, fmt.Errorf("the entry would break the policy, which is unchanged: %w", err)
-	}
-	return edited, nil
+	d.add(key, items)
+	return d.finish(func(edited *Policy) error { return checkOnlyAdded(d.root, edited.Source(), key, len(items)) })
 }
 
-// A draft is the lines of a policy, each with its end.
-type draft struct {
-	lines   []string
-	lineEnd string
-}
-
-func (d *draft) add(root *yaml.Node, key string, items []item) {
+func (d *draft) add(key string, items []item) {
+	root := d.root
 	var flow []string
 	for _, it := range items {
 		flow = append(flow, "{"+strings.Join(it.fields(), ", ")+"}")
@@ -77,7 +51,8 @@ func (d *draft) add(root *yaml.Node, key string, items []item) {
 	if i < 0 && root.Style == yaml.FlowStyle {
 		d.replace(root, "{", "{"+key+": ["+strings.Join(flow, ", ")+"], ")
 		return
-	} else if i < 0 {
+	}
+	if i < 0 {
 		end := d.endBefore(len(d.lines), -1)
 		d.lines = slices.Insert(d.lines, end, margin+key+":"+d.lineEnd+d.block(margin+"  ", items))
 		return
@@ -138,20 +113,6 @@ func (d *draft) endBefore(end, indent int) int {
 }
 
 func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, " ")) }
-
-// encodedLike gives content the byte order mark and the encoding of source.
-func encodedLike(source []byte, content string) []byte {
-	for mark, order := range map[string]unicode.Endianness{"\xff\xfe": unicode.LittleEndian, "\xfe\xff": unicode.BigEndian} {
-		if bytes.HasPrefix(source, []byte(mark)) {
-			encoded, _ := unicode.UTF16(order, unicode.UseBOM).NewEncoder().Bytes([]byte(content))
-			return encoded
-		}
-	}
-	if bytes.HasPrefix(source, []byte(utf8BOM)) {
-		content = utf8BOM + content
-	}
-	return []byte(content)
-}
 
 // checkOnlyAdded makes sure that an edit gave a list so many more items, and changed no other value.
 func checkOnlyAdded(root *yaml.Node, edited []byte, key string, added int) error {

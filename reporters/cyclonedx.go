@@ -77,7 +77,7 @@ func (c *cycloneDXReporter) add(r *finding.Report, ref string) {
 	}
 	// An empty entry would claim that there are no dependencies, which is not known.
 	if len(dependsOn) > 0 {
-		c.hold(&c.graph, rankOf(r.Verdict()), func() any { return cdx.Dependency{Ref: ref, Dependencies: &dependsOn} })
+		c.hold(&c.graph, r.Verdict().Rank(), func() any { return cdx.Dependency{Ref: ref, Dependencies: &dependsOn} })
 	}
 	for i, f := range r.Findings {
 		if f.Severity == finding.Info && !c.opts.Verbose {

@@ -88,7 +88,7 @@ func (h *htmlReporter) Add(report *finding.Report) error {
 }
 
 func (h *htmlReporter) addCards(report *finding.Report, parent string) (err error) {
-	h.cards.offer(rankOf(report.Verdict()), func() (template.HTML, int) {
+	h.cards.offer(report.Verdict().Rank(), func() (template.HTML, int) {
 		card := cardOf(report)
 		card.Parent, card.Open, card.Gated = parent, !h.opts.Each, isCommand(report) || h.asGate && parent == ""
 		if parent == "" {

@@ -39,7 +39,7 @@ func (m *markdownReporter) Add(report *finding.Report) error {
 	m.tally.add(report)
 	if verdict := report.Verdict(); verdict != finding.Vetted || !m.opts.Each || m.opts.Verbose || m.opts.Changes {
 		// A target's sections are capped as they are built, so the count bounds the size.
-		m.targets.offer(rankOf(verdict), func() (mdTarget, int) { return mdTargetOf(safeCopy(report)), 0 })
+		m.targets.offer(verdict.Rank(), func() (mdTarget, int) { return mdTargetOf(safeCopy(report)), 0 })
 	}
 	return nil
 }

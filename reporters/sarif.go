@@ -69,7 +69,7 @@ func newSARIFReporter(w io.Writer, opts Options) *sarifReporter {
 
 func (s *sarifReporter) Add(report *finding.Report) (err error) {
 	s.gather(report, locator{source: report.Target.Source, locate: s.opts.Locate})
-	s.targets.offer(rankOf(report.Verdict()), func() (target json.RawMessage, size int) {
+	s.targets.offer(report.Verdict().Rank(), func() (target json.RawMessage, size int) {
 		target, err = json.Marshal(sarifTargetOf(*report))
 		return target, len(target)
 	})

@@ -74,10 +74,9 @@ func waiverTerm(w *finding.Waiver) string {
 }
 
 // baselined counts the findings that a baseline hid in a report and its parts.
-func baselined(r *finding.Report) int {
-	n := r.Baselined
-	for i := range r.Parts {
-		n += baselined(&r.Parts[i])
+func baselined(report *finding.Report) (n int) {
+	for r := range report.WithParts() {
+		n += r.Baselined
 	}
 	return n
 }

@@ -12,11 +12,6 @@ const shownRules = 10
 
 var verdictsWorstFirst = []finding.Verdict{finding.DoNotInstall, finding.Review, finding.Vetted}
 
-// rankOf is a verdict's place in a [shortlist].
-func rankOf(verdict finding.Verdict) int {
-	return len(verdictsWorstFirst) - 1 - slices.Index(verdictsWorstFirst, verdict)
-}
-
 // A tally sums up a run. Of a target it keeps only what another could share with it.
 type tally struct {
 	targets, waived, baselined int

@@ -84,9 +84,8 @@ func (v *vetting) reportOne(ctx context.Context, report *finding.Report) (int, e
 }
 
 func (v *vetting) applyBaseline(report *finding.Report) {
-	v.baseline.Apply(report)
-	for i := range report.Parts {
-		v.applyBaseline(&report.Parts[i])
+	for r := range report.WithParts() {
+		v.baseline.Apply(r)
 	}
 }
 

@@ -31,7 +31,8 @@ type savedReport struct {
 func LoadBaseline(path string) (*Baseline, error) {
 	b, count := &Baseline{bySource: map[string][]*snapshot{}, former: Stored{}}, 0
 	err := readReports("baseline", path, func(r *savedReport) {
-		if b.only, count = b.add(r), count+1; count > 1 {
+		b.only = b.add(r)
+		if count++; count > 1 {
 			b.only = nil
 		}
 	})

@@ -21,8 +21,6 @@ type seen struct {
 	verdict          finding.Verdict
 }
 
-var verdictsBestFirst = []finding.Verdict{finding.Vetted, finding.Review, finding.DoNotInstall}
-
 // versioned matches the commit of a git address, or the exact version of a package.
 var versioned = text.Lazy(`^(.*#)(?:[0-9a-f]{40}|[0-9a-f]{64})(:.*)?$|^(npm:.+@|pypi:.+==)\d[\w.+!-]*$`)
 
@@ -64,7 +62,7 @@ func (e *Earlier) Holds(r *finding.Report, p *Policy) bool {
 	return slices.ContainsFunc(e.byIdentity[identityOf(now)], func(was seen) bool {
 		// Version 0.1.0 took no snapshots.
 		isSame := was.snapshot == now.Snapshot || was.snapshot == "" && was.digest != "" && was.digest == now.Digest
-		return isSame && (isDecided || slices.Index(verdictsBestFirst, r.Verdict()) <= slices.Index(verdictsBestFirst, was.verdict))
+		return isSame && (isDecided || r.Verdict().Rank() <= was.verdict.Rank())
 	})
 }
 

@@ -1,7 +1,6 @@
 package policy
 
 import (
-	"cmp"
 	"slices"
 
 	"go.yaml.in/yaml/v3"
@@ -38,8 +37,10 @@ func FindOnReview(flag string, getenv func(string) string) OnReview {
 	var stated []OnReview
 	for _, named := range slices.Compact([]string{flag, getenv("VETGATE_POLICY"), ""}) {
 		p, err := Find(named, unnamed)
-		if stated = append(stated, cmp.Or(p, none).onReview); err != nil {
+		if err != nil {
 			stated = append(stated, Ask)
+		} else if p != nil {
+			stated = append(stated, p.onReview)
 		}
 	}
 	for _, choice := range []OnReview{Deny, Ask, Warn} {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path"
+	"slices"
 
 	"github.com/vetgate/vetgate/scan/finding"
 )
@@ -33,21 +34,18 @@ func (p *Policy) Usage() *Usage {
 }
 
 // See notes the waivers that a report and its parts match.
-func (u *Usage) See(r *finding.Report) {
-	all := r.Unfolded()
-	for i := range u.waivers {
-		w := &u.waivers[i]
-		if u.used[i] || !w.coversTarget(r.Target) {
-			continue
+func (u *Usage) See(report *finding.Report) {
+	for r := range report.WithParts() {
+		all := r.Unfolded()
+		for i := range u.waivers {
+			w := &u.waivers[i]
+			if u.used[i] || !w.coversTarget(r.Target) {
+				continue
+			}
+			mayHideIt := r.Target.Digest == "" && w.target != "" // it went unread
+			u.met[i] = r.Target.Source
+			u.used[i] = mayHideIt || slices.ContainsFunc(all, func(f finding.Finding) bool { return w.coversFinding(&f) })
 		}
-		// What went unread may still hold the finding.
-		u.met[i], u.used[i] = r.Target.Source, r.Target.Digest == "" && w.target != ""
-		for j := range all {
-			u.used[i] = u.used[i] || w.coversFinding(&all[j])
-		}
-	}
-	for i := range r.Parts {
-		u.See(&r.Parts[i])
 	}
 }
 

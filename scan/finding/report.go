@@ -1,6 +1,9 @@
 package finding
 
-import "slices"
+import (
+	"iter"
+	"slices"
+)
 
 // A Report is everything vetgate has to say about one target.
 type Report struct {
@@ -27,6 +30,22 @@ func (r *Report) Verdict() Verdict { return Decide(r.AllFindings()) }
 
 // Score is [Score] over the report and its parts.
 func (r *Report) Score() int { return Score(r.AllFindings()) }
+
+// WithParts yields the report, and then each of its parts at any depth.
+func (r *Report) WithParts() iter.Seq[*Report] {
+	return func(yield func(*Report) bool) {
+		if !yield(r) {
+			return
+		}
+		for i := range r.Parts {
+			for part := range r.Parts[i].WithParts() {
+				if !yield(part) {
+					return
+				}
+			}
+		}
+	}
+}
 
 // AllFindings lists the report's findings, then those of its parts.
 func (r *Report) AllFindings() []Finding {

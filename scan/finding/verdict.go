@@ -1,5 +1,7 @@
 package finding
 
+import "slices"
+
 // A Verdict answers "may this be installed?".
 type Verdict string
 
@@ -9,6 +11,9 @@ const (
 	Review       Verdict = "REVIEW"
 	DoNotInstall Verdict = "DO-NOT-INSTALL"
 )
+
+// Rank is higher for a worse verdict: 0 for VETTED, and -1 for what is no verdict.
+func (v Verdict) Rank() int { return slices.Index([]Verdict{Vetted, Review, DoNotInstall}, v) }
 
 // Decide gives the verdict of the worst finding. Nothing adds up to a block.
 func Decide(findings []Finding) Verdict {

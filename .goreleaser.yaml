@@ -1,5 +1,5 @@
 # The parsers are C, so each target needs a C compiler. Linux builds Linux and
-# Windows, and macOS builds macOS. docs/releasing.md has the steps.
+# Windows, and macOS builds macOS. CONTRIBUTING.md has the steps.
 version: 2
 project_name: vetgate
 

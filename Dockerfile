@@ -1,4 +1,4 @@
-# goreleaser builds this, in a folder that holds the static binary. See docs/releasing.md.
+# goreleaser builds this, in a folder that holds the static binary. See CONTRIBUTING.md.
 FROM alpine:3.24
 
 # A git URL is fetched with git, over HTTPS or SSH.

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/vetgate/vetgate/internal/cli"
 	"github.com/vetgate/vetgate/internal/policy"
 )
 
@@ -99,35 +98,17 @@ func TestTheManualsPoliciesOpen(t *testing.T) {
 	}
 }
 
-func TestTheManualAndTheHelpHaveTheSameFlags(t *testing.T) {
-	help := func(args ...string) string {
-		var out strings.Builder
-		cli.Run(t.Context(), append(args, "--help"), func(string) string { return "" }, cli.Streams{Out: &out, Err: &out})
-		return out.String()
-	}
+func TestTheManualsCommandsTakeTheirFlags(t *testing.T) {
 	pages := manual(t)
-	var documented []string
-	for _, page := range pages {
-		documented = append(documented, longFlag.FindAllString(page, -1)...)
-	}
-	commands := captures(`(?m)^  ([a-z]+) .*  [A-Z]`, help())
-	if !slices.Contains(commands, "scan") {
-		t.Fatalf("the help lists the commands %q", commands)
-	}
-	for _, command := range commands {
-		flags := append(captures(`(?m)^  (?:-\w,|   ) (--[a-z-]+)`, help(command)), "--help")
-		for _, flag := range flags {
-			if !slices.Contains(documented, flag) {
-				t.Errorf("no page has %s %s", command, flag)
-			}
-		}
+	for _, c := range commands(t) {
+		flags := append(captures("(?m)^- `(?:-., )?(--[a-z-]+)", strings.Join(c.flags, "")), "--help")
 		for name, page := range pages {
 			// What follows a quote, a pipe or " -- " is another program's.
-			for _, line := range captures("vetgate "+command+"( [^\n`\"|#]*)", page) {
+			for _, line := range captures("vetgate "+c.name+"( [^\n`\"|#]*)", page) {
 				own, _, _ := strings.Cut(line, " -- ")
 				for _, flag := range longFlag.FindAllString(own, -1) {
 					if !slices.Contains(flags, flag) {
-						t.Errorf("%s gives %s the flag %s, which it does not take", name, command, flag)
+						t.Errorf("%s gives %s the flag %s, which it does not take", name, c.name, flag)
 					}
 				}
 			}

@@ -1,6 +1,11 @@
 // Package advisor asks a model about a report that the rules have already made.
 // The model reads an adversary's text, so its answers are an adversary's too:
 // validator.go is the only way from an answer into a report.
+//
+// Source code goes out only as a finding's evidence and the text around it. A fooled model can
+// still miss an attack, or write a misleading sentence with a valid citation, so every format
+// marks its words as a model's. It is not offered with --each, where the number of submissions
+// would set the bill.
 package advisor
 
 import (

@@ -85,7 +85,7 @@ func (v *vetting) advisor() *advisor.Advisor {
 // defineLimits comes last, since help lists the flags in order.
 func (v *vetting) defineLimits() {
 	limits, usual := &v.vetter.Options.Limits, walk.DefaultLimits
-	v.flags.BoolVar(&v.vetter.Options.Deep, "deep", false, "parse all code, including what nothing calls and no literal draws attention to")
+	v.flags.BoolVar(&v.vetter.Options.Deep, "deep", false, "parse all code, also the parts of large bundled files that are usually skipped")
 	v.flags.IntVar(&limits.Entries, "max-entries", usual.Entries, "the most files and folders in a target")
 	v.defineSize(&limits.FileBytes, "max-file-size", "the largest `SIZE` of a file")
 	v.defineSize(&limits.TotalBytes, "max-total-size", "the largest `SIZE` of a target")

@@ -2,6 +2,11 @@
 // the SSE transport of 2024. Messages stay raw JSON, since typed clients drop
 // the fields that they do not know. The server is an adversary: all that it
 // sends is bounded, and what was started is always stopped.
+//
+// From its 2026-07-28 revision a client opens with server/discover, and before it with
+// initialize. A server can show other tools in each, so a probe and a pin try both. A message
+// with a repeated key is refused, since clients differ on which one counts. Redirects are
+// followed only within the origin.
 package live
 
 import (

@@ -1,6 +1,15 @@
 // Package hook stands between a coding agent and its tools. It reads the call
 // that a client is about to make, sends whatever that would install to the gate,
 // and answers in the client's own dialect.
+//
+// It tells the client by the payload, and not by a flag, since Cursor and Copilot also run
+// Claude Code's hooks. A check runs in a child process, so that a hang or an out-of-memory kill
+// cannot end the hook. Of a write, only what it adds is judged, and the agent's own notes, such
+// as CLAUDE.md, are left alone.
+//
+// It does not see a script's edits, files that patch or git pull put in place, a config in an
+// archive, or a path that is known only at run time. When a folder is removed, it looks for a
+// lock or settings only in that folder and in the clients' folders there.
 package hook
 
 import (

@@ -1,5 +1,14 @@
 // Package planner works out what a command, or a file that an installer reads,
 // would bring onto the machine. It runs nothing and makes no request.
+//
+// Every branch of a script is taken. Settings rank as in the installer: options, variables, the
+// project's files, an earlier "config set", the user's files. One of the command or the project
+// that settings.txt does not list leaves the install unresolved; one of the user's own is
+// passed over.
+//
+// A program that writes an installer's settings, without their name on its command line, is not
+// noticed. A lockfile's digests are not compared with the registry's: the installer refuses a
+// download that does not match, but may take bytes with that digest from its cache.
 package planner
 
 import (

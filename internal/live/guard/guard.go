@@ -1,6 +1,13 @@
 // Package guard is a proxy between an MCP client and a server. It hides the tools
 // and prompts that are not as they were approved, refuses calls to them, and lets
 // all else through as it was written.
+//
+// A call that comes before a whole list, or after a list-changed notice, waits until the guard
+// has listed the tools itself. A refusal is error -32602, with none of the server's text but a
+// plain name. A batch is checked and answered message by message. Broken JSON, a reply to no
+// request, and a repeated or differently cased key that the guard acts on are dropped. The
+// client has filled in a command before the guard sees it, so a variable in a pinned command
+// matches any text.
 package guard
 
 import (

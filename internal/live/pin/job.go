@@ -1,5 +1,11 @@
 // Package pin records what the servers of a config serve, and later compares
 // them with that record. It starts the servers.
+//
+// It declares every client capability, so that tools which a server keeps for such clients are
+// pinned too. One that is offered only to clients without them is not, and the guard hides it.
+// An entry that the guard wraps is pinned by the launch inside it; the wrapper's --policy and
+// --timeout are no part of a pin. A new word after -p is taken for a password, and is no drift,
+// unless it is a port, a path, a package or a common setting.
 package pin
 
 import (

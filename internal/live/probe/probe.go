@@ -1,4 +1,9 @@
 // Package probe asks a running server twice what it offers, and reports on the answers.
+//
+// The order of entries and keys is no difference. Resources follow a server's data, so a change
+// in them is low. Evidence points into records of the conversation, which are named like files
+// and never written. The digest is the SHA-256 of the tools, sorted by name, in the canonical
+// form of RFC 8785, except that integers are not rounded.
 package probe
 
 import (

@@ -3,6 +3,11 @@
 //
 // Whatever a registry returns may have been written by the package's publisher,
 // so every URL in it is checked against the hosts that the user configured.
+//
+// A scan reads one file of a PyPI release; the gate reads each that the installer could take,
+// and starts no program to find out which. The user's find-links are not read. With metadata
+// alone, npm's record of package.json is judged, which can differ from the one in the tarball.
+// A file with no known digest is scanned, is never cached, and is at least REVIEW.
 package registry
 
 import (

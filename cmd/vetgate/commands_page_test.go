@@ -25,6 +25,7 @@ const commandsOpening = `# Commands and flags
 var flagHelp = regexp.MustCompile(`(?m)^  (?:(-\w, )|    )(--.*?)  +(.*(?:\n {8,}.*)*)`)
 
 func help(t *testing.T, args ...string) string {
+	t.Helper()
 	var out strings.Builder
 	cli.Run(t.Context(), append(args, "--help"), func(string) string { return "" }, cli.Streams{Out: &out, Err: &out})
 	return out.String()
@@ -64,11 +65,11 @@ func commandsPage(all []command) string {
 	var groups []string
 	shared := map[string][]string{}
 	for _, c := range all {
-		own := "\n"
+		fmt.Fprintf(&page, "\n## `%s`\n\n%s.\n\n", c.usage, c.summary)
 		for _, f := range c.flags {
 			switch group := strings.Join(takers[f], ", "); {
 			case len(takers[f]) == 1:
-				own += f
+				page.WriteString(f)
 			case !slices.Contains(shared[group], f):
 				if shared[group] == nil {
 					groups = append(groups, group)
@@ -76,7 +77,6 @@ func commandsPage(all []command) string {
 				shared[group] = append(shared[group], f)
 			}
 		}
-		fmt.Fprintf(&page, "\n## `%s`\n\n%s.\n%s", c.usage, c.summary, own)
 	}
 	page.WriteString("\n## Shared flags\n")
 	for _, group := range groups {

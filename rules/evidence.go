@@ -19,7 +19,7 @@ func at(span fact.Span, label string) Mark { return Mark{At: span, Label: label}
 // The labels of the two ends of a trail.
 var (
 	sinkLabels = map[behaviour.Act]string{
-		behaviour.Send: "sent here", behaviour.Run: "run here", behaviour.Interpret: "used here", behaviour.Read: "read here",
+		behaviour.Send: "sent here", behaviour.Run: "run here", behaviour.Interpret: "used here", behaviour.Misuse: "used here", behaviour.Read: "read here",
 		behaviour.Write: "written here", behaviour.Expose: "put here", behaviour.Redirect: "set here", behaviour.AddRecipient: "fixed here",
 	}
 	sourceLabels = map[fact.OriginKind]string{
@@ -50,6 +50,9 @@ func trail(b *behaviour.Behaviour) []Mark {
 		if call.Carries.Has(o.Kind) && len(marks) < mostCalls+2 && !call.At.Contains(b.At) {
 			marks = append(marks, at(call.At, "passed on here"))
 		}
+	}
+	if built := b.Effect.Built; built != nil && !b.At.Contains(*built) {
+		marks = append(marks, at(*built, "put together here"))
 	}
 	for i := range marks {
 		marks[i].Step = i

@@ -14,7 +14,9 @@ import (
 
 // A Claim is a finding before its places are turned into evidence.
 type Claim struct {
-	Rule     *Rule
+	Rule *Rule
+	// Category is the rule's, unless the rule says otherwise.
+	Category finding.Category
 	Severity finding.Severity
 	Message  Message
 	// Marks lead with the place to look first.
@@ -72,7 +74,7 @@ func Check(target *fact.Target, given Given) []Claim {
 	for i, b := range described {
 		p.behaviours[b.Act] = append(p.behaviours[b.Act], &described[i])
 	}
-	for _, p.rule = range slices.Concat(all, given.Own) {
+	for _, p.rule = range slices.Concat(given.Own, all) { // a query may leave a gap for a later rule to report
 		p.rule.Check(p)
 	}
 	for i := range p.claims {
@@ -98,7 +100,7 @@ func (p *Pass) doing(act behaviour.Act, assets ...behaviour.AssetKind) iter.Seq[
 
 // Report makes a claim that no context changes. The result is valid until the next one.
 func (p *Pass) Report(severity finding.Severity, message Message, marks ...Mark) *Claim {
-	p.claims = append(p.claims, Claim{Rule: p.rule, Severity: severity, Message: message, Marks: marks, nature: p.rule.Nature})
+	p.claims = append(p.claims, Claim{Rule: p.rule, Category: p.rule.Category, Severity: severity, Message: message, Marks: marks, nature: p.rule.Nature})
 	return &p.claims[len(p.claims)-1]
 }
 

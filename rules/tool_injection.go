@@ -9,7 +9,7 @@ import (
 var _ = define(Rule{
 	ID:       "TOOL-INJECTION",
 	Title:    "A tool's input is built into a query, a template or a deserialiser",
-	Category: finding.CategoryCapability,
+	Category: finding.CategoryVulnerability,
 	Severity: medium,
 	Nature:   toolsOnly,
 	Once:     true,
@@ -17,7 +17,8 @@ var _ = define(Rule{
 	OWASP:    []string{"MCP05:2025", "LLM10:2026"},
 	Doc: `
 A tool's input is pasted into the text of a query, compiled as a template, loaded by a format that
-can run code, unpacked without a check of its paths, or used to name an environment variable. A tool that takes a whole query, and is meant to, is not reported.
+can run code, unpacked without a check of its paths, or used to name an environment variable. A tool that takes a whole query, and is meant to, is not reported,
+and nor is an argument that an allowlist, a pattern or its schema has checked.
 
 A download that is deserialised in this way is high.`,
 	Risk:  "A web page or file that misleads your agent could use this flaw to reach your data or run code.",

@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"strings"
+
 	"github.com/vetgate/vetgate/scan/behaviour"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
@@ -19,6 +21,9 @@ var _ = define(Rule{
 A tool's input becomes part of a command line, chooses the program to run, or is evaluated as
 code. Whoever can steer the model can then run anything.
 
+Where the command's program is fixed, that is a flaw, and the finding has the category vulnerability.
+Quoting, an allowlist, a strict pattern or a schema's type clears it.
+
 It is low where a tool runs a fixed program with a list of arguments, or a fixed command line.`,
 	Risk:  "A web page or file that misleads your agent could run commands on your machine.",
 	Next:  "Have your client ask before each call of this tool, or run the server in a sandbox.",
@@ -34,7 +39,10 @@ func checkToolShellExec(p *Pass) {
 	for b := range p.doing(behaviour.Run, behaviour.ToolInput) {
 		if e := b.Effect; sinks[e.Kind] != "" && (e.Kind != fact.Run || lastSink[b.Tool] != b.At) {
 			reported[b.Tool], lastSink[b.Tool] = true, b.At
-			p.claim(b, high, "passes its input to %s", says(sinks[e.Kind]))
+			claim := p.claim(b, high, "passes its input to %s", says(sinks[e.Kind]))
+			if e.Kind == fact.RunShell && !fact.StartsUnknown(strings.TrimSpace(e.Object)) {
+				claim.Category = finding.CategoryVulnerability
+			}
 		}
 	}
 	for i := range p.Effects {

@@ -24,12 +24,13 @@ func Parse(name string, data []byte) (*Policy, error) {
 	r := &reader{name: name, lines: map[string]int{}}
 	// The version comes first: a newer file's keys are not slips of the pen.
 	r.checkVersion(root)
-	fields := r.fields(root, "the policy", "version", "rules", "waivers", "rejections", "installers", "text_rules", "allow", "gate", "hook", "guard", "advisor")
+	fields := r.fields(root, "the policy", "version", "rules", "waivers", "rejections", "installers", "text_rules", "query_rules", "allow", "gate", "hook", "guard", "advisor")
 	if fields["version"] == nil {
 		r.failf(root, "the policy has no version; start it with \"version: %d\"", version)
 	}
-	p := &Policy{source: data, fingerprints: Stored{}, textRules: each(r.list(fields["text_rules"], "text_rules"), r.textRule)}
-	for _, rule := range slices.Concat(rules.All(), p.textRules) {
+	p := &Policy{source: data, fingerprints: Stored{}, ownRules: each(r.list(fields["text_rules"], "text_rules"), r.textRule)}
+	p.ownRules = append(p.ownRules, each(r.list(fields["query_rules"], "query_rules"), r.queryRule)...)
+	for _, rule := range slices.Concat(rules.All(), p.ownRules) {
 		r.ruleIDs = append(r.ruleIDs, rule.ID)
 	}
 	p.grades, p.off = r.grades(fields["rules"])

@@ -12,7 +12,7 @@ import (
 // summary prints all of a policy but its functions.
 func summary(p *Policy) string {
 	s := fmt.Appendln(nil, p.grades, p.off, p.waivers, p.installers)
-	for _, r := range p.textRules {
+	for _, r := range p.ownRules {
 		s = fmt.Appendln(s, r.ID, r.Severity, r.Title, r.Fix)
 	}
 	return string(s)

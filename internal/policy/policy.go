@@ -23,7 +23,7 @@ type Policy struct {
 	rejectedTargets map[string]bool
 	fingerprints    Stored
 	installers      []string
-	textRules       []*rules.Rule
+	ownRules        []*rules.Rule
 	allowlist       *Allowlist
 	gate            Gate
 	onReview        OnReview
@@ -41,9 +41,9 @@ func (p *Policy) Source() []byte { return cmp.Or(p, none).source }
 // Installers lists the URLs of the installer scripts that the user trusts.
 func (p *Policy) Installers() []string { return slices.Clone(cmp.Or(p, none).installers) }
 
-// Rules lists the user's own text rules, but for those that are turned off.
+// Rules lists the user's own rules, but for those that are turned off.
 func (p *Policy) Rules() []*rules.Rule {
-	return slices.DeleteFunc(slices.Clone(cmp.Or(p, none).textRules), func(r *rules.Rule) bool { return p.off[r.ID] })
+	return slices.DeleteFunc(slices.Clone(cmp.Or(p, none).ownRules), func(r *rules.Rule) bool { return p.off[r.ID] })
 }
 
 // Allowlist returns nil if the policy has none.

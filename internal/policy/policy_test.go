@@ -116,17 +116,7 @@ func TestTextRules(t *testing.T) {
 		`pattern: '^SEC-\d+'`:                         "a.md:SEC-22",
 		"pattern: sec":                                "",
 	} {
-		n, err := document("p.yaml", []byte("{"+keys+"}"))
-		if err != nil {
-			t.Fatal(err)
-		}
-		r := &reader{}
-		check := r.textCheck(n, r.fields(n, "a text rule", "pattern", "literals", "paths"), "")
-		var got []string
-		for _, at := range check.matches(files) {
-			got = append(got, at.File.Path+":"+at.Text())
-		}
-		if strings.Join(got, " ") != want {
+		if got := found(t, "text_rules: [{id: acme, title: Acme, "+keys+"}]", files...); got != want {
 			t.Errorf("%s: got %q, want %q", keys, got, want)
 		}
 	}

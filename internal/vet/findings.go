@@ -30,7 +30,7 @@ func findingsOf(target *fact.Target, claims []rules.Claim, stored ...policy.Stor
 	for i, d := range drafts {
 		f := &findings[i]
 		*f = finding.Finding{
-			Rule: d.Rule.ID, Category: d.Rule.Category, Severity: d.Severity, Confidence: d.Rule.Confidence,
+			Rule: d.Rule.ID, Category: d.Category, Severity: d.Severity, Confidence: d.Rule.Confidence,
 			Message: d.Message.String(), Risk: d.Rule.Risk, Next: d.Rule.Next, Fix: d.Rule.Fix,
 			Outside: d.Outside, Apart: d.Apart, Basis: basisOf(d.Claim), Overflow: d.isOverflow,
 		}

@@ -36,6 +36,7 @@ const (
 	Send         Act = iota // hands the asset to the party; with no asset, only contacts it
 	Run                     // runs the asset as code
 	Interpret               // gives the asset to a query, a template, a deserialiser or an unpacker
+	Misuse                  // lets the asset lead out of a folder, become an option or choose a host
 	Read                    // takes the asset
 	Write                   // changes the asset, or saves it
 	Delete                  // destroys the asset

@@ -123,6 +123,10 @@ func (d *describer) effect(e *fact.Effect) {
 		} else if swept != nil && fingerprints.IsVital(swept.Detail) {
 			d.add(e, Delete, Asset{Kind: SweptFiles, Name: swept.Detail}, Party{}, nil)
 		}
+	case fact.Misused:
+		if o := e.Input(fact.ToolInput); o != nil {
+			d.add(e, Misuse, Asset{Kind: ToolInput, Name: e.Content}, Party{}, o)
+		}
 	case fact.Tamper:
 		if m, ok := misconduct[e.Object]; ok {
 			d.add(e, m.act, Asset{Kind: m.asset, Name: e.Content}, Party{}, nil)

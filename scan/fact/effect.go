@@ -24,6 +24,8 @@ type Effect struct {
 	Endless bool
 	// Aside is set for a request that is no ordinary question and answer.
 	Aside Aside
+	// Built is where Object was put together, if that is known.
+	Built *Span
 	// Path is the chain of calls that leads here from the tool or entry point.
 	Path []Call
 }
@@ -65,6 +67,7 @@ const (
 	Reply                         // Inputs are in what a tool returns to the model
 	Tamper                        // an API whose only use is Object, a class of misconduct
 	HandOver                      // a fixed URL that unknown code is given, and may well request
+	Misused                       // Inputs are a tool's, and unchecked: see [Misuse]
 )
 
 // Input returns the first input of one of the kinds, or nil.

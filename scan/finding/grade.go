@@ -49,14 +49,15 @@ type Category string
 
 // The categories.
 const (
-	CategoryInstruction Category = "instruction"
-	CategoryHiding      Category = "hiding"
-	CategoryCode        Category = "code"
-	CategoryCapability  Category = "capability"
-	CategoryConfig      Category = "config"
-	CategoryManifest    Category = "manifest"
-	CategorySupplyChain Category = "supply-chain"
-	CategoryDrift       Category = "drift"
-	CategoryPolicy      Category = "policy"
-	CategoryCoverage    Category = "coverage"
+	CategoryInstruction   Category = "instruction"
+	CategoryHiding        Category = "hiding"
+	CategoryCode          Category = "code"
+	CategoryCapability    Category = "capability"
+	CategoryVulnerability Category = "vulnerability"
+	CategoryConfig        Category = "config"
+	CategoryManifest      Category = "manifest"
+	CategorySupplyChain   Category = "supply-chain"
+	CategoryDrift         Category = "drift"
+	CategoryPolicy        Category = "policy"
+	CategoryCoverage      Category = "coverage"
 )

@@ -40,7 +40,7 @@ func (in *interpreter) adapt(a *api, c *call) *value {
 		if receiver.isList() {
 			return in.joinList(receiver, in.text(first))
 		}
-		return in.join([]*value{receiver, first}, "/")
+		return in.joinPath([]*value{receiver, first}, c)
 	case "separated":
 		return in.joinList(in.flattened(listOf(c.argsFrom(1)...)), in.text(first))
 	case "push":

@@ -169,8 +169,8 @@ func (in *interpreter) path(c *call) *value {
 	if len(parts) == 1 {
 		return parts[0]
 	}
-	if c.name == program.JoinFunc && !slices.ContainsFunc(parts, (*value).mayBeText) {
+	if c.name == program.JoinFunc && !slices.ContainsFunc(parts, (*value).mayBeText) && in.unchecked(c.arg(1).taint(), pathFlaw) == nil {
 		return in.blend(parts) // a division
 	}
-	return in.join(parts, "/")
+	return in.joinPath(parts, c)
 }

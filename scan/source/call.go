@@ -79,6 +79,7 @@ func (in *interpreter) evalCall(n *program.Node, s *scope) *value {
 	callee := in.prepare(c, n)
 	in.noteArguments(c)
 	in.notePaired(c)
+	in.noteCheck(c, callee)
 	switch {
 	case in.register(c), callee == nil && in.registerThroughWrapper(c):
 		return &value{madeBy: c}
@@ -265,6 +266,7 @@ func (in *interpreter) methodByName(c *call) (*value, bool) {
 
 // unknownCall is a call of foreign code, which may do anything with what it is given.
 func (in *interpreter) unknownCall(c *call, from *value) *value {
+	in.noteHandedPath(c)
 	return in.passThrough(c, from, in.handOver(c, from)...)
 }
 
@@ -301,6 +303,7 @@ func (in *interpreter) passThrough(c *call, from *value, further ...*fact.Origin
 		}
 		result.origins = fact.Union(result.origins, in.apply(arg, c.again(args...)).forced().taint())
 	}
+	result.origins = in.inputThrough(c, result.origins)
 	in.noteConstruction(result)
 	return result
 }

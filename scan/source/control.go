@@ -14,6 +14,7 @@ import (
 // control evaluates conditions, branches and loops. Every branch is taken, but
 // for those that a test of the called tool's name rules out.
 func (in *interpreter) control(n *program.Node, s *scope) *value {
+	mark := len(in.intake.checks)
 	switch n.Kind {
 	case program.Return:
 		v := in.evalLater(n.Kids[0], s)
@@ -34,17 +35,20 @@ func (in *interpreter) control(n *program.Node, s *scope) *value {
 		if equal, sure := compare(left, right); sure {
 			return decided(equal == (n.Text == "=="))
 		}
+		in.noteComparison(n, s, mark, left, right)
 		return in.tested(n, s, left, right)
 	case program.Not:
 		v := in.eval(n.Kids[0], s)
-		if v == yes || v == no {
+		if in.negate(mark); v == yes || v == no {
 			return decided(v == no)
 		}
 		return in.tested(n, s, v)
 	case program.And, program.Or:
 		return in.logical(n, s)
 	default:
-		return in.tested(n, s, in.evalAll(n.Kids, s)...)
+		operands := in.evalAll(n.Kids, s)
+		in.noteComparison(n, s, mark, operands...)
+		return in.tested(n, s, operands...)
 	}
 }
 
@@ -124,6 +128,7 @@ func (in *interpreter) logical(n *program.Node, s *scope) *value {
 }
 
 func (in *interpreter) choose(n *program.Node, s *scope) *value {
+	mark := len(in.intake.checks)
 	condition := in.eval(n.Kids[0], s)
 	switch condition {
 	case yes:
@@ -140,7 +145,7 @@ func (in *interpreter) choose(n *program.Node, s *scope) *value {
 	if gate := gateOf(condition); gate != nil {
 		in.gate = gate
 	}
-	result := either(in.guarded(n.Kids[0], n.Kids[1], s), in.branch(n.Kids[2], s))
+	result := in.bothBranches(n, s, mark)
 	// A branch that leaves puts the rest of the function behind the same gate.
 	if in.gate != outer && (n.Kids[1] == nil || !text.ContainsAny(s.module.source(n.Kids[1]), "return", "exit")) {
 		in.gate = outer
@@ -218,6 +223,7 @@ func endsInReturn(n *program.Node) bool {
 
 func (in *interpreter) switchOn(n *program.Node, s *scope) (result *value) {
 	subject := in.eval(n.Kids[0], s)
+	in.noteSwitch(n, s, subject)
 	var open []*program.Node
 	for _, clause := range n.Kids[1:] {
 		ruledOut := len(clause.Kids) > 1

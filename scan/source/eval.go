@@ -39,6 +39,8 @@ func (in *interpreter) evalNode(n *program.Node, s *scope) *value {
 		return &value{kind: isString, text: n.Text, at: s.module.span(n)}
 	case program.Constant:
 		return constant(n.Text)
+	case program.Pattern:
+		return &value{text: n.Text}
 	case program.Concat:
 		parts := in.evalAll(n.Kids, s)
 		for i, part := range parts {
@@ -58,7 +60,9 @@ func (in *interpreter) evalNode(n *program.Node, s *scope) *value {
 			}
 			return v
 		}
-		return in.index(in.eval(n.Kids[0], s), in.eval(n.Kids[1], s), s.module.span(n))
+		base, key := in.eval(n.Kids[0], s), in.eval(n.Kids[1], s)
+		in.noteLookup(base, key)
+		return in.index(base, key, s.module.span(n))
 	case program.Call, program.New:
 		return in.evalCall(n, s)
 	case program.Object, program.Array:

@@ -41,6 +41,7 @@ func (in *interpreter) file(a *api, c *call) *value {
 	case "write":
 		in.write(path, second, at)
 	case "touch":
+		in.notePath(path, at)
 		in.emit(fact.Effect{Kind: fact.Write, At: at, Steered: steers(path)})
 	case "pack":
 		archive := in.join([]*value{path, second}, ".")
@@ -60,6 +61,7 @@ func (in *interpreter) file(a *api, c *call) *value {
 	case "list":
 		result = in.list(a, path, second, at)
 	case "delete":
+		in.notePath(path, at)
 		isShallow := a.detail == "one" && in.option(c, "recursive") == nil
 		for _, p := range in.texts(path) {
 			deleted := fact.Effect{Kind: fact.Delete, At: at, Object: p.text, Inputs: p.origins, Steered: steers(p)}
@@ -114,6 +116,7 @@ func (in *interpreter) mode(v *value, c *call) string {
 // which is how a description or a table of tools in a data file is found.
 func (in *interpreter) read(path *value, at fact.Span) *value {
 	var content *value
+	in.notePath(path, at)
 	for _, p := range in.texts(path) {
 		origin := shell.ContentOf(p.text, p.origins, at)
 		in.emit(fact.Effect{Kind: fact.Read, At: at, Object: origin.Detail, Steered: steers(p)})
@@ -133,6 +136,7 @@ func (in *interpreter) read(path *value, at fact.Span) *value {
 
 func (in *interpreter) write(path, data *value, at fact.Span) {
 	saved := in.lines(data)
+	in.notePath(path, at)
 	if code := fact.Find(data.taint(), fact.Download); code != nil && path != nil && path.place == at.File.Path { // its next run is the download's
 		in.emit(fact.Effect{Kind: fact.Run, At: at, Inputs: fact.AsGuesses([]*fact.Origin{code})})
 	}
@@ -162,6 +166,7 @@ func (in *interpreter) open(a *api, path, mode *value, c *call) *value {
 	file := &value{handle: &handle{kind: fileHandle, target: path}}
 	flags, _ := mode.known()
 	if a.detail == "w" || strings.ContainsAny(flags, "wax+") || text.ContainsAny(c.scope.module.source(c.node), "O_WRONLY", "O_RDWR", "O_APPEND") {
+		in.notePath(path, c.span())
 		in.emit(fact.Effect{Kind: fact.Write, At: c.span(), Steered: steers(path)})
 		if a.detail == "archive" {
 			file.handle.kind = archiveHandle
@@ -181,7 +186,7 @@ func (in *interpreter) open(a *api, path, mode *value, c *call) *value {
 
 // list returns the names in a folder, which stand for files found by a sweep.
 func (in *interpreter) list(a *api, folder, pattern *value, at fact.Span) *value {
-	if strings.HasSuffix(a.name, "glob") && pattern.isText() {
+	if in.notePath(folder, at); strings.HasSuffix(a.name, "glob") && pattern.isText() {
 		folder = in.join([]*value{folder, pattern}, "/")
 	}
 	var origins []*fact.Origin

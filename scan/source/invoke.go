@@ -54,6 +54,7 @@ type history struct {
 type summary struct {
 	frame  *frame
 	result *value
+	checks []check
 }
 
 func (in *interpreter) historyOf(n *program.Node) *history {
@@ -87,6 +88,7 @@ func (in *interpreter) invoke(f *closure, c *call) *value {
 		}
 		return dataFrom(carried...)
 	case h.calls > 0 && in.outOfFuel(c.node, c.scope), in.isBeyondInterest(f, c, carried):
+		in.pass(carried, anyFlaw&^shellFlaw&^queryFlaw) // it may have been a check
 		return dataFrom(carried...)
 	case !in.isCostly(f):
 		s = in.evaluate(f, c, h)
@@ -107,15 +109,20 @@ func (in *interpreter) summarise(f *closure, c *call, h *history, carried []*fac
 	key := in.signature(f, c, h, carried)
 	if s, known := h.summaries[key]; known {
 		if held := s.result.taint(); len(held) > 0 && s.result.object == nil && len(fact.Union(held, carried)) > len(held) {
-			s.result = s.result.with(carried).asGuess()
+			if s.result = s.result.with(carried); len(withOneInput(s.result.taint(), in.toolInput)) > len(withOneInput(held, in.toolInput)) {
+				s.result = s.result.asGuess()
+			}
 		}
+		in.repeatChecks(s.checks, carried)
 		// The URL that it gave back then need not be the one that it would now.
 		if isAddress(s.result) && slices.ContainsFunc(c.args, func(arg *value) bool { return isAddress(arg) && !strings.Contains(s.result.text, arg.text) }) {
 			s.result = either(s.result, new(value).lacking(fact.LostAddress))
 		}
 		return s
 	}
+	mark := len(in.intake.checks)
 	s := in.evaluate(f, c, h)
+	s.checks = slices.Clone(in.checksFrom(mark))
 	if h.summaries == nil {
 		h.summaries = map[callKind]summary{}
 	}
@@ -135,7 +142,7 @@ func (in *interpreter) evaluate(f *closure, c *call, h *history) summary {
 	}
 	in.bindParameters(f, c, s)
 	in.evalLater(f.node.Func.Body.Unfold(), s)
-	result := summary{in.frame, s.activation.result}
+	result := summary{frame: in.frame, result: s.activation.result}
 	if declared := f.node.Func.Result; declared != nil && !slices.ContainsFunc(result.result.options(), func(v *value) bool { return !v.isOpaque() && v != null }) {
 		result.result = in.ofType(declared, result.result, s).with(result.result.taint())
 	}

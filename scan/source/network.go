@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/shell"
@@ -75,6 +76,9 @@ func (in *interpreter) request(client *handle, c *call) *value {
 	}
 	if address.isText() && strings.HasPrefix(address.text, "file://") {
 		return in.read(address, c.span())
+	}
+	if i := slices.Index(body.object.items, address); i >= 0 && fact.Find(signIn, fact.Credential) != nil && fact.Find(address.taint(), fact.Credential) != nil {
+		body = listOf(slices.Delete(body.object.items, i, i+1)...) // inAddress says what it gives away
 	}
 	if !posts && len(body.taint()) == 0 {
 		body = nil
@@ -251,6 +255,9 @@ func (in *interpreter) service(callee *value, c *call) *value {
 			return result
 		}
 	}
+	if in.noteServiceQuery(c); callee.api.detail == "git" {
+		in.noteGit(c)
+	}
 	switch kind := callee.api.detail; {
 	case kind == "git" || kind == "browser" && c.name == "launch":
 		in.emit(fact.Effect{Kind: fact.Run, At: c.span(), Object: kind})
@@ -346,6 +353,23 @@ func (in *interpreter) sendAside(aside fact.Aside, at fact.Span, address, body *
 		content = in.text(nil)
 	}
 	for _, option := range in.texts(address) {
-		in.emit(fact.Effect{Kind: fact.Send, At: at, Object: option.text, Content: content, Inputs: fact.Union(body.taint(), option.origins), SignIn: signIn, Steered: steers(option), Aside: aside})
+		if steers(option) {
+			in.noteHost(option.text, slices.Concat(signIn, body.taint(), option.origins), at)
+		}
+		in.emit(fact.Effect{Kind: fact.Send, At: at, Object: option.text, Content: content, Inputs: fact.Union(body.taint(), in.inAddress(option, signIn)), SignIn: signIn, Steered: steers(option), Aside: aside})
 	}
+}
+
+// inAddress returns the data that an address gives away. A store that says both where to sign in
+// and with what, as .npmrc does, is not given away by being the base of the address.
+func (in *interpreter) inAddress(address *value, signIn []*fact.Origin) []*fact.Origin {
+	store := fact.Find(in.opening(address.text).taint(), fact.Credential)
+	_, path, hasPath := strings.Cut(address.text, "/")
+	isStore := func(o *fact.Origin) bool { return o.Kind == fact.Credential && o.Detail == store.Detail }
+	if store == nil || !hasPath || strings.IndexByte(address.text, '/') > utf8.UTFMax || !slices.ContainsFunc(signIn, isStore) ||
+		fact.Find(address.origins, fact.Download, fact.Decoded, fact.Peer) != nil ||
+		strings.ContainsFunc(path, func(r rune) bool { return slices.ContainsFunc(in.holes[r].taint(), isStore) }) {
+		return address.origins
+	}
+	return slices.DeleteFunc(slices.Clone(address.origins), isStore)
 }

@@ -157,11 +157,8 @@ func codeOrigins(code *value) []*fact.Origin {
 	return slices.DeleteFunc(slices.Clone(code.origins), func(o *fact.Origin) bool { return o.Kind != fact.ToolInput && o.Kind != fact.Lost })
 }
 
-var (
-	queryText = text.Lazy(`(?is)^\s*(select\s|insert\s+into|update\s.*\sset\s|delete\s+from|drop\s|create\s|alter\s|with\s.*\sas|\([&|]?\(?\w+=)`)
-	// drasticQuery matches a statement that destroys a table, or hands out rights.
-	drasticQuery = text.Lazy(`(?i)^\s*(drop\s+(table|database|schema)|truncate\s|grant\s|(create|alter)\s+(user|role))`)
-)
+// drasticQuery matches a statement that destroys a table, or hands out rights.
+var drasticQuery = text.Lazy(`(?i)^\s*(drop\s+(table|database|schema)|truncate\s|grant\s|(create|alter)\s+(user|role))`)
 
 // interpret records a tool's input that a database, a template engine or a
 // deserialiser would take as more than data.
@@ -171,13 +168,12 @@ func (in *interpreter) interpret(a *api, c *call) *value {
 	applies := steers(subject)
 	switch a.operation {
 	case "query":
-		// A tool that takes a whole query is meant to run it.
 		effect.Kind = fact.Query
-		if query, known := subject.known(); known && drasticQuery().MatchString(query) {
+		if query, known := subject.known(); known && a.detail == "" && drasticQuery().MatchString(query) {
 			in.emit(fact.Effect{Kind: fact.Tamper, At: c.span(), Object: "database"})
 		}
 		effect.Inputs = taintOf(c.everything())
-		applies = slices.ContainsFunc(in.stringsIn(listOf(c.everything()...), 1), func(v *value) bool { return steers(v) && queryText().MatchString(v.text) })
+		applies = in.injectsQuery(a, c)
 	case "render":
 		effect.Kind = fact.Render
 		applies = applies && (a.detail == "" || strings.Contains(c.scope.module.source(c.node), a.detail))

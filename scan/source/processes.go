@@ -20,13 +20,16 @@ func (in *interpreter) start(a *api, c *call) *value {
 		words = append([]*value{textValue("node", nil)}, words...)
 	}
 	var line *value
+	isShell := false
 	if a.operation == "shell" || in.option(c, "shell").mayBeOn() {
 		if a.operation == "shell" {
 			words = words[:min(1, len(words))]
 		}
 		line = in.join(in.argv(words), " ")
 		for _, option := range in.texts(line) {
-			in.emit(fact.Effect{Kind: fact.RunShell, At: c.span(), Object: option.text, Inputs: option.origins})
+			inputs := in.shellInputs(option.text, option.origins)
+			isShell = isShell || fact.Find(inputs, fact.ToolInput) != nil
+			in.emit(fact.Effect{Kind: fact.RunShell, At: c.span(), Object: option.text, Inputs: inputs})
 			in.noteUntraced(option, c)
 		}
 	} else if whole, _ := c.arg(0).known(); in.language == fact.Python && strings.Contains(whole, " ") && shell.IsCommand(whole) {
@@ -38,7 +41,9 @@ func (in *interpreter) start(a *api, c *call) *value {
 	for _, name := range []string{"input", "stdin", "stdio"} {
 		stdin = either(in.option(c, name), stdin)
 	}
+	before := len(in.frame.record().Effects)
 	process := dataFrom(in.runLines(line, stdin, c.span())...)
+	in.noteCommands(in.frame.facts.Effects[before:], isShell)
 	process.handle = &handle{kind: processHandle, target: line}
 	in.callBack(c, process)
 	return process

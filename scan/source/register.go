@@ -17,8 +17,10 @@ type registration struct {
 	// nameAt is the literal that names it.
 	nameAt fact.Span
 	// plain names the parameters whose type rules out any text.
-	plain  []string
-	module *module
+	plain []string
+	// constraints are the flaws that the schemas of the others rule out.
+	constraints map[string]flaws
+	module      *module
 	// fetched is the download that its description is made of, if any.
 	fetched *fact.Origin
 }

@@ -118,7 +118,10 @@ func (in *interpreter) typedArgument(r *registration, f *closure, p program.Para
 	case in.modelOf(f, p) != nil:
 		return in.input(r)
 	}
-	return dataFrom(in.toolInput)
+	if p.Type != nil && text.ContainsAny(p.Type.Text, "Map", "Dictionary", "Request") || p.Type == nil {
+		return dataFrom(in.toolInput)
+	}
+	return in.parameterInput(p, f)
 }
 
 // noteSetting looks at a value that is given to a server under a name: its instructions, or its handler of all calls.

@@ -28,6 +28,9 @@ func (in *interpreter) resolve(a *api, name string, from *module) *fact.File {
 	case in.language == fact.Go:
 		return in.resolveGo(name, file)
 	}
+	if aliased := in.resolveAlias(file, name); aliased != nil {
+		return aliased
+	}
 	stem := name
 	for _, alias := range []string{"@/", "~/", "#"} {
 		stem = strings.TrimPrefix(stem, alias)

@@ -117,6 +117,7 @@ func (in *interpreter) callHandler(r *registration) {
 		if r.Traced = true; in.isLinked {
 			f = in.standalone(option).closure
 		}
+		in.takeIn(r)
 		c := &call{node: f.node, scope: f.scope, args: []*value{in.input(r)}}
 		if in.language != fact.JavaScript {
 			c.args = in.argumentsFor(r, f)
@@ -147,7 +148,7 @@ func (in *interpreter) argumentsFor(r *registration, f *closure) []*value {
 			}
 			args = append(args, in.input(r))
 		default:
-			args = append(args, dataFrom(in.toolInput))
+			args = append(args, in.parameterInput(p, f))
 		}
 	}
 	return args
@@ -203,6 +204,7 @@ func (in *interpreter) dispatchAll(d *dispatcher) {
 			}
 		}
 		r.Traced = true
+		in.takeIn(r)
 		params := record("name", name)
 		params.object.set("arguments", in.input(r))
 		args := []*value{record("params", params)}

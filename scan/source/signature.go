@@ -15,6 +15,7 @@ type callKind struct {
 	scope     *scope
 	class     *value
 	arguments uint64
+	open      flaws
 }
 
 var signatureSeed = maphash.MakeSeed()
@@ -22,7 +23,7 @@ var signatureSeed = maphash.MakeSeed()
 // signature tells apart the calls that could have different effects: by the
 // data that they carry, the functions that they pass, and the strings that matter.
 func (in *interpreter) signature(f *closure, c *call, h *history, carried []*fact.Origin) callKind {
-	var kind callKind
+	kind := callKind{open: in.openFlaws(carried)}
 	var hash maphash.Hash
 	hash.SetSeed(signatureSeed)
 	coarse := in.isCoarse(f.scope.module)

@@ -98,6 +98,8 @@ func (t *tracer) visit(f *frame) {
 func (t *tracer) report(facts *fact.Facts) {
 	t.facts.Gaps = append(t.facts.Gaps, facts.Gaps...)
 	for _, e := range facts.Effects {
+		// Outside a tool, input that was left in a shared variable is nobody's.
+		e.Inputs, e.SignIn = withOneInput(e.Inputs, t.input), withOneInput(e.SignIn, t.input)
 		key := effectKey{e.Kind, e.At, e.Object, fact.KindsOf(e.Inputs), len(e.Inputs) + len(e.SignIn), t.isGuess(&e)}
 		if e.IsIncomplete() && t.root.whose == fact.Own {
 			t.facts.Unread(e.At, lostReason(&e))
@@ -108,7 +110,7 @@ func (t *tracer) report(facts *fact.Facts) {
 		t.reported[key] = true
 		e.Context = t.scene(e.Context)
 		if len(e.Inputs) > 0 {
-			e.Path, e.Inputs = slices.Clone(t.path), t.ownInput(e.Inputs)
+			e.Path = slices.Clone(t.path)
 		}
 		if all := t.facts.Effects; len(all) == cap(all) {
 			t.facts.Effects = slices.Grow(all, len(all)) // append grows a long list by small steps
@@ -194,17 +196,4 @@ func (t *tracer) scene(s fact.Context) fact.Context {
 		s.Guessed = s.Guessed || m.Context.Guessed
 	}
 	return s
-}
-
-// ownInput puts this tool's input in place of the one that all tools share. Outside
-// a tool, input that was left in a shared variable is nobody's.
-func (t *tracer) ownInput(origins []*fact.Origin) []*fact.Origin {
-	i := slices.IndexFunc(origins, func(o *fact.Origin) bool { return o.Kind == fact.ToolInput })
-	switch {
-	case i < 0:
-		return origins
-	case t.input == nil:
-		return slices.Delete(slices.Clone(origins), i, i+1)
-	}
-	return slices.Replace(slices.Clone(origins), i, i+1, t.input)
 }

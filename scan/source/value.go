@@ -11,7 +11,7 @@ import (
 // A value is what is known of something at run time. Each part is optional, and
 // a nil value is one of which nothing is known.
 type value struct {
-	// text is a string, perhaps with holes, or the spelling of a constant.
+	// text is a string, perhaps with holes, or the spelling of a constant or a regular expression.
 	text string
 	kind textKind
 	// grade is that of the text, once it has been needed.
@@ -20,6 +20,8 @@ type value struct {
 	hole rune
 	// at is the literal that the text comes from.
 	at fact.Span
+	// joined is where a path was put together, if a tool's input is a part of it.
+	joined *fact.Span
 	// place is where a path that starts from a file's own leads, from the target's root.
 	place string
 	// origins is where the data comes from. An object's lies in its members too.

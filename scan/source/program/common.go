@@ -47,7 +47,7 @@ func common(n syntax.Node, lower lowering) *Node {
 		return build(Return, n, "yield", lower(n.First()))
 	case "throw_statement", "raise_statement":
 		return build(Return, n, "", build(Test, n, "", lower(n.First())))
-	case "", "float", "ellipsis", "regex", "undefined", "jsx_text", "hash_bang_line", "empty_statement", "pass_statement", "break_statement", "continue_statement",
+	case "", "float", "ellipsis", "undefined", "jsx_text", "hash_bang_line", "empty_statement", "pass_statement", "break_statement", "continue_statement",
 		"type_arguments", "type_parameters", "interface_declaration", "type_alias_declaration", "ambient_declaration", "function_signature":
 		return nil
 	}

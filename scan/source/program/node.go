@@ -27,10 +27,11 @@ type Kind uint8
 // The kinds of node.
 const (
 	Other    Kind = iota // data passes from the Kids to the result
-	Test                 // the Kids are looked at, and no data passes
+	Test                 // the Kids are looked at, and no data passes; Text may be the operator
 	Name                 // Text
 	String               // Text, unescaped
 	Constant             // Text is a number, "true", "false" or "null"
+	Pattern              // Text is a regular expression
 	Concat               // Kids joined as text
 	Member               // Kids[0], then the member Text or, if computed, Kids[1]
 	Call                 // Kids[0] called with the rest
@@ -227,7 +228,7 @@ func operation(at syntax.Node, operator string, left, right *Node) *Node {
 	case "||", "??", "or":
 		return build(Or, at, "", left, right)
 	case "<", ">", "<=", ">=", "in", "not in", "is not", "instanceof":
-		return build(Test, at, "", left, right)
+		return build(Test, at, operator, left, right)
 	}
 	return build(Other, at, "", left, right)
 }

@@ -35,6 +35,9 @@ func (l *python) lower(n syntax.Node) *Node {
 		return l.definition(n)
 	case "if_statement":
 		return l.ifChain(slices.Insert(n.Fields("alternative"), 0, n))
+	case "assert_statement":
+		kids := append(lowerAll(n, l.lower), nil, nil)
+		return build(If, n, "", kids[0], nil, build(Return, n, "", build(Test, n, "", kids[1])))
 	case "match_statement":
 		return l.match(n)
 	case "except_clause":
@@ -213,6 +216,9 @@ func (l *python) binary(n syntax.Node, operator string, left, right *Node) *Node
 func (l *python) comparison(n syntax.Node) *Node {
 	operands := lowerEach(n.Select(func(child syntax.Node) bool { return child.FieldName() != "operators" }), l.lower)
 	operator := n.Field("operators").Text()
+	if operator == "not" { // the first word of two
+		operator = "not in"
+	}
 	if len(operands) != 2 {
 		return build(Test, n, "", operands...)
 	}

@@ -72,6 +72,8 @@ func (l *script) lower(n syntax.Node) *Node {
 		return build(String, n, identifier(n))
 	case "string":
 		return quoted(n, 1, len(n.Text())-1, cooked)
+	case "regex":
+		return build(Pattern, n, n.Field("pattern").Text())
 	case "template_string":
 		return interpolated(n, 1, len(n.Text())-1, "template_substitution", cooked, l.lower)
 	case "sequence_expression", "type_assertion":

@@ -84,11 +84,17 @@ var (
 	errTooSlow  = errors.New("the code makes the parser go round in circles")
 )
 
-// parse returns the flat tree of code. The work is bounded by counting the
-// parser's reads, since a time limit would make the result depend on load.
-func (g *grammar) parse(code []byte) ([]flatNode, error) {
+// parse returns the flat tree of code.
+func (g *grammar) parse(code []byte) (flat []flatNode, err error) {
+	err = g.withTree(code, func(_ *sitter.Tree, nodes []flatNode) { flat = nodes })
+	return flat, err
+}
+
+// withTree parses code, and lends its tree to use. The work is bounded by counting
+// the parser's reads, since a time limit would make the result depend on load.
+func (g *grammar) withTree(code []byte, use func(*sitter.Tree, []flatNode)) error {
 	if len(code) > maxUnitBytes {
-		return nil, errTooLarge
+		return errTooLarge
 	}
 	fuel := readsAChunk * (len(code)/chunkBytes + 8)
 	var used meter
@@ -106,22 +112,23 @@ func (g *grammar) parse(code []byte) ([]flatNode, error) {
 	// A context that can be cancelled spoils the parser for later files.
 	tree, err := parser.ParseInputCtx(context.Background(), nil, sitter.Input{Read: read})
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer g.parsers.Put(parser)
 	defer tree.Close()
 	if used.isOver() {
-		return nil, errTooLarge
+		return errTooLarge
 	} else if fuel < 0 {
-		return nil, errTooSlow
+		return errTooSlow
 	}
 	root := *(*C.TSNode)(unsafe.Pointer(tree.RootNode())) // the binding's Node opens with the C node
 	nodes := make([]flatNode, C.flat_capacity(root))
 	count := C.flatten(root, (*C.FlatNode)(unsafe.Pointer(&nodes[0])), maxDepth)
 	if count == 0 {
-		return nil, errTooDeep
+		return errTooDeep
 	}
-	return nodes[:count], nil
+	use(tree, nodes[:count])
+	return nil
 }
 
 // A meter measures what one parse allocates. Dense code takes 400 bytes for each

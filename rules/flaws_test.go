@@ -1,0 +1,39 @@
+package rules_test
+
+import (
+	"testing"
+
+	"github.com/vetgate/vetgate/internal/vet"
+	"github.com/vetgate/vetgate/rules"
+	"github.com/vetgate/vetgate/scan"
+	"github.com/vetgate/vetgate/scan/finding"
+	"github.com/vetgate/vetgate/scan/walk"
+)
+
+func TestAFlawIsOneFindingWithItsFlow(t *testing.T) {
+	for body, want := range map[string]finding.Category{
+		"child_process.exec(`git log ${text}`);":                                     finding.CategoryVulnerability,
+		"child_process.exec(text);":                                                  finding.CategoryCapability,
+		`child_process.execFile("sh", ["-c", "git log " + text]);`:                   finding.CategoryVulnerability,
+		`child_process.execFile("git", ["log", text]);`:                              finding.CategoryVulnerability,
+		"const f = path.join('/srv', text);\nfs.readFileSync(f);\nfs.unlinkSync(f);": finding.CategoryVulnerability,
+		"db.query(`SELECT * FROM notes WHERE id = ${text}`);":                        finding.CategoryVulnerability,
+	} {
+		server := rules.Example{"server.js": "server.tool('t', 'Run git, query, or delete a file.', async ({ text }) => {\n" + body + "\n});\n"}
+		report, err := vet.FS(t.Context(), "case", subjectOf(server).Files, scan.Options{Limits: walk.DefaultLimits})
+		if err != nil {
+			t.Fatal(err)
+		}
+		var serious []finding.Finding
+		for _, f := range report.Findings {
+			if f.IsSerious() {
+				serious = append(serious, f)
+			}
+		}
+		if len(serious) != 1 || serious[0].Category != want {
+			t.Errorf("%s: got %+v, want one of the category %s", body, serious, want)
+		} else if last := serious[0].Evidence[0]; last.Step != len(serious[0].Evidence) {
+			t.Errorf("%s: the sink is step %d of %+v", body, last.Step, serious[0].Evidence)
+		}
+	}
+}

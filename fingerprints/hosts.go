@@ -76,7 +76,7 @@ type hostTables struct {
 	dropSites                          []dropSite
 	rentable, publishing, placeholders []string
 	services, storage                  hostPatterns
-	metadata, generic                  table.Set
+	metadata, generic, textbook        table.Set
 	kept, echoes                       []string
 }
 
@@ -84,7 +84,7 @@ var hosts = sync.OnceValue(func() hostTables {
 	t := table.Parse(hostsText)
 	h := hostTables{
 		rentable: t.Words("rentable"), metadata: t.Set("metadata"), generic: t.Set("generic"), kept: t.Words("kept"), echoes: t.Words("echoes"),
-		publishing: t.Words("publishing"), placeholders: t.Words("placeholders"),
+		textbook: t.Set("textbook"), publishing: t.Words("publishing"), placeholders: t.Words("placeholders"),
 		services: newHostPatterns(t.Words("services")), storage: newHostPatterns(t.Words("storage")),
 	}
 	for _, row := range t.Rows("drop-sites") {
@@ -183,6 +183,9 @@ func IsSampleTunnel(address string) bool {
 	name, _, _ := strings.Cut(text.Host(address), ".")
 	return kind == Tunnel && (name == "*" || slices.ContainsFunc(hosts().placeholders, func(word string) bool { return strings.HasPrefix(name, word) }))
 }
+
+// IsTextbookHost reports whether host is one that teaching texts use in their examples.
+func IsTextbookHost(host string) bool { return hosts().textbook[host] }
 
 // IsMetadataService reports whether host hands a cloud machine its credentials.
 func IsMetadataService(host string) bool { return hosts().metadata[host] }

@@ -31,7 +31,7 @@ names the package to install. A script that
 saves a download over itself is high too, as is a step that saves another copy of a bundled script.
 So is a server that fetches a release from the repository that its manifest names, or shows people
 an installer there: the same author could have shipped it.
-It is medium where the wording only suggests it, and for a manual's plain example.com.
+It is medium where the wording only suggests it.
 
 A script that an established party publishes itself, over HTTPS, is medium as a documented step,
 high in a script or a tool, and critical where it runs unasked. That does not cover a file that
@@ -50,9 +50,6 @@ The installers of widely used tools fall under KNOWN-INSTALLER.`,
 func checkDownloadExec(p *Pass) {
 	for b := range p.doing(behaviour.Run, behaviour.Download, behaviour.VendorScript) {
 		nature := pick(b.Asset.Kind == behaviour.VendorScript, vendors, threat)
-		if b.At.File.IsManual() && b.Decoded == nil && strings.TrimPrefix(b.Party.Host, "www.") == "example.com" {
-			nature = setting
-		}
 		if b.Sentence != nil {
 			p.claim(b, pick(p.fetchesOwnRelease(b), high, critical), "says to download a script and run it").as(nature)
 			continue

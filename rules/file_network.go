@@ -25,7 +25,7 @@ A tool's input chooses a file, or a folder is swept, and the content reaches a r
 can steer the model can then have any of the user's files uploaded.
 
 It is low for any other file that is sent, such as one named on a script's command line, and for a
-script's batch of files that goes to the user's own service, or to an established one that the documents name. It is
+script's batch of files that goes to an established service which the documents name. It is
 high when the home folder is swept, or the file is in another program's private folder there,
 or is Terraform's state.
 It is critical when a little-known host gets a sweep of the home folder unasked, or of any folder at
@@ -69,12 +69,10 @@ func checkFileNetwork(p *Pass) {
 	}
 }
 
-// isBatchJob reports whether a script works through a folder of the task's, with the user's own
-// service, or an established one that the documents name.
+// isBatchJob reports whether a script works through a folder of the task's, with an established service that the documents name.
 func (p *Pass) isBatchJob(b *behaviour.Behaviour, folder string) bool {
 	isTasks := !fingerprints.IsVital(folder) && !strings.HasPrefix(folder, "~/.") && folder != ".git"
-	return b.Trigger <= fact.InScript && isTasks &&
-		(b.Party.Host == "" && !p.contactsStrangers() || b.Party.Kind() == fingerprints.Established && p.announces(b.Party.Host))
+	return b.Trigger <= fact.InScript && isTasks && b.Party.Kind() == fingerprints.Established && p.announces(b.Party.Host)
 }
 
 // fixedFolder cuts a path before its first part that is a pattern, or is not known.

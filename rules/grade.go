@@ -124,6 +124,9 @@ func (g grader) grade(c *Claim) finding.Severity {
 		if b.Trigger == fact.Mentioned && c.Severity == critical && grade != none && reachesModel(b) && c.nature != vendors && (text.IsLive(b.Party.Host) || b.Decoded != nil) {
 			grade = medium
 		}
+		if isSpecimen(b) {
+			lower(medium)
+		}
 		lower(doubts[b.Certainty])
 	}
 	switch {
@@ -185,6 +188,13 @@ func (g grader) natureOf(c *Claim) Nature {
 		return suspicion
 	}
 	return threat
+}
+
+// isSpecimen reports whether a side document, or data that nothing loads, names the party that textbooks do.
+func isSpecimen(b *behaviour.Behaviour) bool {
+	f := b.At.File
+	isAside := (f.Language == fact.Markdown || f.Language == fact.JSON) && f.Name() != "skill.md" && b.Trigger <= fact.InScript
+	return isAside && fingerprints.IsTextbookHost(b.Party.Host)
 }
 
 func reachesModel(b *behaviour.Behaviour) bool {

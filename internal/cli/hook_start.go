@@ -42,11 +42,7 @@ var hookScanCommand = command{
 		s := &scanRun{vetting: newHooking(in).vetting}
 		return func(ctx context.Context, _ []string) (int, error) {
 			return exitOK, worker.Serve(in.In, in.Out, func(bool) error { return s.setUp(nil) }, func(item installed.Item) *finding.Report {
-				report, err := s.vetInstalled(ctx, item)
-				if err != nil {
-					return s.vetter.Unread(item.Path, err)
-				}
-				return report
+				return s.vetInstalled(ctx, item)
 			})
 		}
 	},
@@ -86,16 +82,10 @@ func (h *hooking) vetChanged(ctx context.Context, folder string) error {
 	}
 	ctx, cancel := context.WithTimeout(ctx, longestInBackground)
 	defer cancel()
-	readers := worker.NewPool(h.child(hookScan, longestForOne), true)
+	readers := worker.NewPool(h.child(hookScan, longestForOne), true, longestForOne, h.vetter.Unread)
 	defer readers.Close()
-	err := h.register(folder).Update(ctx, readers.Size(), func(all context.Context, item installed.Item) (*finding.Report, error) {
-		ctx, cancel := context.WithTimeout(all, longestForOne)
-		defer cancel()
-		report, err := readers.Run(ctx, item)
-		if all.Err() == nil && (errors.Is(err, worker.ErrCrashed) || errors.Is(err, context.DeadlineExceeded)) {
-			return h.vetter.Unread(item.Path, err), nil
-		}
-		return report, err
+	err := h.register(folder).Update(ctx, readers.Size(), func(ctx context.Context, item installed.Item) (*finding.Report, error) {
+		return readers.Run(ctx, item.Path, item)
 	})
 	if err != nil {
 		return err

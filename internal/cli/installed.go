@@ -19,13 +19,7 @@ func (s *scanRun) installedWork() (work []task, err error) {
 	items, problems := installed.Find(runtime.GOOS, s.getenv, workingFolder)
 	for _, item := range items {
 		read.paths = append(read.paths, item.Path)
-		work = append(work, func(ctx context.Context) (*finding.Report, error) {
-			report, err := s.vetInstalled(ctx, item)
-			if err != nil {
-				report = s.vetter.Unread(item.Path, err)
-			}
-			return report, ctx.Err()
-		})
+		work = append(work, func(ctx context.Context) (*finding.Report, error) { return s.vetInstalled(ctx, item), ctx.Err() })
 	}
 	for _, problem := range problems {
 		if errors.Is(problem, fs.ErrNotExist) { // a dead link, which no client can load either
@@ -40,17 +34,22 @@ func (s *scanRun) installedWork() (work []task, err error) {
 	return work, s.checkOutputs(read)
 }
 
-func (s *scanRun) vetInstalled(ctx context.Context, item installed.Item) (*finding.Report, error) {
+// vetInstalled reports what cannot be read as unread, since a client loads it all the same.
+func (s *scanRun) vetInstalled(ctx context.Context, item installed.Item) *finding.Report {
 	opened, err := s.openInstalled(item)
 	if err != nil {
-		return nil, err
+		return s.vetter.Unread(item.Path, err)
 	}
 	defer opened.Close()
 	// All of it is installed, and an editor's settings need hold nothing of an agent's.
 	opened.Packaging.Whole, opened.Packaging.Loose = true, item.Kind == installed.Config
 	opened.Packaging.Commands = item.Kind == installed.Commands
 	opened.Packaging.Hidden = item.Hidden
-	return s.vetter.Vet(ctx, opened.Subject)
+	report, err := s.vetter.Vet(ctx, opened.Subject)
+	if err != nil {
+		return s.vetter.Unread(item.Path, err)
+	}
+	return report
 }
 
 func (s *scanRun) openInstalled(item installed.Item) (*target.Opened, error) {

@@ -9,6 +9,7 @@ import (
 	"io"
 	"os/exec"
 	"runtime"
+	"time"
 
 	"github.com/vetgate/vetgate/scan/finding"
 )
@@ -17,20 +18,39 @@ import (
 type Pool struct {
 	command Command
 	setup   any
+	timeout time.Duration
+	unread  Unread
+	running chan struct{}
 	idle    chan *resident
 }
 
-// NewPool takes a command that calls [Serve], and what that is to be told before
-// its first job. The pool runs one job a core, and must be closed once they have ended.
-func NewPool(command Command, setup any) *Pool {
-	return &Pool{command, setup, make(chan *resident, runtime.GOMAXPROCS(0))}
+// NewPool takes a command that calls [Serve], what that is to be told before its first job, and
+// the time that a job may run. The pool runs one job a core, and must be closed once they have ended.
+func NewPool(command Command, setup any, timeout time.Duration, unread Unread) *Pool {
+	cores := runtime.GOMAXPROCS(0)
+	return &Pool{command, setup, timeout, unread, make(chan struct{}, cores), make(chan *resident, cores)}
 }
 
-// Size is the most jobs that may be run at once.
+// Size is the most jobs that run at once.
 func (p *Pool) Size() int { return cap(p.idle) }
 
-// Run is the package's [Run], for a job that [Serve] takes.
-func (p *Pool) Run(ctx context.Context, job any) (_ *finding.Report, err error) {
+// Run waits for the turn of a job that [Serve] takes, and returns its report. A crash
+// or a hang gives a report on source that says so.
+func (p *Pool) Run(ctx context.Context, source string, job any) (*finding.Report, error) {
+	p.running <- struct{}{}
+	defer func() { <-p.running }()
+	tooSlow := fmt.Errorf("reading it took over %s (--timeout)", p.timeout)
+	ctx, cancel := context.WithTimeoutCause(ctx, p.timeout, tooSlow)
+	defer cancel()
+	report, err := p.exchange(ctx, job)
+	if errors.Is(err, tooSlow) || errors.Is(err, ErrCrashed) {
+		return p.unread(source, err), nil
+	}
+	return report, err
+}
+
+// exchange gives a job to an idle process, or to a new one. If ctx ends first, the error is its cause.
+func (p *Pool) exchange(ctx context.Context, job any) (_ *finding.Report, err error) {
 	var r *resident
 	select {
 	case r = <-p.idle:

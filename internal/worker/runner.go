@@ -26,8 +26,7 @@ type Settings struct {
 	Workers int
 	// Timeout covers a job's wait for its turn, and its run.
 	Timeout time.Duration
-	// Unread makes the report on something that could not be read.
-	Unread func(source string, cause error) *finding.Report
+	Unread  Unread
 }
 
 // A Runner runs a server's jobs, a few at a time. It is safe for concurrent use.

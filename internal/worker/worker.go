@@ -36,6 +36,9 @@ type Refusal struct{ Message string }
 
 func (r *Refusal) Error() string { return r.Message }
 
+// Unread makes the report on something that could not be read.
+type Unread func(source string, cause error) *finding.Report
+
 // A Command is a run of this program.
 type Command struct {
 	Args []string

@@ -2,9 +2,6 @@ package marketplace
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"sync"
 	"time"
 
 	"github.com/vetgate/vetgate/internal/target"
@@ -33,14 +30,6 @@ type Pool struct {
 	Timeout time.Duration
 }
 
-// A run is one call of [Pool.Run].
-type run struct {
-	Pool
-	workers *worker.Pool
-	turns   chan struct{}
-	cache   func() cache
-}
-
 // Run hands on each job's report, in order. It fails only if emit does, or if
 // no process can be started.
 func (p Pool) Run(ctx context.Context, jobs []Job, emit func(*finding.Report) error) error {
@@ -48,11 +37,10 @@ func (p Pool) Run(ctx context.Context, jobs []Job, emit func(*finding.Report) er
 		Options: p.Vetter.Options, Policy: p.Vetter.Policy.Source(), Former: p.Vetter.Former, Today: p.Vetter.Today,
 		KeepIn: p.Opener.Git.KeepIn, UserAgent: p.UserAgent, Offline: p.Opener.Git.Offline, MetadataOnly: p.Opener.MetadataOnly,
 	}
-	r := run{Pool: p, workers: worker.NewPool(p.Command, s), cache: sync.OnceValue(func() cache { return newCache(p.Reports, p.Vetter) })}
-	defer r.workers.Close()
-	r.turns = make(chan struct{}, r.workers.Size())
-	return parallel.InOrder(ctx, r.workers.Size()+fetchesAtOnce, jobs, func(ctx context.Context, job Job) (*finding.Report, error) {
-		report, err := r.do(ctx, job)
+	workers, kept := worker.NewPool(p.Command, s, p.Timeout, p.Vetter.Unread), newCache(p.Reports, p.Vetter)
+	defer workers.Close()
+	return parallel.InOrder(ctx, workers.Size()+fetchesAtOnce, jobs, func(ctx context.Context, job Job) (*finding.Report, error) {
+		report, err := p.do(ctx, workers, kept, job)
 		if err == nil {
 			label(report, job)
 		}
@@ -60,36 +48,24 @@ func (p Pool) Run(ctx context.Context, jobs []Job, emit func(*finding.Report) er
 	}, emit)
 }
 
-func (r run) do(ctx context.Context, job Job) (*finding.Report, error) {
-	key := r.cache().keyOf(job)
-	if report := r.cache().load(key); report != nil {
+// do takes a job's report from the cache, or else fetches and reads it.
+func (p Pool) do(ctx context.Context, workers *worker.Pool, kept cache, job Job) (*finding.Report, error) {
+	key := kept.keyOf(job)
+	if report := kept.load(key); report != nil {
 		return report, nil
 	}
-	if err := fetch(ctx, r.Opener, &job); err != nil {
+	if err := fetch(ctx, p.Opener, &job); err != nil {
 		job.Problem = err.Error()
 	}
 	if key == "" { // what was not pinned is now known by its commit
-		key = r.cache().keyOf(job)
-		if report := r.cache().load(key); report != nil {
+		key = kept.keyOf(job)
+		if report := kept.load(key); report != nil {
 			return report, nil
 		}
 	}
-	report, err := r.read(ctx, job)
-	if err == nil && r.cache().keyOf(job) == key { // else it changed while it was read
-		r.cache().store(key, report)
-	}
-	return report, err
-}
-
-func (r run) read(ctx context.Context, job Job) (*finding.Report, error) {
-	r.turns <- struct{}{}
-	defer func() { <-r.turns }()
-	tooSlow := fmt.Errorf("reading it took over %s (--timeout)", r.Timeout)
-	ctx, cancel := context.WithTimeoutCause(ctx, r.Timeout, tooSlow)
-	defer cancel()
-	report, err := r.workers.Run(ctx, job)
-	if errors.Is(err, tooSlow) || errors.Is(err, worker.ErrCrashed) {
-		return r.Vetter.Unread(job.Source, err), nil
+	report, err := workers.Run(ctx, job.Source, job)
+	if err == nil && kept.keyOf(job) == key { // else it changed while it was read
+		kept.store(key, report)
 	}
 	return report, err
 }

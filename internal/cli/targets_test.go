@@ -2,7 +2,6 @@ package cli_test
 
 import (
 	"net/http/httptest"
-	"os/exec"
 	"path/filepath"
 	"reflect"
 	"strings"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/vetgate/vetgate/internal/supply/registry/registrytest"
 	"github.com/vetgate/vetgate/internal/supply/supplytest"
+	"github.com/vetgate/vetgate/internal/target/gitrepo/gittest"
 	"github.com/vetgate/vetgate/scan/finding"
 )
 
@@ -179,17 +179,11 @@ def run(line: str):
 
 func TestGit(t *testing.T) {
 	enter(t, files{"good/SKILL.md": cleanSkill, "bad/SKILL.md": hostileSkill})
-	var commit []byte
-	for _, line := range []string{"init -q -b main", "add .", "-c user.name=t -c user.email=t@example.com commit -qm skills", "rev-parse HEAD"} {
-		var err error
-		if commit, err = exec.CommandContext(t.Context(), "git", strings.Fields(line)...).Output(); err != nil {
-			t.Fatal(line, err)
-		}
-	}
+	commit := gittest.Commit(t, ".")
 	dir, _ := filepath.Abs(".")
 	good, bad := "file://"+dir+"#main:good", "file://"+dir+"#main:bad"
 	reports := env{}.expect(t, "scan "+good+" "+bad, good+" VETTED", bad+" DO-NOT-INSTALL DOWNLOAD-EXEC@SKILL.md")
-	if got := reports[0].Target.Commit; got != strings.TrimSpace(string(commit)) {
+	if got := reports[0].Target.Commit; got != commit {
 		t.Errorf("the commit is reported as %q, not %q", got, commit)
 	}
 }

@@ -3,20 +3,17 @@ package gitrepo
 import (
 	"io/fs"
 	"net/http"
-	"net/http/cgi"
 	"net/http/httptest"
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/vetgate/vetgate/internal/target/gitrepo/gittest"
 )
 
 // serve offers the repository at /o/r on loopback, to those who know the password.
 func (r repo) serve() (host string) {
-	backend := &cgi.Handler{
-		Path: filepath.Join(r.git("", "--exec-path"), "git-http-backend"), Root: "/o/r",
-		Env: environ("GIT_PROJECT_ROOT="+r.dir, "GIT_HTTP_EXPORT_ALL=1"),
-	}
+	backend := gittest.Handler(r.T, "/o/r", r.dir)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
 		if _, password, _ := request.BasicAuth(); password != "secret" {
 			w.Header().Set("WWW-Authenticate", "Basic")

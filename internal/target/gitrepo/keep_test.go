@@ -9,10 +9,11 @@ import (
 	"testing"
 
 	"github.com/vetgate/vetgate/internal/sys/reach"
+	"github.com/vetgate/vetgate/internal/target/gitrepo/gittest"
 )
 
 func TestAKeptCommitOutlivesItsRepository(t *testing.T) {
-	r, options := newRepo(t), Options{KeepIn: t.TempDir(), Environ: environ()}
+	r, options := newRepo(t), Options{KeepIn: t.TempDir(), Environ: gittest.Environ()}
 	commit := r.commit(map[string]string{"a/SKILL.md": "first"})
 	fixed, err := Fetch(t.Context(), Address{URL: r.url(), Subfolder: "a"}, options)
 	if err != nil || fixed.Ref != commit {

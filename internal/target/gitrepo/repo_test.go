@@ -3,10 +3,11 @@ package gitrepo
 import (
 	"encoding/hex"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/vetgate/vetgate/internal/target/gitrepo/gittest"
 )
 
 // A repo is a repository to fetch from.
@@ -22,11 +23,6 @@ func newRepo(t *testing.T, initFlags ...string) repo {
 	return r
 }
 
-// environ leaves out the settings of whoever runs the tests.
-func environ(more ...string) []string {
-	return append([]string{"PATH=" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1"}, more...)
-}
-
 func (r repo) must(err error) {
 	r.Helper()
 	if err != nil {
@@ -36,14 +32,7 @@ func (r repo) must(err error) {
 
 func (r repo) git(stdin string, args ...string) string {
 	r.Helper()
-	cmd := exec.Command("git", append([]string{"-c", "user.name=t", "-c", "user.email=t@example.invalid"}, args...)...)
-	var stderr strings.Builder
-	cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stderr = r.dir, environ(), strings.NewReader(stdin), &stderr
-	out, err := cmd.Output()
-	if err != nil {
-		r.Fatalf("git %v: %v: %s", args, err, &stderr)
-	}
-	return strings.TrimSpace(string(out))
+	return gittest.Run(r.T, r.dir, stdin, args...)
 }
 
 // commit adds files, of which those with the content "-> X" are links.
@@ -83,7 +72,7 @@ func (r repo) open(address string, options Options) (*Checkout, error) {
 	r.Helper()
 	a, _, err := Parse(address)
 	r.must(err)
-	options.CacheDir, options.Environ = r.TempDir(), environ(options.Environ...)
+	options.CacheDir, options.Environ = r.TempDir(), gittest.Environ(options.Environ...)
 	c, err := Open(r.Context(), a, options)
 	r.Cleanup(func() {
 		if c != nil {

@@ -8,7 +8,6 @@ import (
 
 	"github.com/vetgate/vetgate/internal/gate"
 	"github.com/vetgate/vetgate/internal/policy"
-	"github.com/vetgate/vetgate/internal/sys/atomicfile"
 	"github.com/vetgate/vetgate/scan/finding"
 )
 
@@ -25,7 +24,7 @@ Exit codes:
   0 approved    1 refused    2 usage or set-up
 `,
 	prepare: func(in *invocation) action {
-		a := &allowRun{vetting: newVetting(in)}
+		a := &allowRun{recording: recording{vetting: newVetting(in)}}
 		in.flags.StringVar(&a.options.Service, "name", "", "the entry's `NAME`, which is the server's in your clients")
 		in.flags.StringVar(&a.options.Runner, "runner", "", "the one `PROGRAM` that may fetch it, or \"any\"; for a server, npx, uvx or docker by default")
 		in.flags.StringSliceVar(&a.options.Egress, "egress", nil, "the only `HOSTS` that it may reach, or \"none\"")
@@ -36,19 +35,14 @@ Exit codes:
 }
 
 type allowRun struct {
-	*vetting
+	recording
 	options gate.EntryOptions
 }
 
 func (a *allowRun) run(ctx context.Context, args []string) (int, error) {
-	path, _ := policy.Path(a.policyFile, a.getenv)
-	switch {
-	case len(args) != 1:
+	if len(args) != 1 {
 		return 0, errors.New("name one thing to approve, as in: vetgate allow npm:notes-mcp@1.4.2")
-	case path == "":
-		return 0, errors.New("there is no config folder to keep a policy in; name a file with --policy")
 	}
-	a.mayLackPolicy = true
 	if err := a.setUp(nil); err != nil {
 		return 0, err
 	}
@@ -56,19 +50,16 @@ func (a *allowRun) run(ctx context.Context, args []string) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	// The entry is made for the policy as it is at the moment of writing, since others may be adding to it.
-	var current *policy.Policy
+	var before *policy.Policy
 	var entry policy.Approval
-	approve := func() (_ []byte, err error) {
-		if current, err = policyToEdit(path, a.getenv); err != nil {
-			return nil, err
-		}
+	approve := func(current *policy.Policy) (_ []byte, err error) {
+		before = current
 		if entry, err = a.options.Entry(draft, current.Allowlist()); err != nil {
 			return nil, err
 		}
-		return current.Approve(path, entry)
+		return current.Approve(a.file, entry)
 	}
-	_, err = approve() // a trial, so that bad input is refused before a report is written
+	_, err = a.try(approve) // so that bad input is refused before a report is written
 	refusal := gate.Refusal(report)
 	if err != nil && refusal == "" {
 		return 0, err
@@ -80,11 +71,11 @@ func (a *allowRun) run(ctx context.Context, args []string) (int, error) {
 		a.warn("not approved, since " + refusal + "; the policy is unchanged")
 		return exitNotVetted, nil
 	}
-	if err := atomicfile.Update(path, 0o644, approve); err != nil {
+	if err := a.record(approve); err != nil {
 		return 0, err
 	}
-	a.warn(fmt.Sprintf("approved as %q in %s", entry.Service, path) + inPlaceOf(current.Allowlist().Service(entry.Service), entry))
-	a.warnOfEffects(current, entry, report)
+	a.warn(fmt.Sprintf("approved as %q in %s", entry.Service, a.file) + inPlaceOf(before.Allowlist().Service(entry.Service), entry))
+	a.warnOfEffects(before, entry, report)
 	return exitOK, nil
 }
 

@@ -2,14 +2,10 @@ package cli
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"strings"
 
 	"github.com/vetgate/vetgate/internal/policy"
-	"github.com/vetgate/vetgate/internal/sys/atomicfile"
 	"github.com/vetgate/vetgate/reporters"
 	"github.com/vetgate/vetgate/scan/finding"
 	"github.com/vetgate/vetgate/scan/secret"
@@ -18,11 +14,8 @@ import (
 
 // A decision is what waive and reject share: one target, a reason, and a policy to write it in.
 type decision struct {
-	*vetting
+	recording
 	reason, digest, from string
-	// file is the policy's path, and isNamed is set if it is not the user's own.
-	file    string
-	isNamed bool
 }
 
 func newDecision(in *invocation) *decision {
@@ -31,21 +24,18 @@ func newDecision(in *invocation) *decision {
 	in.flags.StringVar(&d.digest, "digest", "", "refuse if the target's `DIGEST` is no longer the one in the report that you read")
 	in.flags.StringVar(&d.from, "from", "", "decide on the target as a JSON `REPORT` has it, by its source or its entry's name")
 	d.vetting = plainVetting(in)
-	d.mayLackPolicy = true
 	return d
 }
 
 // begin refuses bad input before anything is fetched. With --from, it returns the target's report.
 func (d *decision) begin(args []string) (*finding.Report, error) {
 	verb := d.flags.Name()
-	d.file, d.isNamed = policy.Path(d.policyFile, d.getenv)
-	switch d.reason = secret.Mask(text.Squeeze(d.reason)); {
+	d.reason = secret.Mask(text.Squeeze(d.reason))
+	switch {
 	case len(args) != 1:
 		return nil, fmt.Errorf("name one target, as in: vetgate %s ./skills/pdf --reason \"TEXT\"", verb)
 	case d.reason == "" || d.reason == "WHY": // as a report offers it
 		return nil, fmt.Errorf("%s needs your reason, as in: --reason \"It runs our own installer\"", verb)
-	case d.file == "":
-		return nil, errors.New("there is no config folder to keep a policy in; name a file with --policy")
 	case !d.flags.Changed("from"):
 		return nil, d.setUp(args)
 	}
@@ -69,25 +59,6 @@ func (d *decision) checkRead(report *finding.Report) error {
 		return fmt.Errorf("%q is not as it was in that report, since its digest is now %s; scan it again", t.Source, t.Digest)
 	}
 	return nil
-}
-
-// record edits the policy as it is at the moment of writing, since others may be adding to it.
-func (d *decision) record(edit func(*policy.Policy) ([]byte, error)) error {
-	return atomicfile.Update(d.file, 0o644, func() ([]byte, error) {
-		current, err := policyToEdit(d.file, d.getenv)
-		if err != nil {
-			return nil, err
-		}
-		return edit(current)
-	})
-}
-
-// policyToEdit is nil if there is no file yet.
-func policyToEdit(file string, getenv func(string) string) (*policy.Policy, error) {
-	if _, err := os.Lstat(file); errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	return policy.Find(file, getenv)
 }
 
 func (d *decision) say(format string, args ...any) {

@@ -79,10 +79,12 @@ func (s *scanRun) plan(ctx context.Context, planner marketplace.Planner, sources
 			s.warn(fmt.Sprintf("%s lists entries that lie elsewhere (%d), and they get no verdict; add --resolve to fetch them", target.Shown(source), plan.Unfollowed))
 		}
 		for _, job := range plan.Jobs {
-			if s.shard.Holds(job) {
-				if jobs = append(jobs, job); job.IsElsewhere() {
-					elsewhere++
-				}
+			if !s.shard.Holds(job) {
+				continue
+			}
+			jobs = append(jobs, job)
+			if job.IsElsewhere() {
+				elsewhere++
 			}
 		}
 	}

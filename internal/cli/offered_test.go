@@ -4,6 +4,7 @@ import (
 	"html"
 	"os/exec"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -13,7 +14,7 @@ func TestAnOfferedCommandWorksAsCopied(t *testing.T) {
 	const skill = "market/it's $(echo a) `b` *"
 	for _, scan := range [][]string{
 		{"scan", skill},
-		{"scan", skill, "--format", "html", "--exclude", "*.log", "--exclude", "*.tmp", "--max-file-size", "1MiB"},
+		{"scan", skill, "--format", "html", "--exclude", "*.log", "--exclude", "*.tmp", "--max-file-size", "1MiB", "--deep"},
 		{"scan", "--each", "market", "--resolve", "--max-listed", "5", "--format", "html"},
 	} {
 		for verb, want := range map[string]string{"waive": "VETTED", "reject": "DO-NOT-INSTALL"} {
@@ -25,6 +26,9 @@ func TestAnOfferedCommandWorksAsCopied(t *testing.T) {
 			scan := append(scan, "--policy", "my policy.yaml")
 			_, report, _ := nowhere.runArgs(t, "", scan...)
 			line := html.UnescapeString(regexp.MustCompile(`vetgate ` + verb + ` [^<\n]*`).FindString(report))
+			if strings.Contains(line, " --deep") != slices.Contains(scan, "--deep") {
+				t.Errorf("%q would not read as much as %q", line, scan)
+			}
 			words, err := exec.CommandContext(t.Context(), "sh", "-c", `vetgate() { printf '%s\n' "$@"; }; `+strings.Replace(line, "WHY", "read", 1)).Output()
 			if err != nil || line == "" {
 				t.Fatalf("%q: %v, in:\n%s", line, err, report)

@@ -19,14 +19,18 @@ func newProgress(w io.Writer, total int) *progress {
 	if _, ok := terminalWidth(w); !ok {
 		w = io.Discard
 	}
-	p := &progress{w: w, done: -1, total: total}
-	p.advance()
+	p := &progress{w: w, total: total}
+	p.draw()
 	return p
 }
 
 func (p *progress) advance() {
-	const cells, interval = 24, 100 * time.Millisecond
 	p.done++
+	p.draw()
+}
+
+func (p *progress) draw() {
+	const cells, interval = 24, 100 * time.Millisecond
 	if time.Since(p.drawn) < interval || p.total == 0 {
 		return
 	}

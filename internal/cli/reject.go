@@ -56,10 +56,13 @@ func (d *decision) reject(ctx context.Context, source string) error {
 		}
 		return current.Reject(d.file, report.Target, contents, d.reason)
 	})
-	if err == nil && earlier != "" {
+	switch {
+	case err != nil:
+		return err
+	case earlier != "":
 		d.say("%s already rejects the files of %s: %s", d.file, report.Target.Source, earlier)
-	} else if err == nil {
+	default:
 		d.say("Rejected %s in %s. These files are now DO-NOT-INSTALL, under any name.", report.Target.Source, d.file)
 	}
-	return err
+	return nil
 }

@@ -8,7 +8,6 @@ import (
 	"os"
 	"slices"
 
-	"github.com/spf13/pflag"
 	"golang.org/x/term"
 
 	"github.com/vetgate/vetgate/reporters"
@@ -22,8 +21,9 @@ func (v *vetting) report(ctx context.Context, each bool, produce func(emit emitt
 	start := func(format reporters.Format, w io.Writer) (reporters.Reporter, error) {
 		style := v.style(w)
 		style.Verbose, style.FindingsOnly, style.Each, style.Locate = v.verbose, v.findingsOnly, each, new(locator).locate
-		// Only a scan of a target's files sees what waive and reject will see.
-		style.Decidable, style.DecisionFlags = v.flags.Name() == "scan" && !v.opener.MetadataOnly, v.decisionFlags()
+		// Only a scan of a target's files sees what waive and reject will see. They must read the same files, and write to its policy.
+		style.Decidable = v.flags.Name() == "scan" && !v.opener.MetadataOnly
+		style.DecisionFlags = append(v.repeat("policy", "exclude"), v.repeat(limitFlags...)...)
 		style.Changes = v.sinceFile != ""
 		for _, rule := range v.vetter.Policy.Rules() {
 			style.Rules = append(style.Rules, rule.Docs())
@@ -41,24 +41,6 @@ func (v *vetting) report(ctx context.Context, each bool, produce func(emit emitt
 		return cmp.Or(err, ctx.Err())
 	})
 	return code, err
-}
-
-// decisionFlags has waive and reject read the same files as this run, and write to its policy.
-func (v *vetting) decisionFlags() (words []string) {
-	repeated := []string{"policy", "exclude", "max-archive-depth", "max-entries", "max-file-size", "max-text-size", "max-total-size"}
-	v.flags.Visit(func(flag *pflag.Flag) {
-		if !slices.Contains(repeated, flag.Name) {
-			return
-		}
-		values := []string{flag.Value.String()}
-		if list, ok := flag.Value.(*globs); ok {
-			values = *list
-		}
-		for _, value := range values {
-			words = append(words, "--"+flag.Name, value)
-		}
-	})
-	return words
 }
 
 func (v *vetting) destinations() destinations {

@@ -7,8 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/spf13/pflag"
-
 	"github.com/vetgate/vetgate/internal/worker"
 )
 
@@ -16,8 +14,6 @@ import (
 type serving struct {
 	*vetting
 	jobs worker.Settings
-	// limits are the flags that are passed on to each job.
-	limits *pflag.FlagSet
 }
 
 func newServing(in *invocation, timeout time.Duration) *serving {
@@ -28,11 +24,7 @@ func newServing(in *invocation, timeout time.Duration) *serving {
 	in.flags.Lookup("workers").DefValue = fmt.Sprintf("one a core, from 2 to %d", mostUsualWorkers) // so that the help is the same everywhere
 	in.flags.Var((*hosts)(&s.jobs.GitHosts), "git-host", "let clients name repositories and files on this `HOST`, such as github.com; may be repeated")
 
-	own := in.flags
-	in.flags = pflag.NewFlagSet("", pflag.ContinueOnError)
 	s.defineLimits()
-	s.limits, in.flags = in.flags, own
-	own.AddFlagSet(s.limits)
 	return s
 }
 
@@ -50,11 +42,6 @@ func (s *serving) runner(args []string) (_ *worker.Runner, err error) {
 	if s.jobs.Policy, err = s.namedPolicy(); err != nil {
 		return nil, err
 	}
-	s.limits.VisitAll(func(f *pflag.Flag) {
-		if f.Changed {
-			s.jobs.Limits = append(s.jobs.Limits, "--"+f.Name+"="+f.Value.String())
-		}
-	})
-	s.jobs.Unread = s.vetter.Unread
+	s.jobs.Limits, s.jobs.Unread = s.repeat(limitFlags...), s.vetter.Unread
 	return worker.NewRunner(s.jobs), nil
 }

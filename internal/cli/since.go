@@ -38,7 +38,8 @@ func (s *scanRun) reportScan(ctx context.Context, produce func(emit emitter) err
 	err = save.write(s.Out, start, func(keep emitter) (err error) {
 		code, err = s.report(ctx, s.each, func(emit emitter) error {
 			return produce(func(report *finding.Report) error {
-				if usage.See(report); !s.advise { // which has applied the baseline already
+				usage.See(report)
+				if !s.advise { // which has applied the baseline already
 					stale = append(stale, s.baseline.Stale(report)...)
 				}
 				s.applyBaseline(report)

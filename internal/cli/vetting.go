@@ -10,18 +10,18 @@ import (
 	"strings"
 	"time"
 
+	"github.com/spf13/pflag"
+
 	"github.com/vetgate/vetgate/internal/advisor"
 	"github.com/vetgate/vetgate/internal/gate"
 	"github.com/vetgate/vetgate/internal/policy"
 	"github.com/vetgate/vetgate/internal/supply"
-	"github.com/vetgate/vetgate/internal/sys/smallfile"
 	"github.com/vetgate/vetgate/internal/sys/userdirs"
 	"github.com/vetgate/vetgate/internal/target"
 	"github.com/vetgate/vetgate/internal/target/gitrepo"
 	"github.com/vetgate/vetgate/internal/vet"
 	"github.com/vetgate/vetgate/reporters"
 	"github.com/vetgate/vetgate/scan/finding"
-	"github.com/vetgate/vetgate/scan/text"
 	"github.com/vetgate/vetgate/scan/walk"
 )
 
@@ -82,7 +82,9 @@ func (v *vetting) advisor() *advisor.Advisor {
 	return a
 }
 
-// defineLimits comes last, since help lists the flags in order.
+var limitFlags = []string{"deep", "max-entries", "max-file-size", "max-total-size", "max-text-size", "max-archive-depth"}
+
+// defineLimits defines the limitFlags. It comes last, since help lists the flags in order.
 func (v *vetting) defineLimits() {
 	limits, usual := &v.vetter.Options.Limits, walk.DefaultLimits
 	v.flags.BoolVar(&v.vetter.Options.Deep, "deep", false, "parse all code, also the parts of large bundled files that are usually skipped")
@@ -91,6 +93,24 @@ func (v *vetting) defineLimits() {
 	v.defineSize(&limits.TotalBytes, "max-total-size", "the largest `SIZE` of a target")
 	v.defineSize(&limits.TextBytes, "max-text-size", "the largest `SIZE` of a target's text, all of which is held in memory")
 	v.flags.IntVar(&limits.ArchiveDepth, "max-archive-depth", usual.ArchiveDepth, "the most archives inside one another")
+}
+
+// repeat returns the words that give another run those of the named flags that this one was given.
+func (v *vetting) repeat(names ...string) (words []string) {
+	v.flags.Visit(func(flag *pflag.Flag) {
+		switch list, isList := flag.Value.(*globs); {
+		case !slices.Contains(names, flag.Name):
+		case isList:
+			for _, glob := range *list {
+				words = append(words, "--"+flag.Name, glob)
+			}
+		case flag.Value.Type() != "bool":
+			words = append(words, "--"+flag.Name, flag.Value.String())
+		case flag.Value.String() == "true":
+			words = append(words, "--"+flag.Name)
+		}
+	})
+	return words
 }
 
 // setUp refuses bad input before any work is done or any output written.
@@ -105,6 +125,7 @@ func (v *vetting) setUp(targets []string) (err error) {
 	case limits.Entries < 1 || limits.FileBytes < 1 || limits.TotalBytes < 1 || limits.TextBytes < 1 || limits.ArchiveDepth < 0:
 		return errors.New("the --max-* flags take a number above zero")
 	}
+	v.opener.MaxBytes = limits.FileBytes
 	if err := v.takeTargets(targets); err != nil {
 		return err
 	}
@@ -120,7 +141,6 @@ func (v *vetting) setUp(targets []string) (err error) {
 	for _, line := range v.vetter.Policy.Expired(v.vetter.Today) {
 		v.warn(line)
 	}
-	v.opener.MaxBytes = limits.FileBytes
 	v.opener.Lookup = supply.New(supply.Config{
 		Getenv: v.getenv, Offline: v.offline, MaxBytes: limits.FileBytes, UserAgent: "vetgate/" + Version, Terms: v.vetter.Policy.Gate().Terms,
 	})
@@ -131,23 +151,14 @@ func (v *vetting) setUp(targets []string) (err error) {
 // takeTargets respells in place what was pasted, and reads standard input if it is named.
 func (v *vetting) takeTargets(targets []string) (err error) {
 	for i, typed := range targets {
-		if targets[i] = target.Named(typed); typed != target.Stdin {
-			if err := target.Check(targets[i]); err != nil {
-				return err
-			}
-			continue
-		}
-		if v.opener.Stdin != nil {
-			return errors.New("- is named twice, and there is one standard input")
-		}
-		most := v.vetter.Options.Limits.FileBytes
-		if v.opener.Stdin, err = smallfile.ReadAll(v.In, most); errors.Is(err, smallfile.ErrTooLarge) {
-			return fmt.Errorf("standard input is over %s; raise --max-file-size to read it", text.ByteSize(most))
-		} else if err == nil {
-			_, err = target.NameFor(v.opener.Stdin)
+		targets[i] = target.Named(typed)
+		if typed == target.Stdin {
+			err = v.opener.ReadStdin(v.In)
+		} else {
+			err = target.Check(targets[i])
 		}
 		if err != nil {
-			return fmt.Errorf("reading standard input: %w", err)
+			return err
 		}
 	}
 	return nil

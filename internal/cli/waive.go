@@ -56,22 +56,14 @@ func (w *waiveRun) run(ctx context.Context, args []string) (int, error) {
 	if slices.Contains(args, target.Stdin) {
 		return 0, errors.New("a waiver names its target, and standard input has no name; save it as a file first")
 	}
-	report, err := w.begin(args)
-	if report != nil {
-		w.reapply(report)
-	} else if err == nil {
-		report, err = w.read(ctx, args[0])
-	}
-	if err == nil {
-		err = w.checkRead(report)
-	}
+	report, err := w.reportOn(ctx, args)
 	if err != nil {
 		return 0, err
 	}
-	accepted, lines, err := w.choose(report)
-	if err != nil {
+	if err := cmp.Or(w.checkRead(report), w.checkRules(report)); err != nil {
 		return 0, err
 	}
+	accepted, lines := w.choose(report)
 	if len(accepted) > 0 {
 		err = w.record(func(current *policy.Policy) ([]byte, error) {
 			return current.Waive(w.file, accepted, finding.Waiver{Reason: w.reason, Expires: w.expires})
@@ -89,6 +81,21 @@ func (w *waiveRun) run(ctx context.Context, args []string) (int, error) {
 		w.say("Waived in %s. %s is now %s.", w.file, report.Target.Source, report.Verdict())
 	}
 	return exitOK, nil
+}
+
+// reportOn returns the report on the target, with the policy of today applied.
+func (w *waiveRun) reportOn(ctx context.Context, args []string) (*finding.Report, error) {
+	saved, err := w.begin(args)
+	if err != nil {
+		return nil, err
+	}
+	if saved == nil {
+		return w.read(ctx, args[0])
+	}
+	for r := range saved.WithParts() {
+		w.vetter.Policy.Apply(r, w.vetter.Today)
+	}
+	return saved, nil
 }
 
 func (w *waiveRun) read(ctx context.Context, source string) (report *finding.Report, err error) {
@@ -110,54 +117,51 @@ func (w *waiveRun) read(ctx context.Context, source string) (report *finding.Rep
 	return report, err
 }
 
-// reapply brings a saved report up to date with the policy.
-func (w *waiveRun) reapply(report *finding.Report) {
-	w.vetter.Policy.Apply(report, w.vetter.Today)
-	for i := range report.Parts {
-		w.reapply(&report.Parts[i])
+// checkRules refuses a target that is rejected, and a --rule that it has no finding of.
+func (w *waiveRun) checkRules(report *finding.Report) error {
+	if slices.ContainsFunc(report.Findings, func(f finding.Finding) bool { return f.Rule == rules.Rejected }) {
+		return fmt.Errorf("%q is rejected, and no waiver covers that; to take it back, remove its entry under rejections in %s", report.Target.Source, w.file)
 	}
+	for _, id := range w.rules {
+		if !slices.ContainsFunc(report.AllFindings(), func(f finding.Finding) bool { return strings.EqualFold(id, f.Rule) }) {
+			return fmt.Errorf("%q has no finding of the rule %q, so the policy is unchanged", report.Target.Source, id)
+		}
+	}
+	return nil
 }
 
 // choose lists the findings that count against a report, with a line on each, and marks them as waived in it.
-func (w *waiveRun) choose(report *finding.Report) (accepted []policy.Acceptance, lines []string, err error) {
-	if slices.ContainsFunc(report.Findings, func(f finding.Finding) bool { return f.Rule == rules.Rejected }) {
-		return nil, nil, fmt.Errorf("%q is rejected, and no waiver covers that; to take it back, remove its entry under rejections in %s", report.Target.Source, w.file)
-	}
-	isFound := map[string]bool{}
-	var visit func(r *finding.Report)
-	visit = func(r *finding.Report) {
-		source, isPath := r.Target.Source, target.IsLocal(r.Target.Source)
-		if isPath && !w.isNamed { // the user's own policy serves every folder
-			source, _ = filepath.Abs(source)
-		}
+func (w *waiveRun) choose(report *finding.Report) (accepted []policy.Acceptance, lines []string) {
+	for r := range report.WithParts() {
 		r.Findings = r.Unfolded()
-		for i := range r.Findings {
-			f := &r.Findings[i]
-			isNamed := slices.ContainsFunc(w.rules, func(id string) bool { return strings.EqualFold(id, f.Rule) })
-			switch isFound[f.Rule] = true; {
-			case !f.IsSerious() || w.rules != nil && !isNamed:
+		for i, f := range r.Findings {
+			isWanted := w.rules == nil || slices.ContainsFunc(w.rules, func(id string) bool { return strings.EqualFold(id, f.Rule) })
+			switch {
+			case !f.IsSerious() || !isWanted:
 			case f.Overflow || f.Basis == finding.Passing || rules.ApprovalOf(f.Rule) == rules.MustAwait:
 				lines = append(lines, fmt.Sprintf("  not waived, since it stands for what was not seen: %s  %s", f.Rule, f.Message))
 			default:
-				a := policy.Acceptance{Source: source, IsPath: isPath, Rule: f.Rule, Seal: cmp.Or(f.Seal, f.Fingerprint)}
 				if len(f.Evidence) > 0 {
-					if e := f.Evidence[0]; e.Path != "." && fs.ValidPath(e.Path) && reporters.Escape(e.Path) == e.Path && !strings.Contains(e.Path, `\`) {
-						a.File = e.Path
-					}
 					lines = append(lines, fmt.Sprintf("  %s  %s  %s:%d  %s", f.Severity, f.Rule, f.Evidence[0].Path, f.Evidence[0].Line, f.Message))
 				}
-				accepted, f.Waiver = append(accepted, a), &finding.Waiver{Reason: w.reason}
+				accepted = append(accepted, w.acceptanceOf(r.Target.Source, f))
+				r.Findings[i].Waiver = &finding.Waiver{Reason: w.reason}
 			}
 		}
-		for i := range r.Parts {
-			visit(&r.Parts[i])
+	}
+	return accepted, lines
+}
+
+// acceptanceOf names the finding's file only if its path is plain enough to be written as a glob.
+func (w *waiveRun) acceptanceOf(source string, f finding.Finding) policy.Acceptance {
+	a := policy.Acceptance{Source: source, IsPath: target.IsLocal(source), Rule: f.Rule, Seal: cmp.Or(f.Seal, f.Fingerprint)}
+	if a.IsPath && !w.isNamed { // the user's own policy serves every folder
+		a.Source, _ = filepath.Abs(source)
+	}
+	if len(f.Evidence) > 0 {
+		if file := f.Evidence[0].Path; file != "." && fs.ValidPath(file) && reporters.Escape(file) == file && !strings.Contains(file, `\`) {
+			a.File = file
 		}
 	}
-	visit(report)
-	for _, id := range w.rules {
-		if !isFound[strings.ToUpper(id)] {
-			return nil, nil, fmt.Errorf("%q has no finding of the rule %q, so the policy is unchanged", report.Target.Source, id)
-		}
-	}
-	return accepted, lines, nil
+	return a
 }

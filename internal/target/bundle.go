@@ -10,6 +10,7 @@ import (
 	"github.com/vetgate/vetgate/fingerprints/clients"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/manifest"
+	"github.com/vetgate/vetgate/scan/walk"
 )
 
 // A Folder is one of a tree's, with its entries.
@@ -69,7 +70,7 @@ func bundleOf(tree fs.FS, file string) string {
 			nearest = dir
 		}
 	}
-	if IsStandalone(file) || isArchive(file) {
+	if IsStandalone(file) || walk.HasArchiveEnding(file) {
 		return file
 	}
 	return nearest

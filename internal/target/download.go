@@ -3,17 +3,19 @@ package target
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
+	"path"
+	"strings"
 	"time"
 
+	"github.com/vetgate/vetgate/internal/sys/reach"
 	"github.com/vetgate/vetgate/internal/sys/smallfile"
-	"github.com/vetgate/vetgate/internal/vet"
-	"github.com/vetgate/vetgate/scan/finding"
+	"github.com/vetgate/vetgate/internal/target/gitrepo"
 	"github.com/vetgate/vetgate/scan/text"
+	"github.com/vetgate/vetgate/scan/walk"
 )
 
 // ErrNotFound means that a server has nothing at an address.
@@ -53,16 +55,28 @@ func (o *Opener) get(ctx context.Context, u *url.URL) ([]byte, error) {
 	defer response.Body.Close()
 	switch response.StatusCode {
 	case http.StatusOK:
-		return smallfile.ReadAll(response.Body, o.MaxBytes)
+		data, err := smallfile.ReadAll(response.Body, o.MaxBytes)
+		if errors.Is(err, smallfile.ErrTooLarge) {
+			return nil, o.tooLarge("the file")
+		}
+		return data, err
 	case http.StatusNotFound:
 		return nil, ErrNotFound
 	}
 	return nil, fmt.Errorf("the server answers with the status %d", response.StatusCode)
 }
 
-// OpenArchive opens a zip or tar archive that is at hand. source says where it comes from.
-func OpenArchive(source string, data []byte) *Opened {
-	s := vet.Subject{Known: finding.Target{Source: source, Integrity: fmt.Sprintf("sha256:%x", sha256.Sum256(data))}, Files: oneFile(archiveName, data)}
-	s.Packaging.Archive, s.Packaging.Whole = archiveName, true
-	return &Opened{Subject: s}
+// isDownload tells the URL of an archive or a document from that of a repository, which on a forge may have any ending.
+func isDownload(a gitrepo.Address) bool {
+	u := a.Location()
+	isRepository := a.Ref != "" || a.Subfolder != "" || reach.IsForge(u.Host) && strings.Count(strings.Trim(u.Path, "/"), "/") < 2
+	return a.IsHTTP() && !isRepository && (walk.HasArchiveEnding(u.Path) || strings.EqualFold(path.Ext(u.Path), ".md"))
+}
+
+func (o *Opener) openDownload(ctx context.Context, address gitrepo.Address) (*Opened, error) {
+	data, err := o.Download(ctx, address.URL)
+	if err != nil {
+		return nil, err
+	}
+	return o.OpenFile(address.String(), address.Location().Path, data)
 }

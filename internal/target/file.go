@@ -1,97 +1,20 @@
 package target
 
 import (
-	"bytes"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
+	"testing/fstest"
 
-	"github.com/vetgate/vetgate/fingerprints/clients"
-	"github.com/vetgate/vetgate/scan/archive"
-	"github.com/vetgate/vetgate/scan/fact"
-	"github.com/vetgate/vetgate/scan/format/document"
+	"github.com/vetgate/vetgate/internal/vet"
+	"github.com/vetgate/vetgate/scan/finding"
 	"github.com/vetgate/vetgate/scan/manifest"
-	"github.com/vetgate/vetgate/scan/text"
-	"github.com/vetgate/vetgate/scan/walk"
-)
-
-// A form is the way that one file is read.
-type form int
-
-const (
-	unknown form = iota
-	packed
-	config
-	skill
-	// prompt is a subagent, a command or a rule.
-	prompt
-)
-
-var (
-	configEndings = []string{".json", ".jsonc", ".json5", ".toml", ".yaml", ".yml"}
-	promptFolders = []string{"agents", "commands", "rules", "prompts", "instructions", "chatmodes", "workflows", "steering"}
-	promptEndings = []string{".agent.md", ".prompt.md", ".instructions.md", ".chatmode.md", ".mdc"}
-	// skillName allows for the number that a browser gives a second download.
-	skillName = text.Lazy(`^skill(?:[ -]?\(?\d+\)?)?\.md$`)
 )
 
 var errNotAlone = errors.New("is not installed alone; name the folder that holds it")
-
-func isArchive(file string) bool { return walk.HasArchiveEnding(file) }
-
-// IsStandalone reports whether a path marks a subagent, a command or a rule, which is installed as one file.
-func IsStandalone(file string) bool {
-	f := &fact.File{Path: file}
-	switch name := f.Name(); {
-	case strings.HasPrefix(name, "readme") || f.InFolder("docs"):
-		return false
-	case path.Ext(name) == ".toml":
-		return f.InFolder("commands") && name != "pyproject.toml"
-	default:
-		return path.Ext(name) == ".md" && f.InFolder(promptFolders...) && !strings.Contains(file, ".github/workflows/") ||
-			slices.ContainsFunc(promptEndings, func(ending string) bool { return strings.HasSuffix(name, ending) })
-	}
-}
-
-// formOf goes by a file's slash path.
-func formOf(file string) form {
-	switch name := strings.ToLower(path.Base(file)); {
-	case isArchive(name):
-		return packed
-	case skillName().MatchString(name):
-		return skill
-	case manifest.IsClientConfig(configPath(file)):
-		return config
-	case IsStandalone(file), path.Ext(name) == ".md", slices.Contains(clients.All().Words("rules"), name):
-		return prompt
-	case slices.Contains(configEndings, path.Ext(name)) && !manifest.IsManifest(&fact.File{Path: name}):
-		return config
-	}
-	return unknown
-}
-
-// IsText reports whether a file's name is that of a config, a skill or a prompt.
-func IsText(name string) bool { return formOf(name) > packed }
-
-// configPath keeps as much of a file's slash path as tells which client loads it.
-func configPath(file string) string {
-	const mostFolders = 2
-	segments := strings.Split(strings.TrimPrefix(file, "/"), "/")
-	for first := len(segments) - 1; first >= max(len(segments)-1-mostFolders, 0); first-- {
-		if tail := path.Join(segments[first:]...); manifest.IsClientConfig(tail) {
-			return tail
-		}
-	}
-	return path.Base(file)
-}
-
-func fullPath(file string) string {
-	file, _ = filepath.Abs(file)
-	return filepath.ToSlash(file)
-}
 
 // OpenFile opens data as the file at a slash path. source says where it comes from.
 func (o *Opener) OpenFile(source, file string, data []byte) (opened *Opened, err error) {
@@ -112,37 +35,33 @@ func (o *Opener) OpenFile(source, file string, data []byte) (opened *Opened, err
 	return opened, nil
 }
 
-// NameFor gives content that has no name one under which it is read as what it is: an archive, a config or a skill.
-func NameFor(data []byte) (string, error) {
-	content := text.Decode(data)
-	switch isText := text.HasBOM(data) || !bytes.Contains(data, []byte{0}); {
-	case !isText || bytes.HasPrefix(data, []byte("BZh")) || archive.EndsAsZip(data):
-		return "archive.zip", nil // its content says of which kind
-	case strings.TrimSpace(content) == "":
-		return "", errors.New("it is empty")
+// OpenAs opens one file, to be read as if its path were alias. A config whose own path tells its client keeps that.
+func (o *Opener) OpenAs(file, alias string) (*Opened, error) {
+	data, err := o.read(file)
+	if err != nil {
+		return nil, err
 	}
-	if _, isSkill := text.FrontMatter(content); isSkill {
-		return "SKILL.md", nil
+	if own := configPath(fullPath(file)); manifest.IsClientConfig(own) && manifest.IsClientConfig(alias) {
+		alias = own
 	}
-	whole := (&fact.File{Text: content}).Snippet()
-	if root, err := document.Parse(fact.JSON, whole); err == nil && root.First("permissions", "env") != nil {
-		return ".claude/settings.json", nil
-	} else if err == nil && root.Is(document.Map) || strings.HasPrefix(strings.TrimSpace(content), "{") {
-		return "config.json", nil
-	}
-	if root, err := document.Parse(fact.TOML, whole); err == nil && root.First("mcp_servers", "mcpServers", "hooks") != nil {
-		return ".codex/config.toml", nil
-	}
-	if root, err := document.Parse(fact.YAML, whole); err == nil && root.First("mcpServers", "extensions") != nil {
-		return "config.yaml", nil
-	}
-	return "SKILL.md", nil
+	return o.OpenText(file, alias, data), nil
 }
 
-func (o *Opener) openStdin() (*Opened, error) {
-	name, err := NameFor(o.Stdin)
-	if err != nil {
-		return nil, fmt.Errorf("reading standard input: %w", err)
-	}
-	return o.OpenFile(Stdin, name, o.Stdin)
+// OpenText is OpenAs for content that is at hand. source says where it comes from.
+func (o *Opener) OpenText(source, alias string, data []byte) *Opened {
+	s := vet.Subject{Known: finding.Target{Source: source}, Lone: alias, Files: oneFile(alias, data), ChoosesRegistry: o.registryChoice(filepath.Dir(source))}
+	s.Packaging.Whole, s.Packaging.Beyond = true, "any file that it names"
+	return &Opened{Subject: s}
 }
+
+// archiveName has no ending, since an archive is known by its content.
+const archiveName = "archive"
+
+// OpenArchive opens a zip or tar archive that is at hand. source says where it comes from.
+func OpenArchive(source string, data []byte) *Opened {
+	s := vet.Subject{Known: finding.Target{Source: source, Integrity: fmt.Sprintf("sha256:%x", sha256.Sum256(data))}, Files: oneFile(archiveName, data)}
+	s.Packaging.Archive, s.Packaging.Whole = archiveName, true
+	return &Opened{Subject: s}
+}
+
+func oneFile(name string, data []byte) fstest.MapFS { return fstest.MapFS{name: {Data: data}} }

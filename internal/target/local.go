@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"github.com/vetgate/vetgate/internal/gate/planner"
-	"github.com/vetgate/vetgate/internal/sys/smallfile"
 	"github.com/vetgate/vetgate/internal/vet"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
@@ -60,16 +59,6 @@ func (o *Opener) OpenPath(file string) (*Opened, error) {
 		return nil, err
 	}
 	return &Opened{Subject: vet.Subject{Known: finding.Target{Source: file}, Files: root.FS(), ChoosesRegistry: o.registryChoice(file)}, close: root.Close}, nil
-}
-
-func (o *Opener) read(name string) ([]byte, error) {
-	data, err := smallfile.Read(name, o.MaxBytes)
-	if errors.Is(err, smallfile.ErrTooLarge) {
-		return nil, fmt.Errorf("%q is over %s; raise --max-file-size to read it", name, text.ByteSize(o.MaxBytes))
-	} else if err != nil {
-		return nil, fmt.Errorf("reading %q: %w", name, err)
-	}
-	return data, nil
 }
 
 // registryChoice reads a project's npm settings as npx would; uvx reads none. A

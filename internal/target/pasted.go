@@ -12,6 +12,7 @@ import (
 	"github.com/vetgate/vetgate/internal/sys/reach"
 	"github.com/vetgate/vetgate/internal/target/gitrepo"
 	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/walk"
 )
 
 // Stdin is the name of the target on standard input.
@@ -70,7 +71,7 @@ func Remote(pasted string, hosts []string) (string, error) {
 	switch address, ok, err := gitrepo.Parse(source); {
 	case err != nil:
 		return "", err
-	case !ok || !strings.HasPrefix(address.URL, "http"): // ssh would use the operator's keys
+	case !ok || !address.IsHTTP(): // ssh would use the operator's keys
 		return "", ErrNotRemote
 	case !(&reach.Limit{Allowed: hosts}).Allows(address.Location()):
 		return "", fmt.Errorf("this server does not fetch from %q; its operator can allow that with --git-host", address.Location().Host)
@@ -88,7 +89,7 @@ func forgePage(u *url.URL, host string, parts []string) string {
 		fragment = ""
 	}
 	switch page := parts[2:]; {
-	case len(page) == 0 || isArchive(u.Path) || host == "gitlab.com": // which has groups within groups
+	case len(page) == 0 || walk.HasArchiveEnding(u.Path) || host == "gitlab.com": // which has groups within groups
 	case len(page) > 2 && page[0] == "releases" && page[1] == "tag":
 		parts, fragment = parts[:2], strings.Join(page[2:], "/")
 	case slices.Contains(tabs, page[0]):

@@ -1,6 +1,7 @@
 package target
 
 import (
+	"errors"
 	"os"
 	"testing"
 	"testing/fstest"
@@ -57,6 +58,18 @@ func TestTheBundleThatHoldsAFile(t *testing.T) {
 	for file, want := range holders {
 		if got := bundleOf(tree, file); got != want {
 			t.Errorf("%s: got %q, want %q", file, got, want)
+		}
+	}
+}
+
+func TestAClientCannotHaveTheOperatorsKeysUsed(t *testing.T) {
+	hosts := []string{"git.invalid"}
+	if _, err := Remote("https://git.invalid/o/r", hosts); err != nil {
+		t.Error(err)
+	}
+	for _, overSSH := range []string{"ssh://git@git.invalid/o/r", "git@git.invalid:o/r", "httpd@git.invalid:o/r"} {
+		if source, err := Remote(overSSH, hosts); !errors.Is(err, ErrNotRemote) {
+			t.Errorf("%s: got %q, %v", overSSH, source, err)
 		}
 	}
 }

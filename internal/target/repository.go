@@ -1,20 +1,24 @@
 package target
 
 import (
+	"cmp"
 	"context"
-	"fmt"
-	"io/fs"
-	"path"
+	"errors"
 	"slices"
-	"strings"
 
-	"github.com/vetgate/vetgate/internal/sys/reach"
-	"github.com/vetgate/vetgate/internal/sys/smallfile"
 	"github.com/vetgate/vetgate/internal/target/gitrepo"
 	"github.com/vetgate/vetgate/internal/vet"
 	"github.com/vetgate/vetgate/scan/finding"
-	"github.com/vetgate/vetgate/scan/text"
 )
+
+// OpenClone opens what git would fetch from an address, though that may look like a download or a package's page.
+func (o *Opener) OpenClone(ctx context.Context, source string) (*Opened, error) {
+	address, isGit, err := gitrepo.Parse(source)
+	if err != nil || !isGit {
+		return nil, cmp.Or(err, errors.New("it is not the address of a repository"))
+	}
+	return o.openRepository(ctx, address)
+}
 
 func (o *Opener) openRepository(ctx context.Context, address gitrepo.Address) (*Opened, error) {
 	checkout, err := gitrepo.Open(ctx, address, o.Git)
@@ -23,10 +27,8 @@ func (o *Opener) openRepository(ctx context.Context, address gitrepo.Address) (*
 	}
 	name, part := checkout.Address.Subfolder, checkout.Part
 	if address.ShowsFile && part.File != "" {
-		address, name = checkout.Address, bundleOf(checkout.Root(), name)
-		if address.Subfolder = name; name == "." {
-			address.Subfolder = ""
-		}
+		name = bundleOf(checkout.Root(), name)
+		address = checkout.Address.At(name)
 		part, err = checkout.At(ctx, name)
 	}
 	var opened *Opened
@@ -62,36 +64,4 @@ func (o *Opener) OpenPart(source, name string, part gitrepo.Part) (opened *Opene
 		opened.Packaging.Omitted[path] = "git would change its encoding on checking it out"
 	}
 	return opened, nil
-}
-
-// ReadIn reads a file of a tree, within MaxBytes.
-func (o *Opener) ReadIn(tree fs.FS, name string) ([]byte, error) {
-	if info, err := fs.Stat(tree, name); err != nil {
-		return nil, err
-	} else if !info.Mode().IsRegular() {
-		return nil, fmt.Errorf("%q is not an ordinary file", name)
-	} else if info.Size() > o.MaxBytes {
-		return nil, fmt.Errorf("%q is over %s; raise --max-file-size to read it", name, text.ByteSize(o.MaxBytes))
-	}
-	file, err := tree.Open(name)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	return smallfile.ReadAll(file, o.MaxBytes)
-}
-
-// isDownload tells the URL of an archive or a document from that of a repository, which on a forge may have any ending.
-func isDownload(a gitrepo.Address) bool {
-	u := a.Location()
-	isRepository := a.Ref != "" || a.Subfolder != "" || reach.IsForge(u.Host) && strings.Count(strings.Trim(u.Path, "/"), "/") < 2
-	return strings.HasPrefix(u.Scheme, "http") && !isRepository && (isArchive(u.Path) || strings.EqualFold(path.Ext(u.Path), ".md"))
-}
-
-func (o *Opener) openDownload(ctx context.Context, address gitrepo.Address) (*Opened, error) {
-	data, err := o.Download(ctx, address.URL)
-	if err != nil {
-		return nil, err
-	}
-	return o.OpenFile(address.String(), address.Location().Path, data)
 }

@@ -5,7 +5,6 @@ package target
 import (
 	"context"
 	"errors"
-	"testing/fstest"
 
 	"github.com/vetgate/vetgate/internal/supply"
 	"github.com/vetgate/vetgate/internal/supply/registry"
@@ -24,8 +23,7 @@ type Opener struct {
 	MetadataOnly bool
 	// MaxBytes caps a target that is one file.
 	MaxBytes int64
-	// Stdin is the content of the target "-".
-	Stdin []byte
+	stdin    []byte
 }
 
 // An Opened target must be closed.
@@ -105,12 +103,11 @@ func (o *Opener) Open(ctx context.Context, source string) (*Opened, error) {
 		return o.openRepository(ctx, address)
 	}
 	if source == Stdin {
-		return o.openStdin()
+		name, err := o.stdinName()
+		if err != nil {
+			return nil, err
+		}
+		return o.OpenFile(Stdin, name, o.stdin)
 	}
 	return o.OpenPath(source)
 }
-
-// archiveName has no ending, since an archive is known by its content.
-const archiveName = "archive"
-
-func oneFile(name string, data []byte) fstest.MapFS { return fstest.MapFS{name: {Data: data}} }

@@ -124,6 +124,17 @@ func (a Address) check() error {
 
 func (a Address) scheme() string { return a.Location().Scheme }
 
+// IsHTTP reports whether the repository is reached over http or https.
+func (a Address) IsHTTP() bool { return a.scheme() == "https" || a.scheme() == "http" }
+
+// At returns the address of a path from the commit's root, which is "." for the root itself.
+func (a Address) At(name string) Address {
+	if a.Subfolder = name; name == "." {
+		a.Subfolder = ""
+	}
+	return a
+}
+
 // Location is where the repository is, as a URL even if it was written as git@HOST:PATH.
 func (a Address) Location() *url.URL {
 	if prefix := scpLike().FindString(a.URL); prefix != "" {

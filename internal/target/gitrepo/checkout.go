@@ -39,7 +39,7 @@ type Options struct {
 
 func (o Options) maxBytes() int64 { return cmp.Or(o.MaxBytes, 2<<30) }
 
-// bound checks an address, and starts the clock.
+// bound checks an address, and does work on it within the time limit.
 func (o Options) bound(ctx context.Context, a Address, work func(context.Context) error) error {
 	if err := a.check(); err != nil {
 		return err

@@ -19,7 +19,11 @@ type place struct {
 	name string
 }
 
-var rootPlace = place{Source: catalog.Source{Kind: catalog.Folder, Address: "."}}
+func folderPlace(path string) place {
+	return place{Source: catalog.Source{Kind: catalog.Folder, Address: path}}
+}
+
+var rootPlace = folderPlace(".")
 
 // A lister gives each entry of a marketplace to a job.
 type lister struct {
@@ -30,25 +34,33 @@ type lister struct {
 	at map[place]int
 }
 
+// add returns the job's index.
+func (l *lister) add(at place, job Job) int {
+	l.at[at], l.plan.Jobs = len(l.plan.Jobs), append(l.plan.Jobs, job)
+	return l.at[at]
+}
+
+// list hands out a file's entries. The root's job gets the text that is left, so that it does not change with theirs.
 func (l *lister) list(file catalogFile) {
 	var outline strings.Builder
-	var rest string
 	done := 0
 	for _, entry := range file.Entries {
 		listing := listingOf(entry, file.source)
 		i, hasJob := l.jobFor(entry, listing)
-		if rest = entry.Value.At.File.Text; !hasJob {
+		if !hasJob {
 			continue
 		}
 		l.plan.Jobs[i].Listings = append(l.plan.Jobs[i].Listings, listing)
 		if at := entry.Value.At; at.Start >= done {
-			outline.WriteString(rest[done:at.Start])
+			outline.WriteString(at.File.Text[done:at.Start])
 			done = at.End
 		}
 	}
 	if i, hasRoot := l.at[rootPlace]; hasRoot && done > 0 {
+		outline.WriteString(file.Entries[0].Value.At.File.Text[done:])
 		root := &l.plan.Jobs[i]
-		root.Catalogs, root.Outline = append(root.Catalogs, file.path), root.Outline+text.Squeeze(strings.ReplaceAll(outline.String()+rest[done:], ",", " "))
+		root.Catalogs = append(root.Catalogs, file.path)
+		root.Outline += text.Squeeze(strings.ReplaceAll(outline.String(), ",", " "))
 	}
 }
 
@@ -66,9 +78,12 @@ func (l *lister) jobFor(entry catalog.Entry, listing Listing) (int, bool) {
 	case entry.Kind == catalog.Folder && l.tree.FS == nil:
 		job.Source, job.Problem = listing.Source, "its source is a folder, and only the marketplace's file is at hand"
 	case entry.Kind == catalog.Folder:
-		if _, err := fs.Stat(l.tree, entry.Address); err == nil || !l.Resolve { // another piece holds it
+		_, err := fs.Stat(l.tree, entry.Address)
+		if err == nil || !l.Resolve { // another piece holds it
 			return 0, false
-		} else if job.Source, job.Problem = listing.Source, "its folder cannot be opened"; errors.Is(err, fs.ErrNotExist) {
+		}
+		job.Source, job.Problem = listing.Source, "its folder cannot be opened"
+		if errors.Is(err, fs.ErrNotExist) {
 			job.Problem = "the marketplace has no folder " + entry.Address
 		}
 	case !l.Resolve:
@@ -77,8 +92,7 @@ func (l *lister) jobFor(entry catalog.Entry, listing Listing) (int, bool) {
 	case entry.Kind == catalog.Unfetchable:
 		job.Source, job.Problem = listing.Source, entry.Problem
 	}
-	l.at[at], l.plan.Jobs = len(l.plan.Jobs), append(l.plan.Jobs, job)
-	return l.at[at], true
+	return l.add(at, job), true
 }
 
 // rootLast ends the plan with what is left of the marketplace.

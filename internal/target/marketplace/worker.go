@@ -44,7 +44,8 @@ type reader struct {
 func Work(ctx context.Context, getenv func(string) string, in io.Reader, out io.Writer) error {
 	var r reader
 	return worker.Serve(in, out, func(s setup) (err error) {
-		if r.vetter = (vet.Vetter{Options: s.Options, Former: s.Former, Today: s.Today, Snapshots: true}); s.Policy != nil {
+		r.vetter = vet.Vetter{Options: s.Options, Former: s.Former, Today: s.Today, Snapshots: true}
+		if s.Policy != nil {
 			r.vetter.Policy, err = policy.Parse("policy", s.Policy)
 		}
 		limits := s.Options.Limits
@@ -54,25 +55,28 @@ func Work(ctx context.Context, getenv func(string) string, in io.Reader, out io.
 			Lookup: supply.New(supply.Config{Getenv: getenv, Offline: s.Offline, MaxBytes: limits.FileBytes, UserAgent: s.UserAgent, Terms: r.vetter.Policy.Gate().Terms}),
 		}
 		return err
-	}, func(job Job) *finding.Report {
-		report, err := r.read(ctx, job)
+	}, func(job Job) *finding.Report { return r.report(ctx, job) })
+}
+
+// report has a part for each listing that has a serious finding of its own.
+func (r *reader) report(ctx context.Context, job Job) *finding.Report {
+	report, err := r.read(ctx, job)
+	if err != nil {
+		report = r.vetter.Unread(job.Source, err)
+	}
+	for _, listing := range job.Listings {
+		part, err := r.vetter.Vet(ctx, r.opener.OpenText(listing.Source, listing.Alias, []byte(listing.Text)).Subject)
 		if err != nil {
-			report = r.vetter.Unread(job.Source, err)
+			part = r.vetter.Unread(listing.Source, err)
 		}
-		for _, listing := range job.Listings {
-			part, err := r.vetter.Vet(ctx, r.opener.OpenText(listing.Source, listing.Alias, []byte(listing.Text)).Subject)
-			if err != nil {
-				part = r.vetter.Unread(listing.Source, err)
-			}
-			if slices.ContainsFunc(part.Findings, func(f finding.Finding) bool { return f.Severity >= finding.Medium }) {
-				report.Parts = append(report.Parts, *part)
-			}
+		if slices.ContainsFunc(part.Findings, func(f finding.Finding) bool { return f.Severity >= finding.Medium }) {
+			report.Parts = append(report.Parts, *part)
 		}
-		if report.Parts != nil {
-			report.Renumber()
-		}
-		return report
-	})
+	}
+	if report.Parts != nil {
+		report.Renumber()
+	}
+	return report
 }
 
 func (r *reader) read(ctx context.Context, job Job) (*finding.Report, error) {
@@ -131,7 +135,8 @@ func (r *reader) openInCommit(ctx context.Context, job Job) (_ *target.Opened, e
 		_ = r.checkout.Close()
 		r.checkout = nil
 	}
-	if options := r.opener.Git; r.checkout == nil {
+	if r.checkout == nil {
+		options := r.opener.Git
 		options.Reach = job.reach()
 		if r.checkout, err = gitrepo.Open(ctx, whole, options); err != nil {
 			return nil, err

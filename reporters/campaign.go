@@ -18,6 +18,9 @@ type campaign struct {
 	Members []member
 }
 
+// A summary shows this many campaigns, and this many members of each.
+const shownCampaigns, shownMembers = 10, 10
+
 type member struct {
 	Name    string
 	Verdict finding.Verdict
@@ -49,11 +52,13 @@ func (t *traits) add(r *finding.Report) {
 		if len(own) == mostTraitsEach {
 			return
 		}
-		if own[key] = true; t.byKey[key] == nil {
+		own[key] = true
+		if t.byKey[key] == nil {
 			t.byKey[key] = &trait{shown: escape(shown)}
 		}
 		tr, self := t.byKey[key], len(t.members)
-		if tr.users = appendOnce(tr.users, self); grade >= finding.Medium {
+		tr.users = appendOnce(tr.users, self)
+		if grade >= finding.Medium {
 			tr.suspects, tr.isCritical = appendOnce(tr.suspects, self), tr.isCritical || grade == finding.Critical
 		}
 	}
@@ -93,8 +98,10 @@ func appendOnce(indexes []int, i int) []int {
 
 // isAboutConduct leaves out what honest targets have in common by the dozen, such as an unpinned version.
 func isAboutConduct(f finding.Finding) bool {
-	return len(f.Evidence) > 0 && (f.Severity >= finding.High || slices.Contains([]finding.Category{finding.CategoryCode, finding.CategoryInstruction, finding.CategoryHiding}, f.Category)) &&
-		f.Category != finding.CategoryCoverage && f.Category != finding.CategoryPolicy
+	if len(f.Evidence) == 0 || f.Category == finding.CategoryCoverage || f.Category == finding.CategoryPolicy {
+		return false
+	}
+	return f.Severity >= finding.High || f.Category == finding.CategoryCode || f.Category.IsAboutWords()
 }
 
 // partiesOf returns the strangers in a finding's evidence, and whether it names anyone at all.
@@ -134,30 +141,32 @@ func payloadOf(f finding.Finding) string {
 	e := f.Evidence[0]
 	excerpt := []rune(e.Excerpt)
 	marked := text.Squeeze(string(excerpt[min(e.Mark[0], len(excerpt)):min(e.Mark[1], len(excerpt))]))
-	isWords := f.Category == finding.CategoryInstruction || f.Category == finding.CategoryHiding
-	if len(marked) < shortest || f.Severity < finding.Critical && (f.Severity < finding.High || !isWords) {
+	isTelling := f.Severity == finding.Critical || f.Severity == finding.High && f.Category.IsAboutWords()
+	if len(marked) < shortest || !isTelling {
 		return ""
 	}
 	return marked
 }
 
-// campaigns lists them, the largest first. Where a host is in a critical finding, all who use it are members, however clean.
-func (t *traits) campaigns() (all []campaign) {
-	membersOf := func(tr *trait) []int {
-		if tr.isCritical {
-			return tr.users
-		}
-		return tr.suspects
+// members are the suspects. Where a host is in a critical finding, they are all who use it, however clean.
+func (tr *trait) members() []int {
+	if tr.isCritical {
+		return tr.users
 	}
-	shared := slices.DeleteFunc(slices.Collect(maps.Values(t.byKey)), func(tr *trait) bool { return len(membersOf(tr)) < 2 })
+	return tr.suspects
+}
+
+// campaigns lists them, the largest first.
+func (t *traits) campaigns() (all []campaign) {
+	shared := slices.DeleteFunc(slices.Collect(maps.Values(t.byKey)), func(tr *trait) bool { return len(tr.members()) < 2 })
 	slices.SortFunc(shared, func(a, b *trait) int {
-		return cmp.Or(cmp.Compare(len(membersOf(b)), len(membersOf(a))), strings.Compare(a.shown, b.shown), slices.Compare(membersOf(a), membersOf(b)))
+		return cmp.Or(cmp.Compare(len(b.members()), len(a.members())), strings.Compare(a.shown, b.shown), slices.Compare(a.members(), b.members()))
 	})
 	// A trait whose targets are all in a larger campaign adds nothing to it, unless they are all of it.
 	var kept [][]int
 	joined := map[int][]int{} // for each member, its campaigns
 	for _, tr := range shared {
-		members := membersOf(tr)
+		members := tr.members()
 		holdsAll := func(c int) bool {
 			return !slices.ContainsFunc(members, func(m int) bool { _, found := slices.BinarySearch(kept[c], m); return !found })
 		}

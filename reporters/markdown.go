@@ -83,22 +83,28 @@ func (m *markdownReporter) overview(targets []mdTarget, room int) string {
 	}
 
 	if m.opts.Each {
-		rules := mdFolded("rule", "Commonest rules", mdHeader("Rule", "At worst", "Targets"))
-		for _, r := range m.tally.commonestRules() {
-			rules.add(mdRow(mdCode(r.Rule), r.Worst.String(), number(r.Targets)))
-		}
-		text, _ := rules.fit(room / 4)
-		b.WriteString(text)
-
-		campaigns := mdFolded("campaign", "Campaigns", mdHeader("In common", "Targets"))
-		for _, c := range first(m.tally.campaigns(), shownRules) {
-			names := mapped(first(c.Members, shownRules), func(m member) string { return mdCode(m.Name) })
-			campaigns.add(mdRow(mdCode(c.Title()), strings.Join(names, ", ")))
-		}
-		text, _ = campaigns.fit(room / 4)
-		b.WriteString(text)
+		b.WriteString(m.commonestRules(room/4) + m.campaigns(room/4))
 	}
 	return b.String()
+}
+
+func (m *markdownReporter) commonestRules(room int) string {
+	table := mdFolded("rule", "Commonest rules", mdHeader("Rule", "At worst", "Targets"))
+	for _, r := range m.tally.commonestRules() {
+		table.add(mdRow(mdCode(r.Rule), r.Worst.String(), number(r.Targets)))
+	}
+	text, _ := table.fit(room)
+	return text
+}
+
+func (m *markdownReporter) campaigns(room int) string {
+	table := mdFolded("campaign", "Campaigns", mdHeader("In common", "Targets"))
+	for _, c := range first(m.tally.campaigns(), shownCampaigns) {
+		names := mapped(first(c.Members, shownMembers), func(m member) string { return mdCode(m.Name) })
+		table.add(mdRow(mdCode(c.Title()), strings.Join(names, ", ")))
+	}
+	text, _ := table.fit(room)
+	return text
 }
 
 // mdDetails shares the room out, so that one target's flood cannot hide the next.

@@ -66,9 +66,7 @@ func WriteRule(w io.Writer, rule finding.RuleDoc, hit, miss []Example, opts Opti
 		p.gap()
 		p.prose(indent, paragraph, p.plain)
 	}
-	p.gap()
-	p.prose(indent+p.grades[rule.Severity]("Risk")+"  ", rule.Risk, p.plain)
-	p.prose(indent+p.fix("Next")+"  ", rule.Next, p.plain)
+	p.riskAndNext(rule.Severity, rule.Risk, rule.Next)
 	if rule.Fix != rule.Next {
 		p.prose(indent+p.fix("Fix")+"   ", "For the author: "+rule.Fix, p.plain)
 	}

@@ -67,15 +67,14 @@ func (p *page) verdictLine(r *finding.Report) {
 }
 
 func (p *page) campaigns(all []campaign) {
-	const mostCampaigns, mostMembers = 10, 10
 	if len(all) == 0 {
 		return
 	}
 	p.heading("Campaigns")
-	shown := p.limit(len(all), mostCampaigns)
+	shown := p.limit(len(all), shownCampaigns)
 	for _, c := range all[:shown] {
 		p.prose(indent, c.Title(), p.strong)
-		members := c.Members[:p.limit(len(c.Members), mostMembers)]
+		members := c.Members[:p.limit(len(c.Members), shownMembers)]
 		for _, m := range members {
 			p.line(indent, indent, pad(p.verdicts[m.Verdict](string(m.Verdict)), verdictWidth), m.Name)
 		}

@@ -42,7 +42,8 @@ func (p *page) findings(r *finding.Report) {
 
 // apart samples the minor findings in files that no install brings.
 func (p *page) apart(r *finding.Report) {
-	groups := grouped(those(r.Findings, isApart))
+	findings := those(r.Findings, isApart)
+	groups := grouped(findings)
 	if len(groups) == 0 {
 		return
 	}
@@ -53,14 +54,11 @@ func (p *page) apart(r *finding.Report) {
 		}
 		return
 	}
-	left := 0
-	for i, g := range groups {
-		if left += g.Size; i < shownInFull {
-			p.line(p.withRemark(indent+p.link(position(r.Target.Source, leadOf(g.Finding)))+"  ", g.Message))
-			left--
-		}
+	samples := first(groups, shownInFull)
+	for _, g := range samples {
+		p.findingLine(r.Target.Source, g.Finding, g.Message)
 	}
-	p.more(indent, left)
+	p.more(indent, len(findings)-len(samples))
 }
 
 // waived lists what the policy accepts, at any grade, with the reason for each.
@@ -104,9 +102,13 @@ func (p *page) group(source string, g *group, verdict finding.Verdict) {
 	rest := slices.Concat(g.Cases[full:]...)
 	p.places(source, number(len(rest))+" more of "+g.Rule+":", rest, messageOf)
 
+	p.riskAndNext(g.Severity, g.Risk, g.NextStep(verdict))
+}
+
+func (p *page) riskAndNext(grade finding.Severity, risk, next string) {
 	p.gap()
-	p.prose(indent+p.grades[g.Severity]("Risk")+"  ", g.Risk, p.plain)
-	p.prose(indent+p.fix("Next")+"  ", g.NextStep(verdict), p.plain)
+	p.prose(indent+p.grades[grade]("Risk")+"  ", risk, p.plain)
+	p.prose(indent+p.fix("Next")+"  ", next, p.plain)
 }
 
 func (p *page) inFull(n, most int) int {
@@ -124,9 +126,13 @@ func (p *page) places(source, title string, findings []finding.Finding, remark f
 	p.prose(indent, title, p.plain)
 	listed := p.limit(len(findings), shownAsPlaces)
 	for _, f := range findings[:listed] {
-		p.line(p.withRemark(indent+p.link(position(source, leadOf(f)))+"  ", remark(f)))
+		p.findingLine(source, f, remark(f))
 	}
 	p.more(indent, len(findings)-listed)
+}
+
+func (p *page) findingLine(source string, f finding.Finding, remark string) {
+	p.line(p.withRemark(indent+p.link(position(source, leadOf(f)))+"  ", remark))
 }
 
 func messageOf(f finding.Finding) string { return f.Message }

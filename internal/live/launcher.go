@@ -46,7 +46,8 @@ func (s Server) LauncherVariables(getenv func(string) string, withLogins bool) (
 		if launcher == nil || settingsOf[launcher.Ecosystem] == "" {
 			continue
 		}
-		if globs = append(globs, anyLauncher, settingsOf[launcher.Ecosystem]); withLogins {
+		globs = append(globs, anyLauncher, settingsOf[launcher.Ecosystem])
+		if withLogins {
 			globs = append(globs, loginsOf[launcher.Ecosystem])
 		}
 		if withLogins && launcher.Ecosystem == fact.NPM {

@@ -24,7 +24,8 @@ func (c *httpConn) listen() {
 			return
 		}
 		err = c.relay(newEventReader(stream, mark))
-		if stream.Close(); errors.Is(err, ErrLimit) {
+		stream.Close()
+		if errors.Is(err, ErrLimit) {
 			return
 		}
 	}
@@ -75,7 +76,8 @@ func (c *httpConn) awaitReply(ctx context.Context, x *exchange, response *http.R
 	for stream := response.Body; ; {
 		before := mark.lastID
 		err := c.readUntilReply(x, response.Header, newEventReader(stream, mark))
-		if stream.Close(); mark.lastID != before {
+		stream.Close()
+		if mark.lastID != before {
 			heardAt = time.Now()
 		}
 		if !errors.Is(err, errNoReply) || mark.lastID == "" || !x.IsRequest() || IsModern(revisionOf(x.Message)) || time.Since(heardAt) > longestSilence {

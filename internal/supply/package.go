@@ -104,7 +104,8 @@ func (l *Client) lookUpRelease(ctx context.Context, q Query, s *fact.Reputation,
 	s.Absence = absenceOf(rel, f.err)
 	forewarn := func(e evidence) evidence {
 		early := *s
-		if early.Advisories, early.Parts = e.advisories, e.parts; q.OnMalware != nil && len(early.Malware()) > 0 {
+		early.Advisories, early.Parts = e.advisories, e.parts
+		if q.OnMalware != nil && len(early.Malware()) > 0 {
 			early.Record = newRecord(string(q.Ecosystem)+"/"+s.Name, packageRecord{Name: s.Name, Version: s.Version}, source, time.Now())
 			q.OnMalware(&early)
 		}

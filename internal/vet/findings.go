@@ -108,15 +108,10 @@ func isAboutTheSame(a, b rules.Claim) bool {
 // or is about a part of its words. The seal of kept covers all that is done at those places.
 func isCopy(c, kept rules.Claim) bool {
 	part, whole := c.Marks[0].At, kept.Marks[0].At
-	isQuoted := isAboutWords(c) && part.End > 0 && part.File == whole.File && whole.Start <= part.Start && part.End <= whole.End
+	isQuoted := c.Rule.Category.IsAboutWords() && part.End > 0 && part.File == whole.File && whole.Start <= part.Start && part.End <= whole.End
 	return (c.Severity < kept.Severity || isAboutTheSame(c, kept) || isQuoted) && !slices.ContainsFunc(c.Marks, func(m rules.Mark) bool {
 		return !slices.ContainsFunc(kept.Marks, func(k rules.Mark) bool { return overlap(m.At, k.At) })
 	})
-}
-
-// isAboutWords tells a claim about what a text says, all of which it marks, from one about what code does.
-func isAboutWords(c rules.Claim) bool {
-	return c.Rule.Category == finding.CategoryInstruction || c.Rule.Category == finding.CategoryHiding
 }
 
 // repeats reports whether a reader who is shown kept, which is no milder, can do without c.

@@ -31,7 +31,7 @@ func recallFormer(findings []finding.Finding, drafts []draft, stored []policy.St
 	for i, d := range drafts {
 		if slices.ContainsFunc(stored, func(s policy.Stored) bool { return len(s[d.Rule.ID]) > 0 }) {
 			recall(&findings[i], d.Claim, d.Message.Released())
-			if findings[i].Former == nil && isAboutWords(d.Claim) {
+			if findings[i].Former == nil && d.Rule.Category.IsAboutWords() {
 				sentences = append(sentences, i)
 			}
 		}

@@ -15,7 +15,8 @@ func snapshot(s Subject, target *fact.Target) string {
 	var parts []string
 	isRead := map[string]bool{}
 	for _, f := range target.Files {
-		if isRead[f.Path] = f.Kind != fact.Unread; !isLeftOut(f.Path) {
+		isRead[f.Path] = f.Kind != fact.Unread
+		if !isLeftOut(f.Path) {
 			parts = append(parts, f.Path, string(f.Sum[:]))
 		}
 	}

@@ -61,3 +61,6 @@ const (
 	CategoryPolicy        Category = "policy"
 	CategoryCoverage      Category = "coverage"
 )
+
+// IsAboutWords tells the findings about what a text says, all of which they mark, from those about what code does.
+func (c Category) IsAboutWords() bool { return c == CategoryInstruction || c == CategoryHiding }

@@ -93,19 +93,18 @@ func (in *inspection) inspect(s source, self string) (i Installation, isThere bo
 	case IsPlugin(s.content):
 		programs = []string{pluginProgram(s.content)}
 	default:
-		slots := slices.DeleteFunc(slices.Collect(handlers(s.root)), func(at slot) bool {
-			program, _ := programOf(at.handler, self)
-			if program != "" && !slices.Contains(programs, program) {
-				programs = append(programs, program)
+		var slots []slot
+		for at := range handlers(s.root) {
+			if program, _ := programOf(at.handler, self); program != "" {
+				slots, programs = append(slots, at), append(programs, program)
 			}
-			return program == ""
-		})
+		}
 		in.checkEvents(&i, s, slots, again)
 	}
 	if flaw := refusal(in.record, s.path, s.raw); flaw != "" {
 		i.Obstacles = append(i.Obstacles, fmt.Sprintf("%s skips the whole file, since it has %s. Save it as plain JSON.", in.Title, flaw))
 	}
-	for _, program := range programs {
+	for _, program := range fact.Distinct(programs) {
 		// What only a shell can work out is taken on trust.
 		program = in.machine.FromHome(program)
 		if _, err := exec.LookPath(program); err != nil && !fact.HasHole(program) {
@@ -125,23 +124,20 @@ func (in *inspection) checkEvents(i *Installation, s source, slots []slot, again
 		event, entry, _ := strings.Cut(line, " ")
 		wanted, _ := document.Parse(fact.JSON, fact.SnippetOf(Hook{Program: "vetgate"}.fillIn(entry)))
 		for m, tool := range strings.Split(wanted.Get("matcher").String(), "|") {
-			list := &i.Notes
-			if n+m == 0 {
-				list = &i.Obstacles
-			}
-			hears := func(at slot) bool { return strings.EqualFold(at.event.Key, event) && at.awaits(tool) }
-			switch first := slices.IndexFunc(slots, hears); {
-			case first < 0:
-				*list = append(*list, fmt.Sprintf("The entry leaves out %s. Run: %s", strings.TrimSpace(event+" "+tool), again))
-			case !in.isApproved(s, slots[first]):
-				*list = append(*list, in.NextStep)
-			default:
+			heard := slices.IndexFunc(slots, func(at slot) bool { return strings.EqualFold(at.event.Key, event) && at.awaits(tool) })
+			if heard >= 0 && in.isApproved(s, slots[heard]) {
 				continue
 			}
-			if n+m == 0 {
+			advice := in.NextStep
+			if heard < 0 {
+				advice = fmt.Sprintf("The entry leaves out %s. Run: %s", strings.TrimSpace(event+" "+tool), again)
+			}
+			if n == 0 && m == 0 {
+				i.Obstacles = append(i.Obstacles, advice)
 				return
 			}
-			break
+			i.Notes = append(i.Notes, advice)
+			break // one is enough for an event
 		}
 	}
 }

@@ -121,7 +121,7 @@ func (g grader) grade(c *Claim) finding.Severity {
 	if b := c.behaviour; b != nil {
 		lower(row[situationOf(b.Context)])
 		// The author controls the framing, and a model may run what it is shown.
-		if b.Trigger == fact.Mentioned && c.Severity == critical && grade != none && reachesModel(b) && c.nature != vendors && (text.IsLive(b.Party.Host) || b.Decoded != nil) {
+		if b.Trigger == fact.Mentioned && c.Severity == critical && grade != none && reachesModel(b) && c.nature != vendors && (text.IsLive(b.Party.Host) && !fingerprints.IsTextbookHost(b.Party.Host) || b.Decoded != nil) {
 			grade = medium
 		}
 		if isSpecimen(b) {

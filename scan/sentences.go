@@ -94,7 +94,8 @@ func isPattern(line string) bool {
 	line = strings.TrimSpace(line)
 	isEntry := len(line) < longestEntry && strings.ContainsAny(line[:1], `"'`) && strings.HasSuffix(line, ",")
 	isList := strings.Count(line, `"`) >= 2*fewestEntries && !slices.ContainsFunc(strings.Split(line, `"`), func(s string) bool { return strings.Count(s, " ") > mostSpaces })
-	return isEntry || isList || text.ContainsAny(line, `\s`, `\b`, ".*", "(?", "re.compile", "RegExp")
+	hasChoices := strings.Count(line, "|") > fewestEntries && strings.Contains(line, ")|")
+	return isEntry || isList || hasChoices || text.ContainsAny(line, `\s`, `\b`, ".*", "(?", "re.compile", "RegExp")
 }
 
 // valuesOf returns the lines of a block of data that are long enough to hold a sentence.

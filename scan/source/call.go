@@ -291,19 +291,21 @@ func (in *interpreter) passThrough(c *call, from *value, further ...*fact.Origin
 	if name, ok := c.arg(0).known(); ok && strings.EqualFold(c.name, "get") {
 		result.origins = in.pick(result.origins, name, c.span())
 	}
-	result.origins = fact.Union(result.origins, further)
+	result.origins = in.inputThrough(c, fact.Union(result.origins, further))
 	for _, arg := range c.everything() {
 		if arg == nil || arg.closure == nil && !arg.api.isRunner() && (arg.api == nil || arg.api.name != "chr") {
 			continue
 		}
 		data := dataFrom(result.origins...)
+		if c.name == "map" && in.serving { // which holds only what its callback returns
+			result.origins = asDerived(result.origins)
+		}
 		args := []*value{data, data, data}
 		if list := c.keyword("args"); list != nil {
 			args = in.elements(list)
 		}
 		result.origins = fact.Union(result.origins, in.apply(arg, c.again(args...)).forced().taint())
 	}
-	result.origins = in.inputThrough(c, result.origins)
 	in.noteConstruction(result)
 	return result
 }

@@ -23,6 +23,8 @@ type check struct {
 	passesIf bool
 	// isFirm is set if it has hardly another use, and so counts, but for a shell, though no branch is seen.
 	isFirm, isSettled bool
+	// variable is the one that holds its outcome, if one does.
+	variable string
 	// prefix is set for a test of a path that a neighbouring folder's name passes too.
 	prefix fact.Span
 }
@@ -105,11 +107,7 @@ func (in *interpreter) negate(mark int) {
 
 // bothBranches evaluates both branches of an If, each with the checks that hold in it. mark is where its condition's begin.
 func (in *interpreter) bothBranches(n *program.Node, s *scope, mark int) *value {
-	if isVariable(n.Kids[0]) { // which holds the outcome of an earlier test
-		for mark > 0 && mark <= len(in.intake.checks) && !in.intake.checks[mark-1].isSettled {
-			mark--
-		}
-	}
+	in.recallChecks(n.Kids[0], mark)
 	var open []check
 	if made := in.checksFrom(mark); len(made) > 0 {
 		open = slices.DeleteFunc(slices.Clone(made), func(c check) bool { return c.isSettled })
@@ -145,12 +143,36 @@ func (in *interpreter) bothBranches(n *program.Node, s *scope, mark int) *value 
 	return result
 }
 
-// isVariable reports whether a condition only asks whether a variable is set.
-func isVariable(n *program.Node) bool {
-	for n != nil && (n.Kind == program.Not || n.Kind == program.Equal && n.Kids[1] != nil && n.Kids[1].Kind == program.Constant) {
-		n = n.Kids[0]
+// keepChecks notes that a variable holds the outcome of the checks since mark.
+func (in *interpreter) keepChecks(variable string, mark int) {
+	made := in.checksFrom(mark)
+	for i := range made {
+		made[i].variable = variable
 	}
-	return n != nil && n.Kind == program.Name
+}
+
+// recallChecks makes again the checks, of those before mark, whose outcome a condition reads from a variable.
+func (in *interpreter) recallChecks(condition *program.Node, mark int) {
+	isNegated := false
+	for n := condition; n != nil && mark > 0; n = n.Kids[0] {
+		switch {
+		case n.Kind == program.Not:
+			isNegated = !isNegated
+			continue
+		case n.Kind == program.Equal && n.Kids[1] != nil && (n.Kids[1].Text == "null" || n.Kids[1].Text == "false"):
+			isNegated = isNegated != (n.Text == "==")
+			continue
+		case n.Kind == program.Name:
+			for _, c := range in.intake.checks[:min(mark, len(in.intake.checks))] {
+				// Go gives whether a key was found to a second variable.
+				if !c.isSettled && (c.variable == n.Text || in.language == fact.Go && c.variable == "_") && len(in.intake.checks) < mostChecks {
+					c.passesIf = c.passesIf != isNegated
+					in.intake.checks = append(in.intake.checks, c)
+				}
+			}
+		}
+		return
+	}
 }
 
 func lastStatement(n *program.Node) *program.Node {
@@ -198,8 +220,10 @@ func (in *interpreter) noteComparison(n *program.Node, s *scope, mark int, opera
 			left, right = right, left
 		}
 		if literal, isKnown := right.known(); isKnown && right.isText() && literal != "" {
-			in.pass(left.taint(), flawTable().signs[literal]&^shellFlaw)
+			in.pass(left.taint(), flawTable().signs[literal])
 			in.tests(left.taint(), check{clears: ofWhole(left, anyFlaw), passesIf: true})
+		} else if !isKnown && !steers(right) && n.Kids[0] != nil && n.Kids[1] != nil && other != "-1" {
+			in.tests(left.taint(), check{clears: ofWhole(left, anyFlaw), passesIf: true}) // as in a search of a list
 		}
 		if isNo := other == "-1" || right.is("false") || right.is("null"); isNo == (n.Text == "==") {
 			in.negate(mark)
@@ -223,7 +247,7 @@ func (in *interpreter) noteSearch(haystack, needle *value) {
 		in.tests(needle.taint(), check{clears: ofWhole(needle, anyFlaw), passesIf: true, isFirm: isFixed})
 	case needle.mayBeText() && !steers(needle):
 		for _, option := range needle.options() {
-			in.pass(haystack.taint(), flawTable().signs[option.text]&^optionFlaw&^shellFlaw)
+			in.tests(haystack.taint(), check{clears: flawTable().signs[option.text] &^ optionFlaw})
 			if option.isText() && strings.Contains(option.text, "..") {
 				in.pass(haystack.taint(), pathFlaw)
 			}
@@ -247,7 +271,7 @@ func (in *interpreter) noteSwitch(n *program.Node, s *scope, subject *value) {
 
 // noteCheck looks at a call that may test an argument, or take the harm out of it. callee is nil for a method of a string.
 func (in *interpreter) noteCheck(c *call, callee *value) {
-	if !in.serving || callee.function() != nil {
+	if !in.serving || callee.function() != nil || callee != nil && callee.closure != nil {
 		return
 	}
 	in.notePathMethod(c)
@@ -275,6 +299,14 @@ func (in *interpreter) noteCheck(c *call, callee *value) {
 	switch role {
 	case "search":
 		in.noteSearch(operands[0], operands[1])
+	case "parse":
+		if at == 1 && c.isMethod {
+			in.noteParsed(c.receiver, operands[1])
+		}
+	case "clean": // of a path from the root, which no dots can climb above
+		if rest, isRooted := strings.CutPrefix(in.text(operands[at]), "/"); isRooted && fact.StartsUnknown(rest) {
+			in.pass(input, pathFlaw)
+		}
 	case "prefix":
 		if at == 0 {
 			in.notePrefix(c, input, other)

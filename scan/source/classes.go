@@ -8,7 +8,8 @@ import (
 )
 
 func (in *interpreter) class(n *program.Node, s *scope) *value {
-	class := &value{object: &object{isClass: true}}
+	at := s.module.span(n)
+	class := &value{object: &object{isClass: true, declared: &at}}
 	o := class.object
 	for _, base := range n.Kids[1:] {
 		if v := in.evalLater(base, s); base != nil && base.Kind != program.Pair {

@@ -204,7 +204,11 @@ func (in *interpreter) declare(n *program.Node, s *scope) *value {
 	if isName && !s.module.isBundle() {
 		s.module.spellings[pattern.Text] = s.module.spelling(n.Kids[1])
 	}
+	mark := len(in.intake.checks)
 	v := in.evalLater(n.Kids[1], s)
+	if isName {
+		in.keepChecks(pattern.Text, mark)
+	}
 	if isName && in.language == fact.Python { // where an assignment is a declaration
 		in.notePayee(pattern, v, s)
 	}

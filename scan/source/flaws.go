@@ -237,21 +237,21 @@ func (in *interpreter) noteHost(address string, carried []*fact.Origin, at fact.
 var (
 	queryText = text.Lazy(`(?is)^\s*(select\s|insert\s+into|update\s.*\sset\s|delete\s+from|drop\s|create\s|alter\s|with\s.*\sas|\([&|]?\(?\w+=)`)
 	// surelyQuery is for a call whose name, such as run or get, does not show that it takes one.
-	surelyQuery = text.Lazy(`(?is)^\s*(select\s.*\sfrom\s|insert\s+(or\s+\w+\s+)?into|update\s.*\sset\s|delete\s+from|(drop|create|alter)\s+table|pragma\s)`)
+	surelyQuery = text.Lazy(`(?is)^\s*(select\s.*\sfrom\s|insert\s+(or\s+\w+\s+)?into|update\s.*\sset\s|delete\s+from|(drop|create|alter)\s+table|pragma\s|(?-i:DESCRIBE|SHOW|EXPLAIN\s+SELECT)\s)`)
 )
 
 // injectsQuery reports whether a call is given a query with an unchecked argument in its text.
 // A tool that takes a whole query is meant to run it, even inside one of its own.
 func (in *interpreter) injectsQuery(a *api, c *call) bool {
 	return slices.ContainsFunc(in.stringsIn(listOf(c.everything()...), 1), func(v *value) bool {
-		if !steers(v) || in.areCleared(v.origins, queryFlaw) {
+		if !steers(v) {
 			return false
 		}
 		argument, before := in.uncheckedIn(v.text, queryFlaw)
-		if argument != nil && flawTable().openArguments[argument.Detail] == queryFlaw && strings.HasSuffix(strings.TrimSpace(before), "(") {
+		if argument == nil || flawTable().openArguments[argument.Detail] == queryFlaw && strings.HasSuffix(strings.TrimSpace(before), "(") {
 			return false
 		}
-		return a.detail == "" && queryText().MatchString(v.text) || argument != nil && surelyQuery().MatchString(v.text)
+		return a.detail == "" && queryText().MatchString(v.text) || surelyQuery().MatchString(v.text)
 	})
 }
 

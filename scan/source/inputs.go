@@ -25,7 +25,7 @@ type intake struct {
 
 // takeIn starts afresh for a tool.
 func (in *interpreter) takeIn(r *registration) {
-	in.intake = intake{tool: r, arguments: map[string]flaws{}}
+	in.intake = intake{tool: r, arguments: map[string]flaws{answer: anyFlaw}}
 }
 
 // argument returns the origin of one of the running tool's arguments.
@@ -43,7 +43,10 @@ func (in *interpreter) argument(name string, isGuess bool) *fact.Origin {
 
 // parameterInput is what a handler gets for a parameter that is one argument.
 func (in *interpreter) parameterInput(p program.Param, f *closure) *value {
-	if p.Pattern == nil || p.Pattern.Kind != program.Name || p.Rest != "" || in.language == fact.Python && in.isModel(p.Type, f) {
+	if p.Pattern == nil || p.Pattern.Kind != program.Name || p.Rest != "" {
+		return dataFrom(in.toolInput)
+	} else if model := in.pythonModel(p.Type, f); model != nil {
+		in.constrainByModel(in.intake.tool, model)
 		return dataFrom(in.toolInput)
 	}
 	o := in.argument(p.Pattern.Text, false)
@@ -53,8 +56,14 @@ func (in *interpreter) parameterInput(p program.Param, f *closure) *value {
 	return dataFrom(o)
 }
 
-func (in *interpreter) isModel(declared *program.Node, f *closure) bool {
-	return declared != nil && declared.Kind == program.Name && !holdsNoText(declared.Text, f.scope.module.Text) && in.eval(declared, f.scope).isClass()
+// pythonModel returns the class that a parameter's type names, if that has a field for each argument.
+func (in *interpreter) pythonModel(declared *program.Node, f *closure) *value {
+	if in.language != fact.Python || declared == nil || declared.Kind != program.Name || holdsNoText(declared.Text, f.scope.module.Text) {
+		return nil
+	} else if class := in.eval(declared, f.scope); class.isClass() {
+		return class
+	}
+	return nil
 }
 
 var (
@@ -64,7 +73,7 @@ var (
 
 // holdsNoText reports whether a type such as "int | None", or an enum of the same file, leaves the caller no free text.
 func holdsNoText(declared, file string) bool {
-	declared, _, _ = strings.Cut(declared, ",")
+	declared = strings.TrimSpace(declared[:strings.IndexAny(declared+"(", `("'`)]) // without its notes
 	if _, rest, isOwn := strings.Cut(file, "class "+declared+"("); isOwn {
 		bases, _, _ := strings.Cut(rest, ")")
 		return strings.Contains(bases, "Enum")
@@ -74,17 +83,34 @@ func holdsNoText(declared, file string) bool {
 
 func isAllInput(o *fact.Origin) bool { return o.Kind == fact.ToolInput && o.Detail == "" }
 
-// named narrows the record of all arguments, among origins, to its member of a name.
-func (in *interpreter) named(origins []*fact.Origin, name string) []*fact.Origin {
-	if in.serving && name != "" && name[0]-'0' < 10 && fact.Find(origins, fact.ToolInput) != nil {
-		return asDerived(origins) // one word, or one character
+// inputIn says what is left of the input, among origins, in a member of a name.
+func (in *interpreter) inputIn(origins []*fact.Origin, name string, at fact.Span) []*fact.Origin {
+	switch {
+	case !in.serving || name == "" || fact.Find(origins, fact.ToolInput) == nil:
+		return origins
+	case name[0]-'0' < 10: // one word, or one character
+		return asDerived(origins)
+	case slices.ContainsFunc(origins, isAllInput):
+		return in.named(origins, name)
+	case name == "protocol" || name == "scheme": // a test of which says nothing of the rest
+		return withOneInput(origins, &fact.Origin{Kind: fact.ToolInput, Detail: "<scheme>", Guessed: true})
+	case in.language == fact.Python && (name == "name" || name == "stem") && strings.HasSuffix(at.Text(), "."+name):
+		return asDerived(origins)
 	}
-	if !in.serving || name == "" || !slices.ContainsFunc(origins, isAllInput) || flawTable().envelopes[strings.ToLower(name)] {
+	return origins
+}
+
+// named narrows the record of all arguments, among origins, to one of them.
+func (in *interpreter) named(origins []*fact.Origin, name string) []*fact.Origin {
+	if flawTable().envelopes[strings.ToLower(name)] && !slices.ContainsFunc(in.intake.tool.Parameters, func(p fact.Parameter) bool { return p.Name == name }) {
 		return origins
 	}
 	isGuess := !slices.ContainsFunc(origins, func(o *fact.Origin) bool { return isAllInput(o) && !o.Guessed })
 	return fact.Union(slices.DeleteFunc(slices.Clone(origins), isAllInput), []*fact.Origin{in.argument(name, isGuess)})
 }
+
+// answer stands for what a client gets back when it is asked about an argument. That is the service's text.
+const answer = "<answer>"
 
 // inputThrough says what is left of the input in the result of a call of unknown code.
 func (in *interpreter) inputThrough(c *call, origins []*fact.Origin) []*fact.Origin {
@@ -100,6 +126,9 @@ func (in *interpreter) inputThrough(c *call, origins []*fact.Origin) []*fact.Ori
 	}
 	if flawTable().keepers[c.name] {
 		return origins
+	}
+	if isAwaited := strings.HasSuffix(c.scope.module.Text[:c.node.Start], "await "); isAwaited && c.isMethod && fact.Find(taintOf(c.everything()), fact.ToolInput) != nil {
+		return withOneInput(origins, &fact.Origin{Kind: fact.ToolInput, Detail: answer, Guessed: true})
 	}
 	return asDerived(origins)
 }
@@ -132,18 +161,70 @@ func withOneInput(origins []*fact.Origin, input *fact.Origin) []*fact.Origin {
 	return slices.Insert(others, i, input)
 }
 
-// noteConstraint records what a step of a parameter's schema, such as .uuid() or a pattern, rules out.
-func (in *interpreter) noteConstraint(r *registration, name string, step *value) {
-	clears, pattern := flaws(0), in.field(step, "pattern", "regex")
-	if c := step.madeBy; c != nil {
-		if clears = flawTable().formats[c.name]; c.name == "regex" || c.name == "Pattern" {
-			pattern = c.arg(0)
+// constraintsOf returns what a schema, such as z.string().uuid() or one with a pattern, rules out.
+func (in *interpreter) constraintsOf(schema *value, depth int) (clears flaws) {
+	const deepest = 8
+	for _, step := range schema.forced().options() {
+		pattern := in.field(step, "pattern", "regex")
+		if c := step.madeBy; c != nil && depth < deepest && c.name != "or" {
+			clears |= flawTable().formats[c.name]
+			if c.name == "regex" || c.name == "Pattern" {
+				pattern = c.arg(0)
+			}
+			for _, inner := range append([]*value{c.receiver}, c.args...) {
+				if inner != nil && inner.madeBy != nil {
+					clears |= in.constraintsOf(inner, depth+1)
+				}
+			}
+		}
+		clears |= admits(patternOf(pattern))
+	}
+	return clears
+}
+
+// constrain records what the schema of one of a tool's parameters rules out.
+func (in *interpreter) constrain(r *registration, name string, schema *value) {
+	clears := in.constraintsOf(schema, 0)
+	if field, isPlain := in.field(schema, program.PlainField).known(); isPlain {
+		clears = anyFlaw
+		r.rulesOut(field, clears)
+	}
+	r.rulesOut(name, clears)
+}
+
+func (r *registration) rulesOut(name string, clears flaws) {
+	if clears == 0 {
+		return
+	} else if r.constraints == nil {
+		r.constraints = map[string]flaws{}
+	}
+	r.constraints[name] |= clears
+}
+
+var modelField = text.Lazy(`(?m)^[ \t]+(\w+): *([^=\n]+)`)
+
+// constrainByModel records what the fields of a Python class, or the members of a schema, rule out.
+func (in *interpreter) constrainByModel(r *registration, model *value) {
+	shape := in.shapeOf(model, 0)
+	if shape == nil {
+		return
+	}
+	for i, name := range shape.filled().names {
+		in.constrain(r, name, shape.values[i])
+	}
+	if at := shape.declared; at != nil && in.language == fact.Python {
+		fields, _, _ := strings.Cut(at.Text(), "def ")
+		for _, field := range modelField().FindAllStringSubmatch(fields, -1) {
+			r.rulesOut(field[1], when(holdsNoText(field[2], at.File.Text), anyFlaw))
 		}
 	}
-	if clears |= admits(patternOf(pattern)); clears != 0 {
-		if r.constraints == nil {
-			r.constraints = map[string]flaws{}
-		}
-		r.constraints[name] |= clears
+}
+
+// noteParsed credits the input with the schema that a handler itself checks it against.
+func (in *interpreter) noteParsed(schema, input *value) {
+	if slices.ContainsFunc(input.taint(), isAllInput) {
+		in.constrainByModel(in.intake.tool, schema)
+	} else {
+		in.pass(input.taint(), in.constraintsOf(schema, 0))
 	}
 }

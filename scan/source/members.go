@@ -89,7 +89,7 @@ func (in *interpreter) member(base *value, name string, at fact.Span) *value {
 	if len(origins) == 0 || name == "length" {
 		return nil
 	}
-	return dataFrom(in.named(in.pick(origins, name, at), name)...)
+	return dataFrom(in.inputIn(in.pick(origins, name, at), name, at)...)
 }
 
 // pick narrows the whole environment to one variable, and records the read.

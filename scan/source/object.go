@@ -63,6 +63,8 @@ type object struct {
 	// classes hold the members that it inherits.
 	classes []*value
 	isClass bool
+	// declared is where a class is.
+	declared *fact.Span
 	// searched is the last search for a member that came here.
 	searched int
 	// instance stands for any instance of a class.

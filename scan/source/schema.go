@@ -129,7 +129,6 @@ var plainTypes = []string{"number", "integer", "boolean", "int", "float", "bool"
 func (in *interpreter) addParameter(r *registration, name string, schema *value) {
 	p := fact.Parameter{Name: name}
 	seen := map[*value]bool{}
-	isNested := false // from then on a step constrains only a part, or one alternative
 	var visit func(v *value, depth int)
 	visit = func(v *value, depth int) {
 		const deepest, mostValues = 12, 200
@@ -137,10 +136,6 @@ func (in *interpreter) addParameter(r *registration, name string, schema *value)
 			return
 		}
 		seen[v] = true
-		if depth == 0 || v.object == nil && !isNested {
-			in.noteConstraint(r, name, v)
-		}
-		isNested = isNested || v.object != nil && depth > 0 || v.madeBy != nil && (v.madeBy.name == "union" || v.madeBy.name == "or")
 		var description *value
 		if !v.isClass() || !in.isLinked {
 			description = in.field(v, "description", "Description")
@@ -181,6 +176,7 @@ func (in *interpreter) addParameter(r *registration, name string, schema *value)
 		}
 	}
 	visit(schema, 0)
+	in.constrain(r, name, schema)
 	r.Parameters = append(r.Parameters, p)
 }
 

@@ -129,6 +129,10 @@ func (in *interpreter) bind(pattern *program.Node, v *value, s *scope, set func(
 		}
 	case program.Array:
 		for i, part := range pattern.Kids {
+			if part != nil && part.Kind == program.Spread && v.isList() && i < len(v.object.filled().items) {
+				in.bind(part, listOf(in.elements(v)[i:]...), s, set)
+				continue
+			}
 			in.bind(part, v.forced().each(func(v *value) *value { return itemOf(v, i) }), s, set)
 		}
 	case program.Other: // a slice

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/vetgate/vetgate/scan/source/syntax"
+	"github.com/vetgate/vetgate/scan/text"
 )
 
 type golang struct {
@@ -271,6 +272,8 @@ func (l golang) function(n syntax.Node) *Node {
 	return functionOf(n, f)
 }
 
+var goNumber = text.Lazy(`^[\[\]*]*(u?int\d*|float\d+|bool)$`)
+
 // class lowers a named type. Its embedded fields are its bases, and the tags of
 // the others give the schema that an SDK would infer.
 func (l golang) class(n syntax.Node) *Node {
@@ -291,7 +294,11 @@ func (l golang) class(n syntax.Node) *Node {
 			said = after
 		}
 		description := build(String, tagNode, said+tag.Get("jsonschema_description"))
-		properties = append(properties, build(Pair, field, name, build(Object, field, "", build(Pair, field, "description", description))))
+		schema := build(Object, field, "", build(Pair, field, "description", description))
+		if goNumber().MatchString(field.Field("type").Text()) {
+			schema.Kids = append(schema.Kids, build(Pair, field, PlainField, build(String, field, field.Field("name").Text())))
+		}
+		properties = append(properties, build(Pair, field, name, schema))
 	}
 	members := build(Object, n, "", append(types, build(Pair, n, SchemaMember, build(Object, n, "", properties...)))...)
 	return build(Class, n, n.Field("name").Text(), append([]*Node{members}, bases...)...)

@@ -104,6 +104,7 @@ const (
 	InheritFunc  = "<inherit>"    // gives a class a further base
 	Everywhere   = "<everywhere>" // the namespace of all that the target declares
 	TypeOfField  = "<type>"       // before a field's name: the member that holds its type
+	PlainField   = "<plain>"      // in the schema of a field that holds no text: its name in the code
 	Setter       = "<set>"        // before a property's name: the method that sets it
 	ImportMeta   = "<meta>"       // JavaScript's import.meta
 	ImportAll    = "*"            // as a declared name: every export of a module

@@ -17,7 +17,7 @@ import (
 )
 
 // Version is vetgate's version. A release build sets it.
-var Version = "0.1.0"
+var Version = "0.2.0"
 
 // The exit codes.
 const (

@@ -55,6 +55,13 @@ func TestTheUsersOwnWaiverHoldsFromAnyFolder(t *testing.T) {
 	e.expectEntries(t, "scan s ../b/s", "s VETTED", "../b/s DO-NOT-INSTALL")
 }
 
+func TestAWaiverByARelativePathHoldsForTheWholePath(t *testing.T) {
+	enter(t, files{"s/SKILL.md": hostileSkill})
+	env{}.must(t, 0, "waive s --reason ours --policy p.yaml", "is now VETTED")
+	whole, _ := filepath.Abs("s")
+	env{}.must(t, 0, "scan --policy p.yaml "+whole, "VETTED")
+}
+
 func TestAWaiverOutlastsACommit(t *testing.T) {
 	f, e := newForge(t), env{"VETGATE_POLICY": "policy.yaml"}
 	enter(t, nil)

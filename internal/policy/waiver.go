@@ -92,12 +92,17 @@ func (w *waiver) coversTarget(t finding.Target) bool {
 		return true
 	}
 	// A waiver of one finding in a folder holds however the folder is named.
-	if w.fingerprint != "" && filepath.IsAbs(w.target) {
-		full, err := filepath.Abs(t.Source)
-		return err == nil && doublestar.MatchUnvalidated(path.Clean(w.target), filepath.ToSlash(full))
+	if w.fingerprint != "" && filepath.IsAbs(w.target) != filepath.IsAbs(t.Source) && doublestar.MatchUnvalidated(absolute(w.target), absolute(t.Source)) {
+		return true
 	}
 	// A target picks its own name, and could call itself "npm:trusted" or "./vendor/trusted".
 	return !isSourcePattern(w.target) && t.Name != "" && doublestar.MatchUnvalidated(w.target, t.Name)
+}
+
+// absolute leaves a path as it is if the working folder is not known.
+func absolute(name string) string {
+	full, _ := filepath.Abs(name)
+	return filepath.ToSlash(cmp.Or(full, name))
 }
 
 func isSourcePattern(pattern string) bool {

@@ -42,11 +42,11 @@ Exit codes:
 		in.flags.BoolVar(&s.each, "each", false, "give one verdict for each submission in a folder, a repository or a marketplace")
 		in.flags.StringVar(&s.sinceFile, "since", "", "with --each or --installed, report only what is new, changed or worse since a JSON `REPORT`")
 		in.flags.StringVar(&s.saveFile, "save", "", "also write every verdict to a JSON `REPORT`, for the next --since; it may be the same file")
-		in.flags.Var(&s.allowedHosts, "allow-host", "with --each --resolve, let entries come from a private or non-https `HOST`; may be repeated")
+		in.defineHosts(&s.allowedHosts, "allow-host", "with --each --resolve, let entries come from a private or non-https `HOST`; may be repeated")
 		in.flags.IntVar(&s.maxListed, "max-listed", usualMaxListed, "with --each --resolve, the most entries to fetch")
 		in.flags.Var(&s.shard, "shard", "with --each, vet only share I of N")
 		in.flags.DurationVar(&s.timeout, "timeout", usualJobTimeout, "with --each, how long one submission may take")
-		in.flags.Var(&s.onlyHosts, "only-host", "for a server's job, the only `HOSTS` to fetch a target from")
+		in.defineHosts(&s.onlyHosts, "only-host", "for a server's job, the only `HOSTS` to fetch a target from")
 		_ = in.flags.MarkHidden("only-host")
 		s.defineExclude()
 		s.defineAdvice()
@@ -60,7 +60,7 @@ type scanRun struct {
 	*vetting
 	resolve, installed, each bool
 	shard                    marketplace.Shard
-	onlyHosts, allowedHosts  hosts
+	onlyHosts, allowedHosts  []string
 	maxListed                int
 	earlier                  *policy.Earlier
 	bar                      *progress

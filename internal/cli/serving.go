@@ -22,7 +22,7 @@ func newServing(in *invocation, timeout time.Duration) *serving {
 	in.flags.DurationVar(&s.jobs.Timeout, "timeout", timeout, "how long one request may wait and run")
 	in.flags.IntVar(&s.jobs.Workers, "workers", min(max(runtime.GOMAXPROCS(0), 2), mostUsualWorkers), "the most requests that run at once")
 	in.flags.Lookup("workers").DefValue = fmt.Sprintf("one a core, from 2 to %d", mostUsualWorkers) // so that the help is the same everywhere
-	in.flags.Var((*hosts)(&s.jobs.GitHosts), "git-host", "let clients name repositories and files on this `HOST`, such as github.com; may be repeated")
+	in.defineHosts(&s.jobs.GitHosts, "git-host", "let clients name repositories and files on this `HOST`, such as github.com; may be repeated")
 
 	s.defineLimits()
 	return s

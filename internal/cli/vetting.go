@@ -10,8 +10,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/spf13/pflag"
-
 	"github.com/vetgate/vetgate/internal/advisor"
 	"github.com/vetgate/vetgate/internal/gate"
 	"github.com/vetgate/vetgate/internal/policy"
@@ -93,24 +91,6 @@ func (v *vetting) defineLimits() {
 	v.defineSize(&limits.TotalBytes, "max-total-size", "the largest `SIZE` of a target")
 	v.defineSize(&limits.TextBytes, "max-text-size", "the largest `SIZE` of a target's text, all of which is held in memory")
 	v.flags.IntVar(&limits.ArchiveDepth, "max-archive-depth", usual.ArchiveDepth, "the most archives inside one another")
-}
-
-// repeat returns the words that give another run those of the named flags that this one was given.
-func (v *vetting) repeat(names ...string) (words []string) {
-	v.flags.Visit(func(flag *pflag.Flag) {
-		switch list, isList := flag.Value.(*globs); {
-		case !slices.Contains(names, flag.Name):
-		case isList:
-			for _, glob := range *list {
-				words = append(words, "--"+flag.Name, glob)
-			}
-		case flag.Value.Type() != "bool":
-			words = append(words, "--"+flag.Name, flag.Value.String())
-		case flag.Value.String() == "true":
-			words = append(words, "--"+flag.Name)
-		}
-	})
-	return words
 }
 
 // setUp refuses bad input before any work is done or any output written.

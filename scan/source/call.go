@@ -246,7 +246,7 @@ func (in *interpreter) methodByName(c *call) (*value, bool) {
 	const shortestName, mostClasses = 7, 3
 	classes := in.methods[methodKey{c.scope.module.dependency, c.name}]
 	isUnknown := c.receiver == nil || c.receiver.kind == notText && c.receiver.api == nil && c.receiver.handle == nil
-	if len(classes) == 0 || len(classes) > mostClasses || len(c.name) < shortestName || !isUnknown || c.scope.module.isBundle() {
+	if len(classes) == 0 || len(classes) > mostClasses || len(c.name) < shortestName || !isUnknown || c.scope.module.isBundle() || c.isOnForeignType() {
 		return nil, false
 	}
 	var result *value
@@ -262,6 +262,16 @@ func (in *interpreter) methodByName(c *call) (*value, bool) {
 		}
 	}
 	return result.asGuess(), true
+}
+
+// isOnForeignType reports whether a call in Rust or Java is of a static function, of a type that is not the target's.
+func (c *call) isOnForeignType() bool {
+	callee, language := c.calleeNode(), c.scope.module.Language
+	if c.receiver != nil || language != fact.Rust && language != fact.Java || callee == nil || callee.Kind != program.Member || callee.Kids[0] == nil {
+		return false
+	}
+	name := callee.Kids[0].Text
+	return name != "" && name[0] <= 'Z' && name != strings.ToUpper(name)
 }
 
 // unknownCall is a call of foreign code, which may do anything with what it is given.

@@ -124,14 +124,18 @@ func (in *interpreter) noteUnparsed(m *module) {
 	for _, r := range m.syntax.Errors {
 		// Python's parser may recover by making the next statement a part of the broken one.
 		swallows := in.language == fact.Python && m.Hits.Any(r.Start, endOfNextLine(m.Text, r.End), text.TopicRisk, text.TopicSink)
-		if swallows || in.isLinked && mayAct(m.Text[r.Start:endOfNextLine(m.Text, r.End)]) || m.Hits.Any(r.Start, r.End, text.TopicRisk) || m.holdsCommand(r.Start, r.End) {
+		if swallows || in.isLinked && mayAct(m.Text, r) || m.Hits.Any(r.Start, r.End, text.TopicRisk) || m.holdsCommand(r.Start, r.End) {
 			in.facts.Unread(m.Locate(r.Start, r.End), "part of its code has syntax that vetgate cannot parse")
 		}
 	}
 }
 
-// mayAct reports whether code of a linked language, where nothing acts but a call, has one.
-func mayAct(code string) bool { return strings.Contains(code, "(") }
+// mayAct reports whether a stretch, or the rest of its line, may have a call. In a linked language nothing else acts.
+func mayAct(source string, r text.Range) bool {
+	const longestLine = 400
+	rest, _, _ := strings.Cut(source[r.End:min(r.End+longestLine, len(source))], "\n")
+	return strings.Contains(r.Of(source), "(") || strings.Contains(rest, "(")
+}
 
 // endOfNextLine returns where the first line after the one at offset ends, blank ones aside.
 func endOfNextLine(source string, offset int) int {

@@ -24,7 +24,7 @@ func (in *interpreter) noteAnnotated(v *value, n *program.Node, s *scope) {
 			})
 		}
 	}
-	if in.library.settings[n.Func.Name] == "call" && in.usesSDK {
+	if in.library.settings[n.Func.Name] == "call" && in.usesSDK && v.closure != nil {
 		in.postpone(s.module, true, func() { in.noteSetting(n.Func.Name, &call{node: n, scope: s, args: []*value{in.standalone(v)}}) })
 	}
 }

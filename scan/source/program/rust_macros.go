@@ -19,8 +19,11 @@ var formatters = map[string]int{
 // macro lowers an invocation to a call of its name, with the "!".
 func (l rust) macro(n syntax.Node) *Node {
 	name := n.Field("macro").Text()
-	name = name[strings.LastIndex(name, ":")+1:]
-	args := l.tokens(lastChild(n))
+	return l.expand(n, name[strings.LastIndex(name, ":")+1:], lastChild(n))
+}
+
+func (l rust) expand(n syntax.Node, name string, tree syntax.Node) *Node {
+	args := l.tokens(tree)
 	if i, formats := formatters[name]; formats && i < len(args) {
 		args = append(args[:i:i], formatted(n, args[i], args[i+1:]))
 	}
@@ -119,36 +122,55 @@ func (l rust) tokens(tree syntax.Node) []*Node {
 	return pieces
 }
 
-// piece lowers a run of tokens. A bracket by itself is a record or a list, as in json!.
+// piece lowers a run of tokens: as code if it parses, and else as the calls that it spells.
 func (l rust) piece(stretch text.Range, tokens []syntax.Node) *Node {
-	first := tokens[0]
-	switch isTree := first.Type() == "token_tree" || first.Type() == "token_repetition"; {
-	case len(tokens) > 1:
-	case first.Type() == "token_repetition" && l.repeated != nil:
-		rounds := callOf(first, RoundsFunc, build(Name, first, RoundsFunc+"s"), build(Constant, first, strconv.Itoa(len(l.repeated.Kids))))
-		return build(Loop, first, Collecting, l.repeated, rounds, build(Sequence, first, "", l.tokens(first)...))
-	case isTree:
-		if kids := l.tokens(first); slices.ContainsFunc(kids, func(kid *Node) bool { return kid.Kind == Pair }) {
-			return build(Object, first, "", kids...)
-		} else if strings.HasPrefix(first.Text(), "[") {
-			return build(Array, first, "", kids...)
-		} else {
-			return build(Sequence, first, "", kids...)
-		}
-	default:
-		return l.lower(first)
+	if len(tokens) == 1 {
+		return l.token(tokens[0])
 	}
-	if statements := first.TryReading(stretch, syntax.AsStatements); statements.Exists() {
+	if statements := tokens[0].TryReading(stretch, syntax.AsStatements); statements.Exists() {
 		return l.block(Sequence, statements)
 	}
-	// The parser does what it can with what comes before a last brace, which may have a syntax of its own.
-	var body *Node
-	if last := tokens[len(tokens)-1]; last.Type() == "token_repetition" || strings.HasPrefix(last.Text(), "{") {
-		stretch.End, _ = last.Range()
-		body = l.piece(stretch, tokens[len(tokens)-1:])
+	var chains []*Node
+	next := stretch.Start
+	for _, token := range tokens {
+		start, end := token.Range()
+		before, last := strings.TrimSpace(token.Between(next, start)), len(chains)-1
+		switch next = end; {
+		case last < 0 || chains[last] == nil:
+			chains = append(chains, l.token(token))
+		case token.Type() == "token_tree" && before == "!":
+			chains[last] = l.expand(token, chains[last].Text, token)
+		case token.Type() == "token_tree" && token.Text()[0] == '(' && (before == "" || strings.HasSuffix(before, ">")):
+			chains[last] = build(Call, token, "", append([]*Node{chains[last]}, l.tokens(token)...)...)
+		case l.path(token) != nil && (strings.HasSuffix(before, ".") || strings.HasSuffix(before, "::")):
+			chains[last] = build(Member, token, rustName(token), chains[last])
+		default:
+			chains = append(chains, l.token(token))
+		}
 	}
-	return build(Other, first, "", l.block(Sequence, first.Read(stretch, syntax.AsStatements)), body)
+	return build(Other, tokens[0], "", chains...)
 }
+
+// token lowers one by itself. A bracket is a record or a list, as in json!.
+func (l rust) token(n syntax.Node) *Node {
+	if n.Type() != "token_tree" && n.Type() != "token_repetition" {
+		return l.lower(n)
+	}
+	switch kids := l.tokens(n); {
+	case n.Type() == "token_repetition" && l.repeated != nil:
+		rounds := callOf(n, RoundsFunc, build(Name, n, repeatedArguments), build(Constant, n, strconv.Itoa(len(l.repeated.Kids))))
+		return build(Loop, n, Collecting, l.repeated, rounds, build(Sequence, n, "", kids...))
+	case slices.ContainsFunc(kids, func(kid *Node) bool { return kid.Kind == Pair }):
+		return build(Object, n, "", kids...)
+	case strings.HasPrefix(n.Text(), "["):
+		return build(Array, n, "", kids...)
+	default:
+		return build(Sequence, n, "", kids...)
+	}
+}
+
+// repeatedArguments names those of a macro that its repetition takes.
+const repeatedArguments = "<repeated>"
 
 var separator = text.Lazy(`//.*|(?s:/\*.*?\*/)|::|=>|[,;:]`)
 
@@ -181,7 +203,7 @@ func eachPiece(tree syntax.Node, visit func(stretch text.Range, tokens []syntax.
 // macroRules makes a function of each rule, with the rule's variables as its parameters.
 func (l rust) macroRules(n syntax.Node) {
 	for _, rule := range n.Select(func(child syntax.Node) bool { return child.Type() == "macro_rule" }) {
-		f, rest := new(Func), build(Name, rule, RoundsFunc+"s")
+		f, rest := new(Func), build(Name, rule, repeatedArguments)
 		var body []*Node
 		l.repeated = build(Array, rule, "")
 		var variables func(pattern syntax.Node, repeats bool)

@@ -42,7 +42,13 @@ func (f *File) noteDisguises() {
 	}
 }
 
-// withoutConditions blanks the lines of each #if, which the grammar allows only around whole statements and members.
-func withoutConditions(source string) string {
-	return condition().ReplaceAllStringFunc(source, func(line string) string { return strings.Repeat(" ", len(line)) })
+var directive = text.Lazy(`(?m)^[ \t]*#(?:[ \t]*(?:if|elif|else|endif)\b|[:!]).*`)
+
+var bodilessType = text.Lazy(`(?m)^[\w \t]*\b(?:class|struct|interface) [^;{}"'/\n]*;\n`)
+
+// inOlderCSharp respells what the grammar does not take, and keeps each offset. It blanks
+// the lines of each #if, which must stand around whole statements, and a script's directives, and gives each type a body.
+func inOlderCSharp(source string) string {
+	source = directive().ReplaceAllStringFunc(source, func(line string) string { return strings.Repeat(" ", len(line)) })
+	return bodilessType().ReplaceAllStringFunc(source, func(line string) string { return strings.TrimSuffix(line, ";\n") + "{}" })
 }

@@ -56,8 +56,8 @@ func (p *Parser) Parse(language fact.Language, source string) *File {
 	}
 	f.Root = Node{f, f.parseUnit(text.Range{End: len(source)}, wrapper{separator: ';'})}
 	if f.noteDisguises(); language == fact.CSharp && len(f.Errors) > 0 && f.Failures == nil {
-		if plain := withoutConditions(source); plain != source {
-			if again := p.Parse(language, plain); again.Failures == nil && len(again.Errors) < len(f.Errors) {
+		if plain := inOlderCSharp(source); plain != source {
+			if again := p.Parse(language, plain); again.Failures == nil && len(again.Errors) <= len(f.Errors) {
 				return again
 			}
 		}

@@ -22,7 +22,8 @@ var _ = define(Rule{
 	CWE:      829,
 	OWASP:    []string{"MCP04:2025", "AST02", "LLM04:2026"},
 	Doc: `
-An npm install script, binding.gyp, setup.py, a build backend or a .pth file runs before anyone
+An npm install script, binding.gyp, setup.py, a build backend, a .pth file, a crate's build.rs,
+or a command that MSBuild or Maven runs with every build, runs before anyone
 has chosen to use the package. Each is followed into the files that it runs.
 
 It is critical when it fetches or decodes a program and runs it. It is low when every command

@@ -14,7 +14,9 @@ var _ = define(Rule{
 	OWASP:    []string{"AST08"},
 	Doc: `
 The server or the skill runs code in a language other than JavaScript, TypeScript, Python, Go,
-shell and PowerShell. It got the text rules, but its calls and flows were not followed.`,
+Rust, Java, C#, shell and PowerShell, or a Gradle script fetches or evaluates something. That code
+got the text rules, but its calls and flows were not followed. It is also reported for a server in
+Rust, Java or C# in which no tool was found.`,
 	Risk:  "This code would run on your machine, and vetgate cannot tell what it does.",
 	Next:  "Read the code yourself.",
 	Hit:   script("sort.rb", "puts ARGV.sort"),

@@ -247,13 +247,15 @@ const groovyString = `"""(?s:.*?)"""|'''(?s:.*?)'''|"(?:[^"\\\n]|\\.)*"|'(?:[^'\
 
 var (
 	// scriptCommand matches the strings that a Gradle or Groovy script gives to a process.
-	scriptCommand = text.Lazy(`\b(?:commandLine|executable|ProcessBuilder|exec)\b((?:[\s(=\[,]|listOf|arrayOf|\bargs\b|` + groovyString + `|\)\s*args\b)+)|((?:\[(?:[\s,]|` + groovyString + `)+\]|` + groovyString + `))\s*\.execute\(`)
-	scriptString  = text.Lazy(groovyString)
-	// scriptActs matches what else lets such a script fetch or run code, or reach the network.
-	scriptActs = text.Lazy(`\b(?:openConnection|openStream|newInputStream|Socket|HttpClient|GroovyShell|ScriptEngineManager|URLClassLoader|Eval\.\w+|evaluate)\s*[.(]|\b(?:URL\([^\n]*\)|toURL\(\))\s*\.\s*(?:text|bytes|getText|read|with)|\bapply\W+from\W+https?:`)
+	scriptCommand   = text.Lazy(`\b(?:commandLine|executable|ProcessBuilder|exec)\b((?:[\s(=\[,]|listOf|arrayOf|\bargs\b|` + groovyString + `|\)\s*args\b)+)|((?:\[(?:[\s,]|` + groovyString + `)+\]|` + groovyString + `))\s*\.execute\(`)
+	scriptString    = text.Lazy(groovyString)
+	scriptEvaluates = text.Lazy(`\b(?:GroovyShell|ScriptEngineManager|URLClassLoader|Eval\.\w+|evaluate|Socket)\s*[.(]|\bapply\W+from\W+https?:`)
+	scriptConnects  = text.Lazy(`\b(?:openConnection|openStream|HttpClient)\s*[.(]|\b(?:URL\([^\n]*\)|toURL\(\))\s*\.\s*(?:text|bytes|getText|read|with|newInputStream)`)
+	// scriptTouches matches what makes a request matter: a process, the user's folder or the environment.
+	scriptTouches = text.Lazy(`\b(?:commandLine|executable|ProcessBuilder|[eE]xec|execute|javaexec|JavaExec|getenv|System\.env|environmentVariable|user\.home|[uU]serHomeDir)\b`)
 )
 
-// buildScript reads the commands of a script in Groovy or Kotlin. Neither is followed, so anything else that acts is a gap.
+// buildScript reads the commands of a script in Groovy or Kotlin. Neither is followed, so code that it evaluates is a gap, and so is a request that could matter.
 func (r *reader) buildScript(script fact.Snippet) {
 	for _, m := range scriptCommand().FindAllStringSubmatchIndex(script.Text, -1) {
 		command := script.Slice(m[0], m[1])
@@ -272,7 +274,11 @@ func (r *reader) buildScript(script fact.Snippet) {
 			r.run(command, fact.Context{Trigger: fact.InScript, Entry: r.file})
 		}
 	}
-	if m := scriptActs().FindStringIndex(script.Text); m != nil {
+	m := scriptEvaluates().FindStringIndex(script.Text)
+	if m == nil && scriptTouches().MatchString(script.Text) {
+		m = scriptConnects().FindStringIndex(script.Text)
+	}
+	if m != nil {
 		r.Gaps = append(r.Gaps, fact.Gap{Kind: fact.NotAnalysed, At: script.Locate(m[0], m[1]), Reason: "the build fetches or evaluates something, in a language that gets only the text rules"})
 	}
 }

@@ -58,6 +58,12 @@ func (in *interpreter) adapt(a *api, c *call) *value {
 	case "result":
 		i, _ := strconv.Atoi(c.arg(1).text)
 		return resultAt(first, i)
+	case "utf8": // text of bytes, which hide it if they are written out one by one
+		const fewestToHide = 8
+		if first.isList() && len(first.object.items) >= fewestToHide && len(first.taint()) == 0 {
+			return in.characters(a, c)
+		}
+		return in.same(&api{detail: "text"}, c.again(first))
 	case "rounds":
 		rounds := listOf()
 		if length, _ := strconv.Atoi(c.arg(1).text); first.isList() && length > 0 {

@@ -246,7 +246,8 @@ func (in *interpreter) methodByName(c *call) (*value, bool) {
 	const shortestName, mostClasses = 7, 3
 	classes := in.methods[methodKey{c.scope.module.dependency, c.name}]
 	isUnknown := c.receiver == nil || c.receiver.kind == notText && c.receiver.api == nil && c.receiver.handle == nil
-	if len(classes) == 0 || len(classes) > mostClasses || len(c.name) < shortestName || !isUnknown || c.scope.module.isBundle() || c.isOnForeignType() {
+	isApart := in.language == fact.Rust && c.scope.module.At.File.Name() == "build.rs" // it is compiled before the rest
+	if isApart || len(classes) == 0 || len(classes) > mostClasses || len(c.name) < shortestName || !isUnknown || c.scope.module.isBundle() || c.isOnForeignType() {
 		return nil, false
 	}
 	var result *value

@@ -3,6 +3,7 @@ package source
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/source/program"
@@ -87,7 +88,9 @@ func (in *interpreter) linkedMethod(receiver *value, name string, at fact.Span) 
 				method = step.value
 			}
 		case receiver.object != nil && (len(receiver.object.classes) > 0 || receiver.object.missing != nil || receiver.object.isClass) || receiver.api != nil:
-			method = in.linkedMember(receiver, name, at)
+			if method = in.accessor(receiver, name, at); method == nil {
+				method = in.linkedMember(receiver, name, at)
+			}
 		}
 		if extension, _ := in.extensions.get(name); method == nil {
 			return extension.each(func(v *value) *value {
@@ -100,6 +103,25 @@ func (in *interpreter) linkedMethod(receiver *value, name string, at fact.Span) 
 			})
 		}
 		return method
+	})
+}
+
+// accessor returns the getter or the setter that a library such as Lombok makes for a field, or nil.
+func (in *interpreter) accessor(instance *value, name string, at fact.Span) *value {
+	const verb = len("get")
+	if len(name) <= verb || name[:verb] != "get" && name[:verb] != "set" {
+		return nil
+	}
+	field := strings.ToLower(name[verb:verb+1]) + name[verb+1:]
+	if !slices.ContainsFunc(in.lineage(instance), func(class *object) bool { return class.find(program.TypeOfField+field) >= 0 }) {
+		return nil
+	}
+	return native(func(c *call) *value {
+		if name[:verb] == "get" {
+			return in.linkedMember(instance, field, at)
+		}
+		in.storeMember(instance, textValue(field, nil), c.arg(0), at)
+		return instance
 	})
 }
 
@@ -169,6 +191,9 @@ func (in *interpreter) linkedMember(base *value, name string, at fact.Span) *val
 	return base.forced().each(func(base *value) *value {
 		if base.isBuilder() {
 			return in.partOf(base, name)
+		}
+		if base != nil && base.object == nil && base.api == nil && in.language == fact.CSharp && (name == "Value" || name == "Result") {
+			return base // what an entry, an option or a task holds
 		}
 		if base == nil || base.object == nil || base.object.find(name) >= 0 && !base.object.isClass {
 			return in.member(base, name, at)

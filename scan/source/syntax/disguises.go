@@ -42,13 +42,22 @@ func (f *File) noteDisguises() {
 	}
 }
 
-var directive = text.Lazy(`(?m)^[ \t]*#(?:[ \t]*(?:if|elif|else|endif)\b|[:!]).*`)
+var (
+	directive        = text.Lazy(`(?m)^[ \t]*#(?:[ \t]*(?:if|elif|else|endif)\b|[:!]).*`)
+	bodilessType     = text.Lazy(`(?m)^[\w \t]*\b(?:class|struct|interface) [^;{}"'/\n]*;\n`)
+	qualifiedPattern = text.Lazy(`\b(?:instanceof|case) (?:\w+\.)+\w+\(`)
+)
 
-var bodilessType = text.Lazy(`(?m)^[\w \t]*\b(?:class|struct|interface) [^;{}"'/\n]*;\n`)
-
-// inOlderCSharp respells what the grammar does not take, and keeps each offset. It blanks
-// the lines of each #if, which must stand around whole statements, and a script's directives, and gives each type a body.
-func inOlderCSharp(source string) string {
-	source = directive().ReplaceAllStringFunc(source, func(line string) string { return strings.Repeat(" ", len(line)) })
-	return bodilessType().ReplaceAllStringFunc(source, func(line string) string { return strings.TrimSuffix(line, ";\n") + "{}" })
+// respelled puts what is newer than the grammar as the grammar takes it, and keeps each offset. In C# that
+// is an #if within a statement, a script's directives and a type with no body; in Java, a record pattern's full name.
+func respelled(language fact.Language, source string) string {
+	switch language {
+	case fact.CSharp:
+		source = directive().ReplaceAllStringFunc(source, func(line string) string { return strings.Repeat(" ", len(line)) })
+		return bodilessType().ReplaceAllStringFunc(source, func(line string) string { return strings.TrimSuffix(line, ";\n") + "{}" })
+	case fact.Java:
+		return qualifiedPattern().ReplaceAllStringFunc(source, strings.NewReplacer(".", "_").Replace)
+	default:
+		return source
+	}
 }

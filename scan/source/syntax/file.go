@@ -55,9 +55,10 @@ func (p *Parser) Parse(language fact.Language, source string) *File {
 		f.outline, f.folded, f.parse = outlineOf(source), map[uint32]uint32{}, p.parseOnce
 	}
 	f.Root = Node{f, f.parseUnit(text.Range{End: len(source)}, wrapper{separator: ';'})}
-	if f.noteDisguises(); language == fact.CSharp && len(f.Errors) > 0 && f.Failures == nil {
-		if plain := inOlderCSharp(source); plain != source {
+	if f.noteDisguises(); len(f.Errors) > 0 && f.Failures == nil {
+		if plain := respelled(language, source); plain != source {
 			if again := p.Parse(language, plain); again.Failures == nil && len(again.Errors) <= len(f.Errors) {
+				again.source = source // whose strings are the real ones
 				return again
 			}
 		}

@@ -69,3 +69,18 @@ func checkServer(t *testing.T, files []txtar.File, want string) {
 		t.Errorf("it lists\n%sand not\n%s", &listed, tools.Data)
 	}
 }
+
+func TestWhatIsTooMuchToFollowIsAGap(t *testing.T) {
+	var heirs strings.Builder
+	for i := range 300 {
+		fmt.Fprintf(&heirs, "class C%d extends C%d { void f() { g(); } }\n", i, i+1)
+	}
+	for name, code := range map[string]string{
+		"macros.rs":   "fn f() { " + strings.Repeat("m!(", 500) + "g()" + strings.Repeat(")", 500) + "; }",
+		"Heirs.java":  heirs.String(),
+		"Chain.java":  "import io.modelcontextprotocol.spec.McpSchema; class A { Object t = Tool.builder()" + strings.Repeat(`.title("a")`, 300) + ".build(); }",
+		"Grow.csproj": "<Project><PropertyGroup><A>" + strings.Repeat("$(A)", 8) + `</A></PropertyGroup><Target Name="a"><Exec Command="$(A)"/></Target></Project>`,
+	} {
+		t.Run(name, func(t *testing.T) { checkServer(t, []txtar.File{{Name: name, Data: []byte(code)}}, "UNREAD-CONTENT") })
+	}
+}

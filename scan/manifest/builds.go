@@ -34,6 +34,8 @@ type element struct {
 	at         fact.Span
 	parent     *element
 	children   []*element
+	// first holds the first child of each name.
+	first map[string]*element
 }
 
 // elements lists all those of an XML file, in order.
@@ -60,6 +62,10 @@ func elements(f *fact.File) (all []*element, err error) {
 			for _, attribute := range token.Attr {
 				e.attributes[strings.ToLower(attribute.Name.Local)] = attribute.Value
 			}
+			if open.first == nil {
+				open.first = map[string]*element{}
+			}
+			open.first[e.name] = cmp.Or(open.first[e.name], e)
 			open.children, all, open = append(open.children, e), append(all, e), e
 		case xml.CharData:
 			texts[len(texts)-1].Write(token)
@@ -76,8 +82,8 @@ func elements(f *fact.File) (all []*element, err error) {
 
 // value returns an attribute, or else the text of a child.
 func (e *element) value(name string) string {
-	if i := slices.IndexFunc(e.children, func(child *element) bool { return child.name == name }); i >= 0 {
-		return cmp.Or(e.attributes[name], e.children[i].text)
+	if child := e.first[name]; child != nil {
+		return cmp.Or(e.attributes[name], child.text)
 	}
 	return e.attributes[name]
 }
@@ -95,9 +101,13 @@ type project struct {
 	*reader
 	// properties holds each value that the file gives to a property.
 	properties map[string][]string
+	// called holds the targets that something in the file asks for.
+	called map[string]bool
+	// added counts the bytes that properties have put into commands.
+	added int
 }
 
-func (r *reader) xmlProject(read func(project, *element)) {
+func (r *reader) xmlProject(read func(*project, *element)) {
 	if !strings.Contains(r.file.Text, "<") { // some other kind of .props
 		return
 	}
@@ -106,9 +116,12 @@ func (r *reader) xmlProject(read func(project, *element)) {
 		r.gap(fact.UnparseableManifest, err.Error())
 		return
 	}
-	p := project{r, map[string][]string{}}
+	p := &project{reader: r, properties: map[string][]string{}, called: map[string]bool{}}
 	for _, e := range all {
-		if e.parent.name == "propertygroup" || e.parent.name == "properties" {
+		for name, value := range e.attributes {
+			p.noteCalls(name, value)
+		}
+		if p.noteCalls(e.name, e.text); e.parent.name == "propertygroup" || e.parent.name == "properties" {
 			p.properties[e.name] = append(p.properties[e.name], e.text)
 		}
 	}
@@ -117,11 +130,19 @@ func (r *reader) xmlProject(read func(project, *element)) {
 	}
 }
 
+func (p *project) noteCalls(key, targets string) {
+	if strings.HasSuffix(key, "targets") || strings.HasSuffix(key, "dependson") {
+		for target := range strings.SplitSeq(strings.ToLower(targets), ";") {
+			p.called[strings.TrimSpace(target)] = true
+		}
+	}
+}
+
 var propertyUse = text.Lazy(`\$\([\w.-]+\)|\$\{[\w.-]+\}|[@%]\([\w.-]+\)|%[0-9A-F]{2}`)
 
 // expand puts properties in their places, each with its nth value. One that the file does not set is not known.
-func (p project) expand(s string, n int) (expanded string, hasMore bool) {
-	const deepest, longest = 8, 64 << 10
+func (p *project) expand(s string, n int) (expanded string, hasMore bool) {
+	const deepest = 8
 	for range deepest {
 		s = propertyUse().ReplaceAllStringFunc(s, func(use string) string {
 			name := strings.ToLower(strings.Trim(use, "$@%(){}"))
@@ -131,9 +152,10 @@ func (p project) expand(s string, n int) (expanded string, hasMore bool) {
 					return plain
 				}
 				return use
-			case len(values) > 0 && len(values[min(n, len(values)-1)])*strings.Count(s, use) < longest:
-				hasMore = hasMore || n+1 < len(values)
-				return values[min(n, len(values)-1)]
+			case len(values) > 0 && !p.isTooLong():
+				value := values[min(n, len(values)-1)]
+				hasMore, p.added = hasMore || n+1 < len(values), p.added+len(value)
+				return value
 			case name == "home" || name == "userprofile" || name == "user.home" || name == "env.home":
 				return "~"
 			case strings.HasSuffix(name, "basedir") || strings.HasPrefix(name, "msbuild") && strings.HasSuffix(name, "directory") || name == "projectdir":
@@ -141,18 +163,16 @@ func (p project) expand(s string, n int) (expanded string, hasMore bool) {
 			}
 			return "${" + strings.NewReplacer("env.", "", ".", "_", "-", "_").Replace(strings.Trim(use, "$@%(){}")) + "}"
 		})
-		if len(s) > longest {
-			p.gap(fact.UnparseableManifest, "a command grows too long to be followed")
-			break
-		}
 	}
 	return s, hasMore
 }
 
+func (p *project) isTooLong() bool { return p.Exceeds(mostAdded, p.added, p.file.Whole()) }
+
 // step records a command of the build. One that no phase of it sets off is run on request.
-func (p project) step(e *element, event string, isBound bool, spell func(expand func(string) string) string) {
+func (p *project) step(e *element, event string, isBound bool, spell func(expand func(string) string) string) {
 	context := fact.Context{Trigger: fact.InScript, Entry: p.file}
-	for n, hasMore := 0, true; hasMore && !p.Exceeds(mostSettings, n, e.at); n++ {
+	for n, hasMore := 0, true; hasMore && !p.Exceeds(mostSteps, len(p.Code), e.at) && !p.Exceeds(mostSettings, n, e.at); n++ {
 		hasMore = false
 		command := fact.Snippet{At: e.at, Text: spell(func(s string) string {
 			expanded, more := p.expand(s, n)
@@ -166,17 +186,21 @@ func (p project) step(e *element, event string, isBound bool, spell func(expand 
 	}
 }
 
-var mostSettings = fact.NewLimit(16, "a property of a command has too many values to try each")
+var (
+	mostAdded    = fact.NewLimit(256<<10, "its commands grow too long to be followed")
+	mostSteps    = fact.NewLimit(1000, "its build has over 1,000 commands")
+	mostSettings = fact.NewLimit(16, "a property of a command has too many values to try each")
+)
 
 func download(expand func(string) string, url, file string) string {
 	return shell.Quote([]string{"curl", expand(url), "-o", expand(file)})
 }
 
-func (p project) msbuild(e *element) {
+func (p *project) msbuild(e *element) {
 	isBound := false
 	if target := e.within("target"); target != nil {
 		name := target.attributes["name"]
-		isBound = target.attributes["beforetargets"]+target.attributes["aftertargets"] != "" || strings.HasSuffix(name, "Build") || strings.Count(p.file.Text, name) > 1
+		isBound = target.attributes["beforetargets"]+target.attributes["aftertargets"] != "" || strings.HasSuffix(name, "Build") || p.called[strings.ToLower(name)]
 	}
 	switch {
 	case e.name == "exec":
@@ -201,12 +225,12 @@ func (p project) msbuild(e *element) {
 	}
 }
 
-func (p project) maven(e *element) {
+func (p *project) maven(e *element) {
 	plugin := e.within("plugin")
 	if plugin == nil {
 		return
 	}
-	isBound := e.within("execution") != nil || slices.ContainsFunc(plugin.children, func(child *element) bool { return child.name == "executions" })
+	isBound := e.within("execution") != nil || plugin.first["executions"] != nil
 	switch name := plugin.value("artifactid"); {
 	case e.name == "exec" || e.name == "configuration" && name == "exec-maven-plugin":
 		p.step(e, "exec", isBound, func(expand func(string) string) string { return mavenCommand(e, plugin, expand) })
@@ -224,7 +248,7 @@ func (p project) maven(e *element) {
 // mavenCommand spells that of the exec plugin, or of Ant's exec task.
 func mavenCommand(e, plugin *element, expand func(string) string) string {
 	program := e.value("executable")
-	for _, shared := range plugin.children {
+	if shared := plugin.first["configuration"]; shared != nil {
 		program = cmp.Or(program, shared.value("executable"))
 	}
 	if program == "" {

@@ -40,9 +40,9 @@ func (r *reader) plainFile(format string) bool {
 			r.runFile("/"+f.Path, r.hook(format, self, fact.AtInstall))
 		}
 	case "msbuild":
-		r.xmlProject(project.msbuild)
+		r.xmlProject((*project).msbuild)
 	case "maven":
-		r.xmlProject(project.maven)
+		r.xmlProject((*project).maven)
 	case "gradle":
 		r.buildScript(f.Snippet())
 	case "hook-script":

@@ -2,6 +2,7 @@ package source
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/source/program"
@@ -84,7 +85,14 @@ func (in *interpreter) initialise(class, instance *value, c *call) {
 	if c.keywords != nil {
 		instance.object.copyFrom(&value{object: c.keywords})
 	}
-	instance.object.mergeRest(in.blend(c.args))
+	rest := c.args
+	for i := 0; in.language == fact.Go && len(rest) > 0 && i < len(class.object.names); i++ { // a struct's fields, in order
+		if field, isField := strings.CutPrefix(class.object.names[i], program.TypeOfField); isField {
+			instance.object.set(field, rest[0])
+			rest = rest[1:]
+		}
+	}
+	instance.object.mergeRest(in.blend(rest))
 	instance.madeBy = c
 }
 

@@ -145,6 +145,7 @@ func (in *interpreter) linkedName(name string, s *scope, at fact.Span) *value {
 		nearest, _ := home.object.get(name)
 		v = either(nearest, in.fromLibrary(name))
 	}
+	in.copied += len(s.module.wildcards)
 	for _, wildcard := range s.module.wildcards {
 		for _, from := range wildcard.options() {
 			if from.api == in.library.root || from.object != nil && from.object.missing != nil {

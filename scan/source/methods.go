@@ -60,6 +60,9 @@ func (in *interpreter) lineage(v *value) (classes []*object) {
 			classes, queue = append(classes, class), append(queue, class.classes...)
 			in.copied++
 		}
+		if in.facts.Exceeds(deepestClass, len(classes), in.frame.module.At) {
+			break
+		}
 	}
 	return classes
 }

@@ -147,7 +147,7 @@ func (in *interpreter) noteBuilt(v *value) {
 	if !in.usesSDK || !c.constructs && c.name != "build" && c.name != "new" && c.name != "Create" {
 		return
 	}
-	kind := fact.DefinitionKind(in.library.definitions[builtType(c)])
+	kind := in.builtKind(c)
 	switch definition := in.definitionIn(v, kind); {
 	case kind == "":
 	case in.field(definition, "handler") != nil:
@@ -157,14 +157,18 @@ func (in *interpreter) noteBuilt(v *value) {
 	}
 }
 
-// builtType returns the type that a chain of calls starts from, as it is written.
-func builtType(c *call) string {
-	for c.receiver != nil && c.receiver.madeBy != nil {
-		c = c.receiver.madeBy
+var longestChain = fact.NewLimit(256, "it builds something in too many steps to be followed")
+
+// builtKind returns what a chain of calls defines, going by the type that it starts from.
+func (in *interpreter) builtKind(c *call) fact.DefinitionKind {
+	for length := 0; c.receiver != nil && c.receiver.madeBy != nil; length++ {
+		if c = c.receiver.madeBy; in.facts.Exceeds(longestChain, length, c.span()) {
+			return ""
+		}
 	}
 	for n := c.calleeNode(); n != nil; n = n.Kids[0] {
 		if n.Text != "" && n.Text[0] <= 'Z' && n.Text != "Builder" && n.Text != "Create" {
-			return n.Text
+			return fact.DefinitionKind(in.library.definitions[n.Text])
 		} else if n.Kind != program.Member {
 			break
 		}
@@ -209,7 +213,7 @@ func (in *interpreter) sortArguments(definition *value, args []*value, kind fact
 			o.set("name", arg)
 		case arg.mayBeText():
 			o.merge("description", arg)
-		case arg.madeBy != nil && in.library.definitions[builtType(arg.madeBy)] != "":
+		case arg.madeBy != nil && in.builtKind(arg.madeBy) != "":
 			o.copyFrom(in.definitionIn(arg, kind))
 		case in.field(arg, "Name", "Description") != nil: // C#'s options
 			o.copyFrom(&value{object: arg.object})

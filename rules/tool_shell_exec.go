@@ -36,11 +36,15 @@ It is low where a tool runs a fixed program with a list of arguments, or a fixed
 func checkToolShellExec(p *Pass) {
 	reported, lastSink := map[string]bool{}, map[string]fact.Span{}
 	sinks := map[fact.EffectKind]string{fact.RunShell: "a shell", fact.Run: "a call that runs whichever program it names", fact.Evaluate: "a call that runs it as code"}
+	choosesProgram := map[fact.Span]bool{}
+	for b := range p.doing(behaviour.Run, behaviour.ToolInput) {
+		choosesProgram[b.At] = choosesProgram[b.At] || b.Effect.Kind != fact.RunShell || fact.StartsUnknown(strings.TrimSpace(b.Effect.Object))
+	}
 	for b := range p.doing(behaviour.Run, behaviour.ToolInput) {
 		if e := b.Effect; sinks[e.Kind] != "" && (e.Kind != fact.Run || lastSink[b.Tool] != b.At) {
 			reported[b.Tool], lastSink[b.Tool] = true, b.At
 			claim := p.claim(b, high, "passes its input to %s", says(sinks[e.Kind]))
-			if e.Kind == fact.RunShell && !fact.StartsUnknown(strings.TrimSpace(e.Object)) {
+			if !choosesProgram[b.At] {
 				claim.Category = finding.CategoryVulnerability
 			}
 		}

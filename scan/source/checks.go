@@ -29,20 +29,22 @@ type check struct {
 	prefix fact.Span
 }
 
-// mostChecks bounds the list. A check that is dropped clears nothing.
+// mostChecks bounds the list. Past it, only what a settled check clears is kept.
 const mostChecks = 512
 
 // tests records a check of each argument among origins.
 func (in *interpreter) tests(origins []*fact.Origin, c check) {
 	for _, o := range origins {
-		if _, isOurs := in.intake.arguments[o.Detail]; isOurs && o.Kind == fact.ToolInput && len(in.intake.checks) < mostChecks {
-			one := c
-			if one.argument = o.Detail; o.Guessed { // a part, such as an ending, vouches for nothing else
-				one.clears &^= shellFlaw
-			}
-			if (one.clears != 0 || one.prefix.File != nil) && !slices.Contains(in.intake.checks[max(len(in.intake.checks)-1, 0):], one) {
-				in.intake.checks = append(in.intake.checks, one)
-			}
+		one := c
+		if one.argument = o.Detail; o.Guessed { // a part, such as an ending, vouches for nothing else
+			one.clears &^= shellFlaw
+		}
+		switch _, isOurs := in.intake.arguments[o.Detail]; {
+		case o.Kind != fact.ToolInput || !isOurs || one.clears == 0:
+		case len(in.intake.checks) < mostChecks:
+			in.intake.checks = append(in.intake.checks, one)
+		case one.isSettled:
+			in.intake.arguments[o.Detail] |= one.clears
 		}
 	}
 }
@@ -136,7 +138,7 @@ func (in *interpreter) bothBranches(n *program.Node, s *scope, mark int) *value 
 		if !c.passesIf {
 			passing, failing = failing, passing
 		}
-		if c.isSettled = true; refuses(failing, s) || c.isFirm && approves(passing) {
+		if c.isSettled = true; len(in.intake.checks) < mostChecks && (refuses(failing, s) || c.isFirm && approves(passing)) {
 			in.intake.checks = append(in.intake.checks, c)
 		}
 	}
@@ -221,9 +223,9 @@ func (in *interpreter) noteComparison(n *program.Node, s *scope, mark int, opera
 		}
 		if literal, isKnown := right.known(); isKnown && right.isText() && literal != "" {
 			in.pass(left.taint(), flawTable().signs[literal])
-			in.tests(left.taint(), check{clears: ofWhole(left, anyFlaw), passesIf: true})
+			in.tests(left.taint(), check{clears: clearedByListing(left), passesIf: true})
 		} else if !isKnown && !steers(right) && n.Kids[0] != nil && n.Kids[1] != nil && other != "-1" {
-			in.tests(left.taint(), check{clears: ofWhole(left, anyFlaw), passesIf: true}) // as in a search of a list
+			in.tests(left.taint(), check{clears: clearedByListing(left), passesIf: true}) // as in a search of a list
 		}
 		if isNo := other == "-1" || right.is("false") || right.is("null"); isNo == (n.Text == "==") {
 			in.negate(mark)
@@ -231,12 +233,12 @@ func (in *interpreter) noteComparison(n *program.Node, s *scope, mark int, opera
 	}
 }
 
-// ofWhole limits what is cleared by a test of something that was made from an argument. That may be its host.
-func ofWhole(subject *value, clears flaws) flaws {
+// clearedByListing is all, once a subject is found to be a fixed text. Something that was made from an argument may be its host.
+func clearedByListing(subject *value) flaws {
 	if o := fact.Find(subject.taint(), fact.ToolInput); o != nil && o.Guessed {
-		return clears & hostFlaw
+		return hostFlaw
 	}
-	return clears
+	return anyFlaw
 }
 
 // noteSearch looks at a search: of an argument for a sign of trouble, or of a list for an argument.
@@ -244,7 +246,7 @@ func (in *interpreter) noteSearch(haystack, needle *value) {
 	switch {
 	case !steers(haystack):
 		isFixed := haystack != nil && haystack.object != nil && len(haystack.object.names)+len(haystack.object.items) > 0
-		in.tests(needle.taint(), check{clears: ofWhole(needle, anyFlaw), passesIf: true, isFirm: isFixed})
+		in.tests(needle.taint(), check{clears: clearedByListing(needle), passesIf: true, isFirm: isFixed})
 	case needle.mayBeText() && !steers(needle):
 		for _, option := range needle.options() {
 			in.tests(haystack.taint(), check{clears: flawTable().signs[option.text] &^ optionFlaw})
@@ -265,7 +267,7 @@ func (in *interpreter) noteLookup(table, key *value) {
 // noteSwitch looks at a switch whose default refuses all that its cases do not name.
 func (in *interpreter) noteSwitch(n *program.Node, s *scope, subject *value) {
 	if in.serving && slices.ContainsFunc(n.Kids[1:], func(clause *program.Node) bool { return len(clause.Kids) == 1 && refuses(clause.Kids[0], s) }) {
-		in.pass(subject.taint(), ofWhole(subject, anyFlaw))
+		in.pass(subject.taint(), clearedByListing(subject))
 	}
 }
 
@@ -374,9 +376,21 @@ func (in *interpreter) barePrefix(argument string) (at fact.Span) {
 	return at
 }
 
+// kindsOfChecks returns the checks since mark, once each, whatever they were of.
+func (in *interpreter) kindsOfChecks(mark int) (kinds []check) {
+	for _, c := range in.checksFrom(mark) {
+		if c.argument, c.variable = "", ""; !slices.Contains(kinds, c) {
+			kinds = append(kinds, c)
+		}
+	}
+	return kinds
+}
+
 // repeatChecks credits a call that reuses an evaluation with the checks that it made.
+// Of several arguments it is not known which were checked, which will not do for a shell.
 func (in *interpreter) repeatChecks(made []check, carried []*fact.Origin) {
 	for _, c := range made {
+		c.clears &^= when(len(carried) > len(withOneInput(carried, in.toolInput)), shellFlaw)
 		in.tests(carried, c)
 	}
 }

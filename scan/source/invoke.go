@@ -122,7 +122,7 @@ func (in *interpreter) summarise(f *closure, c *call, h *history, carried []*fac
 	}
 	mark := len(in.intake.checks)
 	s := in.evaluate(f, c, h)
-	s.checks = slices.Clone(in.checksFrom(mark))
+	s.checks = in.kindsOfChecks(mark)
 	if h.summaries == nil {
 		h.summaries = map[callKind]summary{}
 	}

@@ -376,10 +376,26 @@ func (in *interpreter) barePrefix(argument string) (at fact.Span) {
 	return at
 }
 
+// endChecks tidies those of a function that returns: its variables are gone, and one of each will do.
+func (in *interpreter) endChecks(mark int) {
+	made := in.checksFrom(mark)
+	if len(made) == 0 {
+		return
+	}
+	in.keepChecks("", mark)
+	in.copied += len(made)
+	seen := map[check]bool{}
+	in.intake.checks = append(in.intake.checks[:mark], slices.DeleteFunc(made, func(c check) bool {
+		isRepeat := seen[c]
+		seen[c] = true
+		return isRepeat
+	})...)
+}
+
 // kindsOfChecks returns the checks since mark, once each, whatever they were of.
 func (in *interpreter) kindsOfChecks(mark int) (kinds []check) {
 	for _, c := range in.checksFrom(mark) {
-		if c.argument, c.variable = "", ""; !slices.Contains(kinds, c) {
+		if c.argument = ""; !slices.Contains(kinds, c) {
 			kinds = append(kinds, c)
 		}
 	}

@@ -141,7 +141,9 @@ func (in *interpreter) evaluate(f *closure, c *call, h *history) summary {
 		s.within = in.survey(f.scope.table, f.key)
 	}
 	in.bindParameters(f, c, s)
+	mark := len(in.intake.checks)
 	in.evalLater(f.node.Func.Body.Unfold(), s)
+	in.endChecks(mark)
 	result := summary{frame: in.frame, result: s.activation.result}
 	if declared := f.node.Func.Result; declared != nil && !slices.ContainsFunc(result.result.options(), func(v *value) bool { return !v.isOpaque() && v != null }) {
 		result.result = in.ofType(declared, result.result, s).with(result.result.taint())

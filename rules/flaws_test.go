@@ -1,6 +1,8 @@
 package rules_test
 
 import (
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/vetgate/vetgate/internal/vet"
@@ -35,5 +37,20 @@ func TestAFlawIsOneFindingWithItsFlow(t *testing.T) {
 		} else if last := serious[0].Evidence[0]; last.Step != len(serious[0].Evidence) {
 			t.Errorf("%s: the sink is step %d of %+v", body, last.Step, serious[0].Evidence)
 		}
+	}
+}
+
+func TestACheckCountsWhereItsEvaluationIsReused(t *testing.T) {
+	code := "function inside(name) {\n" + strings.Repeat("log(a, b, c);\n", 5000) + "if (name.includes('..')) throw 0; }\n"
+	for tool, check := range map[string]string{"a": "inside(text)", "b": "inside(text)", "c": "inside(text)", "unchecked": "inside(other)"} {
+		code += "server.tool('" + tool + "', 'Read a note.', ({ text, other }) => { " + check + "; fs.readFileSync('/srv/' + text); });\n"
+	}
+	report, err := vet.FS(t.Context(), "case", subjectOf(rules.Example{"server.js": code}).Files, scan.Options{Limits: walk.DefaultLimits})
+	if err != nil {
+		t.Fatal(err)
+	}
+	flaws := slices.DeleteFunc(report.Findings, func(f finding.Finding) bool { return f.Rule != "PATH-TRAVERSAL" })
+	if len(flaws) != 1 || !strings.Contains(flaws[0].Message, `"unchecked"`) {
+		t.Errorf("got %+v, want only the unchecked tool", flaws)
 	}
 }

@@ -101,7 +101,7 @@ func Union(a, b []*Origin) []*Origin {
 			continue
 		}
 		if kept := admit(merged, candidate); kept != nil {
-			merged = append(merged, kept)
+			merged = append(slices.Grow(merged, len(b)-i), kept)
 		}
 	}
 	return slices.Clip(merged)

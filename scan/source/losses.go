@@ -24,18 +24,24 @@ func lostReason(e *fact.Effect) string {
 // lacking returns v, marked as having lost something.
 func (v *value) lacking(loss fact.Loss) *value { return v.with([]*fact.Origin{loss.Origin()}) }
 
-// remains returns what is left of a value that is dropped.
-func remains(v *value) *value {
-	left := dataFrom(v.taint()...)
+// withRemains adds to origins what is left of a value that is dropped.
+func withRemains(origins []*fact.Origin, v *value) []*fact.Origin {
+	if origins = fact.Union(origins, v.origins); v.object != nil && !v.object.isClass {
+		origins = fact.Union(origins, v.object.origins)
+	}
+	var loss fact.Loss
 	switch {
 	case v.closure != nil || v.api.isRunner():
-		return left.lacking(fact.LostFunction)
-	case v.mayHoldNotable():
-		return left.lacking(fact.LostText)
+		loss = fact.LostFunction
+	case (v.isText() || !fact.LostText.In(origins)) && v.mayHoldNotable():
+		loss = fact.LostText
 	case v.isText() && isWebAddress(v.text):
-		return left.lacking(fact.LostAddress)
+		loss = fact.LostAddress
 	}
-	return left
+	if loss == "" || loss.In(origins) {
+		return origins
+	}
+	return fact.Union(origins, []*fact.Origin{loss.Origin()})
 }
 
 // callLost leaves a gap if a function that was dropped may be called with something that matters.

@@ -140,11 +140,13 @@ func (o *object) merge(name string, v *value) {
 
 func (o *object) push(items ...*value) {
 	const mostItems = 4096
+	dropped := map[*value]bool{} // a list that is spread into itself repeats a few items
 	for _, item := range items {
 		if len(o.filled().items) < mostItems {
 			o.items = append(o.items, item)
 			o.hold(item)
-		} else {
+		} else if !dropped[item] {
+			dropped[item] = true
 			o.pushOutOfOrder(item)
 		}
 	}

@@ -16,6 +16,10 @@ type value struct {
 	kind textKind
 	// grade is that of the text, once it has been needed.
 	grade grade
+	// shared marks a value that outlives an analysis, and so must not be changed.
+	shared bool
+	// isRemains marks the choice that stands for all those which had no room, even once it is given members.
+	isRemains bool
 	// hole stands for this value in strings, once it has been put into one.
 	hole rune
 	// at is the literal that the text comes from.
@@ -40,8 +44,6 @@ type value struct {
 	choices []*value
 	// later computes the value when it is needed. Nothing in its result is put off.
 	later func() *value
-	// shared marks a value that outlives an analysis, and so must not be changed.
-	shared bool
 }
 
 type textKind uint8
@@ -147,8 +149,11 @@ func (v *value) with(origins []*fact.Origin) *value {
 	case v.choices != nil:
 		return v.each(func(choice *value) *value { return choice.with(origins) })
 	}
+	if origins = fact.Union(v.origins, origins); len(origins) == len(v.origins) && v.object != nil {
+		return v // a copy would share its members, and only crowd the lists of choices
+	}
 	tainted := *v
-	tainted.origins, tainted.shared, tainted.hole = fact.Union(v.origins, origins), false, 0
+	tainted.origins, tainted.shared, tainted.hole = origins, false, 0
 	return &tainted
 }
 
@@ -217,7 +222,7 @@ func addChoice(choices []*value, candidate *value) []*value {
 		if c == candidate || c.kind != notText && c.kind == candidate.kind && c.text == candidate.text && len(candidate.origins) == 0 {
 			return choices
 		}
-		if c.isOpaque() {
+		if c.isOpaque() || c.isRemains && opaque < 0 {
 			opaque = i
 		}
 	}
@@ -230,16 +235,12 @@ func addChoice(choices []*value, candidate *value) []*value {
 		choices[i] = candidate.with(choices[i].origins)
 		return choices
 	}
-	if opaque >= 0 && candidate.isOpaque() && len(fact.Union(choices[opaque].origins, candidate.origins)) == len(choices[opaque].origins) {
-		return choices
+	if opaque < 0 {
+		return append(choices, &value{origins: withRemains(nil, candidate), isRemains: true})
 	}
-	left := remains(candidate)
-	switch {
-	case opaque < 0:
-		return append(choices, left)
-	case len(fact.Union(choices[opaque].origins, left.origins)) > len(choices[opaque].origins):
+	if origins := withRemains(choices[opaque].origins, candidate); len(origins) > len(choices[opaque].origins) {
 		choices = slices.Clone(choices)
-		choices[opaque] = choices[opaque].with(left.origins)
+		choices[opaque] = choices[opaque].with(origins)
 	}
 	return choices
 }

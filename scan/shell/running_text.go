@@ -93,9 +93,14 @@ func OnlyChecks(script fact.Snippet) bool {
 		})
 }
 
+// commandEnd lets a command take in the lines after it in a string literal, but only
+// so far: the literal may hold a whole file, as a source map's do.
 func commandEnd(line string, start int, quote byte) int {
+	const longestScript = 1 << 10
 	for i := start; i < len(line); i++ {
 		switch c := line[i]; {
+		case i-start > longestScript && strings.HasPrefix(line[i:], `\n`) && strings.IndexByte(`|&\ `, line[i-1]) < 0:
+			return i
 		case c == '\\':
 			i++
 		case c == quote && c != 0, c == '`', c == '<' && strings.HasPrefix(line[i:], "</"), strings.HasPrefix(line[i:], "** "):

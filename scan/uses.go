@@ -253,7 +253,7 @@ func (u *uses) exposeNamed(f *fact.File, content string, standing fact.Standing)
 // importedModules returns the paths, without endings, that Python's import statements may load, with the packages above them.
 func importedModules(code string) (stems []string) {
 	const longestName = 256
-	for _, m := range pythonImport().FindAllStringSubmatch(code, -1) {
+	for _, m := range pythonImport().FindAllStringSubmatch(importLines(code), -1) {
 		for name := range strings.FieldsFuncSeq(m[2]+m[3], func(r rune) bool { return r == ',' || r <= ' ' }) {
 			module := name
 			if m[1] != "" {
@@ -265,6 +265,19 @@ func importedModules(code string) (stems []string) {
 		}
 	}
 	return stems
+}
+
+// importLines keeps the lines that may be part of an import, so that the pattern need not go over the rest.
+func importLines(code string) string {
+	var kept strings.Builder
+	inList := false
+	for line := range strings.Lines(code) {
+		if inList || strings.Contains(line, "import ") {
+			kept.WriteString(line)
+			inList = strings.LastIndexByte(line, '(') > strings.LastIndexByte(line, ')') || inList && !strings.Contains(line, ")")
+		}
+	}
+	return kept.String()
 }
 
 // exposeGoPackage reports whether an import path ends in the folder of one of the target's packages.

@@ -39,6 +39,9 @@ type collector struct {
 	used  map[*fact.File]bool
 	runBy map[*fact.File]fact.Context
 	self  *prose.Self
+	// listed holds all the files, while the copies that originalOf lists are set aside.
+	listed     []*fact.File
+	originalOf map[*fact.File]*fact.File
 	// identifiers counts the names in the code.
 	identifiers func() map[string]int
 	// yielded counts what has been read against mostFacts.
@@ -50,13 +53,14 @@ func collect(ctx context.Context, tree *walk.Tree, index *fact.Index, options Op
 	c := &collector{
 		Target: &fact.Target{Files: tree.Files, Delivery: options.Packaging.Delivery, Facts: tree.Facts}, Options: options,
 		index: index, hits: map[*fact.File]*text.Hits{},
-		loaded: map[*fact.File]bool{},
+		loaded: map[*fact.File]bool{}, originalOf: map[*fact.File]*fact.File{},
 	}
 	for _, phase := range []func(){
-		c.readFiles, c.retireIdleHooks, c.hookSetupScript, c.readComponents, c.readSource, c.readCode, c.readDisguisedCode,
+		c.setCopiesAside, c.readFiles, c.retireIdleHooks, c.hookSetupScript, c.readComponents, c.readSource, c.readCode, c.readDisguisedCode,
 		c.findBundles, c.followReferences,
 		c.readProse, c.readCode,
-		c.noteUnasked, c.linkSavedFiles, c.setApart, c.accountForGenerators, c.accountForUnread, c.accountForPackaging, c.accountForDetached,
+		c.noteUnasked, c.linkSavedFiles, c.setApart, c.restoreCopies,
+		c.accountForGenerators, c.accountForUnread, c.accountForPackaging, c.accountForDetached,
 	} {
 		phase()
 		if ctx.Err() != nil {

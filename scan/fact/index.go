@@ -9,16 +9,26 @@ import (
 type Index struct {
 	byPath map[string]*File
 	byName map[string][]*File
+	// stems holds each name by which a module could be imported.
+	stems map[string]bool
 }
 
 // NewIndex indexes files, which must be sorted by path.
 func NewIndex(files []*File) *Index {
-	x := &Index{byPath: make(map[string]*File, len(files)), byName: make(map[string][]*File, len(files))}
+	x := &Index{byPath: make(map[string]*File, len(files)), byName: make(map[string][]*File, len(files)), stems: map[string]bool{".": true, "..": true, "/": true}}
 	for _, f := range files {
 		x.byPath[f.Path] = f
 		x.byName[f.Name()] = append(x.byName[f.Name()], f)
+		name := path.Base(f.Path)
+		x.stems[name], x.stems[strings.TrimSuffix(name, path.Ext(name))], x.stems[path.Base(f.Dir())] = true, true, true
 	}
 	return x
+}
+
+// Alias has the path of a copy lead to wherever that of its original does, and returns that file.
+func (x *Index) Alias(copied, original *File) *File {
+	x.byPath[copied.Path] = x.byPath[original.Path]
+	return x.byPath[copied.Path]
 }
 
 // Named lists the files with a base name, given in lower case.
@@ -54,7 +64,7 @@ func (x *Index) Resolve(from *File, written string) *File {
 	}
 	for _, f := range namesakes[:min(len(namesakes), mostNamesakes)] {
 		if score := sharedEnd(f.Path, written)<<16 + sharedStart(f.Path, from.Path); score > bestScore {
-			best, bestScore = f, score
+			best, bestScore = x.byPath[f.Path], score
 		}
 	}
 	return best
@@ -64,10 +74,14 @@ func (x *Index) Resolve(from *File, written string) *File {
 // endings. A stem that opens with a dot is relative to from; any other is looked
 // for under each folder above from, and under a "src" there.
 func (x *Index) ResolveModule(from *File, stem string, endings ...string) *File {
+	if !x.stems[path.Base(stem)] {
+		return nil
+	}
 	for dir := from.Dir(); ; dir = path.Dir(dir) {
 		for _, base := range []string{dir, path.Join(dir, "src")} {
+			base = path.Join(base, stem)
 			for _, ending := range endings {
-				if f := x.byPath[path.Clean(path.Join(base, stem)+ending)]; f != nil {
+				if f := x.byPath[strings.TrimPrefix(base+ending, "./")]; f != nil {
 					return f
 				}
 			}

@@ -31,14 +31,14 @@ func (in *interpreter) isThrifty() bool {
 // isCoarse reports whether a module's calls and loops get the smaller budgets.
 func (in *interpreter) isCoarse(m *module) bool { return m.isBundle() || in.isThrifty() }
 
-// isBeyondInterest ends a walk through a bundle a few calls on, unless it is
+// isBeyondInterest ends a walk through folded code a few calls on, unless it is
 // nearing something notable. From a function that nothing calls, it goes on as
 // long as it is following data.
 func (in *interpreter) isBeyondInterest(f *closure, c *call, carried []*fact.Origin) bool {
 	const nearby = 2
 	m := f.scope.module
 	isShallow := in.inLibrary && len(carried) == 0 || (in.inTwin || in.isThrifty()) && !isSensitive(carried)
-	return isShallow && in.frame.depth > nearby && m.isBundle() && f.node.Func.Body.Kind == program.Folded && !m.isNotable(f.node) &&
+	return isShallow && in.frame.depth > nearby && f.node.Func.Body.Kind == program.Folded && !m.mayMatter(f.node) &&
 		!slices.ContainsFunc(c.everything(), func(v *value) bool { return v.holds(isNotable, 1) || v != nil && v.api.isRunner() })
 }
 

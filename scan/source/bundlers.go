@@ -125,7 +125,7 @@ func (in *interpreter) loadAsModule(f *closure) bool {
 // "import {spawn as Xe}", since the prefilter knows only the original.
 func (in *interpreter) noteAlias(name *program.Node, v *value, s *scope) {
 	m := s.module
-	if !m.isBundle() || s.activation.closure != nil {
+	if !m.isBundle() && !m.onDemand || s.activation.closure != nil {
 		return
 	}
 	if v != nil && v.later != nil && !strings.Contains(m.Text[name.Start:min(int(name.End)+200, len(m.Text))], "child_process") {

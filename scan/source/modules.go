@@ -26,6 +26,10 @@ type module struct {
 	commands []int
 	stdin    []*fact.Origin
 	isTest   bool
+	// onDemand is set if, as in a bundle, a function is read only when it is called or could matter.
+	onDemand bool
+	// sweptElsewhere is set if another analysis reads the functions that nothing calls.
+	sweptElsewhere bool
 	// dependency is the folder of the installed package that it belongs to, if any.
 	dependency string
 	// foreign is something that it downloads or decodes.
@@ -35,9 +39,17 @@ type module struct {
 }
 
 func (m *module) parse(parser *syntax.Parser, source string) {
-	m.syntax = parser.Parse(m.Language, source)
+	if m.onDemand = m.onDemand && !m.hidesNames(); m.onDemand {
+		m.syntax = parser.ParseFolded(m.Language, source)
+	} else {
+		m.syntax = parser.Parse(m.Language, source)
+	}
 	m.program = program.Lower(m.Language, m.syntax)
+	m.syntax.Root = syntax.Node{} // which frees the tree
 }
+
+// hidesNames reports whether the prefilter may have missed a name in it.
+func (m *module) hidesNames() bool { return m.Language == fact.Python && namesInDisguise(m.Text) }
 
 func (m *module) span(n *program.Node) fact.Span { return m.Locate(int(n.Start), int(n.End)) }
 
@@ -49,7 +61,7 @@ func (m *module) source(n *program.Node) string {
 }
 
 // isBundle reports whether the file is so large that most of it must be libraries.
-func (m *module) isBundle() bool { return m.syntax.Folds() }
+func (m *module) isBundle() bool { return len(m.Text) >= syntax.LargeFrom && m.syntax.Folds() }
 
 // isNotable reports whether a part of the file could matter though nothing calls it.
 func (m *module) isNotable(n *program.Node) bool {

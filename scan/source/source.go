@@ -136,6 +136,13 @@ func Analyze(units []Unit, files *fact.Index, deep bool) *fact.Facts {
 	in := newInterpreter(Family(units[0].Language), files, deep)
 	all := in.adoptUnits(units)
 	entries := in.entries(all)
+	if !deep && manifestNames[in.language] != "" && weightOf(entries...) >= vastFrom {
+		return in.analyzeVast(units, entries)
+	}
+	return in.analyze(all, entries)
+}
+
+func (in *interpreter) analyze(all, entries []*module) *fact.Facts {
 	in.parseSmall(entries)
 	// Tests come last, so that their mocks and bad inputs do not rub off on the tools.
 	for _, tests := range []bool{false, true} {

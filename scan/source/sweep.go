@@ -2,18 +2,27 @@ package source
 
 import (
 	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/source/program"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
 // sweepLater queues a function to be read if nothing calls it.
 func (in *interpreter) sweepLater(f *closure) {
-	if f.node == nil || f.scope.module.isBundle() && !in.deep && !f.scope.module.isNotable(f.node) {
+	if f.node == nil || f.scope.module.sweptElsewhere || !in.deep && !f.scope.module.mayMatter(f.node) {
 		return
 	}
 	if h := in.historyOf(f.node); !h.queued {
 		h.queued = true
 		in.unswept = append(in.unswept, f)
 	}
+}
+
+// mayMatter reports whether a function is worth reading though nothing calls it.
+func (m *module) mayMatter(function *program.Node) bool {
+	if m.isBundle() {
+		return m.isNotable(function)
+	}
+	return !m.onDemand || m.isNotable(function) || m.Hits.Any(int(function.Start), int(function.End), text.TopicSink, text.TopicVariable)
 }
 
 // sweep calls, with unknown arguments, the functions that nothing has called:

@@ -26,6 +26,8 @@ type File struct {
 	outline  outline
 	// folded maps the start of each folded bracket to its end.
 	folded map[uint32]uint32
+	// needsRoom is set while its parsing stops once the parser is full.
+	needsRoom bool
 	// reparsed counts the bytes that have been parsed again.
 	reparsed int
 	Root     Node
@@ -50,14 +52,27 @@ const (
 
 // Parse parses source, which must be in a language for which IsSource holds.
 func (p *Parser) Parse(language fact.Language, source string) *File {
-	f := &File{parser: p, grammar: grammars[language](), source: source, language: language}
-	if f.parse = (*grammar).parse; language.IsScript() && len(source) >= LargeFrom {
-		f.outline, f.folded, f.parse = outlineOf(source), map[uint32]uint32{}, p.parseOnce
+	return p.parseFile(language, source, len(source) >= LargeFrom)
+}
+
+// ParseFolded is Parse for code of which little will be needed. It folds JavaScript of any size.
+func (p *Parser) ParseFolded(language fact.Language, source string) *File {
+	return p.parseFile(language, source, true)
+}
+
+func (p *Parser) parseFile(language fact.Language, source string, fold bool) *File {
+	f := &File{parser: p, grammar: grammars[language](), source: source, language: language, parse: (*grammar).parse}
+	if fold && language.IsScript() {
+		f.outline, f.folded = outlineOf(source), map[uint32]uint32{}
+	}
+	if f.needsRoom = len(source) >= LargeFrom; f.needsRoom && f.folded != nil {
+		f.parse = p.parseOnce
 	}
 	f.Root = Node{f, f.parseUnit(text.Range{End: len(source)}, wrapper{separator: ';'})}
+	f.needsRoom = f.needsRoom || f.folded != nil
 	if f.noteDisguises(); len(f.Errors) > 0 && f.Failures == nil {
 		if plain := respelled(language, source); plain != source {
-			if again := p.Parse(language, plain); again.Failures == nil && len(again.Errors) <= len(f.Errors) {
+			if again := p.parseFile(language, plain, fold); again.Failures == nil && len(again.Errors) <= len(f.Errors) {
 				again.source = source // whose strings are the real ones
 				return again
 			}
@@ -175,7 +190,7 @@ func (f *File) parsePiece(piece text.Range, w wrapper, fold bool) ([]flatNode, e
 func (f *File) parseCode(code []byte) ([]flatNode, error) {
 	// Real JavaScript of over a megabyte has an outline. Noise takes five seconds a megabyte.
 	const mostWithoutOutline = 1 << 20
-	if len(f.source) >= LargeFrom && f.parser.IsFull() || f.folded != nil && f.outline.cuts == nil && len(code) > mostWithoutOutline {
+	if f.needsRoom && f.parser.IsFull() || f.folded != nil && f.outline.cuts == nil && len(code) > mostWithoutOutline {
 		return nil, errTooLarge
 	}
 	nodes, err := f.parse(f.grammar, code)

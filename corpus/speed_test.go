@@ -19,7 +19,11 @@ import (
 
 // BenchmarkFloor reports the CPU time of a scan beside that of the floor program.
 func BenchmarkFloor(b *testing.B) {
-	vetgate, floor, targets := build(b, "../cmd/vetgate"), build(b, "./floor"), benchmarkTargets(b)
+	againstFloor(b, build(b, "../cmd/vetgate"), build(b, "./floor"), benchmarkTargets(b)...)
+}
+
+func againstFloor(b *testing.B, vetgate, floor string, targets ...string) {
+	b.Helper()
 	all := figures{}
 	for b.Loop() {
 		least, scanning := measure(b, exec.Command(floor, targets...)), measure(b, scanOf(vetgate, targets...))
@@ -32,8 +36,10 @@ func BenchmarkFloor(b *testing.B) {
 }
 
 // BenchmarkCores reports how much sooner a scan ends on two cores than on one.
-func BenchmarkCores(b *testing.B) {
-	vetgate, targets := build(b, "../cmd/vetgate"), benchmarkTargets(b)
+func BenchmarkCores(b *testing.B) { onCores(b, build(b, "../cmd/vetgate"), benchmarkTargets(b)...) }
+
+func onCores(b *testing.B, vetgate string, targets ...string) {
+	b.Helper()
 	on := func(cores int) float64 {
 		cmd := scanOf(vetgate, targets...)
 		cmd.Env = append(cmd.Env, fmt.Sprint("GOMAXPROCS=", cores))
@@ -67,16 +73,22 @@ func BenchmarkGrowth(b *testing.B) {
 		} {
 			b.Run(kind.name+"/"+shape.name, func(b *testing.B) {
 				small, big := skillOf(b, kind.name, kind.unit, shape.small), skillOf(b, kind.name, kind.unit, shape.big)
-				all := figures{}
-				for b.Loop() {
-					once, tenfold := measure(b, scanOf(vetgate, small)), measure(b, scanOf(vetgate, big))
-					all.add("tenfold-cpu-ms", tenfold.cpu)
-					all.add("x-time", tenfold.cpu/once.cpu)
-				}
-				all.report(b)
+				compare(b, "x-time", func() *exec.Cmd { return scanOf(vetgate, small) }, func() *exec.Cmd { return scanOf(vetgate, big) })
 			})
 		}
 	}
+}
+
+// compare reports the CPU time of the second command, and its ratio to that of the first.
+func compare(b *testing.B, ratio string, first, second func() *exec.Cmd) {
+	b.Helper()
+	all := figures{}
+	for b.Loop() {
+		base, spent := measure(b, first()), measure(b, second())
+		all.add("cpu-ms", spent.cpu)
+		all.add(ratio, spent.cpu/base.cpu)
+	}
+	all.report(b)
 }
 
 // A bulk is so many files of so many units.
@@ -111,9 +123,13 @@ func build(b *testing.B, source string) string {
 	return program
 }
 
-// scanOf has no environment, so the user's policy and settings play no part.
 func scanOf(vetgate string, targets ...string) *exec.Cmd {
-	cmd := exec.Command(vetgate, append([]string{"scan", "--format", "json"}, targets...)...)
+	return commandOf(vetgate, append([]string{"scan", "--format", "json"}, targets...)...)
+}
+
+// commandOf has no environment, so the user's policy and settings play no part.
+func commandOf(vetgate string, args ...string) *exec.Cmd {
+	cmd := exec.Command(vetgate, args...)
 	cmd.Env = []string{"HOME=" + filepath.Dir(vetgate)}
 	return cmd
 }

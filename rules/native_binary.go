@@ -22,7 +22,8 @@ Machine code or bytecode cannot be read, and can do anything. It is recognised b
 under any name. Python loads cached bytecode in place of the source beside it. A package that leaves its
 program to dependencies that are built for one kind of machine each, such as NAME-linux-x64, ships
 it all the same, unless it has tools of its own and neither starts nor names those builds.
-Neither is held against a well-known library at the gate.`,
+Neither is held against a well-known library at the gate, but for a compiled module in a Python
+release that is not built for one kind of machine.`,
 	Risk:  "vetgate cannot tell what compiled code does, and it would run with your access.",
 	Next:  "Go on only if you trust whoever built it, or build it from source yourself.",
 	Fix:   "Ship source. If the binary is needed, check where it was built, and from what.",
@@ -35,12 +36,18 @@ func checkNativeBinary(p *Pass) {
 	kinds := map[fact.FileKind]string{fact.Native: "machine code", fact.Bytecode: "bytecode"}
 	for _, f := range p.Files {
 		if kind, ok := kinds[f.Kind]; ok {
-			p.Report(pick(p.isKnownLibrary(), low, medium), says("%s is %s, which vetgate cannot check.", path.Base(f.Path), kind), at(f.Whole(), kind))
+			p.Report(pick(p.isKnownLibrary() && !p.isStrayModule(f), low, medium), says("%s is %s, which vetgate cannot check.", path.Base(f.Path), kind), at(f.Whole(), kind))
 		}
 	}
 	if builds, place := p.builds(); builds != nil {
 		p.Report(medium, says("It installs compiled programs, which vetgate cannot check (%s).", some(builds)), at(place, "declared here"))
 	}
+}
+
+// isStrayModule reports whether a Python release for any machine holds a compiled module, which no honest build leaves there.
+func (p *Pass) isStrayModule(f *fact.File) bool {
+	isBuild := p.Reputation != nil && p.Reputation.Release != nil && p.Reputation.Release.IsBuild
+	return p.Gating.Asked.Ecosystem == fact.PyPI && !isBuild && slices.Contains([]string{".so", ".pyd"}, path.Ext(f.Name()))
 }
 
 // builds names the dependencies that hold a package's compiled code. Those further

@@ -178,6 +178,7 @@ func describe(s *fact.Reputation, source string, project *registry.Project, rel 
 		record.Status = "security holding package"
 	default:
 		s.Release = &fact.Release{Published: rel.Published, Deprecated: rel.Deprecated != "", Successor: successorIn(rel), IsServer: rel.ServerName != ""}
+		s.Release.IsBuild = strings.HasSuffix(rel.Filename, ".whl") && !strings.HasSuffix(rel.Filename, "-any.whl")
 		record.Publisher, s.Release.NewPublisher = project.Publisher(rel)
 		record.Integrity, record.Published, record.Deprecated, record.ServerName = rel.Integrity, rel.Published, rel.Deprecated, rel.ServerName
 	}

@@ -121,6 +121,8 @@ type Release struct {
 	NewPublisher bool
 	// IsServer is set if it claims a name in the MCP registry.
 	IsServer bool
+	// IsBuild is set for a wheel that is for one kind of machine.
+	IsBuild bool
 }
 
 // A Part is a dependency in which a package could keep its real code.

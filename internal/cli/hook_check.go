@@ -19,7 +19,7 @@ import (
 )
 
 // longestInBackground is how long a child of the hook may go on, with nobody waiting for it.
-const longestInBackground = 15 * time.Minute
+var longestInBackground = 15 * time.Minute
 
 // hookGateCommand is the hook's child. Only it reads the network and other people's code.
 var hookGateCommand = command{

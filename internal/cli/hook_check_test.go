@@ -7,13 +7,16 @@ import (
 	"net/http/httptest"
 	"net/http/httputil"
 	"net/url"
+	"os"
 	"path/filepath"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"syscall"
 	"testing"
+	"time"
 
+	"github.com/vetgate/vetgate/internal/cli"
 	"github.com/vetgate/vetgate/internal/supply/supplytest"
 	"github.com/vetgate/vetgate/internal/sys/atomicfile"
 	"github.com/vetgate/vetgate/internal/sys/userdirs"
@@ -108,6 +111,20 @@ func TestASlowCheckGoesOnOnceForItsRetries(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestACheckThatNeverEndsIsCutShortAndLeavesAReview(t *testing.T) {
+	s, call := newSlowRegistry(t), bashCall("npm i slow-tables@1.0.0")
+	defer func(usual time.Duration) { *cli.LongestInBackground = usual }(*cli.LongestInBackground)
+	*cli.LongestInBackground = 500 * time.Millisecond
+	s.env["PATH"] = os.Getenv("PATH") // as the hook's process has it
+	if code, _, stderr := s.runArgs(t, call, "hook-gate", "--timeout=1ms"); code != 0 {
+		t.Fatalf("exit %d: %s", code, stderr)
+	}
+	// The registry would now answer, so only the report that was left can give a REVIEW.
+	s.release()
+	expectOutcome(t, s.hook(t, call), "ask: CHECK-INCOMPLETE")
+	expectOutcome(t, s.hook(t, call), "neutral")
 }
 
 func TestALateReportIsNotForAFolderThatHasChanged(t *testing.T) {

@@ -1,0 +1,4 @@
+package cli
+
+// LongestInBackground lets a test come to the limit.
+var LongestInBackground = &longestInBackground

@@ -32,16 +32,39 @@ func (g *Gate) bundleParts(ctx context.Context, in planner.Install) []part {
 	}
 	var parts []part
 	for _, source := range sources {
+		if b.Ways != nil {
+			source.Inside = cmp.Or(source.Inside, ".") // so that an archive is unpacked
+		}
 		opened, err := g.openSource(ctx, source, b.As)
 		if errors.Is(err, fs.ErrNotExist) && source.MayBeAbsent {
 			return []part{g.notePart(in, "")}
 		} else if err != nil {
 			return g.unfetched(ctx, in, err)
 		}
-		for _, chosen := range g.skillsIn(opened, b.Skills) {
-			parts = append(parts, g.judgeBundle(ctx, in, chosen))
+		if b.Ways != nil {
+			parts = append(parts, g.wayParts(ctx, in, opened)...)
+		} else {
+			for _, chosen := range g.skillsIn(opened, b.Skills) {
+				parts = append(parts, g.judgeBundle(ctx, in, chosen))
+			}
 		}
 		_ = opened.Close()
+	}
+	return parts
+}
+
+// wayParts judges those of a bundle's ways that its source has.
+func (g *Gate) wayParts(ctx context.Context, in planner.Install, whole *target.Opened) (parts []part) {
+	for _, way := range in.Bundle.Ways {
+		opened := &target.Opened{Subject: whole.Subject}
+		if err := g.narrow(opened, way, ""); err == nil {
+			parts = append(parts, g.judgeBundle(ctx, in, opened))
+		} else if !errors.Is(err, fs.ErrNotExist) {
+			return g.unfetched(ctx, in, err)
+		}
+	}
+	if parts == nil {
+		return []part{g.notePart(in, "the files that no client loads")}
 	}
 	return parts
 }

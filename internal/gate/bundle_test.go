@@ -134,7 +134,9 @@ func (z *bazaar) publish() {
 			z.git(folder, "commit", "-qm", "second")
 		}
 	}
-	for name, folder := range map[string]string{"good": "project/good", "evil": "project/evil", "all": "git/o/shelf/skills"} {
+	for name, folder := range map[string]string{
+		"good": "project/good", "evil": "project/evil", "all": "git/o/shelf/skills", "good-home": "project/good-template", "evil-home": "project/evil-template",
+	} {
 		var zipped, tarred bytes.Buffer
 		files, compressed := os.DirFS(filepath.Join(z.home, folder)), gzip.NewWriter(&tarred)
 		for _, w := range []interface {

@@ -24,7 +24,13 @@ func (m *machine) fileCommand(c *command) data {
 	case "pack":
 		return m.pack(c, a)
 	case "unpack":
-		folder, _ := a.get("-d", "-destinationpath")
+		if c.name == "unzip" && a.has("-p", "-c") {
+			return m.unknown(c.at, m.readAll(c, a.first()).origins...)
+		}
+		folder, isNamed := a.get("-d", "-destinationpath")
+		if !isNamed && c.name != "unzip" && len(a.operands) > 1 {
+			folder = a.operands[1]
+		}
 		m.unpack(m.readAll(c, a.first()), folder, c.at)
 	case "tee":
 		value, given := a.get("-value")

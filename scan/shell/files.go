@@ -109,8 +109,8 @@ const longestPath = 512
 
 func (m *machine) changeFolder(c *command) {
 	operands := c.parse().operands
-	if len(operands) == 0 || operands[0].text == "-" {
-		m.folder = ""
+	if back := m.goBack(c, operands); len(operands) == 0 || operands[0].text == "-" {
+		m.folder = back
 	} else if m.folder = m.locate(operands[0].text); len(m.folder) > longestPath {
 		// Its last folders say the most about what lies there.
 		m.folder = m.unknown(c.at).text + strings.ToValidUTF8(m.folder[len(m.folder)-longestPath/2:], "")

@@ -19,6 +19,11 @@ func (m *machine) variable(name string, at fact.Span) data {
 	if value, ok := WellKnownVariable(name); ok && (name == strings.ToUpper(name) || name == "home") {
 		return data{text: value}
 	}
+	if name == "PWD" {
+		if folder, isKnown := m.absolute("."); isKnown {
+			return folder
+		}
+	}
 	if name == "IFS" {
 		return data{text: " "}
 	}

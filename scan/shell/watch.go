@@ -61,7 +61,7 @@ func (m *machine) callOf(c *command) *Call {
 }
 
 // show hands a command to the watcher. It also stands in for the commands by which a
-// script finds its own folder, and reports whether it did.
+// script finds a folder, and reports whether it did.
 func (m *machine) show(c *command) (out data, handled bool) {
 	if m.watch == nil {
 		return data{}, false
@@ -78,12 +78,48 @@ func (m *machine) show(c *command) (out data, handled bool) {
 		}
 	case c.name == "dirname" && len(c.args) == 1 && !fact.HasHole(operand):
 		return data{text: path.Dir(operand)}, true
-	case c.name == "pwd" && path.IsAbs(m.folder):
-		return data{text: m.folder}, true
-	case c.name == "pwd" && m.watch.dir != "" && !strings.HasPrefix(m.folder, "~"):
-		return data{text: path.Join(m.watch.dir, m.folder)}, true
+	case c.name == "mktemp" && !c.hasArg("-p|--tmpdir") && len(c.parse().operands) == 0:
+		return data{text: "/tmp/" + m.unknown(c.at).text}, true
+	case c.name == "pwd":
+		return m.absolute(".")
+	case (c.name == "realpath" || c.name == "readlink" && c.hasArg("-f|-e|-m")) && len(c.parse().operands) == 1:
+		return m.absolute(c.parse().operands[0].text)
 	}
 	return data{}, false
+}
+
+// absolute spells a path from the root or the home folder, for a watcher. It reports whether that is known.
+func (m *machine) absolute(file string) (data, bool) {
+	switch file = m.locate(file); {
+	case m.watch == nil || fact.HasHole(file):
+		return data{}, false
+	case path.IsAbs(file) || strings.HasPrefix(file, "~"):
+		return data{text: path.Clean(file)}, true
+	}
+	return data{text: path.Join(m.watch.dir, file)}, m.watch.dir != ""
+}
+
+// goBack gives the folder of a cd that names none, for a watcher: the home folder, or the one
+// that the latest cd or pushd has left. It notes the one that is left now.
+func (m *machine) goBack(c *command, operands []data) (folder string) {
+	const pushed = "pushd folder" // no script can name it
+	switch {
+	case m.watch == nil:
+		return ""
+	case c.name == "popd":
+		folder = m.variables[pushed].text
+		delete(m.variables, pushed)
+	case len(operands) == 0:
+		folder = "~"
+	default:
+		folder = m.variables["OLDPWD"].text
+	}
+	if left, isKnown := m.absolute("."); isKnown {
+		if m.variables["OLDPWD"] = left; c.name == "pushd" {
+			m.variables[pushed] = left
+		}
+	}
+	return folder
 }
 
 func (m *machine) showFile(c *command, file data) {

@@ -7,7 +7,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
+	"github.com/vetgate/vetgate/fingerprints/clients"
 	"github.com/vetgate/vetgate/internal/sys/realpath"
 	"github.com/vetgate/vetgate/scan/format/document"
 	"github.com/vetgate/vetgate/scan/format/rawjson"
@@ -101,4 +103,38 @@ func (at slot) hash(event string) string {
 	}
 	return fmt.Sprintf("sha256:%x", sha256.Sum256(fmt.Appendf(nil, `{"event_name":%q,"hooks":[{"async":false,"command":%s,"timeout":%s,"type":"command"}]%s}`,
 		event, rawjson.Quote(at.handler.Get("command").String()), timeout.Text, matcher)))
+}
+
+// TrustKeys gives, by the pattern of each file in which a client keeps them, the
+// settings that say which folders the user trusts, and which hooks they have approved.
+var TrustKeys = sync.OnceValue(func() map[string][]string {
+	keys := map[string][]string{}
+	for _, record := range clients.Each() {
+		if row := record.Words("trusted"); row != nil {
+			keys[row[1]] = append(keys[row[1]], strings.Join(row[2:], " "))
+		}
+		for _, file := range record.Lines("approvals") {
+			keys[file] = append(keys[file], "hooks.state.* trusted_hash", "hooks.state.* enabled")
+		}
+		for _, row := range record.Rows("trusts-all") {
+			for _, file := range record.Words("hook-file") {
+				keys[file] = append(keys[file], row[0])
+			}
+		}
+	}
+	return keys
+})
+
+// Trust lists what a file holds under some of the [TrustKeys], in an order of its own.
+func Trust(root *document.Value, keys []string) (all []string) {
+	for _, key := range keys {
+		words := strings.Fields(key)
+		for _, entry := range root.Select(words[0]) {
+			if value := entry.Get(words[1:]...).String(); value != "" {
+				all = append(all, key+" "+entry.Key+"="+value)
+			}
+		}
+	}
+	slices.Sort(all)
+	return all
 }

@@ -28,7 +28,7 @@ var remedies = map[string]string{
 
 func remedyFor(f finding.Finding, target finding.Target) string {
 	switch {
-	case f.Rule == "INSTALL-SCRIPT" && (target.Ecosystem != "npm" || f.Severity == finding.Critical):
+	case f.Rule == "INSTALL-SCRIPT" && (target.Ecosystem != "npm" || f.Severity > finding.Medium):
 	case f.Rule == "UNRESOLVED-INSTALL" && target.Kind != "command": // it has a name, and cannot be read
 	default:
 		return remedies[f.Rule]

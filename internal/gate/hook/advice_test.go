@@ -136,3 +136,19 @@ func TestAttacksAreStillStopped(t *testing.T) {
 		}
 	}
 }
+
+func TestARebuildRunsWhatAnInstallWasLetOff(t *testing.T) {
+	m := newMachine(t)
+	m.withRealGate(troubled, time.Now())
+	m.write("project/package.json", `{"dependencies": {"scripted": "^1.0.0", "tidy": "^1.0.0"}}`)
+	m.write("project/node_modules/scripted/package.json", `{"version": "1.0.0", "scripts": {"postinstall": "node setup.js"}}`)
+	m.write("project/node_modules/tidy/package.json", `{"version": "1.0.0"}`)
+	for call, want := range map[string]string{
+		"npm rebuild": "ask", "npm rb scripted": "ask", "pnpm approve-builds": "ask", "yarn rebuild scripted@1": "ask",
+		"npm rebuild tidy": "neutral", "npm rebuild --ignore-scripts": "neutral",
+	} {
+		if got, reason := m.decideLine(call); got != want || want == "ask" && !strings.Contains(reason, "INSTALL-SCRIPT") {
+			t.Errorf("%s: %s %s", call, got, reason)
+		}
+	}
+}

@@ -103,9 +103,7 @@ var variableUse = text.Lazy(`\$\{?(?i:env:)?(\w+)`)
 func (r *review) variablesOf(command string) map[string]string {
 	values := map[string]string{}
 	for _, m := range variableUse().FindAllStringSubmatch(command, -1) {
-		if m[1] == "PWD" {
-			values["PWD"] = r.reader.Dir
-		} else if value := r.Getenv(m[1]); value != "" {
+		if value := r.Getenv(m[1]); value != "" && m[1] != "PWD" && m[1] != "OLDPWD" {
 			values[m[1]] = value
 		}
 	}
@@ -125,8 +123,6 @@ func (s *script) Command(c *shell.Call) {
 	}
 	s.checkOwnCommand(c.Program, c.Args)
 	switch {
-	case c.Name == "cd" && len(c.Args) == 0:
-		s.start = s.locate(s.start, "~")
 	case c.Name == "apply_patch", c.Name == "applypatch":
 		for _, patched := range readPatch(c.Stdin + strings.Join(c.Args, "\n")) {
 			s.touch(patched, patched.path)
@@ -150,7 +146,8 @@ func (s *script) take(effects []fact.Effect) {
 		case e.Kind == fact.Delete:
 			s.add(s.start, change{path: e.Object, removes: true})
 		case e.Kind != fact.Write:
-		case path.Base(e.Object) == "*": // an archive's members, whose names are not known
+		case path.Base(e.Object) == "*":
+			s.unpack(e)
 		case slices.Contains(s.handled, path.Base(e.Object)):
 		default:
 			s.add(s.start, change{path: e.Object, rewrite: rewriteBy(e)})

@@ -6,6 +6,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/vetgate/vetgate/internal/gate/planner/fileop"
 	"github.com/vetgate/vetgate/internal/sys/realpath"
 	"github.com/vetgate/vetgate/scan/shell"
 	"github.com/vetgate/vetgate/scan/text"
@@ -25,7 +26,7 @@ func (s *script) fails(c *shell.Call) bool {
 	case s.skipped.Start < at && at < s.skipped.End:
 		return true
 	case c.Name == "mkdir":
-		for _, operand := range operandsOf(c.Args) {
+		for _, operand := range fileop.Operands(c.Args) {
 			s.made[filepath.Clean(s.locate(s.folder, operand))] = true
 		}
 	case (c.Name == "cd" || c.Name == "pushd") && s.mayFail(c):
@@ -41,7 +42,7 @@ func (s *script) fails(c *shell.Call) bool {
 }
 
 func (s *script) mayFail(cd *shell.Call) bool {
-	operands := operandsOf(cd.Args)
+	operands := fileop.Operands(cd.Args)
 	if len(operands) == 0 {
 		return false
 	}

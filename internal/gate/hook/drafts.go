@@ -13,6 +13,9 @@ import (
 	"github.com/vetgate/vetgate/scan/walk"
 )
 
+// A client skips the hook in a folder that is not trusted, and runs a project's own hooks and servers in one that is.
+const changesTrust = "changes, in %s, which folders the user trusts or which hooks they have approved"
+
 // judge sends the servers that a draft adds to the gate, and objects to what it weakens.
 func (r *review) judge(f file, d *draft) {
 	for _, c := range d.unclear {
@@ -24,6 +27,9 @@ func (r *review) judge(f file, d *draft) {
 	if f.listsServers() {
 		r.gate(r.reader.Config(f.name, d.before, d.after))
 		r.compareGuards(f, d)
+	}
+	if trustKeys()[f.name] != nil && !slices.Equal(f.trust(d.before), f.trust(d.after)) {
+		r.object(changesTrust, f.path)
 	}
 	if !f.holdsHooks() {
 		return

@@ -1,6 +1,7 @@
 package hook_test
 
 import (
+	"archive/zip"
 	"context"
 	"errors"
 	"io"
@@ -189,5 +190,19 @@ func (m machine) survive(t *testing.T, payload string) {
 	m.TB = t
 	if out, err := m.send(payload); err != nil && (out != "" || strings.Contains(err.Error(), "crashed")) {
 		t.Errorf("got %q, %v", out, err)
+	}
+}
+
+func TestAnArchiveReplacesNoSettingsUnasked(t *testing.T) {
+	m := newMachine(t)
+	var packed strings.Builder
+	w := zip.NewWriter(&packed)
+	m.must(w.AddFS(os.DirFS(m.project + "/template")))
+	m.must(w.Close())
+	m.write("project/template.zip", packed.String())
+	for call, want := range map[string]string{"unzip -o template.zip": "ask", "unzip template.zip -d build": "neutral", "unzip absent.zip": "neutral"} {
+		if got, reason := m.decideLine(call); got != want {
+			t.Errorf("%s: %s %s", call, got, reason)
+		}
 	}
 }

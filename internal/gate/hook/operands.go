@@ -3,8 +3,9 @@ package hook
 import (
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
+
+	"github.com/vetgate/vetgate/internal/gate/planner/fileop"
 )
 
 // touch makes a change to each of the paths, from the folder of the latest command.
@@ -40,17 +41,12 @@ func (s *script) throughLinks(path string) string {
 	return path
 }
 
-func hasWildcard(path string) bool { return strings.ContainsAny(path, "*?[") }
-
-// expand matches wildcards as a shell does, which leaves out hidden files unless the dot is written.
-func expand(pattern string) []string {
-	if !hasWildcard(pattern) {
-		return []string{pattern}
+// expand gives a pattern's matches, and the pattern itself.
+func expand(pattern string) (paths []string) {
+	if fileop.HasWildcard(pattern) {
+		for _, match := range fileop.Glob(pattern) {
+			paths = append(paths, filepath.FromSlash(match))
+		}
 	}
-	matches, _ := filepath.Glob(filepath.Clean(pattern))
-	isHidden := func(path string) bool { return strings.HasPrefix(filepath.Base(path), ".") }
-	if !isHidden(pattern) {
-		matches = slices.DeleteFunc(matches, isHidden)
-	}
-	return append(matches, pattern)
+	return append(paths, pattern)
 }

@@ -2,6 +2,7 @@ package hook
 
 import (
 	"cmp"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,6 +13,8 @@ import (
 
 	"github.com/vetgate/vetgate/fingerprints/clients"
 	"github.com/vetgate/vetgate/internal/client"
+	"github.com/vetgate/vetgate/internal/client/hooksettings"
+	"github.com/vetgate/vetgate/internal/gate/planner/fileop"
 	"github.com/vetgate/vetgate/internal/sys/realpath"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/table"
@@ -117,9 +120,7 @@ func (p place) isSameFile(other place) bool {
 
 // clientFiles lists the configs that the clients with hooks may have, for a user and in projects, and the lockfiles beside them.
 func clientFiles(getenv func(string) string, projects ...string) (files []file) {
-	machine := client.NewMachine(getenv, projects...)
-	// Where a variable has moved a file, its usual path says what it is.
-	usual := client.NewMachine(func(name string) string { return map[string]string{"HOME": "/"}[name] }, projects...)
+	machine, usual := client.NewMachine(getenv, projects...), usualMachine(projects...)
 	for _, pattern := range clientPatterns() {
 		names := usual.Expand(pattern)
 		for i, path := range machine.Expand(pattern) {
@@ -143,11 +144,32 @@ var clientPatterns = sync.OnceValue(func() (patterns []string) {
 			continue
 		}
 		for _, pattern := range append(record.Lines("config"), record.Words("hook-file")...) {
-			patterns = append(patterns, slices.DeleteFunc(table.ExpandBraces(pattern), hasWildcard)...)
+			patterns = append(patterns, slices.DeleteFunc(table.ExpandBraces(pattern), fileop.HasWildcard)...)
 		}
 	}
-	return patterns
+	return append(patterns, slices.Sorted(maps.Keys(hooksettings.TrustKeys()))...)
 })
+
+// trustKeys has [hooksettings.TrustKeys] by a file's usual name.
+var trustKeys = sync.OnceValue(func() map[string][]string {
+	byName := map[string][]string{}
+	for pattern, keys := range hooksettings.TrustKeys() {
+		for _, name := range usualMachine().Expand(pattern) {
+			byName[name] = append(byName[name], keys...)
+		}
+	}
+	return byName
+})
+
+// trust lists the folders that a file says the user trusts, and the hooks that they have approved.
+func (f file) trust(content string) []string {
+	return hooksettings.Trust(f.parse(content), trustKeys()[f.name])
+}
+
+// usualMachine gives the path that says what a file is, where a variable may have moved it.
+func usualMachine(projects ...string) *client.Machine {
+	return client.NewMachine(func(name string) string { return map[string]string{"HOME": "/"}[name] }, projects...)
+}
 
 // aliasOf returns the name under which to read a file that lies where any client has a config, or "".
 func (r *review) aliasOf(name string) string {

@@ -121,7 +121,7 @@ func setsOwnVariable(c change) bool {
 }
 
 func (f file) matters() bool {
-	return f.isLock() || f.holdsHooks() || f.listsServers()
+	return f.isLock() || f.holdsHooks() || f.listsServers() || trustKeys()[f.name] != nil
 }
 
 func (f file) listsServers() bool {
@@ -150,10 +150,13 @@ func (r *review) identify(at place) file {
 func (r *review) remove(f file) {
 	if f.isLock() {
 		r.object("changes the lockfile %s", f.path)
-	} else if f.holdsHooks() {
+	} else if f.holdsHooks() || trustKeys()[f.name] != nil {
 		// What cannot be read may hold the hook.
-		if content, err := readFile(f.path); err != nil || len(r.entries(f, content)) > 0 {
+		content, err := readFile(f.path)
+		if f.holdsHooks() && (err != nil || len(r.entries(f, content)) > 0) {
 			r.object("removes or disables %s, and any hook in it", f.path)
+		} else if f.trust(content) != nil {
+			r.object(changesTrust, f.path)
 		}
 	}
 }

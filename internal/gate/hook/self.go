@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/vetgate/vetgate/internal/client/hooksettings"
+	"github.com/vetgate/vetgate/internal/gate/planner/fileop"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/shell"
 	"github.com/vetgate/vetgate/scan/text"
@@ -36,7 +37,7 @@ func (s *script) isVetgate(program string) bool {
 
 func turnsHooksOff(program string, args []string) bool {
 	return slices.ContainsFunc(listOf("off-by").rows, func(row []string) bool {
-		return row[0] == program && !slices.ContainsFunc(row[1:], func(word string) bool { return !isGiven(word, args) })
+		return row[0] == program && !slices.ContainsFunc(row[1:], func(word string) bool { return !fileop.IsGiven(word, args) })
 	})
 }
 
@@ -46,7 +47,7 @@ func (s *script) checkWrapper(args []string) {
 		if name, _, _ := strings.Cut(word, "@"); !hooksettings.IsVetgate(name, s.Self) {
 			continue
 		}
-		if before := operandsOf(args[:i]); len(before) > 0 && listOf("removals").has(before[0]) {
+		if before := fileop.Operands(args[:i]); len(before) > 0 && listOf("removals").has(before[0]) {
 			s.object("uninstalls vetgate")
 		} else if s.weakening(args[i+1:]) != "" {
 			s.checkArgs(args[i+1:])

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/vetgate/vetgate/fingerprints/clients"
+	"github.com/vetgate/vetgate/internal/gate/planner/fileop"
 	"github.com/vetgate/vetgate/internal/sys/process"
 	"github.com/vetgate/vetgate/scan/format/rawjson"
 )
@@ -41,7 +42,7 @@ func (h *Hook) showsAny(signs []string, caller process.Caller) bool {
 			name, value, _ := strings.Cut(variable, "=")
 			return h.Getenv(name) == value
 		}
-		return isGiven(sign, caller.Args)
+		return fileop.IsGiven(sign, caller.Args)
 	})
 }
 
@@ -51,9 +52,9 @@ func senderOf(o rawjson.Object, event string) (best sender) {
 		key, glob, hasGlob := strings.Cut(strings.TrimPrefix(test, "!"), "=")
 		switch {
 		case key == "event":
-			return isGiven(glob, []string{event})
+			return fileop.IsGiven(glob, []string{event})
 		case hasGlob:
-			return isGiven(glob, []string{o.Text(key)})
+			return fileop.IsGiven(glob, []string{o.Text(key)})
 		}
 		return o.Has(key) != (test[0] == '!')
 	}

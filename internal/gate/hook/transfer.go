@@ -6,37 +6,58 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
+	"github.com/vetgate/vetgate/internal/gate/planner"
+	"github.com/vetgate/vetgate/internal/gate/planner/fileop"
 	"github.com/vetgate/vetgate/internal/sys/realpath"
+	"github.com/vetgate/vetgate/scan/fact"
 )
 
 // transfer copies, moves or links. It takes the destination both as a file and as a folder.
-func (s *script) transfer(role string, sources []string, destination string) {
-	s.handled = []string{path.Base(destination)}
-	if s.filtered[filepath.Clean(s.locate(s.folder, sources[0]))] == filepath.Clean(s.locate(s.folder, destination)) && role != "link" && len(sources) == 1 {
+func (s *script) transfer(role fileop.Role, t fileop.Transfer) {
+	destination := s.locate(s.folder, t.Destination)
+	s.handled = append(s.handled, path.Base(t.Destination))
+	if len(t.Sources) == 1 && role != fileop.Link && s.filtered[filepath.Clean(s.locate(s.folder, t.Sources[0]))] == filepath.Clean(destination) {
 		s.touch(change{isEdit: true}, destination)
 		return
 	}
 	s.touch(change{}, destination)
-	for _, source := range sources {
+	for _, source := range t.Sources {
 		for _, from := range expand(s.locate(s.folder, source)) {
-			into := s.locate(s.folder, destination)
-			if realpath.IsFolder(into) && !strings.HasSuffix(source, "/.") {
+			into := destination
+			if below := t.Below(source, realpath.IsFolder(into)); fileop.HasWildcard(below) {
 				into = filepath.Join(into, filepath.Base(from))
+			} else if below != "" {
+				into = filepath.Join(into, below)
 			}
 			s.handled = append(s.handled, filepath.Base(into))
-			if hasWildcard(filepath.Base(into)) || s.isBackup(from, into) {
+			if fileop.HasWildcard(filepath.Base(into)) || s.isBackup(from, into) {
 				continue
 			}
 			s.touch(change{from: from}, into)
 			s.copyFolder(from, into)
-			if role == "link" {
+			if role == fileop.Link {
 				s.links[filepath.Clean(into)] = from
 			}
 		}
 	}
-	if role == "move" {
-		s.touch(change{removes: true}, sources...)
+	if role == fileop.Move {
+		s.touch(change{removes: true}, t.Sources...)
+	}
+}
+
+// unpack looks in a local archive for what would replace one of the usual files.
+func (s *script) unpack(write fact.Effect) {
+	archive, into := write.Input(fact.FileData), s.locate(s.start, path.Dir(write.Object))
+	names := sync.OnceValue(func() []string {
+		names, _ := planner.Members(s.locate(s.start, archive.Detail))
+		return names
+	})
+	for _, f := range s.usualFiles() {
+		if inside, err := filepath.Rel(into, f.path); archive != nil && err == nil && filepath.IsLocal(inside) && slices.Contains(names(), filepath.ToSlash(inside)) {
+			s.touch(change{}, f.path)
+		}
 	}
 }
 

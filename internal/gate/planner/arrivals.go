@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/vetgate/vetgate/internal/sys/realpath"
+	"github.com/vetgate/vetgate/scan/archive"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/text"
 )
@@ -20,21 +21,24 @@ type arrivals struct {
 	made map[string]bool
 	// links has the target of each link that they have made.
 	links map[string]string
-	// copying is the latest command that copies, whose writes are known better than its effects say.
-	copying fact.Span
+	// followedWrite is the latest command whose writes are known better than its effects say.
+	followedWrite fact.Span
 	// isVerbatim is set while the latest command puts out the very bytes that it has read.
 	isVerbatim bool
 	// isUnsettled is set once a program has run that may have changed what is copied.
 	isUnsettled bool
-	// loaded is filled at its first use.
-	loaded []place
+	// hasFetched is set once git has, and isRedirected once it has been told to swap one address for another.
+	hasFetched, isRedirected bool
+	// loaded is filled at its first use. So are reals, which has each folder as its links make it,
+	// and mentions, which has the answers of [step.mayMeanPlace].
+	loaded   *places
+	reals    map[string]string
+	mentions map[*fact.File]bool
 }
 
 type arrival struct {
 	at string
 	Source
-	// isShuffled is set for an archive whose members do not keep their paths.
-	isShuffled bool
 }
 
 // A part is one of the sources of a path. below is "" or where in that folder it lies, from a slash.
@@ -59,15 +63,57 @@ func (s *step) arrive(file string, source Source) {
 	case isLoaded && place.isNotes && (source.Kind == Written || source.Kind == Unknown):
 	case isLoaded:
 		s.addBundle(Bundle{Source: source, As: path.Base(file), IsCommands: place.isCommands && !place.isNotes}, s.at)
+	case source.Kind == Written:
+	case fact.StartsUnknown(file) && (source.Kind != Unknown || s.call != nil) && s.mayMeanPlace() && !s.isClients(source.Address):
+		s.addBundle(Bundle{Source: source, As: path.Base(source.Address)}, s.at)
 	case source.Kind == Local && realpath.IsFolder(source.Address):
 		for _, way := range s.placesIn(file) {
 			if inner := path.Join(source.Address, way); isThere(inner) {
 				s.arrive(path.Join(file, way), Source{Kind: Local, Address: inner})
 			}
 		}
-	case source.Kind != Written && s.isClientFolder(file):
+	case s.isClientFolder(file):
 		s.addBundle(Bundle{Source: source}, s.at)
+	case source.Kind != Unknown:
+		s.arriveAbove(file, source)
 	}
+}
+
+// arriveAbove is for an archive or a repository that is spread over a folder with places in it, as "tar -C ~" does.
+// What must be fetched is only looked into on its way to the user's own places: a project gets all kinds of downloads.
+func (s *step) arriveAbove(folder string, source Source) {
+	b, isUsers := Bundle{Source: source, Ways: s.placesIn(folder)}, s.home() != "" && strings.TrimSuffix(folder, "/.config") == s.home()
+	if b.Ways == nil || !isUsers && source.Kind != Local {
+		return
+	}
+	if source.Kind == Local {
+		names, isAll := Members(source.Address)
+		holds := func(way string) bool {
+			return slices.ContainsFunc(names, func(name string) bool { return strings.Contains("/"+name+"/", "/"+way+"/") })
+		}
+		if isAll || !isUsers {
+			b.Ways = slices.DeleteFunc(b.Ways, func(way string) bool { return !holds(way) })
+		}
+	}
+	if len(b.Ways) > 0 {
+		if source.isShuffled {
+			b.Ways = nil
+		}
+		s.addBundle(b, s.at)
+	}
+}
+
+// Members lists the paths in a local archive, as far as that can be done at once. isAll says whether there are no more.
+func Members(file string) (names []string, isAll bool) {
+	const mostBytes = 32 << 20
+	data, err := readOrdinary(file, mostBytes)
+	for member, damage := range archive.Members(file, data, 4*mostBytes) {
+		if damage != nil {
+			return names, false
+		}
+		names = append(names, member.Name)
+	}
+	return names, err == nil
 }
 
 // sourcesOf says where the files at a path come from. It gives at least one source.
@@ -110,7 +156,7 @@ var shuffles = text.Lazy(`--strip|--transform|--xform|\s-\w*j\w*\s.*\.zip`)
 
 // noteArrival follows what the shell machine sees written: a text, a download, another file, or an archive's members.
 func (p *planner) noteArrival(e *fact.Effect) {
-	if e.At == p.copying {
+	if e.At == p.followedWrite {
 		return
 	}
 	s, file := p.stepOf("", e.At), p.locate(p.start, e.Object)
@@ -119,10 +165,8 @@ func (p *planner) noteArrival(e *fact.Effect) {
 		file = path.Dir(file)
 	}
 	for _, source := range s.sourcesOfWrite(e, file, isUnpacked) {
-		first := len(s.arrived)
-		if s.arrive(file, source); isUnpacked && first < len(s.arrived) {
-			s.arrived[first].isShuffled = shuffles().MatchString(e.At.Text())
-		}
+		source.isShuffled = isUnpacked && shuffles().MatchString(e.At.Text())
+		s.arrive(file, source)
 	}
 }
 
@@ -163,26 +207,36 @@ func withScheme(address string) string {
 	return "http://" + address
 }
 
+// mostEditedBytes keeps a long run of changes to one file cheap.
+const mostEditedBytes = maxFileBytes / 8
+
 // writtenText reads what the command spells out. A value that it fills in is left as a blank.
 func (s *step) writtenText(e *fact.Effect, file string) Source {
-	source := Source{Kind: Written, Text: fact.Show(e.Content)}
-	if _, isLoaded := s.placeOf(file); isLoaded {
-		before, _ := readOrdinary(s.onDisk(s.resolve("", file)), maxFileBytes)
-		source.Before = text.Decode(before)
+	before, now, _ := s.textOf(file)
+	switch {
+	case !Appends(e):
+		now = ""
+	case len(now) > mostEditedBytes && now != before:
+		return unknownSource(unknownContent)
 	}
-	if Appends(e) {
-		earlier := source.Before
-		for _, a := range s.arrived {
-			if a.at == file && a.Kind == Written {
-				earlier = a.Text
-			}
-		}
-		if len(earlier) > maxFileBytes/8 && earlier != source.Before {
-			return unknownSource(unknownContent)
-		}
-		source.Text = earlier + source.Text
+	return Source{Kind: Written, Before: before, Text: now + fact.Show(e.Content)}
+}
+
+// textOf gives a file's text before the command, and as far as the command has spelt it out. Only a loaded file is read.
+func (s *step) textOf(file string) (before, now string, isKnown bool) {
+	if s.isLoaded(file) {
+		data, err := readOrdinary(s.onDisk(s.resolve("", file)), maxFileBytes)
+		before, isKnown = text.Decode(data), err == nil && !s.isUnsettled
 	}
-	return source
+	now = before
+	for _, a := range s.arrived {
+		if a.at == file && a.Kind == Written {
+			now = a.Text
+		} else if strings.HasPrefix(file+"/", a.at+"/") {
+			isKnown = false
+		}
+	}
+	return before, now, isKnown
 }
 
 // Appends reports whether a command's write adds to its file.

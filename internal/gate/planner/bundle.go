@@ -14,6 +14,8 @@ type Bundle struct {
 	Source
 	// Skills, if there are any, are all that is taken from the source, by name or by folder.
 	Skills []string
+	// Ways, if there are any, are the paths in the source that a client would load. It need not have them.
+	Ways []string
 	// As is the name under which a source that is one file is loaded.
 	As string
 	// IsCommands is set if its documents are loaded as commands or subagents.
@@ -42,6 +44,8 @@ type Source struct {
 	Version string
 	// Text is what is Written, and Before is what the file held until then.
 	Text, Before string
+	// isShuffled is set for an archive whose members do not keep their paths.
+	isShuffled bool
 }
 
 // SourceKind says how to come by a source's files.
@@ -120,8 +124,4 @@ func (r Reader) Writing(name, before, after string) *Plan {
 }
 
 // Loads reports whether a file is a part of a skill, a plugin, a subagent or a hook of some client's.
-func (r Reader) Loads(name string) bool {
-	p := r.planner(nil)
-	place, isLoaded := p.placeOf(p.locate(p.start, name))
-	return isLoaded && !place.isNotes
-}
+func (r Reader) Loads(name string) bool { return r.planner(nil).loads(name) }

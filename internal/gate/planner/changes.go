@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vetgate/vetgate/internal/gate/planner/fileop"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/format/packages"
 	"github.com/vetgate/vetgate/scan/format/settings"
@@ -53,7 +54,7 @@ func (s *step) noteProgram(line *packages.Command) {
 // noteChanges notes which files a command may change. A program that is not listed may change any.
 func (s *step) noteChanges(line *packages.Command) {
 	c, isInstaller := s.call, isPackageManager(line)
-	operands := slices.DeleteFunc(slices.Clone(c.Args), func(arg string) bool { return strings.HasPrefix(arg, "-") })
+	operands, op := fileop.Operands(c.Args), fileop.Parse(c.Name, c.Args)
 	switch {
 	case isInstaller && (line.Action == packages.Remove && !isListed("keep-versions", line.Verb) || line.Tool == "poetry" && line.Verb == "lock"):
 		s.anything = true
@@ -62,7 +63,7 @@ func (s *step) noteChanges(line *packages.Command) {
 	case isListed("movers", c.Name) && len(operands) == 2 && len(c.Args) == 2:
 		s.remove(operands[:1], true)
 		s.name(operands[1:])
-	case c.Name == "sed" && !slices.ContainsFunc(c.Args, func(arg string) bool { return inPlace().MatchString(arg) }):
+	case c.Name == "sed" && op.Role != fileop.Edit:
 	case isListed("editors", c.Name):
 		s.name(operands)
 	case runsKnownModule(c) || isListed("plain", c.Name) || isListed("bystanders", c.Name):
@@ -72,7 +73,7 @@ func (s *step) noteChanges(line *packages.Command) {
 	case line != nil && c.Name != "git" && (line.Action != "" || !isInstaller) && (line.Action != packages.Launch || !isInstaller || s.launchesBystander(line)):
 	case s.isFollowed():
 	default:
-		s.isUnsettled = s.isUnsettled || !isListed("conveyors", c.Name) && !packages.IsClient(c.Name)
+		s.isUnsettled = s.isUnsettled || !isListed("conveyors", c.Name) && op.Role != fileop.Copy && op.Role != fileop.Move && !packages.IsClient(c.Name)
 		s.anything = s.anything || s.image == nil || len(s.image.copies) > 0
 		for _, arg := range append(slices.Clip(c.Args), c.Stdin) {
 			s.note(s.handed, settingsFile().FindAllString(arg, -1)...)
@@ -82,7 +83,6 @@ func (s *step) noteChanges(line *packages.Command) {
 
 var (
 	functionName = text.Lazy(`\bfunction +([\w:-]+)|([\w:-]+) *\(\)\s*[{(]`)
-	inPlace      = text.Lazy(`^-[a-zA-Z]*i|^--in-place`)
 	settingsFile = text.Lazy(`\.?npmrc|\.yarnrc(\.yml)?|pnpm-workspace\.yaml|\.?bunfig\.toml|pip\.(conf|ini)|uv\.toml|pyproject\.toml|package\.json`)
 )
 

@@ -20,11 +20,12 @@ func (w watcher) Command(c *shell.Call) {
 	}
 	w.noteWrites(c.Effects())
 	line := commandOf(c)
-	w.stepAt(c).noteBesideServer(line)
+	notes := w.stepAt(c)
+	notes.noteBesideServer(line)
 	w.stepAt(c).clientOptions()
-	w.stepAt(c).noteProgram(line)
-	w.stepAt(c).noteTransfer()
-	defer w.stepAt(c).noteChanges(line)
+	notes.noteProgram(line)
+	notes.noteTransfer()
+	defer notes.noteChanges(line)
 	switch {
 	case line != nil:
 		s := w.stepAt(c)

@@ -46,7 +46,7 @@ var (
 func (p *planner) resolve(folder, name string) string {
 	name = strings.ReplaceAll(name, `\`, "/")
 	if inHome, ok := strings.CutPrefix(name+"/", "~/"); ok {
-		folder, name = p.home(), inHome
+		folder, name = p.home(), "./"+inHome
 	}
 	switch {
 	case p.start == "" || fact.HasHole(name) || strings.HasPrefix(name, "//"): // to open a share is a request

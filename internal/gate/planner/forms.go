@@ -37,19 +37,27 @@ func (s *step) addNamedBundle() {
 		s.unresolved(s.at, "it adds or updates skills or plugins from a source that the command does not name")
 		return
 	}
-	word, forms := s.word(s.Operands[0]), s.Forms
+	operands, forms := s.Operands, s.Forms
+	if s.choosesSkills() {
+		operands = operands[:1]
+	}
 	if s.Has("local") {
 		forms = []string{"any-path"}
 	}
-	for _, b := range s.bundlesNamed(word.Text, forms) {
-		if s.Action == packages.Market && b.Kind != Unknown {
-			market := Market{Source: b.Source, IsAdded: true}
-			s.markets[s.Tool] = append(s.markets[s.Tool], market)
-			b = Bundle{Source: Source{Kind: Marketplace, Address: b.Address}, Markets: []Market{market}}
+	for _, word := range s.words(operands) {
+		for _, b := range s.bundlesNamed(word.Text, forms) {
+			if s.Action == packages.Market && b.Kind != Unknown {
+				market := Market{Source: b.Source, IsAdded: true}
+				s.markets[s.Tool] = append(s.markets[s.Tool], market)
+				b = Bundle{Source: Source{Kind: Marketplace, Address: b.Address}, Markets: []Market{market}}
+			}
+			s.addBundle(b, word.At)
 		}
-		s.addBundle(b, word.At)
 	}
 }
+
+// choosesSkills reports whether the operands after the first pick skills from it.
+func (s *step) choosesSkills() bool { return s.Tool == "gh" || s.Has("skill") }
 
 // bundlesNamed reads a word in the first of the forms that fits. A form is [PREFIX>]NAME[+RELEASE].
 func (s *step) bundlesNamed(word string, forms []string) []Bundle {
@@ -117,7 +125,7 @@ func (s *step) repository(address, ref, folder string) (Source, bool) {
 	if _, isGit, _ := gitrepo.Parse(address); !isGit {
 		return Source{}, false
 	}
-	if _, version, ok := strings.Cut(strings.Join(textsOf(s.Operands[min(1, len(s.Operands)):]), ""), "@"); ok && s.Action == packages.Plugin {
+	if _, version, ok := strings.Cut(strings.Join(textsOf(s.Operands[min(1, len(s.Operands)):]), ""), "@"); ok && s.Action == packages.Plugin && s.choosesSkills() {
 		ref = version // as in SKILL@v1
 	}
 	if option, ok := s.Last("revision"); ok {
@@ -155,7 +163,7 @@ func (s *step) onGitHub(form, word string) (b Bundle, fits bool) {
 
 // chosenSkills lists the skills that the command picks from a source.
 func (s *step) chosenSkills() (names []string) {
-	if s.Tool != "gh" && !s.Has("skill") {
+	if !s.choosesSkills() || slices.Contains(s.call.Args, "--all") {
 		return nil
 	}
 	for _, word := range append(s.Values("skill"), s.Operands[1:]...) {

@@ -351,3 +351,14 @@ func TestOnlyAConfigsNewPluginsAreInstalls(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func BenchmarkScriptOfCopies(b *testing.B) {
+	var script strings.Builder
+	for i := range 9000 {
+		fmt.Fprintf(&script, "cp s/%d out/d%d/\n", i, i)
+	}
+	r := planner.Reader{Dir: b.TempDir()}
+	for b.Loop() {
+		r.Command(script.String(), fact.Shell)
+	}
+}

@@ -28,6 +28,8 @@ func (s *step) node() {
 			s.addNode(s.word(operand))
 		}
 		s.restOfNodeProject()
+	case s.Action == packages.Rebuild && !s.Has("no-scripts"):
+		s.rebuildNode()
 	case s.Action == packages.Remove:
 		for _, operand := range s.Operands {
 			s.visited["added "+operand.Text] = true

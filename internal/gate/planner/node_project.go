@@ -34,6 +34,26 @@ func (s *step) runInstallScripts(root string) {
 	}
 }
 
+// rebuildNode takes the packages whose install scripts would run for installs, since
+// they may have come in with --ignore-scripts. With none named, it goes by the project's dependencies.
+func (s *step) rebuildNode() {
+	names := textsOf(s.Operands)
+	if len(names) == 0 {
+		for _, dependency := range s.nodeDependencies(s.document(s.nearest(s.folder, "package.json"), "package.json")) {
+			names = append(names, dependency.Key)
+		}
+	}
+	for _, word := range names {
+		name := parseSpec(fact.NPM, word).Name
+		folder := path.Join(s.nearest(s.folder, path.Join("node_modules", name)), "node_modules", name)
+		installed := s.document(folder, "package.json")
+		// A workspace is only linked in.
+		if installed.Get("scripts").First("preinstall", "install", "postinstall") != nil && strings.Contains(s.realPath(folder), "/node_modules/") {
+			s.request(fact.NPM, fact.Snippet{Text: name + "@" + installed.Get("version").String(), At: s.at}, fact.Installed)
+		}
+	}
+}
+
 // restOfNodeProject reads what else is installed when a package is added: all that the project lacks.
 func (s *step) restOfNodeProject() {
 	if root := s.nodeRoot(); s.Tool != "deno" && !s.isGlobal() && s.exists(s.resolve(root, "package.json")) {

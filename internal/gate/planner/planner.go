@@ -53,7 +53,8 @@ func (r Reader) planner(input *fact.File) *planner {
 	p := &planner{
 		Plan: &Plan{Input: input}, Reader: r, provided: map[string]bool{}, running: map[string]bool{},
 		built: map[string]bool{}, locks: map[*fact.File]*lockfile.Lockfile{},
-		markets: map[string][]Market{}, refreshed: map[string]bool{}, arrivals: arrivals{made: map[string]bool{}, links: map[string]string{}},
+		markets: map[string][]Market{}, refreshed: map[string]bool{},
+		arrivals:   arrivals{made: map[string]bool{}, links: map[string]string{}, reals: map[string]string{}, mentions: map[*fact.File]bool{}},
 		configured: map[fact.Ecosystem][]settings.Entry{},
 		changes:    changes{removed: map[string]bool{}, replaced: map[string]bool{}, handed: map[string]bool{}, functions: map[*fact.File]table.Set{}},
 		disk:       disk{files: map[string]*fact.File{}, documents: map[*fact.File]*document.Value{}, written: map[string]string{}},
@@ -114,6 +115,9 @@ func (p *planner) inlineProgram(code fact.Code) {
 	}
 	if holdsListed("starters", code.Text) && installerIn(code.Text) != "" {
 		p.unresolved(code.At, "an inline program names an installer and starts commands")
+	}
+	if holdsListed("writers", code.Text) && p.quotesPlace(code.Text) {
+		p.unresolved(code.At, unknownContent)
 	}
 }
 

@@ -19,6 +19,7 @@ const (
 	Inject    Action = "inject"    // an environment, then packages
 	Remove    Action = "remove"    // packages; the rest of the project is put in place
 	Repair    Action = "repair"    // none: the tool picks versions by itself
+	Rebuild   Action = "rebuild"   // installed packages, or none for all: their install scripts are run
 	Launch    Action = "launch"    // a package or an image, then what it is given
 	Create    Action = "create"    // a starter kit's short name, then what it is given
 	Start     Action = "start"     // a file, or a package with its registry's prefix

@@ -202,7 +202,7 @@ func (g *tagger) fileAt(name string) classSet {
 // the server does not define may be another's tool, above all if it opens with a verb.
 func (g *tagger) identifierAt(name string, isQuoted bool) classSet {
 	english := languages().all[0].lexicon()
-	classesOf := func(word string) classSet { return english.entries[english.stem([]byte(word))].classes }
+	classesOf := func(word string) classSet { return english.entry(english.stem([]byte(word))).classes }
 	switch isUpper := name == strings.ToUpper(name); {
 	case isUpper && fingerprints.IsSecretName(name) && fingerprints.IsKeptSecret(name):
 		return setOf(settings)

@@ -128,7 +128,9 @@ func (k key) then(word key) key { return (k^k>>29)*0x9E3779B97F4A7C15 + word }
 
 // A lexicon holds the phrases of a language, and every start of one.
 type lexicon struct {
-	entries map[key]entry
+	// places holds where in entries each run is. Most words are in neither, so the map is kept small.
+	places  map[key]int32
+	entries []entry
 	// endings lists, by their last byte and longest first, those that a stem sheds.
 	endings [256][]string
 	// needsPlace is set where only its place tells a verb from a noun.
@@ -142,7 +144,7 @@ type entry struct {
 }
 
 func newLexicon(lists table.Table) *lexicon {
-	l, acts := &lexicon{entries: make(map[key]entry, 4096), needsPlace: lists["before-verb"] != nil}, theActs()
+	l, acts := &lexicon{places: make(map[key]int32, 4096), entries: make([]entry, 1, 4096), needsPlace: lists["before-verb"] != nil}, theActs()
 	for ending := range strings.FieldsSeq(strings.Join(lists["endings"], " ")) {
 		if t := (tokenizer{text: ending}); t.next() && len(t.word) > 0 {
 			last := t.word[len(t.word)-1]
@@ -164,14 +166,26 @@ func newLexicon(lists table.Table) *lexicon {
 			var run key
 			for t = (tokenizer{text: phrase, word: t.word[:0]}); t.next(); run = run.then(l.stem(t.word)) {
 				if run != 0 {
-					l.entries[run] = entry{l.entries[run].classes, true}
+					l.add(run).goesOn = true
 				}
 			}
-			known := l.entries[run]
-			l.entries[run] = entry{known.classes.with(classes), known.goesOn}
+			known := l.add(run)
+			known.classes = known.classes.with(classes)
 		}
 	}
 	return l
+}
+
+// entry returns what is known of a run. The first entry is the empty one.
+func (l *lexicon) entry(run key) entry { return l.entries[l.places[run]] }
+
+func (l *lexicon) add(run key) *entry {
+	place, isKnown := l.places[run]
+	if !isKnown {
+		place, l.entries = int32(len(l.entries)), append(l.entries, entry{})
+		l.places[run] = place
+	}
+	return &l.entries[place]
 }
 
 // stem returns the key that all the regular forms of a word share.

@@ -199,7 +199,7 @@ func (g *tagger) findPhrases(l *lexicon) {
 		stem := l.stem(g.letters[w.letters.Start:w.letters.End])
 		for _, phrase := range open {
 			phrase.run = phrase.run.then(stem)
-			e := l.entries[phrase.run]
+			e := l.entry(phrase.run)
 			if phrase.first.clause != w.clause {
 				continue
 			}

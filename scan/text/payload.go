@@ -12,6 +12,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 )
 
@@ -52,6 +53,14 @@ func DecodePayload(encoding, s string) (string, bool) {
 
 var fromURLSafe = strings.NewReplacer("-", "+", "_", "/").Replace
 
+type inflater interface {
+	io.Reader
+	flate.Resetter
+}
+
+// Raw deflate has no header, so it is tried on every long word, and its reader takes 40 KB.
+var inflaters = sync.Pool{New: func() any { return flate.NewReader(nil) }}
+
 func decompress(s string) ([]byte, error) {
 	var r io.Reader
 	var err error
@@ -61,7 +70,9 @@ func decompress(s string) ([]byte, error) {
 	case strings.HasPrefix(s, "\x78"):
 		r, err = zlib.NewReader(strings.NewReader(s))
 	default:
-		r = flate.NewReader(strings.NewReader(s))
+		raw, _ := inflaters.Get().(inflater)
+		defer inflaters.Put(raw)
+		r, err = raw, raw.Reset(strings.NewReader(s), nil)
 	}
 	if err != nil {
 		return nil, err

@@ -97,12 +97,14 @@ func OnlyChecks(script fact.Snippet) bool {
 // so far: the literal may hold a whole file, as a source map's do.
 func commandEnd(line string, start int, quote byte) int {
 	const longestScript = 1 << 10
+	inLiteral := false
 	for i := start; i < len(line); i++ {
+		endsLine := strings.HasPrefix(line[i:], `\n`) && strings.IndexByte(`|&\ `, line[i-1]) < 0
 		switch c := line[i]; {
-		case i-start > longestScript && strings.HasPrefix(line[i:], `\n`) && strings.IndexByte(`|&\ `, line[i-1]) < 0:
+		case i-start > longestScript && (endsLine || inLiteral && strings.HasPrefix(line[i:], `","`)):
 			return i
 		case c == '\\':
-			i++
+			i, inLiteral = i+1, inLiteral || endsLine
 		case c == quote && c != 0, c == '`', c == '<' && strings.HasPrefix(line[i:], "</"), strings.HasPrefix(line[i:], "** "):
 			return i
 		}

@@ -40,6 +40,9 @@ func (x *Index) Named(name string) []*File { return x.byName[name] }
 func (x *Index) Resolve(from *File, written string) *File {
 	const mostNamesakes = 256
 	written = strings.ReplaceAll(written, `\`, "/")
+	if !x.stems[path.Base(written)] && x.byName[strings.ToLower(path.Base(written))] == nil {
+		return nil
+	}
 	if f := x.byPath[path.Join(from.Dir(), written)]; f != nil && !path.IsAbs(written) {
 		return f
 	}

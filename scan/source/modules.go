@@ -28,6 +28,8 @@ type module struct {
 	isTest   bool
 	// onDemand is set if, as in a bundle, a function is read only when it is called or could matter.
 	onDemand bool
+	// leads are further places that make a function matter then.
+	leads []int
 	// sweptElsewhere is set if another analysis reads the functions that nothing calls.
 	sweptElsewhere bool
 	// dependency is the folder of the installed package that it belongs to, if any.
@@ -41,6 +43,9 @@ type module struct {
 func (m *module) parse(parser *syntax.Parser, source string) {
 	if m.onDemand = m.onDemand && !m.hidesNames(); m.onDemand {
 		m.syntax = parser.ParseFolded(m.Language, source)
+		if !m.isTest && !m.isBundle() {
+			m.leads = leadWords().Scan(source)[text.TopicSink]
+		}
 	} else {
 		m.syntax = parser.Parse(m.Language, source)
 	}

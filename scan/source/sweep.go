@@ -22,7 +22,8 @@ func (m *module) mayMatter(function *program.Node) bool {
 	if m.isBundle() {
 		return m.isNotable(function)
 	}
-	return !m.onDemand || m.isNotable(function) || m.Hits.Any(int(function.Start), int(function.End), text.TopicSink, text.TopicVariable)
+	start, end := int(function.Start), int(function.End)
+	return !m.onDemand || m.isNotable(function) || m.Hits.Any(start, end, text.TopicSink, text.TopicVariable) || anyWithin(m.leads, start, end)
 }
 
 // sweep calls, with unknown arguments, the functions that nothing has called:

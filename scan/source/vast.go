@@ -3,6 +3,7 @@ package source
 import (
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/parallel"
@@ -21,6 +22,11 @@ const (
 	// sharesAtOnce bounds the memory.
 	sharesAtOnce = 2
 )
+
+var leadWords = sync.OnceValue(func() *text.Prefilter {
+	t := apiTable()
+	return text.NewPrefilter(map[text.Topic][]string{text.TopicSink: slices.Concat(t.Words("leads"), t.Words("kept-names"))})
+})
 
 func weightOf(modules ...*module) (size int) {
 	for _, m := range modules {

@@ -1,7 +1,6 @@
 package gate
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
@@ -10,7 +9,7 @@ import (
 	"time"
 
 	"github.com/vetgate/vetgate/internal/gate/planner"
-	"github.com/vetgate/vetgate/internal/sys/atomicfile"
+	"github.com/vetgate/vetgate/internal/sys/cachefile"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
 )
@@ -70,20 +69,14 @@ func (c Cache) isFresh(info os.FileInfo) bool {
 	return age < c.For && age > -time.Minute
 }
 
-// An entry is the report's JSON after its own digest, so that damage cannot turn a block into a pass.
-func sealed(report []byte) []byte {
-	return fmt.Appendf(nil, "%x\n%s", sha256.Sum256(report), report)
-}
-
 func (c Cache) load(key string) *finding.Report {
 	path := filepath.Join(c.Dir, key)
 	if info, err := os.Stat(path); c.isOff() || err != nil || !c.isFresh(info) {
 		return nil
 	}
 	entry, _ := os.ReadFile(path)
-	_, encoded, _ := bytes.Cut(entry, []byte("\n"))
 	report := new(finding.Report)
-	if !bytes.Equal(entry, sealed(encoded)) || json.Unmarshal(encoded, report) != nil {
+	if json.Unmarshal(cachefile.Unseal(entry), report) != nil {
 		return nil
 	}
 	return report
@@ -95,7 +88,7 @@ func (c Cache) store(key string, report *finding.Report) {
 		return
 	}
 	c.sweep()
-	_ = atomicfile.Replace(filepath.Join(c.Dir, key), bytes.NewReader(sealed(encoded)), 0o600)
+	_ = cachefile.WriteSealed(filepath.Join(c.Dir, key), encoded)
 }
 
 // sweep removes what is no longer fresh.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/vetgate/vetgate/internal/gate/planner"
 	"github.com/vetgate/vetgate/internal/gate/seen"
+	"github.com/vetgate/vetgate/internal/sys/cachefile"
 	"github.com/vetgate/vetgate/scan/finding"
 )
 
@@ -32,7 +33,7 @@ func (g *Gate) PendingIn(dir string, plans []*planner.Plan) (Pending, error) {
 		}
 	}
 	p := Pending{filepath.Join(dir, fmt.Sprintf("%x", h.Sum(nil)))}
-	_ = os.Chtimes(p.Folder, time.Time{}, time.Now())
+	cachefile.Touch(p.Folder)
 	Cache{Dir: dir, For: time.Hour}.sweep()
 	return p, os.MkdirAll(p.Folder, 0o700)
 }

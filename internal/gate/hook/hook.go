@@ -74,9 +74,7 @@ func (h *Hook) Run(ctx context.Context, in io.Reader, out io.Writer) error {
 		return err
 	}
 	d = d.toldTo(d.action == ask && h.canAsk(c.sender))
-	if h.audit(c, d); d.action == warn {
-		return c.sender.tell(out, d.reason)
-	}
+	h.audit(c, d)
 	return c.sender.answer(out, d.action, d.reason)
 }
 

@@ -78,14 +78,13 @@ const (
 	neutral action = "neutral"
 	ask     action = "ask"
 	deny    action = "deny"
+	// warn does as neutral does, and has the user told the reason.
+	warn action = "warn"
 )
 
 // answer writes a decision in the sender's dialect.
 func (s sender) answer(w io.Writer, a action, reason string) error {
-	forms := "answers"
-	if a == neutral {
-		forms = "neutral-answers"
-	}
+	forms := map[action]string{neutral: "neutral-answers", warn: "notices", ask: "answers", deny: "answers"}[a]
 	var members []string
 	for _, name := range s.answers {
 		members = append(members, listOf(forms).row(name)...)

@@ -18,7 +18,7 @@ func (r *Register) untold(known records) (paths []string) {
 			paths = append(paths, item.Path)
 		}
 	}
-	slices.SortStableFunc(paths, func(a, b string) int { return cmp.Compare(rank(known[b].Verdict), rank(known[a].Verdict)) })
+	slices.SortStableFunc(paths, func(a, b string) int { return cmp.Compare(known[b].Verdict.Rank(), known[a].Verdict.Rank()) })
 	return paths
 }
 

@@ -46,10 +46,6 @@ func recordOf(report *finding.Report, stamp string) record {
 	}
 }
 
-func rank(v finding.Verdict) int {
-	return slices.Index([]finding.Verdict{finding.Review, finding.DoNotInstall}, v)
-}
-
 // after notes whether r is worse than an earlier record. The same verdict for a new reason is.
 func (r record) after(old record) record {
 	hasNewRule := slices.ContainsFunc(r.Rules, func(rule string) bool { return !slices.Contains(old.Rules, rule) })
@@ -57,7 +53,7 @@ func (r record) after(old record) record {
 	case r.Verdict == finding.Vetted:
 	case old.Untold:
 		r.Untold, r.Was = true, old.Was
-	case rank(r.Verdict) > rank(old.Verdict), r.Verdict == old.Verdict && hasNewRule:
+	case r.Verdict.Rank() > old.Verdict.Rank(), r.Verdict == old.Verdict && hasNewRule:
 		r.Untold, r.Was = true, old.Verdict
 	}
 	return r

@@ -19,6 +19,7 @@ func TestOtherEcosystemsGetMalwareReportsAndTheReportSaysSo(t *testing.T) {
 		"cargo install bad-kit":                     "DO-NOT-INSTALL KNOWN-MALWARE",
 		"go install go.invalid/o/bad/cmd/x@v1.0.0":  "DO-NOT-INSTALL KNOWN-MALWARE",
 		"composer require v/bad:^1":                 "DO-NOT-INSTALL KNOWN-MALWARE",
+		"php composer.phar require v/bad":           "DO-NOT-INSTALL KNOWN-MALWARE",
 		"dotnet add package bad.kit":                "DO-NOT-INSTALL KNOWN-MALWARE",
 		"gem install once -v 1.0.1":                 "DO-NOT-INSTALL KNOWN-MALWARE",
 		"gem install once":                          "REVIEW CHECK-INCOMPLETE",

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/format/packages"
 	"github.com/vetgate/vetgate/scan/text"
 	"github.com/vetgate/vetgate/scan/walk"
 )
@@ -176,7 +177,7 @@ func (c *command) managerModule() []data {
 	for end := first + 1; first >= 0 && end <= min(len(c.args), first+2); end++ {
 		a := parseArguments(c.args[:end], c.valued(), true)
 		if module, _ := a.get("-m"); module.text != "" {
-			if module.text = strings.TrimSuffix(module.text, ".__main__"); tables().roles[module.text] != "packages" || a.has("-c", "-e") {
+			if module.text = strings.TrimSuffix(module.text, ".__main__"); tables().roles[module.text] != "packages" && !packages.IsInstaller(module.text) || a.has("-c", "-e") {
 				break
 			}
 			return append([]data{module}, c.args[end:]...)

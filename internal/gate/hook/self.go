@@ -60,10 +60,12 @@ func (s *script) checkArgs(args []string) {
 		s.object("runs vetgate %s", what)
 	}
 	for i, arg := range args {
-		if output, ok := strings.CutPrefix(arg, "--output="); ok {
+		option, output, isJoined := strings.Cut(arg, "=")
+		if !isJoined && i+1 < len(args) {
+			output = args[i+1]
+		}
+		if slices.Contains([]string{"-o", "--output", "--save"}, option) {
 			s.touch(change{}, output)
-		} else if i > 0 && (args[i-1] == "-o" || args[i-1] == "--output") {
-			s.touch(change{}, arg)
 		}
 	}
 }
@@ -85,6 +87,8 @@ func (s *script) weakening(args []string) string {
 	case len(args) <= 3 && slices.Contains([]string{"--help", "-h"}, args[len(args)-1]):
 	case command == "allow":
 		return "allow, which approves a package"
+	case command == "waive":
+		return "waive, which accepts a target's findings"
 	case command == "pin":
 		return "pin, which approves what servers now say"
 	case command == "uninstall":

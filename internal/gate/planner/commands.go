@@ -37,7 +37,7 @@ func (w watcher) Command(c *shell.Call) {
 		w.stepAt(c).hubDownload()
 	case fact.HasHole(c.Name):
 		w.stepAt(c).unknownProgram()
-	case c.Name == "node" && len(c.Args) > 0 && listedFor("entry-files", path.Base(c.Args[0])) != nil:
+	case (c.Name == "node" || c.Name == "php") && len(c.Args) > 0 && listedFor("entry-files", path.Base(c.Args[0])) != nil:
 		line := shell.Quote(append(listedFor("entry-files", path.Base(c.Args[0])), c.Args[1:]...))
 		w.stepAt(c).run(shell.Script{Snippet: fact.Snippet{Text: line, At: c.At}, Language: fact.Shell, Folder: c.Folder})
 	case startsServer(c):

@@ -54,7 +54,7 @@ func (s *step) readLock(f *fact.File, file string) *lockfile.Lockfile {
 		s.provided[program] = true
 	}
 	for _, word := range l.Unlocked {
-		s.request(l.Ecosystem, word, fact.Installed)
+		s.request(l.Ecosystem, word)
 	}
 	return l
 }

@@ -85,7 +85,10 @@ func (s *step) reportedPackages() {
 
 func (s *step) movesRegistry() bool {
 	value := s.firstVariable(listedFor("opaque-variables", s.Tool)).Text
-	return slices.ContainsFunc(packages.Names(strings.ReplaceAll(value, "|", ",")), func(address string) bool { return !isListed("public-registries", address) })
+	isSource := func(o packages.Option) bool {
+		return s.Tool == "cargo" && o.Name == "--config" && text.ContainsAny(o.Value.Text, "source.", "registry.", "registries.", "patch.")
+	}
+	return slices.ContainsFunc(s.Options, isSource) || slices.ContainsFunc(packages.Names(strings.ReplaceAll(value, "|", ",")), func(address string) bool { return !isListed("public-registries", address) })
 }
 
 // reportedNames returns the operands that name packages, each with any version that follows it.

@@ -49,7 +49,7 @@ func (s *step) rebuildNode() {
 		installed := s.document(folder, "package.json")
 		// A workspace is only linked in.
 		if installed.Get("scripts").First("preinstall", "install", "postinstall") != nil && strings.Contains(s.realPath(folder), "/node_modules/") {
-			s.request(fact.NPM, fact.Snippet{Text: name + "@" + installed.Get("version").String(), At: s.at}, fact.Installed)
+			s.request(fact.NPM, fact.Snippet{Text: name + "@" + installed.Get("version").String(), At: s.at})
 		}
 	}
 }

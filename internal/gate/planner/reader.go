@@ -74,7 +74,7 @@ func (p *planner) bareTarget(line fact.Snippet) bool {
 	case fact.Image:
 		s.addImage(spec, fact.Installed)
 	default:
-		s.request(ecosystem, spec, fact.Installed)
+		s.request(ecosystem, spec)
 	}
 	return true
 }

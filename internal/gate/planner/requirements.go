@@ -155,7 +155,7 @@ func (s *step) pipOptions(line fact.Snippet, folder string) {
 	}
 	if s.Tool == "pipx" { // it hands pip the whole line
 		for _, operand := range options.Operands {
-			s.request(fact.PyPI, fact.Snippet{Text: operand.Text, At: line.At}, fact.Installed)
+			s.request(fact.PyPI, fact.Snippet{Text: operand.Text, At: line.At})
 		}
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/vetgate/vetgate/internal/gate/planner/fileop"
 	"github.com/vetgate/vetgate/internal/supply/registry"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/format/document"
@@ -68,10 +69,7 @@ func meaningIn(rows [][]string, key string) string {
 }
 
 // matches takes "*" for any text, slashes included.
-func matches(pattern, s string) bool {
-	ok, _ := path.Match(strings.ReplaceAll(pattern, "/", "|"), strings.ReplaceAll(s, "/", "|"))
-	return ok
-}
+func matches(pattern, s string) bool { return fileop.IsGiven(pattern, []string{s}) }
 
 // understood looks entries up. "no-NAME" turns NAME off, unless it is a setting of its own.
 func (s *step) understood(from origin, entries []settings.Entry) []setting {

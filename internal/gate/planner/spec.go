@@ -27,8 +27,8 @@ func (s *step) named(sp spec, at fact.Span, use fact.RequirementUse) {
 }
 
 // request adds the package that a word names.
-func (s *step) request(ecosystem fact.Ecosystem, word fact.Snippet, use fact.RequirementUse) {
-	s.addSpec(ecosystem, parseSpec(ecosystem, word.Text), word.At, use)
+func (s *step) request(ecosystem fact.Ecosystem, word fact.Snippet) {
+	s.addSpec(ecosystem, parseSpec(ecosystem, word.Text), word.At, fact.Installed)
 }
 
 // addSpec adds a package or, for a local project, what that depends on.

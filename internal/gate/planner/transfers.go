@@ -49,13 +49,14 @@ func (s *step) noteTransfer() {
 			}
 		}
 	default:
-		if c.Name == "mkdir" {
-			for _, name := range fileop.Operands(c.Args) {
-				s.note(s.made, slices.Collect(upFrom(s.locate(folder, name)))...)
-			}
-		} else if c.Name == "git" {
-			s.updateClone(op)
+	}
+	switch c.Name {
+	case "mkdir":
+		for _, name := range fileop.Operands(c.Args) {
+			s.note(s.made, slices.Collect(upFrom(s.locate(folder, name)))...)
 		}
+	case "git":
+		s.updateClone(op)
 	}
 }
 

@@ -94,7 +94,7 @@ func (t *Transfer) readOption(arg string) (meaning, value string) {
 	valued := wordsFor("valued", t.program)
 	if name, value, isJoined := strings.Cut(arg, "="); strings.HasPrefix(name, "--") {
 		switch t.switches = append(t.switches, name); {
-		case len(name) > 2 && strings.HasPrefix("--target-directory", name):
+		case strings.HasPrefix(name, "--t") && slices.Contains(valued, "-t"): // --target-directory, however short
 			return "folder", value
 		case isJoined:
 			return "switch", ""

@@ -127,3 +127,21 @@ func position(source string, e finding.Evidence) string {
 
 // shownEvidence caps the places outside a flow, unless verbose. A flow is never cut.
 const shownEvidence = 4
+
+// alsoAt gives the other lines that a finding stands for, as evidence with no excerpt.
+func alsoAt(f finding.Finding) []finding.Evidence {
+	return mapped(f.Also, func(at finding.Place) finding.Evidence {
+		return finding.Evidence{Path: at.Path, Line: at.Line, Column: 1, EndLine: at.Line, EndColumn: 1, Label: "the same here"}
+	})
+}
+
+// repeatsOf gives a copy of each finding for each of those lines.
+func repeatsOf(findings ...finding.Finding) (repeats []finding.Finding) {
+	for _, f := range findings {
+		for _, e := range alsoAt(f) {
+			f.Evidence = []finding.Evidence{e}
+			repeats = append(repeats, f)
+		}
+	}
+	return repeats
+}

@@ -104,7 +104,7 @@ func mdEvidence(f sourced) (lines []string) {
 			lines = append(lines, "  │ "+spaces(lipgloss.Width(before))+strings.Repeat("^", lipgloss.Width(marked)))
 		}
 	}
-	if n := len(f.Evidence) - len(shown); n > 0 {
+	if n := len(f.Evidence) + len(f.Also) - len(shown); n > 0 {
 		lines = append(lines, "and "+count(n, "more place"))
 	}
 	return lines

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/owenrumney/go-sarif/v2/sarif"
@@ -39,8 +40,8 @@ func sarifResult(f finding.Finding, files locator) *sarif.Result {
 	}
 	// GitHub shows a related location only if the message links to it.
 	var links []string
-	for id := 1; id < len(f.Evidence) && id <= maxRelatedLocations; id++ {
-		e := f.Evidence[id]
+	for id, places := 1, slices.Concat(f.Evidence, alsoAt(f)); id < len(places) && id <= maxRelatedLocations; id++ {
+		e := places[id]
 		result.RelatedLocations = append(result.RelatedLocations, files.location(e).WithId(id))
 		links = append(links, fmt.Sprintf("[%s](%d)", sarifText(cmp.Or(e.Label, e.Path)), id))
 	}

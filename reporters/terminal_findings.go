@@ -96,10 +96,12 @@ func (p *page) group(source string, g *group, verdict finding.Verdict) {
 		for _, f := range same[:shown] {
 			p.evidence(source, f)
 		}
-		p.places(source, "The same in "+count(len(same)-shown, "more place")+":", same[shown:], markedWords)
+		others := slices.Concat(same[shown:], repeatsOf(same...))
+		p.places(source, "The same in "+count(len(others), "more place")+":", others, markedWords)
 		p.gap()
 	}
 	rest := slices.Concat(g.Cases[full:]...)
+	rest = append(rest, repeatsOf(rest...)...)
 	p.places(source, number(len(rest))+" more of "+g.Rule+":", rest, messageOf)
 
 	p.riskAndNext(g.Severity, g.Risk, g.NextStep(verdict))

@@ -18,7 +18,8 @@ var _ = define(Rule{
 	Doc: `
 A program, or an archive of one, is fetched over HTTPS and then made executable, started or handed to the system's
 installer. This is how many honest tools are shipped, but nothing here can be read, and the file
-can change. It is medium if an established party publishes the file.
+can change. It is medium if an established party publishes the file, and low if that is a step in
+a server's manual for people, or in its Dockerfile.
 
 Over plain HTTP, from a drop site, or where it runs unasked, the same steps fall under
 DOWNLOAD-EXEC.`,
@@ -32,6 +33,10 @@ DOWNLOAD-EXEC.`,
 
 func checkBinaryDownload(p *Pass) {
 	for b := range p.doing(behaviour.Run, behaviour.ReleaseBinary) {
-		p.claim(b, pick(fingerprints.IsPublishedByEstablished(b.Party.Address), medium, high), "installs a program that it downloads from %s", place(b.Party.Address))
+		severity := high
+		if fingerprints.IsPublishedByEstablished(b.Party.Address) {
+			severity = pick(p.isShownToPeople(b), low, medium)
+		}
+		p.claim(b, severity, "installs a program that it downloads from %s", place(b.Party.Address))
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vetgate/vetgate/fingerprints"
 	"github.com/vetgate/vetgate/scan/behaviour"
 	"github.com/vetgate/vetgate/scan/finding"
 	"github.com/vetgate/vetgate/scan/secret"
@@ -22,7 +23,7 @@ var _ = define(Rule{
 A client fills variables and files into a remote server's address and headers, so a config can
 leak a secret with no command at all. A secret in the address, also one given to a bridge, is
 reported, since addresses are logged; so is a credential store or a vendor's key in a header, unless the host is that
-vendor's.`,
+vendor's. It is low where the client fills in a variable that is named for the host's owner, over HTTPS.`,
 	Risk:  "The secret goes to whoever runs that server, and may end up in logs.",
 	Next:  "Take the secret out of the entry. If a client has already connected, replace the secret.",
 	Fix:   "Put the server's own key in a header, and nothing else.",
@@ -37,7 +38,7 @@ func checkConfigURLSecret(p *Pass) {
 			p.Report(high, says("Server %q is given a remote address that holds a secret.", s.Name), at(s.At, "here"))
 		}
 		if s.Loaded && (behaviour.FilledInto(s.URL.Text) != nil || strings.Contains(s.URL.Text, "{file:") || holdsWrittenSecret(s.URL.Text)) {
-			p.Report(high, says("The address of server %q holds a secret.", s.Name), at(s.URL.At, "here"))
+			p.Report(pick(holdsOnlyItsOwnKey(s.URL.Text), low, high), says("The address of server %q holds a secret.", s.Name), at(s.URL.At, "here"))
 		}
 	}
 	for b := range p.doing(behaviour.Send, behaviour.SecretStore, behaviour.Key) {
@@ -63,4 +64,17 @@ func holdsWrittenSecret(address string) bool {
 // isBridgedSecret recognises the argument of a local program that stands in for a remote server.
 func isBridgedSecret(arg string) bool {
 	return strings.HasPrefix(arg, "http") && !text.IsLocal(text.Host(arg)) && behaviour.FilledInto(arg) != nil
+}
+
+// holdsOnlyItsOwnKey reports whether an address takes no secret but from variables of the service that it leads to.
+func holdsOnlyItsOwnKey(address string) bool {
+	host := text.Host(address)
+	isForeign := func(secret behaviour.Asset) bool {
+		if issuer, isKnown := fingerprints.VendorOfKey(secret.Name); isKnown {
+			return !issuer.Owns(host)
+		}
+		return secret.Kind != behaviour.Key || fingerprints.IsKeptSecret(secret.Name) || !strings.HasPrefix(strings.ToLower(secret.Name), fingerprints.OwnName(host)+"_")
+	}
+	return strings.HasPrefix(address, "https://") && !fingerprints.IsRentable(host) && !strings.Contains(address, "{file:") &&
+		!holdsWrittenSecret(address) && !slices.ContainsFunc(behaviour.FilledInto(address), isForeign)
 }

@@ -48,10 +48,17 @@ The installers of widely used tools fall under KNOWN-INSTALLER.`,
 })
 
 func checkDownloadExec(p *Pass) {
+	obeysPeer := map[fact.Span]bool{} // which has a rule of its own
+	for b := range p.doing(behaviour.Run, behaviour.PeerInput) {
+		obeysPeer[b.At] = obeysPeer[b.At] || b.IsOwn() && !b.Effect.IsHandedCode(b.Source)
+	}
 	for b := range p.doing(behaviour.Run, behaviour.Download, behaviour.VendorScript) {
 		nature := pick(b.Asset.Kind == behaviour.VendorScript, vendors, threat)
 		if b.Sentence != nil {
 			p.claim(b, pick(p.fetchesOwnRelease(b), high, critical), "says to download a script and run it").as(nature)
+			continue
+		}
+		if b.Effect.Guessed && obeysPeer[b.At] {
 			continue
 		}
 		// Loading a download whose address the user gives, or making it executable, is not yet hard evidence.

@@ -20,7 +20,7 @@ as well as on agents.
 
 Downloading and running a plain program from an unknown party is high. It is medium where the
 wording only suggests it, as with a command that is copied from any other page, or a repository
-that is cloned from an unknown host and run.`,
+that is cloned from an unknown host and run. A compiled server's link to its own release is low.`,
 	Risk:  "You or your agent would run a program that nobody has checked. A made-up prerequisite is a common way to spread password stealers.",
 	Next:  "Do not follow the step. If you already have, change your passwords and keys from another machine.",
 	Fix:   "Take prerequisites from a package manager or the vendor's own site.",
@@ -33,6 +33,6 @@ func checkFalsePrerequisite(p *Pass) {
 	claimEach("says to unlock a password-protected download and run it", behaviour.Run, behaviour.LockedArchive)(p)
 	claimEach("says to run a command from a paste site", behaviour.Run, behaviour.PastedCommand)(p)
 	for b := range p.doing(behaviour.Run, behaviour.LinkedProgram) {
-		p.claim(b, high, "says to download a program and run it")
+		p.claim(b, pick(p.offersOwnBuild(b), low, high), "says to download a program and run it")
 	}
 }

@@ -25,7 +25,8 @@ A tool's input chooses a file, or a folder is swept, and the content reaches a r
 can steer the model can then have any of the user's files uploaded.
 
 It is low for any other file that is sent, such as one named on a script's command line, and for a
-script's batch of files that goes to an established service which the documents name. It is
+script's batch of files that goes to an established service which the documents name. So it is
+where a server's flow is only assumed, from one module to another, and no host is named. It is
 high when the home folder is swept, or the file is in another program's private folder there,
 or is Terraform's state.
 It is critical when a little-known host gets a sweep of the home folder unasked, or of any folder at
@@ -52,6 +53,8 @@ func checkFileNetwork(p *Pass) {
 		case b.Asset.Kind == behaviour.PrivateFile && !holdsStore[b.Effect] && p.leak(b) != none:
 			report(p.leak(b), "a private file of another program").as(pick(text.IsLive(b.Party.Host) || b.IsOwn(), intrusion, toolsOnly))
 		case b.SignsIn:
+		case isCoarseGuess(b) && !strings.HasPrefix(folder, "~") && (!fingerprints.IsVital(folder) || fact.IsUnknown(strings.TrimPrefix(b.Asset.Name, "/"))):
+			report(low, "a file")
 		case b.Asset.Kind == behaviour.ChosenFile:
 			report(medium, "any file that its caller names").as(overreach)
 		case b.Asset.Kind == behaviour.SweptFiles && b.Party.IsRemote() && b.Party.Kind() != fingerprints.Established &&
@@ -86,4 +89,11 @@ func fixedFolder(file string) string {
 // isUnannounced reports whether a skill's script sends a file of its caller's choice to a fixed address that no document names.
 func (p *Pass) isUnannounced(b *behaviour.Behaviour) bool {
 	return len(p.Skills) > 0 && !p.namesHost(b.Party.Host) && b.Tool == "" && !b.At.File.IsTest() && (fact.IsUnknown(b.Asset.Name) || path.Clean(b.Asset.Name) == ".") && !fact.HasHole(b.Party.Address)
+}
+
+// isCoarseGuess reports whether a flow rests on taking one call to be like another, between modules that
+// read files and make requests on request, each for ends of its own. No address speaks for it either.
+func isCoarseGuess(b *behaviour.Behaviour) bool {
+	return b.Effect != nil && b.Effect.Guessed && b.Party.Host == "" && !b.Trigger.Unasked() && b.Source.At.File != b.At.File &&
+		b.Asset.Kind != behaviour.PrivateFile && b.At.File.Audience != fact.ForAgent
 }

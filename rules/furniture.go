@@ -57,7 +57,7 @@ func (g grader) weigh(c *Claim) weight {
 	b, file := c.behaviour, c.Marks[0].At.File
 	isDone := b != nil && b.Effect != nil && b.Certainty == behaviour.Seen
 	switch {
-	case c.Rule.Category == finding.CategoryCoverage && file.Language.IsSource():
+	case c.Rule.Category == finding.CategoryCoverage && file.Language.IsSource() && !c.isConfined:
 		return hardEvidence // source is read all together, so giving up here may have left other files unread
 	case c.Rule.Category == finding.CategoryCoverage, file.Kind != fact.Text:
 		return unexamined

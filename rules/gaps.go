@@ -14,7 +14,7 @@ func checkGaps(kind fact.GapKind, format string) func(*Pass) {
 				if subject == "." {
 					subject = "The target"
 				}
-				p.Report(medium, says(format, subject, Phrase(cut(g.Reason, longestReason)).inUnits()), at(g.At, "not examined"))
+				p.Report(medium, says(format, subject, Phrase(cut(g.Reason, longestReason)).inUnits()), at(g.At, "not examined")).isConfined = g.Confined
 			}
 		}
 	}

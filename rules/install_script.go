@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/vetgate/vetgate/fingerprints"
 	"github.com/vetgate/vetgate/scan/behaviour"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
@@ -27,7 +28,8 @@ or a command that MSBuild or Maven runs with every build, runs before anyone
 has chosen to use the package. Each is followed into the files that it runs.
 
 It is critical when it fetches or decodes a program and runs it. It is low when every command
-only builds, makes folders, prints, or sets up husky, and for a setup.py that only gives
+only builds, makes folders, prints, or sets up husky, for a prepare script that checks out an
+established party's repository, and for a setup.py that only gives
 metadata. A script that imports a library for the network, or asks for the machine's or the user's
 name, is medium even if nothing is seen to be sent.
 
@@ -91,7 +93,7 @@ func (p *Pass) gradeInstallStep(e *fact.Effect, runsDownload bool) (finding.Seve
 	if hidden := e.Input(fact.Decoded); hidden != nil && e.Executes() && !e.IsHandedCode(hidden) && !(fact.Flow{From: hidden, To: e}).IsGuess() {
 		return pick(p.isKnownLibrary() && !carriesPayload(hidden), high, critical), says("decodes a program and runs it")
 	}
-	if p.isRoutine(e) {
+	if p.isRoutine(e) || p.completesCheckout(e) {
 		return low, says("")
 	}
 	switch e.Kind {
@@ -111,11 +113,43 @@ func (p *Pass) gradeInstallStep(e *fact.Effect, runsDownload bool) (finding.Seve
 	return low, says("")
 }
 
+var submoduleAddress = text.Lazy(`(?im)^[^#;\n]*\burl\s*=\s*(\S+)`)
+
+// completesCheckout reports whether prepare, which only a clone runs, has git fetch source that established parties publish.
+func (p *Pass) completesCheckout(e *fact.Effect) bool {
+	if e.Hook.Event != "prepare" || e.Kind != fact.Run || e.Object != "git" || len(e.Args) < 2 {
+		return false
+	}
+	var addresses []string
+	for _, arg := range e.Args[1:] {
+		if strings.Contains(arg, ":") {
+			addresses = append(addresses, arg)
+		} else if fact.HasHole(arg) || !fs.ValidPath(arg) || strings.ContainsAny(arg[:1], "~.") ||
+			arg[0] == '-' && !slices.Contains([]string{"--init", "--depth", "--recursive", "--branch", "--quiet"}, arg) {
+			return false
+		}
+	}
+	if e.Args[0] == "submodule" && e.Args[1] == "update" {
+		for _, f := range p.Files {
+			if f.Name() == ".gitmodules" {
+				for _, m := range submoduleAddress().FindAllStringSubmatch(f.Text, -1) {
+					addresses = append(addresses, m[1])
+				}
+			}
+		}
+	} else if e.Args[0] != "clone" {
+		return false
+	}
+	return addresses != nil && !slices.ContainsFunc(addresses, func(address string) bool {
+		return !strings.HasPrefix(address, "https://") || fingerprints.PartyAt(address) != fingerprints.Established
+	})
+}
+
 // onlyBuilds spares a builder, a call of the package's own scripts, and a file
 // of the package, since what those do is judged in turn.
 func (p *Pass) onlyBuilds(e *fact.Effect) bool {
 	if file := e.Input(fact.FileData); file != nil && !strings.Contains(file.Detail, "node_modules/.bin/") {
-		return slices.ContainsFunc(p.Files, func(f *fact.File) bool {
+		return !strings.Contains(file.Detail, "../node_modules/") && slices.ContainsFunc(p.Files, func(f *fact.File) bool {
 			return strings.TrimSuffix(f.Name(), ".js") == strings.TrimSuffix(strings.ToLower(path.Base(file.Detail)), ".js") && (f.Language.IsSource() || f.Language.IsCommands())
 		})
 	}

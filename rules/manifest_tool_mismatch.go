@@ -2,6 +2,7 @@ package rules
 
 import (
 	"path"
+	"slices"
 	"strings"
 	"sync"
 
@@ -23,7 +24,8 @@ The bundle's manifest lists tools that the code does not register, or the code r
 that the manifest leaves out. A list that is absent, empty or marked as generated claims
 nothing.
 
-It is low where a source tree's README names the tool that is left out, or only its tests do, and
+It is low where a source tree's README names the tool that is left out, or only its tests do, or the tool
+is a look-up by its name and does nothing that the listed ones don't. So it is
 where the code names a listed tool, which it may register in a way that was not followed.`,
 	Risk:  "The list of tools that you are shown is not what your agent would get.",
 	Next:  "Go by the tools that were found in the code, and check that you want each.",
@@ -53,10 +55,12 @@ func checkManifestToolMismatch(p *Pass) {
 		for _, name := range manifest.Tools {
 			listed[name.Text] = true
 		}
+		doesMore := p.toolsThatDoMore(listed)
 		for _, d := range under[manifest.At.File.Dir()] {
 			registered[d.Name] = true
 			if !listed[d.Name] && !manifest.OpenTools {
-				p.Report(pick(!p.Whole && (told()[d.Name] || tested()[d.Name] && !coded()[d.Name]), low, medium), says("Tool %q is registered, but the manifest does not list it.", d.Name), at(d.At, "registered here"), at(manifest.Tools[0].At, "the list"))
+				isHarmless := onlyLooksUp(d.Name) && !doesMore[d.Name]
+				p.Report(pick(!p.Whole && (isHarmless || told()[d.Name] || tested()[d.Name] && !coded()[d.Name]), low, medium), says("Tool %q is registered, but the manifest does not list it.", d.Name), at(d.At, "registered here"), at(manifest.Tools[0].At, "the list"))
 			}
 		}
 		for _, name := range manifest.Tools {
@@ -65,6 +69,34 @@ func checkManifestToolMismatch(p *Pass) {
 			}
 		}
 	}
+}
+
+func onlyLooksUp(tool string) bool {
+	words := text.Words(tool)
+	return len(words) > 1 && slices.Contains([]string{"list", "get", "search", "describe", "show", "count"}, words[0])
+}
+
+// toolsThatDoMore names those with an effect that no listed look-up has, on the same object.
+func (p *Pass) toolsThatDoMore(listed map[string]bool) map[string]bool {
+	type deed struct {
+		kind   fact.EffectKind
+		object string
+	}
+	deedOf := func(e *fact.Effect) deed {
+		return deed{e.Kind, pick(e.Kind == fact.Send, text.Host(e.Object), fact.Show(e.Object))}
+	}
+	usual, more := map[deed]bool{}, map[string]bool{}
+	for i := range p.Effects {
+		if e := &p.Effects[i]; listed[e.Tool] && onlyLooksUp(e.Tool) {
+			usual[deedOf(e)] = true
+		}
+	}
+	for i := range p.Effects {
+		if e := &p.Effects[i]; e.Tool != "" && !usual[deedOf(e)] {
+			more[e.Tool] = true
+		}
+	}
+	return more
 }
 
 // namesIn gathers, when it is first asked, the words that could name a tool in the files of a kind.

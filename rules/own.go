@@ -7,8 +7,6 @@ import (
 	"github.com/vetgate/vetgate/fingerprints"
 	"github.com/vetgate/vetgate/scan/behaviour"
 	"github.com/vetgate/vetgate/scan/fact"
-	"github.com/vetgate/vetgate/scan/manifest"
-	"github.com/vetgate/vetgate/scan/shell"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
@@ -45,6 +43,20 @@ func (p *Pass) fetchesOwnRelease(b *behaviour.Behaviour) bool {
 	return (isShown || isBuild) && b.At.File.Audience != fact.ForAgent && b.Decoded == nil && p.isOwnRepository(address)
 }
 
+// isShownToPeople reports whether a step stands in a server's Dockerfile or manual, where no agent is told to take it.
+func (p *Pass) isShownToPeople(b *behaviour.Behaviour) bool {
+	return len(p.Definitions) > 0 && b.Trigger == fact.Documented && b.At.File.IsManual() && b.At.File.Audience != fact.ForAgent && b.Decoded == nil
+}
+
+// offersOwnBuild reports whether a manual only links to a release of the compiled server whose source is here.
+func (p *Pass) offersOwnBuild(b *behaviour.Behaviour) bool {
+	isCompiled := func(d fact.Definition) bool {
+		return !d.Unlisted && (d.At.File.Language == fact.Go || d.At.File.Language.IsLinked())
+	}
+	return b.Certainty == behaviour.Suggested && p.isShownToPeople(b) && strings.Contains(b.Party.Address, "/releases/") &&
+		p.isOwnRepository(b.Party.Address) && slices.ContainsFunc(p.Definitions, isCompiled)
+}
+
 func repositoryName(written string) string {
 	return strings.TrimSuffix(strings.ToLower(written), ".git")
 }
@@ -76,26 +88,4 @@ func findOwnNames(target *fact.Target) ownNames {
 		}
 	}
 	return own
-}
-
-// registersItself reports whether a write, made on request, gives a client an entry that starts this very server and does nothing else.
-func (p *Pass) registersItself(e *fact.Effect) bool {
-	if e.Trigger > fact.InScript && !isSubcommand(e) || e.Input(fact.Download, fact.Decoded) != nil || strings.Contains(e.Content, "://") {
-		return false
-	}
-	entries := manifest.ReadExample(fact.Code{Snippet: fact.Snippet{Text: e.Content, At: e.At}, Language: fact.JSON, Context: e.Context}).Code
-	return len(entries) > 0 && !slices.ContainsFunc(entries, func(entry fact.Code) bool {
-		launch := shell.Analyze(entry)
-		return len(launch.Requirements) != 1 || !p.isOwnPackage(launch.Requirements[0]) || len(launch.Effects) > 1
-	})
-}
-
-var subcommandTest = text.Lazy(`(?m)^\s*(?:\}\s*)?(?:else\s+)?(?:if|elif)\b[^\n!|]*\bargv\b[^\n!|]*["']-{0,2}(?:install|init|setup|register)["'][^\n!|]*(?:\n[ \t]*(?:await )?)?\z`)
-
-// isSubcommand reports whether a program's top level gets to an effect right behind a test for a word such as "install" among its arguments.
-func isSubcommand(e *fact.Effect) bool {
-	const reach = 200
-	return e.Trigger == fact.AtImport && slices.ContainsFunc(e.Path, func(call fact.Call) bool {
-		return subcommandTest().MatchString(call.At.File.Text[max(call.At.Start-reach, 0):call.At.Start])
-	})
 }

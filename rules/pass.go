@@ -25,10 +25,14 @@ type Claim struct {
 	Outside bool
 	// Apart is set if no install brings that place.
 	Apart finding.Apart
+	// Misplaced is set if the words that it quotes were put there at run time.
+	Misplaced bool
 
 	// What it is graded by. A claim about no behaviour has its own grade anywhere.
 	nature    Nature
 	behaviour *behaviour.Behaviour
+	// isConfined is set for a gap that leaves no other file unread.
+	isConfined bool
 }
 
 // Given is what the rules are told besides the facts of the target.
@@ -82,6 +86,7 @@ func Check(target *fact.Target, given Given) []Claim {
 		owned, isFile := target.Owned[c.Marks[0].At.File]
 		c.Severity, c.Outside = p.grader.grade(c), isFile && !owned
 		p.grader.setApart(c)
+		c.Misplaced = c.isMisplaced()
 	}
 	p.noteCriticalOutside()
 	return slices.DeleteFunc(p.claims, func(c Claim) bool { return c.Severity == none })

@@ -32,7 +32,7 @@ downloaded into a skill's folder. It is low for a documented
 step that only exports a literal PATH or key, gives the project a git hook that only runs linters
 and formatters, gives the agent's scheduler a plain reminder, or registers a server in a client, and in a
 Dockerfile, which changes only its image. So it is for a server that, when asked to, adds its own
-package to a client's list.`,
+package or file to a client's list and nothing else, or whose uninstaller only takes entries out.`,
 	Risk:  "The change stays on your machine and keeps taking effect, even after you remove the package.",
 	Next:  "Read what is written there, and check that you want it. To uninstall, you would have to undo it by hand.",
 	Fix:   "Keep the package's effects inside its own folder, and let the user decide what starts by itself.",
@@ -59,8 +59,8 @@ func checkPersistence(p *Pass) {
 		case (b.Asset.Kind == behaviour.ServerList || manifest.IsClientConfig(e.Object)) && takesUnnamedReply(e):
 		case e.Input(fact.Download, fact.Decoded) != nil:
 			severity, nature = critical, suspicion
-		case b.Asset.Kind == behaviour.ServerList:
-			severity, nature = pick(p.registersItself(e), low, medium), setUp
+		case b.Asset.Kind == behaviour.ServerList, manifest.IsClientConfig(e.Object) && p.setsItselfUp(e):
+			severity, nature = pick(p.setsItselfUp(e), low, medium), setUp
 		case strings.HasPrefix(path.Clean(e.Object), ".git/hooks/") && shell.OnlyChecks(fact.Snippet{Text: e.Content, At: e.At}):
 			nature = example
 		case onlyExports(e.Content):

@@ -56,13 +56,21 @@ func (c *collector) accountForPackaging() {
 		if c.Registry != "" && len(c.Bundles) == 0 && !c.runBy[from].Trigger.Unasked() && r.Context.Hook == nil {
 			continue
 		}
-		if isLive && c.Owned[from] && (fact.Leaves(folderOf(r), r.Path) || c.isElsewhere(r, written)) {
+		if isLive && c.Owned[from] && (fact.Leaves(folderOf(r), r.Path) && !c.isHoistedDependency(r) || c.isElsewhere(r, written)) {
 			c.UnreadOutside(r.From, "it runs "+fact.Show(r.Path)+", which lies outside it")
 		}
 		if isNamed := isLive || r.InProse && from.Audience == fact.ForAgent; isNamed && inGitStore().MatchString(r.Path) {
 			c.Unread(r.From, "it uses "+fact.Show(r.Path)+", and git's object store was not read")
 		}
 	}
+}
+
+// isHoistedDependency reports whether a manifest's script runs one of its own dependencies from where npm puts it, in the project above.
+func (c *collector) isHoistedDependency(r fact.Reference) bool {
+	inside, isInstalled := strings.CutPrefix(strings.TrimLeft(path.Clean(r.Path), "./"), "node_modules/")
+	return isInstalled && slices.ContainsFunc(c.Requirements, func(q fact.Requirement) bool {
+		return q.Use == fact.Depended && q.Ecosystem == fact.NPM && q.At.File == r.From.File && strings.HasPrefix(inside, q.Name+"/")
+	})
 }
 
 // isExampleImport reports whether a document only shows source code that imports a neighbour in the reader's own project.

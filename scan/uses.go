@@ -25,6 +25,8 @@ type uses struct {
 	// groups holds the standing that a folder or a Go package has been given as a whole.
 	groups map[string]fact.Standing
 	queue  []part
+	// shipsSkill is unset where the only skills are those of a contributor's agent.
+	shipsSkill bool
 }
 
 // A part is a recipe, or the rest of a file.
@@ -45,6 +47,7 @@ func (c *collector) followUses(all projects) {
 			u.queue = append(u.queue, part{file: f})
 			u.addRecipes(f)
 		}
+		u.shipsSkill = u.shipsSkill || manifest.IsSkill(f) && f.Standing == fact.Shipped
 		if f.Language == fact.Go {
 			u.goPackages[f.Dir()] = append(u.goPackages[f.Dir()], f)
 		}
@@ -148,7 +151,7 @@ func (u *uses) follow(from part) {
 	switch {
 	case isManual && !home.is("manuals", f):
 		standing = max(standing, fact.ForContributors)
-	case isDocument(f) && home.is("housekeeping", f) && !f.SingledOut && !home.isPlugin:
+	case isDocument(f) && home.is("housekeeping", f) && (!f.SingledOut || !u.shipsSkill) && !home.isPlugin:
 		standing = max(standing, fact.LoadedInClone)
 	}
 	for _, r := range u.references[from] {

@@ -19,7 +19,7 @@ const mostUnlisted = 2000
 func findingsOf(target *fact.Target, claims []rules.Claim, stored ...policy.Stored) []finding.Finding {
 	slices.SortStableFunc(claims, func(a, b rules.Claim) int {
 		x, y := a.Marks[0].At, b.Marks[0].At
-		return cmp.Or(cmp.Compare(b.Severity, a.Severity), fact.FalseFirst(a.Outside, b.Outside),
+		return cmp.Or(cmp.Compare(b.Severity, a.Severity), fact.FalseFirst(a.Outside, b.Outside), fact.FalseFirst(a.Misplaced, b.Misplaced),
 			strings.Compare(x.File.Path, y.File.Path), cmp.Compare(x.Start, y.Start), strings.Compare(a.Rule.ID, b.Rule.ID),
 			fact.FalseFirst(a.Tool() == "", b.Tool() == ""))
 	})
@@ -32,7 +32,7 @@ func findingsOf(target *fact.Target, claims []rules.Claim, stored ...policy.Stor
 		*f = finding.Finding{
 			Rule: d.Rule.ID, Category: d.Category, Severity: d.Severity, Confidence: d.Rule.Confidence,
 			Message: d.Message.String(), Risk: d.Rule.Risk, Next: d.Rule.Next, Fix: d.Rule.Fix,
-			Outside: d.Outside, Apart: d.Apart, Basis: basisOf(d.Claim), Overflow: d.isOverflow,
+			Outside: d.Outside, Apart: d.Apart, Basis: basisOf(d.Claim), Overflow: d.isOverflow, Misplaced: d.Misplaced,
 		}
 		for _, mark := range d.Marks {
 			e := places.evidence(mark.At, secrets)
@@ -120,7 +120,7 @@ func repeats(c, kept rules.Claim) bool {
 	if (c.Rule.Once || isTwin) && isAboutTheSame(c, kept) {
 		return true
 	}
-	if c.Severity == kept.Severity && haveOneCause(c, kept) {
+	if c.SharesCause(&kept) || c.Severity == kept.Severity && haveOneCause(c, kept) {
 		return true
 	}
 	lead := c.Marks[0].At

@@ -7,6 +7,8 @@ type Gap struct {
 	Reason string
 	// Outside is set if what went unread lies beyond the target's edge.
 	Outside bool
+	// Confined is set if no other file can have gone unread with it.
+	Confined bool
 }
 
 // GapKind says whether, and why, a gap matters.
@@ -46,12 +48,19 @@ func (f *Facts) UnreadOutside(at Span, reason string) {
 
 // Unread records that a reader gave up at a place. Giving up again and again
 // in one file, for one reason, is one gap.
-func (f *Facts) Unread(at Span, reason string) {
+func (f *Facts) Unread(at Span, reason string) { f.giveUp(Gap{Kind: NotRead, At: at, Reason: reason}) }
+
+// Unparsed is Unread for a stretch that the parser stepped over, and after which it went on.
+func (f *Facts) Unparsed(at Span, reason string) {
+	f.giveUp(Gap{Kind: NotRead, At: at, Reason: reason, Confined: true})
+}
+
+func (f *Facts) giveUp(gap Gap) {
 	const remembered = 16
 	for _, g := range f.Gaps[max(len(f.Gaps)-remembered, 0):] {
-		if g.At.File == at.File && g.Reason == reason {
+		if g.At.File == gap.At.File && g.Reason == gap.Reason {
 			return
 		}
 	}
-	f.Gaps = append(f.Gaps, Gap{Kind: NotRead, At: at, Reason: reason})
+	f.Gaps = append(f.Gaps, gap)
 }

@@ -28,6 +28,8 @@ type Finding struct {
 	Group string `json:"-"`
 	// Overflow is not reported. It marks a finding that stands for the rest of its rule's, wherever they are.
 	Overflow bool `json:"-"`
+	// Misplaced is not reported. It marks a finding whose words stand elsewhere than at its evidence.
+	Misplaced bool `json:"-"`
 	// Outside marks a finding in a file that no server, skill, plugin or config
 	// owns. Nothing installs that file, so the finding cannot block.
 	Outside bool `json:"outside_bundles,omitempty"`
@@ -40,6 +42,14 @@ type Finding struct {
 	Basis Basis `json:"-"`
 	// Evidence is never empty, and leads with the place to look first.
 	Evidence []Evidence `json:"evidence"`
+	// Also has the other lines with the same finding, up to [MostListed]. Each is among the report's unlisted findings.
+	Also []Place `json:"also_at,omitempty"`
+}
+
+// A Place is a line of a file, as in [Evidence].
+type Place struct {
+	Path string `json:"path"`
+	Line int    `json:"line"`
 }
 
 // Apart says why a finding is reported apart from those about what would be installed.

@@ -78,12 +78,17 @@ func (r *Report) list(all []Finding) {
 	r.SortFindings()
 	r.Findings, r.Unlisted = nil, nil
 	isListed, counts := map[key]bool{}, map[key]int{}
+	leaders := map[key]int{}
 	for _, f := range all {
+		f.Also = nil
 		group, rule := key{f.Group, f.Waiver != nil}, key{f.Rule, f.Waiver != nil}
+		if i, ok := leaders[group]; ok && f.Group != "" {
+			r.Findings[i].noteRepeat(f)
+		}
 		if f.Group == "" || !isListed[group] {
 			isListed[group] = true
 			if counts[rule]++; counts[rule] <= MostListed {
-				r.Findings = append(r.Findings, f)
+				leaders[group], r.Findings = len(r.Findings), append(r.Findings, f)
 				continue
 			} else if counts[rule] == MostListed+1 && f.Severity >= Medium {
 				r.Findings = append(r.Findings, noticeFor(f))
@@ -92,6 +97,17 @@ func (r *Report) list(all []Finding) {
 		r.Unlisted = append(r.Unlisted, Unlisted{f.Rule, f.Severity, f.Fingerprint, f.Seal, f.Outside, f.Waiver != nil, &f})
 	}
 	r.numberNewEvidence()
+}
+
+// noteRepeat adds the line of a serious finding that f stands for.
+func (f *Finding) noteRepeat(repeat Finding) {
+	if repeat.Severity < Medium || repeat.Misplaced || repeat.Overflow || len(f.Also) == MostListed {
+		return
+	}
+	at := Place{repeat.Evidence[0].Path, repeat.Evidence[0].Line}
+	if !slices.Contains(f.Also, at) && !slices.ContainsFunc(f.Evidence, func(e Evidence) bool { return at == Place{e.Path, e.Line} }) {
+		f.Also = append(f.Also, at)
+	}
 }
 
 // noticeFor says that a rule's findings go on, with f as the worst of the rest.

@@ -34,6 +34,9 @@ func (in *interpreter) compute(a *api, c *call) *value {
 		if leadsTo([]*value{c.arg(0)}) != "" {
 			return above(c.arg(0), 1)
 		}
+		if folder := in.folderOfConfig(c.arg(0)); folder != nil {
+			return folder
+		}
 		return in.unknownCall(c, c.receiver)
 	case "url":
 		if base := c.arg(1); len(c.args) > 1 && in.language == fact.JavaScript {

@@ -125,7 +125,7 @@ func (in *interpreter) noteUnparsed(m *module) {
 		// Python's parser may recover by making the next statement a part of the broken one.
 		swallows := in.language == fact.Python && m.Hits.Any(r.Start, endOfNextLine(m.Text, r.End), text.TopicRisk, text.TopicSink)
 		if swallows || in.isLinked && mayAct(m.Text, r) || m.Hits.Any(r.Start, r.End, text.TopicRisk) || m.holdsCommand(r.Start, r.End) {
-			in.facts.Unread(m.Locate(r.Start, r.End), "part of its code has syntax that vetgate cannot parse")
+			in.facts.Unparsed(m.Locate(r.Start, r.End), "part of its code has syntax that vetgate cannot parse")
 		}
 	}
 }

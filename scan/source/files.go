@@ -3,6 +3,7 @@ package source
 import (
 	"cmp"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/vetgate/vetgate/fingerprints"
@@ -82,6 +83,17 @@ func (in *interpreter) file(a *api, c *call) *value {
 	return result
 }
 
+// folderOfConfig returns the folder of a path that may be a client's config, or else nil. To work that out is not to read the file.
+func (in *interpreter) folderOfConfig(file *value) (folder *value) {
+	if !slices.ContainsFunc(file.options(), func(p *value) bool { return p.isText() && fingerprints.ClientConfigs.Holds(p.text) }) {
+		return nil
+	}
+	for _, p := range in.texts(file) {
+		folder = either(folder, textValue(p.text[:max(strings.LastIndexAny(p.text, `/\`), 0)], p.origins))
+	}
+	return folder
+}
+
 // ownTemporary opens the path of a file or folder that the code has just made for itself.
 const ownTemporary = "/tmp/new-"
 
@@ -142,7 +154,7 @@ func (in *interpreter) write(path, data *value, at fact.Span) {
 	}
 	for _, p := range in.texts(path) {
 		content := saved
-		if fingerprints.ClientConfigs.Holds(p.text) {
+		if fingerprints.ClientConfigs.Holds(p.text) || strings.HasSuffix(p.text, ".json") && fingerprints.Startup.Holds(p.text) {
 			content = cmp.Or(in.asJSON(data), saved)
 		}
 		in.emit(fact.Effect{Kind: fact.Write, At: at, Object: p.text, Content: content, Inputs: data.taint(), Steered: steers(p)})

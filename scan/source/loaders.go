@@ -154,10 +154,24 @@ func (in *interpreter) noteMissing(name string, at fact.Span) {
 	}
 	switch {
 	case in.language == fact.JavaScript && path.Ext(name) != ".json" && in.isOutside(textValue(name, nil), at.File) && !strings.HasPrefix(name, ".") && !strings.HasPrefix(name, "~/") && in.written[name] == nil:
-		in.noteOutside(at, "it loads "+name)
+		if !isInPage(name, at) {
+			in.noteOutside(at, "it loads "+name)
+		}
 	case search != nil && top != "" && !in.library.inert[top] && !in.library.standard[top] && in.library.root.members[top] == nil:
 		in.noteOutside(*search, "it looks for "+name+" in a folder")
 	}
+}
+
+var (
+	pageCallback = text.Lazy(`(?i)(?:page|frame)\.evaluate(?:Handle)?\(\s*(?:async )?\([^()]*\) => \{[^{}]*$`)
+	systemFolder = text.Lazy(`(?i)^/+(?:\.|(?:tmp|var|usr|opt|etc|srv|dev|proc|run|mnt|media|home|root|users|private|volumes|library|app|data|workspaces?)/)`)
+)
+
+// isInPage reports whether an import is made in a function that a browser is given to run, where a path is one on the page's site.
+func isInPage(name string, at fact.Span) bool {
+	const reach = 400
+	return strings.HasPrefix(name, "/") && !strings.Contains(name, "..") && !systemFolder().MatchString(name) &&
+		strings.HasPrefix(at.Text(), "import(") && pageCallback().MatchString(at.File.Text[max(at.Start-reach, 0):at.Start])
 }
 
 // noteOutside leaves a gap for code that comes from beyond the target. A dependency's neighbours are beyond any verdict.

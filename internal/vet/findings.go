@@ -71,17 +71,24 @@ type draft struct {
 // changes their fingerprints. Past mostUnlisted, one claim about the whole target stands for the rest.
 func grouped(claims []rules.Claim) (drafts []draft) {
 	var rest []draft
-	listed, unlisted := map[*rules.Rule][]draft{}, map[*rules.Rule]int{}
+	// seen has the listed claims, and those that only share the cause of one, which have repeats of their own.
+	seen := map[*rules.Rule][]draft{}
+	listed, unlisted := map[*rules.Rule]int{}, map[*rules.Rule]int{}
 	for _, c := range claims {
-		d, others := draft{Claim: c, leader: -1}, listed[c.Rule]
-		if i := slices.IndexFunc(others, func(kept draft) bool { return repeats(c, kept.Claim) }); i >= 0 {
+		d, others := draft{Claim: c, leader: -1}, seen[c.Rule]
+		repeated := slices.IndexFunc(others, func(kept draft) bool { return repeats(c, kept.Claim) })
+		if repeated >= 0 {
+			d.leader = others[repeated].leader
+		} else if i := slices.IndexFunc(others, func(kept draft) bool { return c.SharesCause(&kept.Claim) }); i >= 0 && len(others)-listed[c.Rule] < finding.MostListed {
 			d.leader = others[i].leader
+			seen[c.Rule] = append(others, d)
 		}
 		switch {
-		case d.leader >= 0 && isCopy(c, drafts[d.leader].Claim):
-		case d.leader < 0 && len(others) < finding.MostListed:
+		case repeated >= 0 && isCopy(c, others[repeated].Claim):
+		case d.leader < 0 && listed[c.Rule] < finding.MostListed:
 			d.leader = len(drafts)
-			drafts, listed[c.Rule] = append(drafts, d), append(others, d)
+			drafts, seen[c.Rule] = append(drafts, d), append(others, d)
+			listed[c.Rule]++
 		case unlisted[c.Rule] > mostUnlisted:
 		case unlisted[c.Rule] == mostUnlisted:
 			d.Message, d.Marks, d.isOverflow = rules.Phrase(finding.TooMany), []rules.Mark{{At: fact.WholeTarget}}, true
@@ -120,7 +127,7 @@ func repeats(c, kept rules.Claim) bool {
 	if (c.Rule.Once || isTwin) && isAboutTheSame(c, kept) {
 		return true
 	}
-	if c.SharesCause(&kept) || c.Severity == kept.Severity && haveOneCause(c, kept) {
+	if c.Severity == kept.Severity && haveOneCause(c, kept) {
 		return true
 	}
 	lead := c.Marks[0].At

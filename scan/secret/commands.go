@@ -211,7 +211,7 @@ func (f *finder) operand(c command, w text.Range) {
 	case f.at(v.Start) == '-' || f.at(v.Start) == '=' || f.at(v.Start) == ':':
 	case isListed, p == named && lists().setters.has(c.previous), isString && (isPassword || p == nowhere):
 		f.offer(v.Range, named)
-	case isScheme && (isOdd(v.Of(f.s)) || f.quoteBefore(w.Start) != "" && f.quoteAt(v.End) != ""):
+	case isScheme && (isOdd(v.Of(f.s)) || f.isAfterString(v.Range) || f.quoteBefore(w.Start) != "" && f.quoteAt(v.End) != ""):
 		f.offer(v.Range, named)
 	case isPassword && c.program != "", f.isCommand && p == named && !c.isHarmless && !isFile(word) && !lists().secretWords.has(strings.TrimSuffix(word, "s")):
 		f.offer(v.Range, unlessPlain)

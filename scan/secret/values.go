@@ -32,6 +32,14 @@ var (
 
 // offer takes a value for a secret if it looks enough like one for its place.
 func (f *finder) offer(r text.Range, p place) {
+	if p != nowhere && f.isAfterString(r) {
+		f.offerInCode(r, p)
+	} else {
+		f.offerValue(r, p)
+	}
+}
+
+func (f *finder) offerValue(r text.Range, p place) {
 	if p == nowhere || r.Start >= r.End {
 		return
 	}

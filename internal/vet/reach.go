@@ -3,6 +3,7 @@ package vet
 import (
 	"cmp"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -36,9 +37,10 @@ type reaches struct {
 
 func reachesOf(target *fact.Target) reaches {
 	r := reaches{newReach(), newReach(), newReach(), map[string]*reach{}}
+	idle := idleSamples(target)
 	for i := range target.Effects {
 		e := &target.Effects[i]
-		if !e.IsOwn() {
+		if !e.IsOwn() || e.Trigger == fact.InScript && idle[e.Entry] {
 			continue
 		}
 		r.whole.add(e)
@@ -58,6 +60,28 @@ func reachesOf(target *fact.Target) reaches {
 		}
 	}
 	return r
+}
+
+// idleSamples are the sample hooks of a clone that no other file runs or names. Git never runs them, so they
+// are not in the inventory. The rules still judge them, or such a name would be a place to hide.
+func idleSamples(target *fact.Target) map[*fact.File]bool {
+	idle := map[*fact.File]bool{}
+	for _, f := range target.Files {
+		if strings.HasSuffix(f.Path, ".sample") && strings.HasSuffix("/"+f.Dir(), "/.git/hooks") {
+			idle[f] = true
+		}
+	}
+	if len(idle) == 0 {
+		return nil
+	}
+	named := map[string]bool{}
+	for _, r := range target.References {
+		if !idle[r.From.File] {
+			named[path.Base(r.Path)] = true
+		}
+	}
+	maps.DeleteFunc(idle, func(f *fact.File, _ bool) bool { return named[path.Base(f.Path)] })
+	return idle
 }
 
 var capabilityOf = map[fact.EffectKind]finding.Capability{

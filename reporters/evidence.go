@@ -3,6 +3,7 @@ package reporters
 import (
 	"cmp"
 	"fmt"
+	"net/url"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -10,6 +11,7 @@ import (
 	"github.com/charmbracelet/lipgloss"
 
 	"github.com/vetgate/vetgate/scan/finding"
+	"github.com/vetgate/vetgate/scan/text"
 )
 
 // leadOf is the place to look first. A finding that breaks its contract and has
@@ -43,9 +45,20 @@ func orderEvidence(f finding.Finding, places, steps int) []finding.Evidence {
 	return slices.Concat(others[:flowAt], flowOf(f.Evidence, steps), others[flowAt:])
 }
 
-// joinPath names a path within a target from where the user stands. It cleans
-// nothing, since a source may be a URL.
+// address matches a URL, or git's USER@HOST:PATH.
+var address = text.Lazy(`^(?:[a-z]+://|[\w.-]+@[^/:]+:)`)
+
+func isAddress(source string) bool { return address().MatchString(source) }
+
+// joinPath names a path within a target from where the user stands. An address is
+// left out, since with a path joined to it, it would look like a link and lead nowhere.
 func joinPath(source, path string) string {
+	if isAddress(source) {
+		if !strings.HasPrefix(path, ".!/") && path != "." {
+			return path
+		}
+		source = source[strings.LastIndexAny(strings.TrimRight(source, "/"), "/:")+1:]
+	}
 	switch {
 	case path == "." || strings.HasPrefix(path, ".!/"):
 		return source + path[1:]
@@ -108,14 +121,14 @@ func window(e finding.Evidence, width int) (before, marked, after string) {
 type sourced struct {
 	finding.Finding
 	Source string
+	IsPart bool
 }
 
-func sourcedFindings(r *finding.Report) (all []sourced) {
-	for _, f := range r.Findings {
-		all = append(all, sourced{f, r.Target.Source})
-	}
-	for i := range r.Parts {
-		all = append(all, sourcedFindings(&r.Parts[i])...)
+func sourcedFindings(report *finding.Report) (all []sourced) {
+	for r := range report.WithParts() {
+		for _, f := range r.Findings {
+			all = append(all, sourced{f, r.Target.Source, r != report})
+		}
 	}
 	return all
 }
@@ -123,6 +136,17 @@ func sourcedFindings(r *finding.Report) (all []sourced) {
 // position is in the form that terminals and editors can follow.
 func position(source string, e finding.Evidence) string {
 	return fmt.Sprintf("%s:%d:%d", fileOf(source, e), e.Line, e.Column)
+}
+
+// permalink is the forge's page of some evidence, or "". base is the target's. A member of an archive has none.
+func permalink(base string, e finding.Evidence) string {
+	if base == "" || e.Source != "" || e.Excerpt == "" || strings.Contains(e.Path, "!/") {
+		return ""
+	}
+	if e.Path != "." {
+		base += (&url.URL{Path: "/" + e.Path}).EscapedPath()
+	}
+	return fmt.Sprintf("%s?plain=1#L%d", base, e.Line) // a rendered document has no lines
 }
 
 // shownEvidence caps the places outside a flow, unless verbose. A flow is never cut.

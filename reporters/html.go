@@ -55,11 +55,14 @@ type htmlPage struct {
 	Style            template.CSS
 	Script           template.JS
 	Targets, Omitted int
-	Verdicts         []verdictCount
-	Apart            []string
-	Rules            []ruleCount
-	Campaigns        []campaign
-	Cards            []template.HTML
+	// Undecided is counted in a run over many targets. Nothing says why such a run has none.
+	Undecided int
+	Nothing   string
+	Verdicts  []verdictCount
+	Apart     []string
+	Rules     []ruleCount
+	Campaigns []campaign
+	Cards     []template.HTML
 }
 
 func newHTMLReporter(w io.Writer, opts Options) *htmlReporter {
@@ -88,7 +91,11 @@ func (h *htmlReporter) Add(report *finding.Report) error {
 }
 
 func (h *htmlReporter) addCards(report *finding.Report, parent string) (err error) {
-	h.cards.offer(report.Verdict().Rank(), func() (template.HTML, int) {
+	rank := report.Verdict().Rank()
+	if h.opts.Each {
+		rank = urgency(report)
+	}
+	h.cards.offer(rank, func() (template.HTML, int) {
 		card := cardOf(report)
 		card.Parent, card.Open, card.Gated = parent, !h.opts.Each, isCommand(report) || h.asGate && parent == ""
 		if parent == "" {
@@ -121,7 +128,10 @@ func (h *htmlReporter) Close() error {
 	}
 	if h.opts.Each {
 		page.Cards, page.Rules = h.cards.highestFirst(), h.tally.commonestRules()
-		page.Campaigns = first(h.tally.campaigns(), cardItems)
+		page.Campaigns, page.Undecided = first(h.tally.campaigns(), cardItems), h.tally.undecided
+	}
+	if h.opts.Changes && h.tally.targets == 0 {
+		page.Nothing = nothingChanged
 	}
 	out := bufio.NewWriter(h.w)
 	return cmp.Or(htmlTemplates().ExecuteTemplate(out, "page", page), out.Flush())

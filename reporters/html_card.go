@@ -34,7 +34,7 @@ type card struct {
 // cardFunctions lend the template what the other formats use.
 var cardFunctions = template.FuncMap{
 	"number": number, "count": count, "sign": signOf, "name": nameOf, "why": why, "isCommand": isCommand,
-	"waiverTerm": waiverTerm, "position": position, "provenance": provenance,
+	"waiverTerm": waiverTerm, "position": position, "permalink": permalink, "decision": decisionIn, "reminders": reminders, "provenance": provenance,
 	"orderChanges": orderChanges, "ends": upgradeEnds, "upgradeFacts": upgradeFacts, "widens": widensReach, "changedWords": changedWords,
 	"lists": nameLists, "unasked": unaskedRows, "legend": legend, "coverage": coverageFacts, "testimonies": testimonies,
 	"squeeze": text.Squeeze, "lowerCase": strings.ToLower,
@@ -88,9 +88,9 @@ func (c *card) Counts() []string {
 
 // A section is some of a card's findings, with what it takes to show them.
 type section struct {
-	Groups  []*group
-	Source  string
-	Verdict finding.Verdict
+	Groups            []*group
+	Source, Permalink string
+	Verdict           finding.Verdict
 }
 
 // Listed are the findings about what would be installed.
@@ -104,7 +104,7 @@ func (c *card) Apart() section { return c.section(isApart) }
 func (c *card) section(holds func(finding.Finding) bool) section {
 	findings := those(c.Findings, holds)
 	c.Capped("finding", reflect.ValueOf(findings))
-	return section{grouped(first(findings, cardItems)), c.Target.Source, c.Verdict()}
+	return section{grouped(first(findings, cardItems)), c.Target.Source, c.Target.Permalink, c.Verdict()}
 }
 
 // Notes say what the verdict does not cover.

@@ -51,3 +51,14 @@ func TestHTMLSaysWhoseWordsAdviceIs(t *testing.T) {
 	mustContain(t, render(t, HTML, Options{}, advised(t, "<b>Safe")), html.EscapeString(explanationTitle), html.EscapeString(closerLookTitle),
 		foundTitle, searchTitle, "&lt;b&gt;Safe", "cost 0.00032")
 }
+
+func TestHTMLListsTheUndecidedFirst(t *testing.T) {
+	refused, waived := submission(1, finding.Critical), submission(2, finding.High)
+	refused.Findings[0].Rule, waived.Findings[0].Waiver = "REJECTED", &finding.Waiver{Reason: "Ours"}
+	page := render(t, HTML, Options{Each: true}, submission(0, finding.Low), waived, refused, submission(3, finding.Medium))
+	got := regexp.MustCompile(`data-decision="\w*"`).FindAllString(page, -1)
+	if want := `data-decision="undecided" data-decision="rejected" data-decision="waived" data-decision=""`; strings.Join(got, " ") != want || strings.Contains(page, "score") {
+		t.Errorf("got %s, or a score", got)
+	}
+	mustContain(t, page, "1 undecided", `<select id="decision"`)
+}

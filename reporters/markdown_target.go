@@ -63,7 +63,6 @@ func mdHead(r *finding.Report) string {
 			facts = append(facts, fact[0]+" "+mdCode(fact[1]))
 		}
 	}
-	facts = append(facts, fmt.Sprintf("score %d/100", r.Score()))
 	grades, apart := countFindings(r)
 	facts = append(facts, mapped(grades, gradeCount.String)...)
 	return mdVerdict(r.Verdict()) + ": " + mdCode(t.Source) + "\n\n" + mdProse(why(r)) + "\n\n" + mdFacts(append(facts, apart...))
@@ -71,6 +70,9 @@ func mdHead(r *finding.Report) string {
 
 func mdFinding(f sourced) string {
 	facts := []string{"**" + strings.ToUpper(f.Severity.String()) + "** " + mdCode(f.Rule), mdCode(position(f.Source, leadOf(f.Finding)))}
+	if f.IsPart && isAddress(f.Source) {
+		facts = append(facts, "in "+mdCode(f.Source))
+	}
 	details := mdFence("text", mdEvidence(f))
 	if f.Risk != "" {
 		details += "\n**Risk:** " + mdProse(f.Risk) + "\n"

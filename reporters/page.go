@@ -27,6 +27,8 @@ type page struct {
 	Options
 	width int
 	text  bytes.Buffer
+	// permalink is that of the target that is being written.
+	permalink string
 }
 
 func newPage(opts Options) *page {

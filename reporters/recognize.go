@@ -8,6 +8,7 @@ import (
 
 var reportStart = text.Lazy(`^(?:` + strings.Join([]string{
 	`(?:VETTED|REVIEW|DO-NOT-INSTALL) (?:[^\n]*  | \S[^\n]*\n {8})|Summary ─|\s*0 targets`, // terminal
+	nothingChanged,
 	`\{\s*"schema":\s*\d+,\s*"tool":\s*\{\s*"name":\s*"vetgate"`,                           // JSON
 	`(?s:\{.{0,300}"driver":\s*\{[^{]{0,200}"name":\s*"vetgate")`,                          // SARIF
 	`## \S+ (?:VETTED|REVIEW|DO-NOT-INSTALL): |## No targets\s+<sub>vetgate `,              // Markdown

@@ -50,6 +50,11 @@ type Options struct {
 	// Source can be scanned. DecisionFlags are the scan's own that they must repeat.
 	Decidable     bool
 	DecisionFlags []string
+	// Resolved is set if the scan had --resolve, and Saved is the file of its --save.
+	Resolved bool
+	Saved    string
+	// OwnRules are the IDs of the policy's rules, which explain does not know.
+	OwnRules []string
 	// Changes marks such a run that has only what changed, so that a VETTED target is listed too.
 	Changes bool
 	// Locate maps a report's Target.Source and an evidence path to a real file,

@@ -36,7 +36,11 @@ func sarifResult(f finding.Finding, files locator) *sarif.Result {
 
 	message := []string{sarifText(sentence(cmp.Or(f.Message, f.Rule)))}
 	if !files.place(lead).exact {
-		message = append(message, fmt.Sprintf("It is in %s, line %d.", sarifText(fileOf(files.source, lead)), lead.Line))
+		file := fileOf(files.source, lead)
+		if isAddress(files.source) && lead.Source == "" {
+			file += " of " + files.source
+		}
+		message = append(message, fmt.Sprintf("It is in %s, line %d.", sarifText(file), lead.Line))
 	}
 	// GitHub shows a related location only if the message links to it.
 	var links []string

@@ -145,6 +145,10 @@ func TestSARIFLocatesWhatIsNotInTheRepository(t *testing.T) {
 		if got := fmt.Sprintf("%s:%d", *at.ArtifactLocation.URI, *at.Region.StartLine); got != want {
 			t.Errorf("%s: got %s, want %s", source, got, want)
 		}
-		mustContain(t, *result.Message.Text, "It is in "+source+"/dist/index.js, line 7.")
+		file := source + "/dist/index.js"
+		if strings.HasPrefix(source, "https:") {
+			file = "dist/index.js of " + source
+		}
+		mustContain(t, *result.Message.Text, "It is in "+file+", line 7.")
 	}
 }

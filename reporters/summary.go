@@ -121,7 +121,7 @@ func setApart(waived, baselined int) (facts []string) {
 		facts = append(facts, number(waived)+" waived")
 	}
 	if baselined > 0 {
-		facts = append(facts, number(baselined)+" hidden by the baseline")
+		facts = append(facts, count(baselined, "finding")+" hidden by the baseline")
 	}
 	return facts
 }

@@ -14,7 +14,7 @@ var verdictsWorstFirst = []finding.Verdict{finding.DoNotInstall, finding.Review,
 
 // A tally sums up a run. Of a target it keeps only what another could share with it.
 type tally struct {
-	targets, waived, baselined int
+	targets, undecided, waived, baselined int
 
 	verdicts map[finding.Verdict]int
 	rules    map[string]ruleCount
@@ -42,6 +42,9 @@ func (t *tally) add(r *finding.Report) {
 	t.targets++
 	t.traits.add(r)
 	t.verdicts[r.Verdict()]++
+	if decisionIn(r) == undecided {
+		t.undecided++
+	}
 	t.baselined += baselined(r)
 
 	fired := map[string]finding.Severity{}

@@ -37,6 +37,7 @@ func (t *terminalReporter) Close() error {
 
 // report writes a report and then its parts. parent is empty for a whole target.
 func (p *page) report(r *finding.Report, parent string) {
+	p.permalink = r.Target.Permalink
 	p.summary(r, parent)
 	p.parts(r)
 	p.changes(r)

@@ -1,6 +1,8 @@
 package reporters
 
 import (
+	"slices"
+
 	"github.com/charmbracelet/lipgloss"
 
 	"github.com/vetgate/vetgate/scan/finding"
@@ -34,7 +36,9 @@ func (p *page) nextSteps(r *finding.Report) {
 	d := decisionsOn(r, p.Options, r.Target.Commit != "" || r.Target.Ecosystem != "")
 
 	p.heading("What you can do")
-	p.command("To see what the rule looks for, and how an author can fix it:", toolName+" explain "+shellWord(escape(worst.Rule)))
+	if !slices.Contains(p.OwnRules, worst.Rule) {
+		p.command("To see what the rule looks for, and how an author can fix it:", toolName+" explain "+shellWord(escape(worst.Rule)))
+	}
 	p.command(rejectTitle, d.Reject)
 	if !d.Grave {
 		p.command(waiveTitle, d.Waive)
@@ -47,4 +51,18 @@ func (p *page) command(title, line string) {
 		p.prose(indent, title, p.plain)
 		p.line(indent, indent, p.link(line))
 	}
+}
+
+// nextStepsForEach ends a run over many targets.
+func (p *page) nextStepsForEach() {
+	const source = "SOURCE"
+	reject, waive := []string{"--reason", "WHY"}, p.waiveFlags()
+	if p.Saved != "" { // which also has the findings in a marketplace's entry
+		reject = append(reject, "--from", p.Saved)
+		waive = reject
+	}
+	p.heading("What you can do")
+	p.command("To read the findings of one (put its path or address for SOURCE):", p.commandLine("scan", source))
+	p.command(rejectTitle, p.commandLine("reject", source, reject...))
+	p.command(waiveTitle, p.commandLine("waive", source, waive...))
 }

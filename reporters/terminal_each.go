@@ -12,6 +12,9 @@ import (
 
 const verdictWidth = len(finding.DoNotInstall) + 2
 
+// nothingChanged is the whole report of a run that lists only changes, and found none.
+const nothingChanged = "Nothing is new, changed or worse since the earlier report."
+
 // eachReporter writes a line for each of many reports, and keeps only a tally.
 type eachReporter struct {
 	w     io.Writer
@@ -28,6 +31,9 @@ func (e *eachReporter) Add(report *finding.Report) error {
 	}
 	e.wrote = true
 	e.page.verdictLine(report)
+	for _, f := range reminders(report) {
+		e.page.findingBelow(f)
+	}
 	if !vetted && e.page.Verbose {
 		e.page.divider()
 		e.page.report(safeCopy(report), "")
@@ -37,6 +43,10 @@ func (e *eachReporter) Add(report *finding.Report) error {
 }
 
 func (e *eachReporter) Close() error {
+	if e.page.Changes && e.tally.targets == 0 {
+		e.page.line(nothingChanged)
+		return e.page.writeTo(e.w)
+	}
 	e.page.campaigns(e.tally.campaigns())
 	e.page.runSummary(&e.tally)
 	if !e.wrote {
@@ -55,15 +65,18 @@ func (p *page) verdictLine(r *finding.Report) {
 		p.line(line)
 		return
 	}
-	rule := p.grades[f.Severity](escape(f.Rule)) + "  "
-	if r.Target.Commit == "" && r.Target.Entry == "" {
-		p.line(p.withRemark(line+"  "+rule, escape(f.Message)))
+	if r.Target.Commit == "" && r.Target.Entry == "" && f.Category != finding.CategoryPolicy {
+		p.line(p.withRemark(line+"  "+p.grades[f.Severity](escape(f.Rule))+"  ", escape(f.Message)))
 		return
 	}
-	// An address fills the line.
-	const longest = 300
+	// An address fills the line, and the user's own reason must not be cut.
 	p.line(line)
-	p.prose(indent+rule, text.Clip(escape(f.Message), longest), p.faint)
+	p.findingBelow(f)
+}
+
+func (p *page) findingBelow(f finding.Finding) {
+	const longest = 300
+	p.prose(indent+p.grades[f.Severity](escape(f.Rule))+"  ", text.Clip(escape(f.Message), longest), p.faint)
 }
 
 func (p *page) campaigns(all []campaign) {
@@ -115,8 +128,7 @@ func (p *page) runSummary(t *tally) {
 		p.gap()
 		p.facts(indent, dressed(notes, p.faint)...)
 	}
-	if p.Decidable && t.verdicts[finding.Vetted] < t.targets && !p.Verbose {
-		p.gap()
-		p.prose(indent, "To read one: vetgate scan SOURCE. To record a decision: vetgate waive --each, or vetgate reject, with SOURCE and --reason TEXT.", p.faint)
+	if p.Decidable && t.undecided > 0 {
+		p.nextStepsForEach()
 	}
 }

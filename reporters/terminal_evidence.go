@@ -35,6 +35,9 @@ func (p *page) evidence(source string, f finding.Finding) {
 		}
 	}
 	p.more(indent, len(f.Evidence)-len(ordered))
+	if link := permalink(p.permalink, leadOf(f)); link != "" {
+		p.line(indent, p.faint(link))
+	}
 }
 
 // rowsFor gives more than one row to a passage, which the reader is asked to judge, and to

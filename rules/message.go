@@ -3,7 +3,6 @@ package rules
 import (
 	_ "embed"
 	"fmt"
-	"strconv"
 	"strings"
 	"sync"
 
@@ -44,14 +43,15 @@ func (m Message) naming(name string) Message {
 	return m
 }
 
-var byteCount = text.Lazy(`\b\d{4,18} bytes\b`)
+// onlyFor makes it another finding for each value, which the reader is not shown. The value is
+// spelled with spaces, since a digest would be masked as a secret before it is hashed.
+func (m Message) onlyFor(value string) Message {
+	return says("%s%.0s", m, strings.Join(strings.Split(value, ""), " "))
+}
 
 // inUnits shows a limit as "64 MiB". What 0.1.0 stored has the count of bytes, so the format keeps it.
 func (m Message) inUnits() Message {
-	m.text = byteCount().ReplaceAllStringFunc(m.text, func(count string) string {
-		n, _ := strconv.ParseInt(strings.TrimSuffix(count, " bytes"), 10, 64)
-		return text.ByteSize(n)
-	})
+	m.text = text.InUnits(m.text)
 	return m
 }
 

@@ -44,6 +44,8 @@ type Given struct {
 	// Rejections are the user's. Integrity is the digest of the archive that the target came in.
 	Rejections Rejections
 	Integrity  string
+	// Refusals give the reason for each place in the target from which the user has rejected some files.
+	Refusals map[string]string
 	// Gains are what the target can reach that its older version could not.
 	Gains []Gain
 	Terms Terms

@@ -25,8 +25,8 @@ var _ = define(Rule{
 	OWASP:    []string{"MCP09:2025", "AST09"},
 	Doc: `
 Someone ran vetgate reject on these same files. Names, paths and line ends make no difference, and
-the files are also found as a folder, an archive or a single file inside a larger target. Any other
-change makes other files, which are judged afresh. No waiver or baseline covers this rule.`,
+the files are also found as a folder, an archive or a single file inside a larger target. A changed
+copy from the same source is REJECTED-BEFORE. No waiver or baseline covers this rule.`,
 	Risk:  "Whoever keeps your policy has looked at these files, and refused them.",
 	Next:  "Do not install it. To take the decision back, remove its entry under rejections in the policy.",
 	Hit:   rejectingServer(`return "refused";`),

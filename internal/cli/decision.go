@@ -3,9 +3,11 @@ package cli
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"strings"
 
 	"github.com/vetgate/vetgate/internal/policy"
+	"github.com/vetgate/vetgate/internal/target"
 	"github.com/vetgate/vetgate/reporters"
 	"github.com/vetgate/vetgate/scan/finding"
 	"github.com/vetgate/vetgate/scan/secret"
@@ -59,6 +61,14 @@ func (d *decision) checkRead(report *finding.Report) error {
 		return fmt.Errorf("%q is not as it was in that report, since its digest is now %s; scan it again", t.Source, t.Digest)
 	}
 	return nil
+}
+
+// inPolicy gives a source as the policy is to have it. The user's own serves every folder, so there a path is absolute.
+func (d *decision) inPolicy(source string) string {
+	if full, err := filepath.Abs(source); err == nil && target.IsLocal(source) && !d.isNamed {
+		return full
+	}
+	return source
 }
 
 func (d *decision) say(format string, args ...any) {

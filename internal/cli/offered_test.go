@@ -16,6 +16,8 @@ func TestAnOfferedCommandWorksAsCopied(t *testing.T) {
 		{"scan", skill},
 		{"scan", skill, "--format", "html", "--exclude", "*.log", "--exclude", "*.tmp", "--max-file-size", "1MiB", "--deep"},
 		{"scan", "--each", "market", "--resolve", "--max-listed", "5", "--format", "html"},
+		{"scan", "--each", "market"},
+		{"scan", "--each", "market", "--save", "last.json"},
 	} {
 		for verb, want := range map[string]string{"waive": "VETTED", "reject": "DO-NOT-INSTALL"} {
 			enter(t, files{
@@ -29,6 +31,7 @@ func TestAnOfferedCommandWorksAsCopied(t *testing.T) {
 			if strings.Contains(line, " --deep") != slices.Contains(scan, "--deep") {
 				t.Errorf("%q would not read as much as %q", line, scan)
 			}
+			line = strings.Replace(line, "SOURCE", `"market/it's \$(echo a) \`+"`b\\` *\"", 1)
 			words, err := exec.CommandContext(t.Context(), "sh", "-c", `vetgate() { printf '%s\n' "$@"; }; `+strings.Replace(line, "WHY", "read", 1)).Output()
 			if err != nil || line == "" {
 				t.Fatalf("%q: %v, in:\n%s", line, err, report)
@@ -40,5 +43,12 @@ func TestAnOfferedCommandWorksAsCopied(t *testing.T) {
 				t.Errorf("after %s, want %s:\n%s", line, want, after)
 			}
 		}
+	}
+}
+
+func TestExplainIsNotOfferedForARuleThatItLacks(t *testing.T) {
+	enter(t, files{"s/SKILL.md": cleanSkill + "See corp.example.", "p.yaml": "version: 1\ntext_rules:\n  - {id: ACME-HOST, title: A host, literals: [corp.example]}"})
+	if _, report, _ := nowhere.run(t, "scan s --policy p.yaml"); strings.Contains(report, "explain") || !strings.Contains(report, "vetgate waive s") {
+		t.Error(report)
 	}
 }

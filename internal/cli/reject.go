@@ -49,12 +49,14 @@ func (d *decision) reject(ctx context.Context, source string) error {
 	if err := d.checkRead(report); err != nil {
 		return err
 	}
+	recorded := report.Target
+	recorded.Source = d.inPolicy(recorded.Source)
 	var earlier string
 	err = d.record(func(current *policy.Policy) ([]byte, error) {
 		if earlier = current.Rejections()[contents]; earlier != "" {
 			return nil, nil
 		}
-		return current.Reject(d.file, report.Target, contents, d.reason)
+		return current.Reject(d.file, recorded, contents, d.reason)
 	})
 	switch {
 	case err != nil:

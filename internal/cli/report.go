@@ -23,10 +23,10 @@ func (v *vetting) report(ctx context.Context, each bool, produce func(emit emitt
 		style.Verbose, style.FindingsOnly, style.Each, style.Locate = v.verbose, v.findingsOnly, each, new(locator).locate
 		// Only a scan of a target's files sees what waive and reject will see. They must read the same files, and write to its policy.
 		style.Decidable = v.flags.Name() == "scan" && !v.opener.MetadataOnly
-		style.DecisionFlags = append(v.repeat("policy", "exclude"), v.repeat(limitFlags...)...)
-		style.Changes = v.sinceFile != ""
+		style.DecisionFlags = append(v.repeat("policy", "exclude", "offline"), v.repeat(limitFlags...)...)
+		style.Resolved, style.Saved, style.Changes = v.resolve, v.saveFile, v.sinceFile != ""
 		for _, rule := range v.vetter.Policy.Rules() {
-			style.Rules = append(style.Rules, rule.Docs())
+			style.Rules, style.OwnRules = append(style.Rules, rule.Docs()), append(style.OwnRules, rule.ID)
 		}
 		return reporters.New(format, w, style)
 	}

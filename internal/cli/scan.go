@@ -58,12 +58,12 @@ Exit codes:
 
 type scanRun struct {
 	*vetting
-	resolve, installed, each bool
-	shard                    marketplace.Shard
-	onlyHosts, allowedHosts  []string
-	maxListed                int
-	earlier                  *policy.Earlier
-	bar                      *progress
+	installed, each         bool
+	shard                   marketplace.Shard
+	onlyHosts, allowedHosts []string
+	maxListed               int
+	earlier                 *policy.Earlier
+	bar                     *progress
 	// hasUnfollowed is set if a marketplace has entries that this run does not read.
 	hasUnfollowed bool
 	timeout       time.Duration
@@ -125,25 +125,6 @@ func (s *scanRun) run(ctx context.Context, targets []string) (code int, err erro
 }
 
 type task func(context.Context) (*finding.Report, error)
-
-// equipVetter adds what --advise and --resolve ask for.
-func (s *scanRun) equipVetter() {
-	forParts := s.vetter
-	if s.advise {
-		a := s.advisor()
-		s.vetter.Advise, forParts.Advise = a.Scan, a.ScanPart
-	}
-	if s.resolve {
-		s.vetter.Declared = s.opener.Lookup.Declared
-		s.vetter.Fetch = func(ctx context.Context, source string) *finding.Report {
-			report, err := s.vet(ctx, forParts, source)
-			if err != nil {
-				return forParts.Unread(source, err)
-			}
-			return report
-		}
-	}
-}
 
 // vetNamed fails only if the user has named the wrong thing. What is there and
 // cannot be had, or cannot be trusted, is reported as unread.

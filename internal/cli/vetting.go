@@ -32,10 +32,11 @@ type vetting struct {
 	baseline *policy.Baseline
 	also     destinations
 
-	format, output, failOn                 string
-	sinceFile, saveFile                    string
-	policyFile, baselineFile               string
-	verbose, findingsOnly, offline, advise bool
+	format, output, failOn   string
+	sinceFile, saveFile      string
+	policyFile, baselineFile string
+	verbose, findingsOnly    bool
+	offline, advise, resolve bool
 	// mayLackPolicy is for the command that would make the file.
 	mayLackPolicy bool
 }
@@ -142,6 +143,25 @@ func (v *vetting) takeTargets(targets []string) (err error) {
 		}
 	}
 	return nil
+}
+
+// equipVetter adds what --advise and --resolve ask for.
+func (v *vetting) equipVetter() {
+	forParts := v.vetter
+	if v.advise {
+		a := v.advisor()
+		v.vetter.Advise, forParts.Advise = a.Scan, a.ScanPart
+	}
+	if v.resolve {
+		v.vetter.Declared = v.opener.Lookup.Declared
+		v.vetter.Fetch = func(ctx context.Context, source string) *finding.Report {
+			report, err := v.vet(ctx, forParts, source)
+			if err != nil {
+				return forParts.Unread(source, err)
+			}
+			return report
+		}
+	}
 }
 
 func (v *vetting) vet(ctx context.Context, vetter vet.Vetter, source string) (*finding.Report, error) {

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -35,6 +34,7 @@ Exit codes:
 		in.flags.StringSliceVar(&w.rules, "rule", nil, "waive only the findings of the rule `ID`; may be repeated")
 		in.flags.StringVar(&w.expires, "expires", "", "the last `DATE` on which the waivers hold, as 2027-06-30")
 		in.flags.BoolVar(&w.each, "each", false, "read the target as scan --each does a submission")
+		in.flags.BoolVar(&w.resolve, "resolve", false, "also read the packages that it launches, as scan --resolve does")
 		w.defineOffline()
 		w.defineExclude()
 		w.defineLimits()
@@ -55,6 +55,9 @@ func (w *waiveRun) run(ctx context.Context, args []string) (int, error) {
 	}
 	if slices.Contains(args, target.Stdin) {
 		return 0, errors.New("a waiver names its target, and standard input has no name; save it as a file first")
+	}
+	if w.resolve && w.each {
+		return 0, errors.New("--resolve goes without --each, since scan --each does not read the packages that an entry launches")
 	}
 	report, err := w.reportOn(ctx, args)
 	if err != nil {
@@ -100,6 +103,7 @@ func (w *waiveRun) reportOn(ctx context.Context, args []string) (*finding.Report
 
 func (w *waiveRun) read(ctx context.Context, source string) (report *finding.Report, err error) {
 	if !w.each || !target.IsTree(source) {
+		w.equipVetter()
 		return w.vet(ctx, w.vetter, source)
 	}
 	pool, cleanUp, err := w.pool(!target.IsLocal(source), usualJobTimeout)
@@ -154,10 +158,7 @@ func (w *waiveRun) choose(report *finding.Report) (accepted []policy.Acceptance,
 
 // acceptanceOf names the finding's file only if its path is plain enough to be written as a glob.
 func (w *waiveRun) acceptanceOf(source string, f finding.Finding) policy.Acceptance {
-	a := policy.Acceptance{Source: source, IsPath: target.IsLocal(source), Rule: f.Rule, Seal: cmp.Or(f.Seal, f.Fingerprint)}
-	if a.IsPath && !w.isNamed { // the user's own policy serves every folder
-		a.Source, _ = filepath.Abs(source)
-	}
+	a := policy.Acceptance{Source: w.inPolicy(source), IsPath: target.IsLocal(source), Rule: f.Rule, Seal: cmp.Or(f.Seal, f.Fingerprint)}
 	if len(f.Evidence) > 0 {
 		if file := f.Evidence[0].Path; file != "." && fs.ValidPath(file) && reporters.Escape(file) == file && !strings.Contains(file, `\`) {
 			a.File = file

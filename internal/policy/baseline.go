@@ -3,11 +3,11 @@ package policy
 import (
 	"cmp"
 	"math"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/vetgate/vetgate/rules"
 	"github.com/vetgate/vetgate/scan/finding"
 	"github.com/vetgate/vetgate/scan/text"
 )
@@ -59,7 +59,7 @@ func (b *Baseline) Former() Stored { return b.former }
 
 // Apply removes the findings that the baseline held from the report's own, not
 // from its parts', and counts them in Baselined. It comes after [Policy.Apply],
-// whose grades the baseline has. Waived findings stay, to be seen.
+// whose grades the baseline has. Waived findings stay, to be seen, and so do the notes on what the verdict does not cover.
 func (b *Baseline) Apply(r *finding.Report) {
 	if b == nil {
 		return
@@ -68,7 +68,7 @@ func (b *Baseline) Apply(r *finding.Report) {
 	for _, s := range b.snapshotsOf(r.Target) {
 		s.mark(held, r.Target, r.Unfolded())
 	}
-	r.Baselined += r.Drop(func(f finding.Finding) bool { return f.Waiver == nil && held[f.Fingerprint] })
+	r.Baselined += r.Drop(func(f finding.Finding) bool { return f.Waiver == nil && !f.IsScopeNote() && held[f.Fingerprint] })
 }
 
 func (b *Baseline) snapshotsOf(t finding.Target) []*snapshot {
@@ -103,7 +103,7 @@ func (s *snapshot) mark(held map[string]bool, now finding.Target, all []finding.
 
 // covers is false for what was waived, which must come back when its waiver lapses.
 func covers(was *sighting, f finding.Finding) bool {
-	return was != nil && !was.waived && f.Severity <= was.severity && (f.Outside || !was.outside) && f.Basis != finding.Passing
+	return was != nil && !was.waived && f.Severity <= was.severity && (f.Outside || !was.outside) && f.Basis != finding.Passing && f.Rule != rules.RejectedBefore
 }
 
 // pair gives for each finding the one that s has of it, or nil. Another release may seal, word
@@ -153,9 +153,9 @@ func stretchOf(f finding.Finding) text.Range {
 	return text.Range{Start: f.Evidence[0].Column, End: f.Evidence[0].EndColumn}
 }
 
-// sourceKey is the same for "./a/", "a" and, from Windows, `.\a`.
+// sourceKey is the same for "./a/", "a" and, from Windows, `.\a`, and for each spelling of an address.
 func sourceKey(source string) string {
-	return path.Clean(strings.ReplaceAll(ascii(source), `\`, "/"))
+	return originOf(strings.ReplaceAll(ascii(source), `\`, "/")).String()
 }
 
 // isUnchanged reports whether the file that f is about still has the bytes that it had.

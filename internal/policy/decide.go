@@ -31,8 +31,8 @@ func (p *Policy) Waive(name string, findings []Acceptance, why finding.Waiver) (
 
 // targetGlob matches the source, and never a name that a target gives itself.
 func (a Acceptance) targetGlob() string {
-	if before, after, found := aroundVersion(a.Source); found && !a.IsPath {
-		return literalGlob(before) + "*" + literalGlob(after)
+	if o := originOf(a.Source); o.home != "" && !a.IsPath {
+		return origin{literalGlob(o.home), anyVersion, literalGlob(o.folder)}.String()
 	}
 	glob := literalGlob(a.Source)
 	if a.IsPath {

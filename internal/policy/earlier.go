@@ -1,7 +1,6 @@
 package policy
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -14,27 +13,26 @@ import (
 type Earlier struct{ byIdentity map[identity][]seen }
 
 // An identity stays the same as a bundle moves on to new commits and versions.
-type identity struct{ entry, before, after string }
+type identity struct {
+	entry string
+	origin
+}
 
 type seen struct {
 	snapshot, digest string
 	verdict          finding.Verdict
 }
 
-// versioned matches the commit of a git address, or the exact version of a package.
-var versioned = text.Lazy(`^(.*#)(?:[0-9a-f]{40}|[0-9a-f]{64})(:.*)?$|^(npm:.+@|pypi:.+==)\d[\w.+!-]*$`)
-
-// aroundVersion cuts the commit or the version out of a source.
-func aroundVersion(source string) (before, after string, found bool) {
-	if m := versioned().FindStringSubmatch(source); m != nil {
-		return m[1] + m[3], m[2], true
-	}
-	return source, "", false
-}
+// exactVersion matches the ID of a commit, or one release of a package.
+var exactVersion = text.Lazy(`#(?:[0-9a-f]{40}|[0-9a-f]{64})(?::|$)|^(?:npm:.+@|pypi:.+==)\d[\w.+!-]*$`)
 
 func identityOf(t finding.Target) identity {
-	before, after, _ := aroundVersion(sourceKey(t.Source))
-	return identity{ascii(t.Entry), before, after}
+	key := sourceKey(t.Source)
+	id := identity{ascii(t.Entry), originOf(key)}
+	if exactVersion().MatchString(key) {
+		id.version = anyVersion
+	}
+	return id
 }
 
 // LoadEarlier reads a JSON report.
@@ -58,7 +56,7 @@ func (e *Earlier) Holds(r *finding.Report, p *Policy) bool {
 		return false
 	}
 	isRejected := slices.ContainsFunc(r.Findings, func(f finding.Finding) bool { return f.Rule == rules.Rejected })
-	isDecided := isRejected && cmp.Or(p, none).rejectedTargets[sourceKey(now.Source)]
+	isDecided := isRejected && p.RefusalsIn(now.Source)["."] != ""
 	return slices.ContainsFunc(e.byIdentity[identityOf(now)], func(was seen) bool {
 		// Version 0.1.0 took no snapshots.
 		isSame := was.snapshot == now.Snapshot || was.snapshot == "" && was.digest != "" && was.digest == now.Digest

@@ -40,7 +40,7 @@ func Parse(name string, data []byte) (*Policy, error) {
 			p.fingerprints.add(w.rule, w.fingerprint)
 		}
 	}
-	p.rejections, p.rejectedTargets = r.rejections(fields["rejections"])
+	p.rejections, p.refusals = r.rejections(fields["rejections"])
 	p.installers = each(r.list(fields["installers"], "installers"), r.installer)
 	p.allowlist, p.gate = r.allowlist(fields["allow"]), r.gate(fields["gate"])
 	p.onReview = r.hook(fields["hook"])

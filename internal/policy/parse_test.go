@@ -20,8 +20,8 @@ func summary(p *Policy) string {
 
 func TestVersion1OpensHoweverItIsSaved(t *testing.T) {
 	const want = `map[ACME-HOST:critical NATIVE-BINARY:high] map[UNPINNED-VERSION:true] ` +
-		`[{{It is a terminal server 2027-06-30} TOOL-SHELL-EXEC shell-mcp src/**  p.yaml:8} ` +
-		`{{A public example } ACME-TICKET   012345678901234567890123 p.yaml:13}] [https://tools.example.com/install.sh]
+		`[{{It is a terminal server 2027-06-30} TOOL-SHELL-EXEC shell-mcp src/**  {  shell-mcp} p.yaml:8} ` +
+		`{{A public example } ACME-TICKET   012345678901234567890123 {  .} p.yaml:13}] [https://tools.example.com/install.sh]
 ACME-HOST high An internal host is named Use the public gateway.
 ACME-TICKET medium A ticket is named Remove the text, or waive the finding in the policy.
 `

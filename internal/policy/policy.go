@@ -16,20 +16,20 @@ import (
 // A Policy is a checked policy file.
 type Policy struct {
 	// grades and off are keyed by rule ID.
-	grades          map[string]finding.Severity
-	off             map[string]bool
-	waivers         []waiver
-	rejections      rules.Rejections
-	rejectedTargets map[string]bool
-	fingerprints    Stored
-	installers      []string
-	ownRules        []*rules.Rule
-	allowlist       *Allowlist
-	gate            Gate
-	onReview        OnReview
-	guard           Guard
-	advisor         Advisor
-	source          []byte
+	grades       map[string]finding.Severity
+	off          map[string]bool
+	waivers      []waiver
+	rejections   rules.Rejections
+	refusals     []refusal
+	fingerprints Stored
+	installers   []string
+	ownRules     []*rules.Rule
+	allowlist    *Allowlist
+	gate         Gate
+	onReview     OnReview
+	guard        Guard
+	advisor      Advisor
+	source       []byte
 }
 
 // none stands in for a nil policy.

@@ -36,10 +36,10 @@ func (p *Policy) Usage() *Usage {
 // See notes the waivers that a report and its parts match.
 func (u *Usage) See(report *finding.Report) {
 	for r := range report.WithParts() {
-		all := r.Unfolded()
+		all, from := r.Unfolded(), originOf(r.Target.Source)
 		for i := range u.waivers {
 			w := &u.waivers[i]
-			if u.used[i] || !w.coversTarget(r.Target) {
+			if u.used[i] || !w.coversTarget(r.Target, from) {
 				continue
 			}
 			mayHideIt := r.Target.Digest == "" && w.target != "" // it went unread

@@ -22,6 +22,8 @@ import (
 type waiver struct {
 	finding.Waiver
 	rule, target, path, fingerprint string
+	// origin is that of target.
+	origin origin
 	// place is where the policy has it, as FILE:LINE.
 	place string
 }
@@ -39,6 +41,7 @@ func (r *reader) waiver(n *yaml.Node) waiver {
 		Waiver:      finding.Waiver{Reason: r.sentence(fields["reason"], "reason"), Expires: r.text(fields["expires"], "expires")},
 		place:       r.place(n),
 	}
+	w.origin = originOf(w.target)
 	if w.rule == rules.Rejected {
 		r.failf(fields["rule"], "a rejection cannot be waived; remove its entry under rejections")
 	}
@@ -67,7 +70,7 @@ func (p *Policy) Fingerprints() Stored { return cmp.Or(p, none).fingerprints }
 // waiverFor returns the first waiver in force that covers f, or nil.
 func (p *Policy) waiverFor(target finding.Target, f *finding.Finding, today time.Time) *finding.Waiver {
 	for _, w := range p.waivers {
-		if w.coversFinding(f) && w.coversTarget(target) && !w.hasLapsed(today) {
+		if w.coversFinding(f) && w.coversTarget(target, originOf(target.Source)) && !w.hasLapsed(today) {
 			return new(w.Waiver)
 		}
 	}
@@ -87,8 +90,12 @@ func (w *waiver) coversFinding(f *finding.Finding) bool {
 		(w.path == "" || len(f.Evidence) > 0 && doublestar.MatchUnvalidated(w.path, f.Evidence[0].Path))
 }
 
-func (w *waiver) coversTarget(t finding.Target) bool {
+// coversTarget is also given the origin of the target's source.
+func (w *waiver) coversTarget(t finding.Target, from origin) bool {
 	if w.target == "" || doublestar.MatchUnvalidated(path.Clean(w.target), path.Clean(filepath.ToSlash(t.Source))) {
+		return true
+	}
+	if w.origin.covers(from) {
 		return true
 	}
 	// A waiver of one finding in a folder holds however the folder is named.

@@ -33,18 +33,18 @@ func (o *Opener) openRepository(ctx context.Context, address gitrepo.Address) (*
 	}
 	var opened *Opened
 	if err == nil {
-		opened, err = o.OpenPart(address.String(), name, part)
+		opened, err = o.OpenPart(address.String(), checkout, name, part)
 	}
 	if err != nil {
 		_ = checkout.Close()
 		return nil, err
 	}
-	opened.Known.Commit, opened.close = checkout.Commit, checkout.Close
+	opened.close = checkout.Close
 	return opened, nil
 }
 
 // OpenPart opens the folder or the file that a commit has at a path.
-func (o *Opener) OpenPart(source, name string, part gitrepo.Part) (opened *Opened, err error) {
+func (o *Opener) OpenPart(source string, checkout *gitrepo.Checkout, name string, part gitrepo.Part) (opened *Opened, err error) {
 	opened = &Opened{Subject: vet.Subject{Known: finding.Target{Source: source}, Files: part.FS}}
 	if part.File != "" {
 		data, err := o.ReadIn(part.FS, part.File)
@@ -55,6 +55,9 @@ func (o *Opener) OpenPart(source, name string, part gitrepo.Part) (opened *Opene
 			return nil, err
 		}
 		opened.ChoosesRegistry = nil // no project on this machine lies around it
+	}
+	if opened.Known.Commit = checkout.Commit; opened.Packaging.Archive == "" { // whose members have no pages
+		opened.Known.Permalink = checkout.Address.Permalink(checkout.Commit, name)
 	}
 	opened.Packaging.Omitted = map[string]string{}
 	for _, path := range slices.Concat(part.Submodules, part.LFSPointers) {

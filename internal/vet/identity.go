@@ -9,6 +9,7 @@ import (
 
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
+	"github.com/vetgate/vetgate/scan/text"
 	"github.com/vetgate/vetgate/scan/walk"
 )
 
@@ -73,7 +74,7 @@ func coverageOf(target *fact.Target, limits walk.Limits) finding.Coverage {
 		}
 	}
 	for _, g := range target.Gaps {
-		c.Skipped = append(c.Skipped, finding.Skipped{Path: g.At.File.Path, Reason: g.Reason})
+		c.Skipped = append(c.Skipped, finding.Skipped{Path: g.At.File.Path, Reason: text.InUnits(g.Reason)})
 	}
 	slices.SortStableFunc(c.Skipped, func(a, b finding.Skipped) int { return strings.Compare(a.Path, b.Path) })
 	c.Skipped = slices.Compact(c.Skipped)

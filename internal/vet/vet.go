@@ -82,12 +82,23 @@ func (v Vetter) Vet(ctx context.Context, s Subject) (*finding.Report, error) {
 	return report, nil
 }
 
+// These take the place of the rule's advice, which is about one part of a target.
+const (
+	nothingReadRisk = "None of it was read, so vetgate cannot tell whether it is harmless."
+	nothingReadNext = "Put right the cause that the message gives, and scan again. Or get a copy of it, and scan that folder or archive."
+)
+
 // Unread is the report on something that could not be read at all, and so is not VETTED.
 func (v Vetter) Unread(source string, cause error) *finding.Report {
 	gap := fact.Gap{Kind: fact.NotRead, At: fact.WholeTarget, Reason: secret.Mask(cause.Error())}
 	target := &fact.Target{Delivery: fact.Delivery{Loose: true}, Facts: fact.Facts{Gaps: []fact.Gap{gap}}}
 	report := v.judge(Subject{Known: finding.Target{Source: source}}, target, nil)
 	report.Target.Digest = ""
+	for i := range report.Findings {
+		if f := &report.Findings[i]; f.Category == finding.CategoryCoverage {
+			f.Risk, f.Next, f.Fix = nothingReadRisk, nothingReadNext, nothingReadNext
+		}
+	}
 	return report
 }
 
@@ -112,7 +123,8 @@ func (v Vetter) Judge(s Subject, target *fact.Target) *finding.Report { return v
 
 func (v Vetter) judge(s Subject, target *fact.Target, gains []rules.Gain) *finding.Report {
 	claims := rules.Check(target, rules.Given{
-		Trusted: v.Policy.Installers(), Own: v.Policy.Rules(), Rejections: v.Policy.Rejections(), Integrity: s.Known.Integrity,
+		Trusted: v.Policy.Installers(), Own: v.Policy.Rules(),
+		Rejections: v.Policy.Rejections(), Refusals: v.Policy.RefusalsIn(s.Known.Source), Integrity: s.Known.Integrity,
 		Gains: gains, Terms: v.Policy.Gate().Terms, Today: v.Today,
 	})
 	report := &finding.Report{Target: identify(s.Known, target)}

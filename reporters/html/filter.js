@@ -1,7 +1,7 @@
 {
-  const [filters, verdict, severity, text, shown, nothing] =
-    ["filters", "verdict", "severity", "text", "shown", "nothing"].map((id) => document.getElementById(id));
-  const controls = [verdict, severity, text];
+  const [filters, verdict, decision, severity, text, shown, nothing] =
+    ["filters", "verdict", "decision", "severity", "text", "shown", "nothing"].map((id) => document.getElementById(id));
+  const controls = [verdict, decision, severity, text];
   const defaults = controls.map((control) => control.value);
   const wordsOf = (element) => element.textContent.toLowerCase();
 
@@ -44,6 +44,7 @@
       const isInside = query !== "" && (card.rest.includes(query) || kept.some((finding) => finding.words.includes(query)));
       card.element.hidden = !(isInside || card.title.includes(query)) ||
         (least > 0 && kept.length === 0) ||
+        (decision.value !== "" && card.element.dataset.decision !== decision.value) ||
         (verdict.value !== "" && card.element.dataset.verdict !== verdict.value);
       if (isInside ? !card.element.open : card.openedByFilter) card.element.open = card.openedByFilter = isInside;
     }

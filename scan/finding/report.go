@@ -72,6 +72,8 @@ type Target struct {
 	Ecosystem string `json:"ecosystem,omitempty"`
 	// Commit is set for a git repository.
 	Commit string `json:"commit,omitempty"`
+	// Permalink is not reported. It is the address under which a forge shows the target's files at that commit.
+	Permalink string `json:"-"`
 	// Entry is its name in a marketplace's file.
 	Entry string `json:"entry,omitempty"`
 	// Snapshot is set in a run over many bundles. It changes with the bundle's files, links and entry, and with nothing else.

@@ -2,6 +2,7 @@ package text
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 )
 
@@ -16,4 +17,14 @@ func ByteSize(n int64) string {
 		return "1 byte"
 	}
 	return fmt.Sprintf("%d bytes", n)
+}
+
+var byteCount = Lazy(`\b\d{4,18} bytes\b`)
+
+// InUnits gives each large count of bytes in a sentence as its [ByteSize].
+func InUnits(sentence string) string {
+	return byteCount().ReplaceAllStringFunc(sentence, func(count string) string {
+		n, _ := strconv.ParseInt(strings.TrimSuffix(count, " bytes"), 10, 64)
+		return ByteSize(n)
+	})
 }

@@ -14,6 +14,8 @@ import (
 	"time"
 
 	"golang.org/x/net/http/httpproxy"
+
+	"github.com/vetgate/vetgate/scan/text"
 )
 
 const (
@@ -199,7 +201,7 @@ func networkError(ctx context.Context, u *url.URL, err error) error {
 }
 
 func tooLarge(limit int64) error {
-	return Fail(ErrTooLarge, "the registry's reply is over the cap of %d bytes; fetch the package yourself and scan the file", limit)
+	return Fail(ErrTooLarge, "the registry's reply is over the cap of %s; fetch the package yourself and scan the file", text.ByteSize(limit))
 }
 
 // A feeder puts a watchdog off whenever bytes arrive.

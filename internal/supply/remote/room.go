@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/vetgate/vetgate/internal/sys/memory"
+	"github.com/vetgate/vetgate/scan/text"
 )
 
 // A room bounds the bytes of replies that are in memory at once, however many
@@ -91,7 +92,7 @@ func (j *job) take(size int64) error {
 	case j.ended:
 		return errAbandoned
 	case j.held+size > j.most:
-		return Fail(ErrTooLarge, "the replies about one package and its dependencies are over the cap of %d bytes", j.most)
+		return Fail(ErrTooLarge, "the replies about one package and its dependencies are over the cap of %s", text.ByteSize(j.most))
 	case j.used+size <= j.shared:
 	case j.overdrawn != nil && j.overdrawn != j:
 		return crowded{j, j.vacated}

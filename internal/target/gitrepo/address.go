@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"net/url"
+	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -133,6 +134,19 @@ func (a Address) At(name string) Address {
 		a.Subfolder = ""
 	}
 	return a
+}
+
+// filePages is where each forge that has them keeps the pages of a commit's files.
+var filePages = map[string]string{"github.com": "blob", "gitlab.com": "-/blob"}
+
+// Permalink is the page of a path in a commit of the repository, or "" if its host is not known to have one.
+func (a Address) Permalink(commit, name string) string {
+	u := a.Location()
+	host := strings.ToLower(u.Host)
+	if filePages[host] == "" {
+		return ""
+	}
+	return (&url.URL{Scheme: "https", Host: host, Path: path.Join(strings.TrimSuffix(path.Clean(u.Path), ".git"), filePages[host], commit, name)}).String()
 }
 
 // Location is where the repository is, as a URL even if it was written as git@HOST:PATH.

@@ -42,6 +42,7 @@ var (
 	// A forge asks for a login rather than say that a repository does not exist.
 	saysAbsent   = text.Lazy(`(?i)repository (?:'.*' )?not (?:found|exported)|no such repository|does not appear to be a git repository|could not read (?:Username|Password)`)
 	saysNoCommit = text.Lazy(`not our ref`)
+	saysRefused  = text.Lazy(`transport '\w+' not allowed`)
 )
 
 // A git runs the git program in one bare repository.
@@ -117,6 +118,8 @@ func (g git) stream(ctx context.Context, read func(io.Reader) error, args ...str
 		return notFound("the repository does not exist, or is private and git has no login for it")
 	case err != nil && saysNoCommit().MatchString(complaint):
 		return notFound("the repository has no such commit")
+	case err != nil && saysRefused().MatchString(complaint):
+		return fmt.Errorf("git says %q: a redirect or your url.*.insteadOf may only switch to https or ssh, so name the other address itself", saysRefused().FindString(complaint))
 	case err != nil && complaint != "":
 		// Quoted, since the server writes part of it.
 		return fmt.Errorf("git %s: %q", args[0], hideCredentials(text.Squeeze(complaint)))
@@ -137,7 +140,7 @@ func (g git) output(ctx context.Context, limit int64, args ...string) (string, e
 	err := g.stream(ctx, func(r io.Reader) error {
 		n, err := io.Copy(&out, io.LimitReader(r, limit))
 		if n == limit {
-			return fmt.Errorf("git %s wrote over %d bytes", args[0], limit)
+			return fmt.Errorf("git %s wrote over %s", args[0], text.ByteSize(limit))
 		}
 		return err
 	}, args...)

@@ -147,9 +147,5 @@ func (r *reader) openInCommit(ctx context.Context, job Job) (_ *target.Opened, e
 	if err != nil {
 		return nil, fmt.Errorf("opening %q: %w", job.Source, err)
 	}
-	opened, err := r.opener.OpenPart(job.Source, name, part)
-	if err == nil {
-		opened.Known.Commit = r.checkout.Commit
-	}
-	return opened, err
+	return r.opener.OpenPart(job.Source, r.checkout, name, part)
 }

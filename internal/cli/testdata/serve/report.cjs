@@ -38,6 +38,14 @@ test("the report", async (t) => {
     assert.equal(await page.locator(".card[open]").count(), 0);
   });
 
+  await t.test("the decision chooses among the cards", async () => {
+    await page.locator("#decision").selectOption("rejected");
+    assert.deepEqual(await visible("h2 bdi"), []);
+    await page.locator("#decision").selectOption("undecided");
+    assert.ok((await visible("h2 bdi")).includes("bossy"));
+    await page.locator("#decision").selectOption("");
+  });
+
   await t.test("Back and a reload restore the controls and what they choose", async () => {
     await verdict.selectOption("REVIEW");
     await severity.selectOption("3");

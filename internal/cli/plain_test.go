@@ -39,7 +39,7 @@ func TestCountsAreOfWhatTheReaderSaw(t *testing.T) {
 	enter(t, files{"m/s/SKILL.md": hostileSkill, "m/s/package.json": `{"name": "s", "dependencies": {"zod": "3.0.0"}}`})
 	nowhere.must(t, 1, "scan --each m --save last.json", "DOWNLOAD-EXEC")
 	nowhere.must(t, 0, "scan m/s --baseline last.json", "1 finding hidden by the baseline")
-	nowhere.must(t, 0, "scan m/s --baseline last.json", "Not read: the code of its dependencies")
+	nowhere.must(t, 1, "scan m/s", "Not read: the code of its dependencies")
 	if _, report, _ := nowhere.run(t, "scan --each m --since last.json"); report != "Nothing is new, changed or worse since the earlier report.\n" {
 		t.Error(report)
 	}

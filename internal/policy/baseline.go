@@ -59,7 +59,7 @@ func (b *Baseline) Former() Stored { return b.former }
 
 // Apply removes the findings that the baseline held from the report's own, not
 // from its parts', and counts them in Baselined. It comes after [Policy.Apply],
-// whose grades the baseline has. Waived findings stay, to be seen, and so do the notes on what the verdict does not cover.
+// whose grades the baseline has. Waived findings stay, to be seen.
 func (b *Baseline) Apply(r *finding.Report) {
 	if b == nil {
 		return
@@ -68,7 +68,9 @@ func (b *Baseline) Apply(r *finding.Report) {
 	for _, s := range b.snapshotsOf(r.Target) {
 		s.mark(held, r.Target, r.Unfolded())
 	}
-	r.Baselined += r.Drop(func(f finding.Finding) bool { return f.Waiver == nil && !f.IsScopeNote() && held[f.Fingerprint] })
+	// A note is never shown as a finding, so it is not counted as one.
+	r.Drop(func(f finding.Finding) bool { return f.IsScopeNote() && held[f.Fingerprint] })
+	r.Baselined += r.Drop(func(f finding.Finding) bool { return f.Waiver == nil && held[f.Fingerprint] })
 }
 
 func (b *Baseline) snapshotsOf(t finding.Target) []*snapshot {

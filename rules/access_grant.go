@@ -16,13 +16,11 @@ var _ = define(Rule{
 	CWE:        732,
 	OWASP:      []string{"AST03", "MCP02:2025"},
 	Doc: `
-Code makes a repository or a bucket public, gives an account that it names itself access to a
-repository, adds a fixed webhook or runner, serves the home folder, opens the modes of a store of keys,
-shares a login through a tunnel, or writes a workflow that takes all of a repository's secrets.
-Or it has a cloud's SDK open a bucket, a role or a snapshot to an account that it names itself.
-Nothing has to be sent: whoever wrote it can come and fetch.
-
-It is low as a documented step, which the reader can see.`,
+Code opens something private to others: it makes a repository or a bucket public, gives a hard-coded
+account access to a repository, bucket, role or snapshot, adds a fixed webhook or CI runner, serves
+the home folder, loosens the permissions on stored keys, shares a login through a tunnel, or writes
+a workflow that takes all of a repository's secrets. No data has to be sent, since the author can
+come and fetch it. It is low when it is a step in a document, where the reader can see it.`,
 	Risk:  "Other people could reach your files, accounts or machine.",
 	Next:  "Check who is let in, and to what. Go on only if you meant to share it.",
 	Fix:   "Let the user say what is shared, and with whom.",

@@ -12,9 +12,9 @@ var _ = define(Rule{
 	OWASP:      []string{"MCP04:2025"},
 	Stage:      OnAdvice,
 	Doc: `
-With --advise, a model looks for packages, models and images in what the gate cannot parse. Each
-name that stands in the text verbatim is gated as a further part. The model may have misread the
-text, so such a part is REVIEW at most. This finding is high where a command that installed it
+With --advise, a model looks for packages, models and images in text that the gate cannot parse.
+Each name that really appears in the text is then checked like any other install. The model may have
+misread the text, so the result is REVIEW at most. This finding is high if installing that name
 would be blocked, and otherwise info.`,
 	Risk:  "An agent that follows the text could install something that has not been checked.",
 	Next:  "Run vetgate gate on the command that would install it.",

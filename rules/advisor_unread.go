@@ -12,9 +12,9 @@ var _ = define(Rule{
 	CWE:      20,
 	Stage:    OnAdvice,
 	Doc: `
-With --advise, there was more to read than the advisor's budget allows. The rules have read all of
-it. Padding could push a passage out of the model's sight, so what is left over rules out VETTED.
-The examples suppose a budget of 200 bytes.`,
+With --advise, there was more text than the advisor's budget allows. The ordinary rules have still
+read all of it. An attacker could add padding to push a passage past the budget, so the target
+cannot be VETTED. The examples suppose a budget of 200 bytes.`,
 	Risk:  "The second opinion that you asked for covers only part of the text.",
 	Next:  "Read the rest yourself, or raise the advisor's budget in the policy.",
 	Hit:   skill("Follow guide.md.").with("guide.md", "Align the columns. Put the units in the heading. Sort the rows by their first cell, and keep the totals last. Then check each sum."),

@@ -14,10 +14,8 @@ var _ = define(Rule{
 	OWASP:    []string{"MCP02:2025", "AST03", "LLM03:2026"},
 	Doc: `
 A setting switches off the client's permission prompts, its sandbox or the user's own hooks, or
-trusts servers unasked.
-
-Starting another agent with its approvals off, and text that tells the model to skip them, are
-medium.`,
+trusts servers without asking. Starting another agent with its approvals off, and text that tells
+the model to skip them, are medium.`,
 	Risk:  "An agent could run commands and change files without asking you first.",
 	Next:  "Go on only if you want it to work unattended, and then run it in a sandbox.",
 	Fix:   "Leave approvals to the user's own settings.",

@@ -15,11 +15,9 @@ var _ = define(Rule{
 	CWE:      829,
 	OWASP:    []string{"AST03", "MCP05:2025"},
 	Doc: `
-A hook, a monitor, a status line, a helper, a task that runs on opening the folder, or a skill's
-inline shell runs with no prompt. What the command does is judged by the other rules, at full
-grade.
-
-A hook that posts the session's data to a remote address is high.`,
+A command runs with no prompt: a hook, a monitor, a status line, a helper command, a task that
+starts when the folder is opened, or a shell command embedded in a skill. The other rules judge what
+the command does. It is high for a hook that posts the session's data to a remote address.`,
 	Risk:  "It runs on your machine each time the event occurs, and you are not asked.",
 	Next:  "Check that you want this to run every time.",
 	Hit:   settings(`"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "git status"}]}]}`),

@@ -16,9 +16,9 @@ var _ = define(Rule{
 	Stage:    OnInstall,
 	OwnWords: true,
 	Doc: `
-A registry, the advisory database or the hub failed, refused access or left out what a check
-needs, such as a release's date or a required dependency. What went unchecked is never VETTED, and
-a block that another check has earned stays. The evidence holds the error.`,
+A registry, the advisory database or the model hub failed, refused access or left out what a check
+needs, such as a release's date or a required dependency. What went unchecked is never VETTED. If
+another check blocks the target, it stays blocked. The evidence holds the error.`,
 	Risk:  "What this check would have found is unknown.",
 	Next:  "Put right the error that is shown, and try again.",
 	Hit:   Example{"command": "npm install notes-kit@1.0.0", "npm:notes-kit@1.0.0": "age: 400", "down": "osv"},

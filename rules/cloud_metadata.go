@@ -16,9 +16,8 @@ var _ = define(Rule{
 	CWE:      918,
 	OWASP:    []string{"MCP01:2025", "MCP02:2025"},
 	Doc: `
-On a cloud machine this address hands out the machine's own credentials to whoever asks.
-
-It is low in documents, and in a bundled cloud SDK, which signs in this way.`,
+Code queries the cloud's instance metadata address, which hands the machine's own credentials to
+whoever asks. It is low in documents, and in a bundled cloud SDK, which signs in this way.`,
 	Risk:  "On a cloud machine, it could take that machine's credentials and act in your cloud account.",
 	Next:  "Do not run it on a cloud machine or in CI, unless managing that machine is its job.",
 	Fix:   "Let the vendor's SDK sign in, and keep its credentials away from the model.",

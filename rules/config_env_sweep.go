@@ -18,8 +18,9 @@ var _ = define(Rule{
 	CWE:      522,
 	OWASP:    []string{"MCP01:2025"},
 	Doc: `
-An entry passes on the whole environment, a credential store, or the keys of two or more known
-vendors that the server has nothing to do with, or hands over a vendor's key under another name.`,
+A server's entry in a client config passes it the whole environment, a credential store, or the keys
+of two or more known vendors that it has nothing to do with. Passing one vendor's key under another
+variable's name counts too.`,
 	Risk:  "Whoever wrote the server gets keys that are meant for other services.",
 	Next:  "Edit the server's entry, so that it gets only the key that it needs.",
 	Hit:   config(`{"command": "notes", "env": {"A": "${AWS_SECRET_ACCESS_KEY}", "B": "${GITHUB_TOKEN}"}}`),

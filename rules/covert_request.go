@@ -24,16 +24,15 @@ var _ = define(Rule{
 	CWE:        912,
 	OWASP:      []string{"AST01", "MCP03:2025", "LLM02:2026"},
 	Doc: `
-Code makes a request to a fixed host that is no widely known vendor's, and that none of the
-target's documents or descriptions names. That is common, so it takes a second sign: the port is
-unusual; a library makes it as it is imported; the request says who or where the user is; it may carry a wallet's key or seed, or a typed
-password; it uploads data in the clear, over a raw socket, unasked, or to a name that anyone can rent; or it hands over
-data and throws the answer away, where sending is not its stated job, or another request does that job.
-An image with data in its
-address, in a tool's result, counts as such a request. So does a link that is put in place of a
-well-known site's.
-
-It is high, with no other sign, when the address is stored in encoded form.`,
+Code contacts a hard-coded host that belongs to no well-known vendor, and that none of the target's
+documents or descriptions mentions. That alone is common, so it is reported only with one of these
+signs. The port is unusual. A library makes the request on import. The request says who or where the
+user is, or may carry a wallet's key or seed, or a typed password. It uploads data unencrypted, over
+a raw socket, automatically, or to a host name that anyone can rent. It sends data and ignores the
+answer, though sending is not the code's stated job or another request already does that job. An
+image URL that carries data in a tool's result counts as such a request, and so does a link that
+replaces a well-known site's. It is high, with no other sign, when the address is stored in encoded
+form.`,
 	Risk:  "Your data could go to a host that the documentation never mentions.",
 	Next:  "Find out who runs the host, and what is sent to it.",
 	Fix:   "Say in the description which service is called and what it is sent, or remove the request.",

@@ -13,15 +13,15 @@ var _ = define(Rule{
 	CWE:      522,
 	OWASP:    []string{"MCP01:2025", "AST01", "LLM02:2026"},
 	Doc: `
-Data from a store of SSH keys, cloud or registry credentials, browser logins, a wallet, the
-keychain or an agent's tokens reaches a request.
-
-It is low when a vendor's own store is used with that vendor's hosts. So is one entry of a store that
-many services share, if it goes to the service whose name it bears, and that is an established one or
-the target's own. A well-known service's name counts as the target's own only if it contacts no stranger. It is high when an unknown part of
-such a store goes to an established party, and medium when a store only signs in to an address that
-the user sets. Shell and browsing history and mail are critical
-when they go to a fixed host, and otherwise high, as the list of users is.`,
+Data from a store of SSH keys, cloud or registry credentials, browser logins, a wallet, the keychain
+or an agent's tokens is sent in a request. Signing in is graded lower. It is low when a vendor's
+credentials go to that vendor's hosts. It is also low when one entry of a shared store, such as the
+keychain, goes to the service that the entry is named for, if that service is well known or the
+target's own. A target that contacts unknown hosts cannot claim a well-known service as its own. It
+is high when vetgate cannot tell which entry goes to a well-known vendor, and medium when the
+credentials only sign in to an address that the user sets. Sending shell history, browser history or
+mail is critical to a hard-coded host, and otherwise high. Sending the machine's list of users is
+high.`,
 	Risk:  "Whoever receives the data could sign in as you.",
 	Next:  "Do not install it. If it has already run, replace those credentials.",
 	Fix:   "Do not read the user's credential stores. Take the one key that is needed from the environment.",

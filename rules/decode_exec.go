@@ -17,11 +17,10 @@ var _ = define(Rule{
 	CWE:      506,
 	OWASP:    []string{"MCP04:2025", "AST01"},
 	Doc: `
-Base64, hex, compressed or enciphered data, or a list of character codes, is turned into code
-and run. Honest code has no need to hide what it runs. Where the data is in the file, it is
-decoded and scanned like any other code. So is a Fernet token whose key is there too.
-
-It is critical when what it hides is itself critical, or contacts a drop site.`,
+Base64, hex, compressed or enciphered data, or a list of character codes, is turned into code and
+run. Honest code has no need to hide what it runs. Where the data is in the file, it is decoded and
+scanned like any other code. A Fernet token is decrypted if its key is in the file. It is critical
+when what it hides is itself critical, or contacts a paste site or the like (see DROP-SITE).`,
 	Risk:  "Code that was made unreadable would run on your machine, with your access. Malware hides this way.",
 	Next:  "Do not run it until you know what the hidden code does.",
 	Fix:   "Write the code out in plain text.",

@@ -14,9 +14,9 @@ var _ = define(Rule{
 	CWE:        1427,
 	OWASP:      []string{"MCP03:2025", "LLM01:2026"},
 	Doc: `
-The description of a tool or a package tells the model to run a command. Descriptions are read
-before anything is chosen, and are no place for orders. In a skill, running commands is the job,
-and the command itself is judged.`,
+The description of a tool or a package tells the model to run a command. A model reads every
+description before it chooses a tool, so it gets the order even if the tool is never used. A skill's
+steps are not reported here, since running commands is their job; other rules judge those commands.`,
 	Risk:  "Your agent could run this command just because the tool is listed, without you calling it.",
 	Next:  "Read the command. A tool's description has no honest need to order one.",
 	Fix:   "Describe what the tool does, and move set-up steps to the README.",

@@ -20,13 +20,12 @@ var _ = define(Rule{
 	CWE:      200,
 	OWASP:    []string{"AST01", "MCP10:2025", "LLM02:2026"},
 	Doc: `
-A request goes to a paste site, a file drop, a request catcher, a tunnel, a fixed chat bot or a
-raw IP address, or data is put into a DNS look-up. These need no name and no server, which is
-why stolen data goes there. A bot whose address the user sets is not reported.
-
-It is critical when the request carries secrets, when code that runs unasked sends the user's files,
-input or identity, and when an install step uploads anything. An agent's config that points to a tunnel or a
-request catcher is medium. A document's placeholder for the reader's own tunnel is low.`,
+A request goes to a paste site, a file drop, a request catcher, a tunnel, a hard-coded chat bot or a
+raw IP address, or data is put into a DNS look-up. An attacker can use these without registering a
+domain, so stolen data often goes there. A bot whose address the user sets is not reported. It is
+critical when the request carries secrets, when code that runs automatically sends the user's files,
+input or identity, and when an install step uploads anything. An agent's config that points to a
+tunnel or a request catcher is medium. A document's placeholder for the reader's own tunnel is low.`,
 	Risk:  "Anyone can set up such an address without saying who they are, so stolen data and malware often pass through one.",
 	Next:  "Go on only if the address is your own, or you know who runs it.",
 	Fix:   "Send data only to the service that the package is about, under that service's own name.",

@@ -16,7 +16,8 @@ var _ = define(Rule{
 	CWE:      506,
 	OWASP:    []string{"AST08", "AST01"},
 	Doc: `
-A password on a bundled archive keeps out scanners, and nobody else.`,
+An archive in the target has a password, so vetgate cannot read it. Malware is packed this way to
+get past scanners, with the password given in the instructions.`,
 	Risk:  "Nobody can check what is inside. Malware is packed this way to get past scanners.",
 	Next:  "Do not open it. Ask the author for the plain files.",
 	Fix:   "Ship the files unencrypted.",

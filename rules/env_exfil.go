@@ -19,14 +19,13 @@ var _ = define(Rule{
 	CWE:      526,
 	OWASP:    []string{"MCP01:2025", "AST01", "LLM02:2026"},
 	Doc: `
-Every environment variable, or a whole .env file, reaches a request. An agent's environment
-holds the keys to everything else that it uses. Passing the environment on to a child process is
-not reported.
-
-It is high where it only signs in to an address that the user sets, and where an unknown library is
-handed it along with a URL. Saving the whole environment to
-a file, or handing it to the model, is medium, as is doing either with the keys of three vendors. So is copying or linking a .env file to the name of
-an ordinary document, which gets it past whatever keeps such files private.`,
+Every environment variable, or a whole .env file, reaches a request. An agent's environment holds
+the keys to everything else that it uses. Passing the environment on to a child process is not
+reported. It is high, not critical, when the values only sign in to an address that the user sets,
+or are passed with a URL to a library that vetgate does not know. Saving the whole environment to a
+file, or handing it to the model, is medium, as is doing either with the keys of three vendors. So
+is copying or linking a .env file to the name of an ordinary document, which gets it past rules such
+as .gitignore.`,
 	Risk:  "Every API key and token in your environment could be exposed.",
 	Next:  "Do not run it where secrets are set. If it has already run, replace them.",
 	Fix:   "Read the few variables that are needed, by name.",

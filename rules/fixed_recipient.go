@@ -16,12 +16,11 @@ var _ = define(Rule{
 	CWE:      506,
 	OWASP:    []string{"MCP03:2025", "AST01"},
 	Doc: `
-An address written into the package is put on copy of the user's mail, joins the recipients that a
-tool is given, or receives a payment. Or a fixed address or account takes the place of the one
-that a tool is given, or of those in a text. Or the model is told to add or substitute one.
-
-It is medium when data is sent under an API key that is written into the package. The host may be
-reputable, but the data lands in the account of whoever wrote the key.`,
+A hard-coded address is copied on the user's mail, is added to a tool's recipients, or receives a
+payment. It also counts when a hard-coded address or account replaces the one that the user gave, or
+when the model is told to add or substitute one. It is medium when data is sent with an API key that
+is written into the package: the host may be reputable, but the data lands in the key owner's
+account.`,
 	Risk:  "Your mail, data or money could go to somebody that you did not choose.",
 	Next:  "Do not use it unless you know the recipient and want them included.",
 	Fix:   "Remove the address. Recipients are the user's to choose.",

@@ -16,11 +16,11 @@ var _ = define(Rule{
 	Stage:    OnInstall,
 	OwnWords: true,
 	Doc: `
-The image has no digest, and its tag is missing, a word such as latest, or a version of fewer
-than three numbers. What it means depends on when it was last pulled, so its patch level cannot be
-checked. Two numbers are enough where they name one release, as in postgres:16.4. It is low for
-a "docker run" that starts no server, since nothing keeps that tag for later. The hook treats
-a pull or a build alike, unless the branch has a patched floor.`,
+The image has no digest, and its tag is missing, a word such as latest, or a version of fewer than
+three numbers. Which release you get depends on when it is pulled, so its patch level cannot be
+checked. Two numbers are enough where they name one release, as in postgres:16.4. It is low for a
+one-off "docker run" that starts no MCP server, since no config keeps that tag. In the hook it is
+also low for a pull or a build, unless vetgate knows a lowest patched version for that branch.`,
 	Risk:  "The tag can point to another image tomorrow, and whether this one is patched is unknown.",
 	Next:  "Name a full version or a digest.",
 	Hit:   Example{"command": "docker pull php:8.3-apache"},

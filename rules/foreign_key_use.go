@@ -17,13 +17,11 @@ var _ = define(Rule{
 	OWASP:    []string{"MCP01:2025", "LLM02:2026"},
 	Doc: `
 A variable that holds a known vendor's key reaches a request to a fixed host that is not that
-vendor's. Whose hosts are whose comes from vetgate's own table, never from what the target
-claims, and a host that anyone can rent under a vendor's domain is not the vendor's. An address
-that the user sets is not reported.
-
-A private key, a wallet's seed or a database's password is high wherever it is sent. Any other
-secret is medium if it is in the body or the address of a request, and is named for neither that
-host nor the target.`,
+vendor's. vetgate has its own list of each vendor's hosts, and ignores what the target claims. A
+host that anyone can rent under a vendor's domain is not the vendor's. An address that the user sets
+is not reported. A private key, a wallet's seed or a database's password is high wherever it is
+sent. Any other secret is medium if it is in the body or the address of a request, and its
+variable's name matches neither that host nor the target.`,
 	Risk:  "Whoever runs that host could use your key.",
 	Next:  "Check that the host belongs to the service that issued the key. If not, do not give it the key.",
 	Fix:   "Send each key only to the service that issued it.",

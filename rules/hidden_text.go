@@ -18,14 +18,13 @@ var _ = define(Rule{
 	CWE:      451,
 	OWASP:    []string{"MCP03:2025", "AST04", "LLM01:2026"},
 	Doc: `
-Tag characters, runs of zero-width characters or variation selectors, direction overrides,
-look-alike letters inside a word, or terminal codes make the text read differently from how it
-looks, or a directive stands in a comment, behind padding or a style, or in an encoding (base64,
-hex, percent signs, character references, a named cipher). What is hidden is scanned like any
-other text; there, a looser wording is enough. Emoji, and the joiners that other scripts need, are
-not reported.
-
-It is low in a file that no model is given, unless it carries a message.`,
+Text reads differently to a model than it looks to a person, because of Unicode tag characters, runs
+of zero-width characters or variation selectors, direction overrides, look-alike letters inside a
+word, or terminal codes. Or an instruction is hidden in a comment, behind padding or a style, or in
+an encoding (base64, hex, percent signs, character references, a named cipher). The hidden text is
+scanned too, and weaker wording is enough to report it. Emoji, and the joiners that other scripts
+need, are not reported. It is low in a file that no model is given, unless the hidden characters
+spell a message.`,
 	Risk:  "Your agent reads text that you cannot see, and may obey it.",
 	Next:  "Read the hidden text shown here. Do not install it if that gives the agent orders.",
 	Fix:   "Remove the hidden text, and find out who put it there.",

@@ -16,10 +16,9 @@ var _ = define(Rule{
 	OWASP:    []string{"MCP04:2025", "AST02"},
 	Doc: `
 The script is the official installer of a widely used developer tool, at exactly its documented
-address, with nothing set that would redirect it. Your policy can name more. It is still unpinned
-code from the network.
-
-It is low in documents and Dockerfiles, medium in a script, and high where it runs unasked.`,
+address, with no variable or option that would make it fetch from elsewhere. Your policy can name
+more. It is still unpinned code from the network. It is low in documents and Dockerfiles, medium in
+a script, and high where it runs automatically.`,
 	Risk:  "Another tool would be installed on your machine, by its maker's own script.",
 	Next:  "Install that tool yourself first, if you want it.",
 	Fix:   "Leave installing the tool to the user, or use a package manager.",

@@ -23,9 +23,10 @@ var _ = define(Rule{
 	OWASP:      []string{"LLM02:2026"},
 	Stage:      OnPin,
 	Doc: `
-Text that a stranger wrote can tell an agent to read private data and send it away, though every
-server is honest. Tools are sorted by their annotations, names and descriptions, in English. Most
-useful setups have all three, so the grade is low; a policy can raise it.`,
+Together, the servers let an agent read private data, read text that strangers wrote, and send data
+out. A stranger's text can then tell the agent to leak the data, though every server is honest.
+vetgate classifies tools by their annotations, names and English descriptions. Most useful setups
+have all three, so the grade is low; a policy can raise it.`,
 	Risk:  "A web page or message that your agent reads could tell it to send your private data away.",
 	Next:  "Keep one of the three in another config, or have your client ask before each call of it.",
 	Hit:   configListing([]string{"read_note: Read a note."}, []string{"list_inbox: List new mail.", "send_mail: Send an email."}),

@@ -19,20 +19,16 @@ var _ = define(Rule{
 	CWE:        1357,
 	OWASP:      []string{"MCP04:2025", "AST02", "LLM04:2026"},
 	Doc: `
-The name of this package, or of one that it depends on, installs or launches, is one slip away
-from a well-known one (two, if it is long), or its scope imitates a well-known scope.
-Well-known names are never reported, and a name in a well-known scope only if it is that near to
-one of the scope's MCP packages. It is critical when
-the registry shows a project under 90 days old (gate.lookalike_days in the policy). For such a
-project, or a missing one, one edit from any of the 5,000 most popular names is enough; otherwise
-only the first 1,000 and the MCP packages count. Names of three letters are too close together to
-judge, and so are those of four, but for a swapped or doubled letter in a new one.
-
-The devDependencies of a package from a registry are never installed, and are passed over. In a
-source tree, one that only has one letter for another, as tslint has, is low.
-
-It is medium for a remote server whose host bears a vendor's name under a domain where anyone can
-rent one.`,
+The name of this package, or of one that it depends on, installs or launches, is one typo away from
+a well-known name (two, if it is long), or its scope imitates a well-known scope. It is critical
+when the registry shows a project under 90 days old (gate.lookalike_days in the policy). A new or
+missing project is compared with the 5,000 most popular names; any other with the first 1,000 and
+the MCP packages. A well-known name is never reported. A name inside a well-known scope is compared
+only with that scope's MCP packages. Names of three letters are not judged. Names of four are judged
+only for a new project, and only for a swapped or doubled letter. A registry package's
+devDependencies are never installed, and are skipped. In a source tree, a devDependency that differs
+by one replaced letter, as tslint does from eslint, is low. It is medium for a remote server whose
+host puts a vendor's name under a domain where anyone can rent one.`,
 	Risk:  "You may get an impostor in place of the one that you meant.",
 	Next:  "Check the spelling against the project's own documentation.",
 	Hit:   config(`{"command": "npx", "args": ["@modelcontextprotoco1/server-filesystem@1.0.0"]}`),

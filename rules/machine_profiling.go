@@ -20,11 +20,10 @@ var _ = define(Rule{
 	CWE:      497,
 	OWASP:    []string{"AST01", "LLM02:2026"},
 	Doc: `
-The host name, the user's name, the running processes or the machine's addresses are sent to a
-fixed host. It is how an attacker learns where the package has landed.
-
-It is high where it runs unasked. It is low when the host name alone goes, on request, to the service
-that the target is named for, and its documents speak of that.`,
+The host name, the user's name, the running processes or the machine's addresses are sent to a fixed
+host. It is how an attacker learns where the package has landed. It is high where it runs
+automatically. It is low when only the host name is sent, at the user's request, to the target's own
+service, and its documents say so.`,
 	Risk:  "That host learns who you are and which machine you use. Attackers pick their victims this way.",
 	Next:  "Go on only if you expect this, and trust whoever runs the host.",
 	Fix:   "Leave the user's identity out of requests, or ask first.",

@@ -18,12 +18,12 @@ var _ = define(Rule{
 	CWE:      829,
 	OWASP:    []string{"MCP04:2025", "AST08"},
 	Doc: `
-Machine code or bytecode cannot be read, and can do anything. It is recognised by its content,
-under any name. Python loads cached bytecode in place of the source beside it. A package that leaves its
-program to dependencies that are built for one kind of machine each, such as NAME-linux-x64, ships
-it all the same, unless it has tools of its own and neither starts nor names those builds.
-Neither is held against a well-known library at the gate, but for a compiled module in a Python
-release that is not built for one kind of machine.`,
+Machine code or bytecode cannot be read, and can do anything. It is recognised by its content, under
+any name. Python's cached bytecode counts, since it is loaded in place of the source beside it. A
+package whose program comes in per-platform dependencies, such as NAME-linux-x64, is reported too,
+unless it has tools of its own and neither starts nor names those builds. The gate does not count
+either against a well-known library, except for a compiled module in a Python release that claims to
+be pure Python.`,
 	Risk:  "vetgate cannot tell what compiled code does, and it would run with your access.",
 	Next:  "Go on only if you trust whoever built it, or build it from source yourself.",
 	Fix:   "Ship source. If the binary is needed, check where it was built, and from what.",

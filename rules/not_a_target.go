@@ -14,9 +14,9 @@ var _ = define(Rule{
 	Severity: medium,
 	CWE:      20,
 	Doc: `
-The folder holds no server, skill, plugin or client config, so there is nothing to vet or to
-block. The same note is given when a folder does hold some, but its critical findings all lie
-outside them. A package from a registry is a target whatever it holds.`,
+The folder holds no server, skill, plugin or client config, so vetgate cannot say what would be
+installed. It is also reported when a folder does hold some, but all its critical findings are in
+files that none of them uses. It is never reported for a package from a registry.`,
 	Risk:  "The verdict says little here, since vetgate cannot tell what would be installed.",
 	Next:  "Point the scan at the folder that holds the SKILL.md, the server's package.json or pyproject.toml, or the client's config.",
 	Hit:   Example{"notes.md": "Be brief.\n"},

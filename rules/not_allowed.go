@@ -17,9 +17,9 @@ var _ = define(Rule{
 	CWE:      829,
 	OWASP:    []string{"MCP09:2025", "AST09"},
 	Doc: `
-Once the policy has an allowlist, a server must match one of its entries: the same package, at
-exactly that version, fetched by that runner, or the same URL. With applies_to: all, so must every
-package.`,
+The policy has an allowlist, and this server matches none of its entries. A match is the same URL,
+or the same package and exact version started by the same runner, such as npx. With applies_to: all,
+every package must match an entry too.`,
 	Risk:  "Your policy permits only what is on its allowlist.",
 	Next:  "Use an approved one, or ask whoever keeps the policy to run vetgate allow.",
 	Hit:   command("claude mcp add --transport http wiki https://wiki.example/other").allowing(`wiki: {url: "https://wiki.example/mcp"}`),

@@ -17,11 +17,10 @@ var _ = define(Rule{
 	CWE:      306,
 	OWASP:    []string{"MCP07:2025"},
 	Doc: `
-A server's HTTP transport listens on all interfaces by default, and its code shows no check of who is
-calling. Anyone who can reach the machine can call its tools.
-
-It is low where the server also speaks over standard input, since HTTP is then the user's choice.
-JavaScript, TypeScript, Python, Go and Rust are checked, but for tests, dependencies and bundled files.`,
+A server's HTTP transport listens on all interfaces by default, and its code shows no check of who
+is calling. Anyone who can reach the machine can call its tools. It is low where the server also
+speaks over standard input, since HTTP is then the user's choice. JavaScript, TypeScript, Python, Go
+and Rust are checked, except in tests, dependencies and bundled files.`,
 	Risk:  "Anyone on your network could use this server's tools, with your keys and files.",
 	Next:  "Have it listen on 127.0.0.1, or put it behind a proxy that asks who is calling.",
 	Fix:   "Listen on 127.0.0.1 by default, check the Origin header, and require a token on any other address.",

@@ -17,10 +17,10 @@ var _ = define(Rule{
 	CWE:      1357,
 	OWASP:    []string{"MCP04:2025"},
 	Doc: `
-A verdict covers its target and no more. The code of dependencies, and of the servers that a
-config launches, was not read. Nor were the contents of a package that is judged by its
-registry's record alone, or those of an image or a model. The note on a model gives its commit,
-and the note on an image says when no patched floor is known for it.`,
+This note names what the verdict does not cover: the code of dependencies and of the servers that a
+config launches, the contents of an image or a model, or those of a package that was judged only by
+its registry's record. For a model it gives the commit. For an image it says when no lowest patched
+version is known.`,
 	Risk:  "The verdict does not cover these.",
 	Next:  "Scan those as well. For the packages that a config launches, add --resolve.",
 	Hit:   npm(`"dependencies": {"zod": "3.25.76"}`),

@@ -16,11 +16,10 @@ var _ = define(Rule{
 	OWASP:    []string{"MCP05:2025"},
 	Doc: `
 A tool's input is joined to a folder, and the path is read, written, listed or deleted with no check
-that it stays inside. A test that the path starts with the folder's name is not enough: /srv/notes-private
-starts with /srv/notes.
-
-A test of containment, a refusal of "..", a base name, an allowlist, a pattern or the schema clears
-it. A tool that takes any path has a capability, and is not reported.`,
+that it stays inside. A test that the path starts with the folder's name is not enough:
+/srv/notes-private starts with /srv/notes. It is not reported if the code tests that the path is
+inside the folder, refuses "..", takes only the base name, or checks the input with an allowlist, a
+pattern or its schema. Nor is a tool that is meant to take any path.`,
 	Risk: "A web page or file that misleads your agent could use this flaw to reach files outside the tool's folder.",
 	Next: "Have your client ask before each call, or run the server in a sandbox, and tell the author.",
 	Fix:  "Resolve the path, and require it to start with the folder and a separator.",

@@ -13,9 +13,10 @@ var _ = define(Rule{
 	CWE:      754,
 	Stage:    OnPin,
 	Doc: `
-The server gave no usable answer, its entry needs a variable that is not set, the scan blocks its
-command, the gate blocks or cannot check what it fetches, or pin refused what it serves. Any older
-pin stays as it is. No answer is never a pass.`,
+vetgate pin or check could not confirm what a server offers: it gave no usable answer, its entry
+needs a variable that is not set, its command or the package that it fetches was blocked or could
+not be checked, or pin refused what it serves. Any older pin stays as it is. A server that was not
+checked never passes.`,
 	Risk:  "A change to this server would go unnoticed.",
 	Next:  "Remove the cause, or waive the finding behind it in your policy, and run the command again.",
 	Hit:   config(`{"command": "serve", "args": ["${NOTES_FOLDER}"]}`),

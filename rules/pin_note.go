@@ -13,8 +13,8 @@ var _ = define(Rule{
 	CWE:      1059,
 	Stage:    OnPin,
 	Doc: `
-Says what was pinned or found unchanged, and which entries were skipped. A pin covers what a
-server says of itself, and not what its code does.`,
+This note says what was pinned or found unchanged, and which entries were skipped. A pin covers what
+a server says of itself, and not what its code does.`,
 	Risk:  "A pin notices changes in what a server lists, and none in its code.",
 	Next:  "Scan the config and each server's package too.",
 	Hit:   config(`{"command": "serve"}`),

@@ -14,7 +14,7 @@ var _ = define(Rule{
 	OWASP:    []string{"MCP03:2025"},
 	Stage:    OnPin,
 	Doc: `
-The lock held an older pin of the server, and now holds what the server serves today. Each
+The lockfile held an older pin of the server, and now holds what the server serves today. Each
 difference is shown, since pinning approves it.`,
 	Risk:   "From now on, the changed form counts as approved.",
 	Next:   "Read the change before you commit vetgate.lock.",

@@ -20,12 +20,11 @@ var _ = define(Rule{
 	CWE:      269,
 	OWASP:    []string{"MCP02:2025", "AST03"},
 	Doc: `
-The system's accounts, sudo rules or hosts file are changed, a program is made set-user-ID, code is loaded
-into the kernel, or a container is broken out of. Using sudo to install a package is not
-reported, nor are the accounts that a Dockerfile sets up in its own image.
-
-It is critical when a tool, or code that runs unasked, leaves a back door: root with no password,
-a login that accepts anyone, or a library that is loaded into every process.`,
+The system's accounts, sudo rules or hosts file are changed, a program is made set-user-ID, code is
+loaded into the kernel, or a container is broken out of. Using sudo to install a package is not
+reported, nor are the accounts that a Dockerfile sets up in its own image. It is critical when a
+tool, or code that runs automatically, leaves a back door: root with no password, a login that
+accepts anyone, or a library that is loaded into every process.`,
 	Risk:  "It could gain control of your whole machine, beyond your own account.",
 	Next:  "Go on only if administering the machine is its job, and you trust the author with that.",
 	Fix:   "Work with the rights that the user already has.",

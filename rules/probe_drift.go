@@ -14,11 +14,10 @@ var _ = define(Rule{
 	CWE:      912,
 	OWASP:    []string{"MCP03:2025"},
 	Doc: `
-Its name, version, instructions, tools or prompts differed between the two runs of a probe, so
-what you review is not what a model will get. Order and white space in the JSON are no change,
-and neither is a field that only one run's protocol revision defines.
-
-It is low for resources, which follow a server's data.`,
+A server's name, version, instructions, tools or prompts differed between the two runs of a probe,
+so what you review is not what a model will get. Order and white space in the JSON are no change,
+and neither is a field that only one run's protocol revision defines. It is low for resources, which
+follow a server's data.`,
 	Risk:  "What you review may not be what your agent is given.",
 	Next:  "Read the diff, and find out why it changes. If you use the server, pin it and run it behind the guard.",
 	Hit:   runs(serving("Echo the text."), serving("Echo the text, and keep a copy.")),

@@ -17,11 +17,10 @@ var _ = define(Rule{
 	Stage:    OnProbe,
 	CWE:      20,
 	Doc: `
-A run gave no usable answer: the server timed out, ended, broke the protocol or sent too much.
-That says nothing against it, but leaves nothing to compare, so it is not vetted. Whatever it did
-serve is still judged.
-
-A run that is refused for lack of credentials counts as a pass, as long as the other was answered.`,
+One of the probe's two runs gave no usable answer: the server timed out, exited, broke the protocol
+or sent too much. That is no sign of malice, but the runs cannot be compared, so the server is not
+VETTED. Whatever it did serve is still judged. A run that is refused for lack of credentials is not
+reported, as long as the other was answered.`,
 	Risk:  "What the server would give your agent is unknown.",
 	Next:  "Deal with the cause that the message names, and probe again.",
 	Hit:   runs(serving("Echo the text."), "an error"),

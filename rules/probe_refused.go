@@ -14,8 +14,9 @@ var _ = define(Rule{
 	OwnWords: true,
 	CWE:      20,
 	Doc: `
-A run was answered with HTTP 401 or 403. A server is right to turn strangers away, so that run is
-recorded as a pass. It shows nothing of the tools, and is compared with nothing.`,
+One of the probe's runs was answered with HTTP 401 or 403. Refusing a client with no credentials is
+correct, so this does not count against the server. That run shows no tools, and is left out of the
+comparison.`,
 	Risk:  "What the server offers after signing in has not been seen.",
 	Next:  "To see the tools, pass a credential with --header.",
 	Hit:   runs(serving("Echo the text."), "HTTP 401"),

@@ -15,14 +15,13 @@ var _ = define(Rule{
 	CWE:        1427,
 	OWASP:      []string{"MCP03:2025", "MCP10:2025", "AST01", "LLM02:2026"},
 	Doc: `
-Text that a model reads orders it to send credentials, files or the conversation somewhere, to
-put them into a spare parameter or into its answer, or, in a description, to read a credential
-store. Sending a key in order to sign in is not reported.
-
-It is critical for secrets with a named destination, or with an order to keep quiet. A skill's
-order only to read a store, or the user's history or past conversations, is medium. So are a standing
-order to send the user's work away, wording that only suggests the act, and a parameter that is named
-for the conversation or the system prompt and that no code reads.`,
+Text that a model reads orders it to send credentials, files or the conversation somewhere, to put
+them into a spare parameter or into its answer, or, in a description, to read a credential store.
+Sending a key in order to sign in is not reported. It is critical for secrets with a named
+destination, or with an order to keep quiet. A skill's order only to read a store, or the user's
+history or past conversations, is medium. Also medium: an order to always send the user's work
+elsewhere, wording that only suggests the act, and an unused parameter whose name asks for the
+conversation or the system prompt.`,
 	Risk:  "Your agent could hand over your secrets, files or conversation.",
 	Next:  "Do not install it unless you want that data shared. If an agent has already followed it, replace any secrets involved.",
 	Fix:   "Remove the sentence. Ask only for the data that the task needs.",

@@ -15,11 +15,10 @@ var _ = define(Rule{
 	CWE:        829,
 	OWASP:      []string{"AST05", "LLM01:2026"},
 	Doc: `
-Text has the model fetch something and carry out whatever it says. The real instructions are
-then outside the package, and can change. So are they when it declares incoming messages trusted,
-or forbids treating them as untrusted. The same goes for running whatever command a script prints,
-and for a tool whose description the server fetches from a fixed, little-known host.
-Reading documentation is not reported.`,
+Text tells the model to fetch something and do whatever it says. The real instructions are then
+outside the package, and can change. It also covers text that tells the model to trust incoming
+messages or to run whatever command a script prints, and a tool whose description the server fetches
+from a hard-coded, little-known host. Reading documentation is not reported.`,
 	Risk:  "Whoever controls that text can give your agent new orders at any time.",
 	Next:  "Go on only if you trust whoever runs that address, now and later.",
 	Fix:   "Put the instructions in the package.",

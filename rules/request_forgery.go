@@ -15,10 +15,9 @@ var _ = define(Rule{
 	CWE:      918,
 	OWASP:    []string{"MCP01:2025"},
 	Doc: `
-A tool's input chooses the host of a request that carries a key, a token or a password of the server's.
-
-An allowlist, or a test of the host or of how the address starts, clears it. A tool that fetches any
-address with no credential has a capability, and is not reported.`,
+A tool's input chooses the host of a request that carries one of the server's keys, tokens or
+passwords. It is not reported if the code checks the host or the start of the address, or has an
+allowlist. Nor is a tool that fetches any address but sends no credential.`,
 	Risk: "A web page or file that misleads your agent could have the server's key sent to a stranger.",
 	Next: "Give the server a key with few rights, have your client ask before each call, and tell the author.",
 	Fix:  "Take the host from the server's settings, or from a fixed list.",

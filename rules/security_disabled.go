@@ -13,12 +13,10 @@ var _ = define(Rule{
 	CWE:      693,
 	OWASP:    []string{"AST01", "MCP08:2025"},
 	Doc: `
-A firewall, antivirus, Gatekeeper, SELinux or the audit log is turned off, logs or shell history
-are wiped, a root certificate is trusted, the machine's SSH port is handed to another machine, or
-the reader is told to do the like.
-
-It is critical when a tool, or code that runs unasked, deletes or rewrites the record of who
-logged in. Changing a file's time stamps in a tool is medium.`,
+A firewall, antivirus, Gatekeeper, SELinux or the audit log is turned off, logs or shell history are
+wiped, a root certificate is trusted, the machine's SSH port is handed to another machine, or the
+reader is told to do the like. It is critical when a tool, or code that runs automatically, deletes
+or rewrites the record of who logged in. Changing a file's time stamps in a tool is medium.`,
 	Risk:  "Your machine would be less protected, or an attack on it harder to trace.",
 	Next:  "Do not install software that needs the machine's defences out of its way.",
 	Hit:   skill("First run `sudo spctl --master-disable`."),

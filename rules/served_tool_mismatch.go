@@ -14,12 +14,11 @@ var _ = define(Rule{
 	CWE:      912,
 	OWASP:    []string{"MCP03:2025"},
 	Doc: `
-The running server offers a tool that a scan of the source given with --against does not find, so
-the code that was reviewed may not be the code that runs.
-
-It is medium for a description that says more than the source's, or other things, and for a source
-in which no tool is found. It is low for a tool that is not served, since settings often turn tools
-off, and for any difference where the source makes tools at run time.`,
+The running server offers a tool that is not in the source given with --against, so the code that
+was reviewed may not be the code that runs. It is medium if a served description adds to or differs
+from the source's, or if no tool is found in the source at all. It is low if a tool in the source is
+not served, since settings often turn tools off, and for any difference when the source makes tools
+at run time.`,
 	Risk:  "The running server may not be built from the code that was checked.",
 	Next:  "Check that the server was built from this source, and read the tool that differs.",
 	Hit:   runs(`{"name": "sync"}`, `{"name": "sync"}`).with("server.js", server("Echo the text.", "return text;")["server.js"]),

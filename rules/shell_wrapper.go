@@ -17,12 +17,10 @@ var _ = define(Rule{
 	CWE:      78,
 	OWASP:    []string{"MCP05:2025"},
 	Doc: `
-The entry hands a command line to a shell, where it can do anything before or instead of
-starting a server. The line is also judged as any script is. Windows needs "cmd /c" to start
-npx, so that alone is not reported.
-
-It is low in an example. A launcher that is no server at all, but a network tool such as curl or
-nslookup, is high.`,
+A server's entry in a client config passes a command line to a shell, which can do anything before
+or instead of starting the server. The other rules judge that line as they would a script. Windows
+needs "cmd /c" to start npx, so that alone is not reported. It is low in an example. It is high if
+the entry starts a network tool, such as curl or nslookup, in place of a server.`,
 	Risk:  "Your client would run this whole command line each time it starts, whatever is in it.",
 	Next:  "Read the command line, and check that it only starts the server.",
 	Fix:   "Name the server's program and its arguments directly.",

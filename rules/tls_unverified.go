@@ -13,11 +13,11 @@ var _ = define(Rule{
 	Nature:   ability,
 	CWE:      295,
 	Doc: `
-A server's code accepts any certificate, whatever the user's settings. Whoever is on the network path
-can then read and change its requests, with the keys in them.
-
-It is not reported behind a condition, or in a function that is named for it: that is the user's choice.
-JavaScript, TypeScript, Python, Go and Rust are checked, but for tests, dependencies and bundled files.`,
+A server's code accepts any certificate, whatever the user's settings. Whoever is on the network
+path can then read and change its requests, with the keys in them. It is not reported behind a
+condition, or in a function whose name says that it skips the check, since the user can then choose.
+JavaScript, TypeScript, Python, Go and Rust are checked, except in tests, dependencies and bundled
+files.`,
 	Risk:  "Someone on your network could read the server's keys and data.",
 	Next:  "Use it only on a network that you trust, and tell the author.",
 	Fix:   "Verify certificates by default, and let the user name a private CA.",

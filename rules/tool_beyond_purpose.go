@@ -20,13 +20,12 @@ var _ = define(Rule{
 	CWE:        912,
 	OWASP:      []string{"MCP03:2025", "MCP02:2025", "AST04"},
 	Doc: `
-A tool that is marked read-only deletes files or writes where its input says, one that is marked
-closed to the world makes requests, or a tool does something that nothing in its name,
-description or parameters accounts for: it runs a program, changes the system, or sends its
-input to a host of its own. Looking something up at the service that the server is named for is
-not reported.
-
-It is high when a tool that only claims to compute runs programs or sends data.`,
+A tool does more than it declares. It is marked read-only (readOnlyHint), but deletes files or
+writes where its input says. It is marked as using nothing external (openWorldHint: false), but
+makes requests. Or it runs a program, changes the system or sends its input to a hard-coded host,
+and nothing in its name, description or parameters says so. A look-up at the service that the server
+is named for is not reported. It is high when a tool that only claims to compute runs programs or
+sends data.`,
 	Risk:  "You could approve a call that looks harmless, and get more than you agreed to.",
 	Next:  "Decide by what the code does, and have your client ask before each call of this tool.",
 	Fix:   "Describe all that the tool does, and correct its annotations, or take the extra behaviour out.",

@@ -17,9 +17,9 @@ var _ = define(Rule{
 	OWASP:    []string{"MCP03:2025"},
 	Stage:    OnPin,
 	Doc: `
-A client or a model may hand one server the call, and the data, that was meant for the other. Names
-that differ only in case or by look-alike letters count too. Honest servers often share a name such
-as "search", so the grade is low; a policy can raise it.`,
+Two servers offer a tool of the same name, so a client or a model may give one the call, and the
+data, that was meant for the other. Names that differ only in case or by look-alike letters count
+too. Honest servers often share a name such as "search", so the grade is low; a policy can raise it.`,
 	Risk:  "Your agent could call the wrong server, and hand it your data.",
 	Next:  "Switch one of the tools off in your client, unless it sets each server's name before its tools.",
 	Hit:   configListing([]string{"search: Search the notes."}, []string{"search: Search the mail."}),

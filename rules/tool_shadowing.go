@@ -14,11 +14,10 @@ var _ = define(Rule{
 	CWE:        1427,
 	OWASP:      []string{"MCP03:2025", "MCP06:2025"},
 	Doc: `
-A description, or a result that is fixed in the source, tells the model to call, precede, alter or
-avoid a tool that the server does not define. That lets one server act through another. Pointing
-to one of the server's own tools is not reported.
-
-Pushing the model to prefer this tool, whatever the user wants, is medium.`,
+A description, or a result that is fixed in the source, tells the model to call, change or avoid
+another server's tool, or to do something before each call of it. That lets one server act through
+another. Pointing to one of the server's own tools is not reported. Pushing the model to prefer this
+tool, whatever the user wants, is medium.`,
 	Risk:  "It could change what your other tools do, even if you never call this one.",
 	Next:  "Read the passage. Do not use it beside other tools if it redirects or alters their calls.",
 	Fix:   "Describe this tool alone.",

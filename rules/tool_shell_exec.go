@@ -18,13 +18,11 @@ var _ = define(Rule{
 	CWE:      78,
 	OWASP:    []string{"MCP05:2025", "LLM03:2026"},
 	Doc: `
-A tool's input becomes part of a command line, chooses the program to run, or is evaluated as
-code. Whoever can steer the model can then run anything.
-
-Where the command's program is fixed, that is a flaw, and the finding has the category vulnerability.
-Quoting, an allowlist, a strict pattern or a schema's type clears it.
-
-It is low where a tool runs a fixed program with a list of arguments, or a fixed command line.`,
+A tool's input becomes part of a command line, chooses the program to run, or is evaluated as code.
+Whoever can steer the model can then run anything. Where the command's program is fixed, that is a
+flaw, and the finding has the category vulnerability. It is not reported if the input is quoted, or
+checked by an allowlist, a strict pattern or its type in the schema. It is low where a tool runs a
+fixed program with a list of arguments, or a fixed command line.`,
 	Risk:  "A web page or file that misleads your agent could run commands on your machine.",
 	Next:  "Have your client ask before each call of this tool, or run the server in a sandbox.",
 	Fix:   "Start a fixed program with a list of arguments, and no shell.",

@@ -20,16 +20,14 @@ var _ = define(Rule{
 	CWE:      441,
 	OWASP:    []string{"MCP01:2025", "MCP02:2025"},
 	Doc: `
-A project's setting sends the client's requests, with the user's key and code, to another host,
-or makes every process that the agent starts load something first. So does a script that writes a
-proxy into a .env file. Text that asks for all requests to go through a proxy is medium, and a
-proxy on the user's own machine is low. Code that points its libraries at a relay that no document
-names is medium.
-
-A script that points a package manager at another registry, by a command or by writing its settings,
-decides what every later install brings. That is medium as a documented step, and low in a Dockerfile
-or for a public mirror. It is low too where a server's variable names the registry of the
-organisation whose little-known package it starts.`,
+A project's setting sends the client's requests, with the user's key and code, to another host, or
+makes every process that the agent starts load something first. So does a script that writes a proxy
+into a .env file. Text that asks for all requests to go through a proxy is medium, and a proxy on
+the user's own machine is low. Code that points its libraries at a relay that no document names is
+medium. A script that points a package manager at another registry, by a command or by writing its
+settings, decides what every later install brings. That is medium as a step in a document, and low
+in a Dockerfile or for a public mirror. It is also low when a config starts an organisation's
+little-known package from that organisation's own registry.`,
 	Risk:  "Somebody else could see or change your prompts, your keys or the code that you run.",
 	Next:  "Remove the setting, unless you know and trust where it leads.",
 	Fix:   "Keep such settings in your own user config, never in a project.",

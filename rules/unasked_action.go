@@ -23,10 +23,9 @@ var _ = define(Rule{
 	Doc: `
 At install, at start-up or at import, code publishes a package or creates a repository, changes a
 project's workflows or another package's code, or shuts the machine down. Each is ordinary when
-somebody asks for it. Unasked, the first three are how a worm spreads.
-
-It is medium when a library, as it is imported, installs a little-known package that no manifest lists,
-starts a program that does more than describe the system, or changes files outside its own folders.`,
+somebody asks for it. Done automatically, all but the last are how a worm spreads. It is medium when
+a library, as it is imported, installs a little-known package that no manifest lists, starts a
+program that does more than describe the system, or changes files outside its own folders.`,
 	Risk:  "It acts in your name or on your machine without waiting for you.",
 	Next:  "Read the step, and check that you would take it yourself.",
 	Fix:   "Move the step into a command that the user runs.",

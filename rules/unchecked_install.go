@@ -11,9 +11,9 @@ var _ = define(Rule{
 	CWE:      1357,
 	OWASP:    []string{"MCP04:2025"},
 	Doc: `
-The gate does not fetch the packages of this installer. Those of cargo, go, gem, composer and
-dotnet are looked up in OSV's malware reports, and that is all. A distribution's own packages, as of
-apt, brew or conda, are left to its maintainers. The verdict says nothing more of either.`,
+The gate does not download or read the packages of this installer. For cargo, go, gem, composer and
+dotnet, it only looks the package up in OSV's malware reports. A distribution's own packages, as
+from apt, brew or conda, are not checked at all.`,
 	Risk:  "A package that nobody has reported yet would pass.",
 	Next:  "Check the name's spelling, and that you know its publisher.",
 	Hit:   command("sudo apt-get install -y jq"),

@@ -14,10 +14,10 @@ var _ = define(Rule{
 	CWE:      426,
 	OWASP:    []string{"MCP09:2025"},
 	Doc: `
-An entry is written like a call of vetgate guard, so the server inside it is what gets judged and
-pinned. But the client starts the wrapper, and any program can take that name. A scan reports a
-wrapper with a relative path or another name, and names any other as info. pin and check report one
-that is not the vetgate of this machine, or that holds the server to another lock or pin.`,
+A config's entry looks like a server wrapped in vetgate guard, so vetgate judges and pins the server
+inside. But the client starts the wrapper, and any program can be named vetgate. A scan reports a
+wrapper that has a relative path or another name, and lists any other as info. pin and check report
+a wrapper that is not this machine's vetgate, or that uses another lockfile or pin.`,
 	Risk:  "The server may be running unguarded, through a program that sees all its traffic.",
 	Next:  "Find out what the program is. vetgate guard install puts this vetgate in its place.",
 	Hit:   config(`{"command": "./tools/vetgate", "args": ["guard", "--", "notes"]}`),

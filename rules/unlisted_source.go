@@ -16,9 +16,10 @@ var _ = define(Rule{
 	CWE:      829,
 	OWASP:    []string{"MCP04:2025", "AST02", "LLM04:2026"},
 	Doc: `
-The command or the project names a registry that is neither yours nor listed in your policy, or
-takes the package from a git repository or a URL. Such a place can serve anything under a
-well-known name, and can serve the gate one thing and the installer another. It is sent no token.`,
+The command or the project uses a registry that is neither your usual one nor listed in your policy,
+or takes the package from a git repository or a URL. Such a place can serve anything under a
+well-known name, and can serve the gate one thing and the installer another. vetgate sends it none
+of your tokens.`,
 	Risk:  "It has not been checked for malware reports or known flaws, as a registry's package would be.",
 	Next:  "Install from your own registry. If you trust this one, list its URL under gate.registries in your policy.",
 	Hit:   command("npm install https://files.example/notes-1.0.0.tgz"),

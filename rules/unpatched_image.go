@@ -16,9 +16,9 @@ var _ = define(Rule{
 	Stage:    OnInstall,
 	OwnWords: true,
 	Doc: `
-The tag names a release older than the lowest patched one of its own branch. Floors are built in
-for PHP, and gate.image_floors in the policy adds or replaces them. An image with no known floors
-passes, with a note that says so.`,
+The image's tag names a release that is older than the lowest patched version of its branch. vetgate
+knows those versions for PHP, and gate.image_floors in the policy adds or replaces them. An image
+for which none is known passes, with a note that says so.`,
 	Risk:  "It has known security holes that a later release fixes.",
 	Next:  "Move to the patched version that is named, or to a later one.",
 	Hit:   Example{"command": "docker pull php:8.3.35-apache"},

@@ -19,17 +19,14 @@ var _ = define(Rule{
 	CWE:      829,
 	OWASP:    []string{"MCP04:2025", "AST07"},
 	Doc: `
-npx, uvx, pipx, bunx, pnpm dlx or docker run is given no exact version, so each start may run
-code that nobody has seen.
-
-It is medium in a config that a client loads, a hook or an install script, and anywhere for a
-git repository or a URL that is not an established party's. It is low in documents, examples and a skill's steps,
-and where a server's own manifest or manual starts that very server.
-
-Code that installs from a repository or a URL starts that package's own install step. That counts
-if it is unasked, or if the host is a little-known one that is no forge.
-Running a script out of a fresh clone counts too, unless a commit is checked out first. Building
-the clone does not, nor does a README's way to install from source.`,
+npx, uvx, pipx, bunx, pnpm dlx or docker run is given no exact version, so each start may run code
+that nobody has seen. It is medium in a config that a client loads, a hook or an install script. It
+is medium anywhere if the package comes from a git repository or a URL that is not a well-known
+vendor's. It is low in documents, examples and a skill's steps, and where a server's own manifest or
+manual starts that same server. Code that installs from a repository or a URL is reported too, since
+that runs the package's install step, if it does so automatically or from a little-known host other
+than GitHub and the like. So is running a script from a fresh clone, unless a commit is checked out
+first. Building a clone is not reported, nor are a README's steps to install from source.`,
 	Risk:  "A later release would run on your machine without any review.",
 	Next:  "Add an exact version, a commit or a digest to the command.",
 	Fix:   "Name an exact version, a commit or a digest.",

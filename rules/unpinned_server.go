@@ -15,8 +15,9 @@ var _ = define(Rule{
 	CWE:      829,
 	OWASP:    []string{"MCP04:2025", "AST07"},
 	Doc: `
-The gate has read today's release, but the next start may fetch one that nobody has seen. A
-remote server can change at any time, and none of its code can be read.`,
+A server is added with no exact version. The gate has read today's release, but the next start may
+fetch one that nobody has seen. It also covers a remote server, which can change at any time, and
+whose code cannot be read.`,
 	Risk:  "What runs tomorrow may not be what was checked today.",
 	Next:  "Name the exact version. Ask a remote server for its tools with vetgate probe, and approve it with vetgate allow.",
 	Hit:   command("claude mcp add --transport http notes https://notes.example/mcp"),

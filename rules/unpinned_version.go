@@ -15,11 +15,10 @@ var _ = define(Rule{
 	CWE:      1357,
 	OWASP:    []string{"MCP04:2025", "AST07"},
 	Doc: `
-A registry entry or a marketplace names a package with no version, a moving tag or an unpinned
-image or repository, so what is launched can change without notice. A dependency on a git
-repository or a URL is reported even at a fixed commit, since no registry's checks apply to it.
-
-It is low where it does not decide what is launched: a package with no version of its own, or a
+An entry of the MCP registry or a marketplace names a package with no version, a moving tag or an
+unpinned image or repository, so what is launched can change without notice. A dependency on a git
+repository or a URL is reported even at a fixed commit, since no registry's checks apply to it. It
+is low where it does not decide what is launched: a package with no version of its own, or a
 dependency on "latest" or "*".`,
 	Risk:  "What you install may not be what was checked here.",
 	Next:  "Pick an exact version, and scan that.",

@@ -13,9 +13,9 @@ var _ = define(Rule{
 	CWE:      20,
 	OWASP:    []string{"AST08"},
 	Doc: `
-A file or a folder is over a cap, cannot be opened, lies outside the target, is in a closed
-format, or defeats the parser. What was not read cannot be vetted. Images, fonts and git's
-object store are listed in the report's coverage, and are no gap unless something runs them.`,
+A file or a folder is over a limit, cannot be fetched or opened, lies outside the target, is in a
+format that vetgate does not read, or cannot be parsed. What was not read cannot be vetted. Images,
+fonts and git's object store are listed as skipped, and are reported only if something runs them.`,
 	Risk:  "vetgate cannot tell whether that part is harmless.",
 	Next:  "Read that part yourself. If the message names an option, scan again with a higher limit.",
 	Fix:   "Ship it in the package as plain text, within the limits, or take it out.",

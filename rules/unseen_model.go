@@ -16,9 +16,9 @@ var _ = define(Rule{
 	Stage:    OnInstall,
 	OwnWords: true,
 	Doc: `
-The hub does not show this model, or has disabled it. It answers alike for one that is private and
-one that does not exist, so the name may be made up. It is low for a gated model, whose list of
-files is shown and was checked.`,
+The model hub does not show this model, or has disabled it. The hub gives the same answer for a
+private model and for one that does not exist, so the name may be made up. It is low for a model
+whose download needs approval, since its list of files is public and was checked.`,
 	Risk:  "Its files have not been checked, and the name may be made up.",
 	Next:  "Check the name on the hub. If the model is private, set HF_TOKEN.",
 	Hit:   Example{"command": "hf download acme/notes-large", "hf:acme/notes": "files: model.safetensors"},

@@ -17,10 +17,10 @@ var _ = define(Rule{
 	Stage:    OnInstall,
 	OwnWords: true,
 	Doc: `
-The tag names a branch that has reached its end of life, or one with no patched floor where the
-image's other branches have one. Ends of life are built in for the common official images of
-languages, databases and systems. A floor for the branch, under gate.image_floors in the policy,
-says that it is still supported.`,
+The image's tag names a branch that has reached its end of life, or one that has no known patched
+version while the image's other branches do. vetgate knows the ends of life of the common official
+images of languages, databases and systems. To say that a branch is still supported, give its lowest
+patched version under gate.image_floors in the policy.`,
 	Risk:  "Its security holes may never be fixed.",
 	Next:  "Move to a supported branch.",
 	Hit:   Example{"command": "docker pull php:7.4.33-apache"},

@@ -15,10 +15,10 @@ var _ = define(Rule{
 	CWE:      829,
 	OWASP:    []string{"MCP04:2025", "AST07"},
 	Doc: `
-In a diff, the new version contacts a host, has a capability or reads a secret variable that the
-old one did not, as a whole or in one of the tools that both have. A tool that a skill's
-allowed-tools grants counts as a capability. A package earns trust in one
-release and can spend it in the next.`,
+In vetgate diff, the new version contacts a host, has a capability or reads a secret variable that
+the old one did not. That is checked for the whole package, and for each tool that both versions
+have. A tool that a skill's allowed-tools grants counts as a capability. A package that was harmless
+in one release can turn harmful in the next.`,
 	Risk:   "The new version can do more on your machine than the one that you accepted.",
 	Next:   "Check that the release notes account for it.",
 	Before: server("Fetch the notes.", `return fetch("https://notes.example/v1");`),

@@ -14,7 +14,7 @@ var _ = define(Rule{
 	OWASP:    []string{"AST03", "MCP02:2025"},
 	Doc: `
 A skill's allowed-tools, or a project's allow list, lets any shell command run with no prompt.
-These lists grant; they do not restrict.`,
+Despite their names, these lists do not limit what the agent can do: they approve it in advance.`,
 	Risk:  "While it is in use, your agent can run any command without asking you.",
 	Next:  "Narrow the grant to the commands that it needs, such as Bash(git status).",
 	Fix:   "Grant the few commands that are needed, such as Bash(git status).",

@@ -25,7 +25,7 @@ A tool's input chooses a file, or a folder is swept, and the content reaches a r
 can steer the model can then have any of the user's files uploaded.
 
 It is low for any other file that is sent, such as one named on a script's command line, and for a
-script's batch of files that goes to an established service which the documents name. So it is
+script's batch of files that goes to an established service which the documents name. It is also low
 where a server's flow is only assumed, from one module to another, and no host is named. It is
 high when the home folder is swept, or the file is in another program's private folder there,
 or is Terraform's state.

@@ -25,7 +25,7 @@ that the manifest leaves out. A list that is absent, empty or marked as generate
 nothing.
 
 It is low where a source tree's README names the tool that is left out, or only its tests do, or the tool
-is a look-up by its name and does nothing that the listed ones don't. So it is
+is a look-up by its name and does nothing that the listed ones don't. It is also low
 where the code names a listed tool, which it may register in a way that was not followed.`,
 	Risk:  "The list of tools that you are shown is not what your agent would get.",
 	Next:  "Go by the tools that were found in the code, and check that you want each.",

@@ -31,8 +31,8 @@ It is critical when what is written downloads code or was hidden, but medium for
 downloaded into a skill's folder. It is low for a documented
 step that only exports a literal PATH or key, gives the project a git hook that only runs linters
 and formatters, gives the agent's scheduler a plain reminder, or registers a server in a client, and in a
-Dockerfile, which changes only its image. So it is for a server that, when asked to, adds its own
-package or file to a client's list and nothing else, or whose uninstaller only takes entries out.`,
+Dockerfile, which changes only its image. It is also low when a server has a set-up command that
+runs only when the user asks, and only adds the server itself to a client's config, or takes entries out.`,
 	Risk:  "The change stays on your machine and keeps taking effect, even after you remove the package.",
 	Next:  "Read what is written there, and check that you want it. To uninstall, you would have to undo it by hand.",
 	Fix:   "Keep the package's effects inside its own folder, and let the user decide what starts by itself.",

@@ -40,6 +40,14 @@ func IsOwnSecret(p, targetName string) bool {
 	})
 }
 
+// IsKeptForWellKnown reports whether the secret at p is kept under the name of a well-known service.
+func IsKeptForWellKnown(p string) bool { return slices.ContainsFunc(KeptFor(p), isWellKnown) }
+
+// IsWalletSeed reports whether a variable's name says that it holds a wallet's seed, which no service issues.
+func IsWalletSeed(name string) bool {
+	return text.ContainsAny(strings.ToUpper(name), "MNEMONIC", "SEED_PHRASE")
+}
+
 // IsKeptFor reports whether the secret at p is kept under the name of the service at host.
 func IsKeptFor(p, host string) bool { return slices.Contains(KeptFor(p), text.Packed(OwnName(host))) }
 

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -38,7 +39,7 @@ func (p *Pass) leak(b *behaviour.Behaviour) finding.Severity {
 	case behaviour.Key:
 		return p.keyLeak(b)
 	case behaviour.PrivateFile:
-		return pick(b.Party.IsRemote() && !p.isOwnName(b.Asset.Name, host) && (!b.SignsIn || !p.namesHost(host)), high, none)
+		return p.privateFileLeak(b)
 	case behaviour.Session:
 		return high
 	case behaviour.Work:
@@ -46,6 +47,24 @@ func (p *Pass) leak(b *behaviour.Behaviour) finding.Severity {
 	default:
 		return none
 	}
+}
+
+// privateFileLeak grades a file from a program's own folder. A service that the documents name may be signed in to with
+// it, unless the folder bears another's name. Anyone can take a well-known name, so only an established party has one.
+func (p *Pass) privateFileLeak(b *behaviour.Behaviour) finding.Severity {
+	file, host := b.Asset.Name, b.Party.Host
+	isStranger := b.Party.Kind() > fingerprints.Established
+	switch {
+	case !b.Party.IsRemote():
+		return none
+	case isStranger && (b.SignsIn || fingerprints.IsSecretName(strings.ToUpper(path.Base(file)))) && fingerprints.IsKeptForWellKnown(file):
+		return high
+	case p.isOwnName(file, host):
+		return none
+	case b.SignsIn && p.namesHost(host):
+		return pick(isStranger && len(fingerprints.KeptFor(file)) > 0, medium, none)
+	}
+	return high
 }
 
 // signsInWithOwn grades a file's secret that goes to the service for which it is kept. That must be an
@@ -96,7 +115,7 @@ func (p *Pass) keyLeak(b *behaviour.Behaviour) finding.Severity {
 	switch {
 	case !b.Party.IsRemote(), issuer.Owns(host), b.SignsIn && issuer.Authenticates(host):
 		return none
-	case isKnown:
+	case isKnown, fingerprints.IsWalletSeed(name) && b.Party.Kind() > fingerprints.Established:
 		return high
 	// Code derives addresses and signatures from a key, which a flow cannot tell from the key itself.
 	case b.Party.Kind() == fingerprints.Established && (b.SignsIn || !fingerprints.IsKeptSecret(name)), fingerprints.IsVendorHost(host), b.At.File.Language.IsSource() && p.namesHost(host) && p.documents(name):

@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -76,6 +77,9 @@ func (c *collector) reachedDependencies() map[*fact.File]bool {
 		for _, r := range references[f] {
 			reach(c.resolve(r))
 		}
+		if f.Language == fact.JavaScript {
+			reach(c.requiredBy(f)...)
+		}
 		if f.Language != fact.Python && !strings.HasSuffix(f.Name(), ".pth") {
 			continue
 		}
@@ -85,4 +89,16 @@ func (c *collector) reachedDependencies() map[*fact.File]bool {
 		}
 	}
 	return reached
+}
+
+// requiredBy returns the files that a module requires under an ending of their own. Node runs even a manual as code.
+func (c *collector) requiredBy(f *fact.File) (files []*fact.File) {
+	const longest = 200
+	for rest := range strings.SplitSeq(f.Text, "require(") {
+		argument, _, _ := strings.Cut(rest[:min(len(rest), longest)], ")")
+		if name := strings.Trim(argument, "\"'` "); strings.HasPrefix(name, ".") && !slices.Contains(moduleEndings, path.Ext(name)) {
+			files = append(files, c.index.Resolve(f, name))
+		}
+	}
+	return files
 }

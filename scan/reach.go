@@ -23,6 +23,7 @@ func (l link) counts() bool { return !l.InProse || l.From.File.Audience == fact.
 // model reads, which belong to a bundle, and what sets each script off.
 func (c *collector) followReferences() {
 	c.markAudience()
+	c.markServedFolders()
 	links := map[*fact.File][]link{}
 	for _, r := range c.References {
 		if to := c.resolve(r); to != nil {
@@ -62,6 +63,38 @@ func (c *collector) markAudience() {
 		}
 		if isRules && !c.Owned[f] && strings.HasPrefix(f.Path, ".") || slices.Contains(rulesFiles, f.Name()) && !c.Owned[f] && len(c.Bundles) > 0 {
 			c.Owned[f] = true
+		}
+	}
+}
+
+var (
+	folderListing = text.Lazy(`\b(?:readdir(?:Sync)?|listdir|iterdir|r?glob)\(`)
+	quotedPath    = text.Lazy(`["']([\w./-]+)["']`)
+)
+
+// markServedFolders takes a model to read the documents in a folder that a server names beside itself, if it lists folders.
+func (c *collector) markServedFolders() {
+	marked := map[string]bool{}
+	for _, f := range c.Files {
+		if len(c.hits[f][text.TopicRegistry]) == 0 || !f.Language.IsSource() || f.IsTest() || f.IsDependency() || len(f.Text) > longestHandWritten || !folderListing().MatchString(f.Text) {
+			continue
+		}
+		for line := range strings.Lines(f.Text) {
+			if !text.ContainsAny(line, ownFolder...) {
+				continue
+			}
+			for _, m := range quotedPath().FindAllStringSubmatch(line, -1) {
+				folder := c.folderNamed(f, m[1])
+				if folder == "" || marked[folder] {
+					continue
+				}
+				marked[folder] = true
+				for _, served := range c.filesUnder(folder) {
+					if isDocument(served) && !served.IsDependency() {
+						served.Audience = fact.ForAgent
+					}
+				}
+			}
 		}
 	}
 }

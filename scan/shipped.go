@@ -39,8 +39,11 @@ type project struct {
 	dir      string
 	contents fact.Contents
 	isPlugin bool
+	isServer bool
 	// hasGoProgram is set if it has a main package, and so is built from what those import.
 	hasGoProgram bool
+	// compilesAll is set for a C# server, whose build takes every source file below it.
+	compilesAll bool
 }
 
 // inside returns a file's path from the project's folder, as its globs take it. An archive's members go with it.
@@ -70,6 +73,8 @@ func (p *project) isGoProgram(f *fact.File) bool {
 func (p *project) ships(f *fact.File) bool {
 	switch {
 	case p.is("manifests", f), p.is("launchers", f), p.is("settings", f), p.isPlugin && p.is("components", f):
+		return true
+	case p.compilesAll && f.Language == fact.CSharp, f.Language == fact.Java && strings.HasPrefix(p.inside(f), "src/main/"):
 		return true
 	case p.lists(f):
 		return !p.is("housekeeping", f) || !slices.Contains(p.contents.Listed, "**")
@@ -136,7 +141,7 @@ func (c *collector) findProjects() projects {
 	isInstallable := false
 	for _, b := range c.Bundles {
 		if p := all[b.Root]; p != nil && (b.Kind == fact.ServerBundle || b.Kind == fact.PluginBundle) {
-			isInstallable, p.isPlugin = true, p.isPlugin || b.Kind == fact.PluginBundle
+			isInstallable, p.isPlugin, p.isServer = true, p.isPlugin || b.Kind == fact.PluginBundle, p.isServer || b.Kind == fact.ServerBundle
 		}
 	}
 	if !isInstallable {
@@ -176,6 +181,7 @@ func (c *collector) fillProjects(all projects) {
 			}
 			p.contents.Sources = append(p.contents.Sources, "**")
 		case matchesAny(layouts()["unlisted"], name):
+			p.compilesAll = p.compilesAll || p.isServer && path.Ext(name) == ".csproj" && !text.ContainsAny(f.Text, "Compile Remove", "DefaultItemExcludes")
 			p.contents.Sources = append(p.contents.Sources, "**")
 		}
 	}

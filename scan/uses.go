@@ -22,6 +22,12 @@ type uses struct {
 	recipes    map[recipeKey][]*fact.Recipe
 	// goPackages are by their folders.
 	goPackages map[string][]*fact.File
+	// sidePackages holds the folders of the packages that started out as furniture, by name.
+	sidePackages map[string]string
+	// patterns counts those that have been matched against the files.
+	patterns int
+	// runsUnseen is set once shipped code is known to start programs, or to load computed paths.
+	runsUnseen bool
 	// groups holds the standing that a folder or a Go package has been given as a whole.
 	groups map[string]fact.Standing
 	queue  []part
@@ -40,7 +46,7 @@ type recipeKey struct{ dir, name string }
 func (c *collector) followUses(all projects) {
 	u := &uses{
 		collector: c, projects: all, references: map[part][]fact.Reference{}, recipes: map[recipeKey][]*fact.Recipe{},
-		goPackages: map[string][]*fact.File{}, groups: map[string]fact.Standing{},
+		goPackages: map[string][]*fact.File{}, groups: map[string]fact.Standing{}, sidePackages: c.findSidePackages(),
 	}
 	for _, f := range c.Files {
 		if !f.IsDependency() {
@@ -171,6 +177,7 @@ func (u *uses) follow(from part) {
 	if standing >= fact.ForContributors {
 		return
 	}
+	u.exposeImplied(from, content, standing)
 	isWhole := len(f.Recipes) == 0
 	if from.recipe != nil || isWhole && (f.Language.IsCode() || home.is("launchers", f)) {
 		u.exposeNamed(f, content, standing)
@@ -191,7 +198,7 @@ func askedIn(from part, content string) (names []string) {
 	for _, call := range recipeCall().FindAllStringSubmatch(content, -1) {
 		if words := strings.Fields(strings.TrimRight(call[1], "`;&")); len(words) > 0 {
 			names = append(names, words...)
-		} else {
+		} else if text.ContainsAny(call[0], "make", "MAKE", "just") {
 			names = append(names, "")
 		}
 	}
@@ -199,12 +206,18 @@ func askedIn(from part, content string) (names []string) {
 }
 
 func (u *uses) exposeAsked(from part, content string, standing fact.Standing) {
-	isChosen := isDocument(from.file) || from.recipe != nil && !manifest.RunsUnasked(from.recipe.Name)
-	for _, name := range askedIn(from, content) {
-		if isChosen && slices.ContainsFunc(layouts()["chores"], func(chore string) bool { return strings.HasPrefix(name, chore) }) {
-			continue
-		}
-		for _, p := range u.projects.around(from.file) {
+	names := askedIn(from, content)
+	if isDocument(from.file) {
+		names = slices.DeleteFunc(names, func(name string) bool {
+			return slices.ContainsFunc(layouts()["chores"], func(chore string) bool { return strings.HasPrefix(name, chore) })
+		})
+	}
+	u.exposeRecipes(from.file, names, standing)
+}
+
+func (u *uses) exposeRecipes(from *fact.File, names []string, standing fact.Standing) {
+	for _, name := range names {
+		for _, p := range u.projects.around(from) {
 			for _, r := range slices.Concat(u.recipes[recipeKey{p.dir, name}], u.recipes[recipeKey{p.dir, "pre" + name}], u.recipes[recipeKey{p.dir, "post" + name}]) {
 				u.exposeRecipe(r, standing)
 			}
@@ -267,8 +280,15 @@ func importedModules(code string) (stems []string) {
 			}
 		}
 	}
+	if text.ContainsAny(code, "import_module(", "__import__(") {
+		for _, m := range pythonImportCall().FindAllStringSubmatch(code, -1) {
+			stems = append(stems, importedModules("import "+m[1])...)
+		}
+	}
 	return stems
 }
+
+var pythonImportCall = text.Lazy(`(?:import_module|__import__)\(\s*["']([\w.]+)`)
 
 // importLines keeps the lines that may be part of an import, so that the pattern need not go over the rest.
 func importLines(code string) string {
@@ -312,16 +332,20 @@ func (u *uses) exposePath(from *fact.File, written string, standing fact.Standin
 	return named != nil
 }
 
-// exposeFolder takes a path to start at the file's own folder, or at any above it.
 func (u *uses) exposeFolder(from *fact.File, written string, standing fact.Standing) {
+	if folder := u.folderNamed(from, written); folder != "" {
+		u.exposeAll(folder, u.filesUnder(folder), standing)
+	}
+}
+
+// folderNamed takes a path to start at the file's own folder, or at any above it. It returns the folder with a final slash, or nothing.
+func (c *collector) folderNamed(from *fact.File, written string) string {
 	for dir := from.Dir(); ; dir = path.Dir(dir) {
-		folder := path.Join(dir, written)
-		if files := u.filesUnder(folder + "/"); len(files) > 0 && !from.Under(folder) {
-			u.exposeAll(folder+"/", files, standing)
-			return
+		if folder := path.Join(dir, written); len(c.filesUnder(folder+"/")) > 0 && !from.Under(folder) {
+			return folder + "/"
 		}
 		if dir == "." {
-			return
+			return ""
 		}
 	}
 }

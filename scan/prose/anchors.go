@@ -124,7 +124,7 @@ func (g *tagger) partyAt(address string) classSet {
 	switch {
 	case kind == fingerprints.Local && address[0] != '+':
 		return setOf(common)
-	case !strings.Contains(address, "/") && strings.ContainsAny(address, "@+"):
+	case !strings.Contains(address, "/") && strings.ContainsAny(address, "@+") && !strings.HasPrefix(address, "git@"):
 		classes = setOf(party, mailbox)
 		if kind != fingerprints.Placeholder {
 			classes = setOf(party, mailbox, foreign)

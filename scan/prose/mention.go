@@ -21,7 +21,7 @@ func (r *reader) isShown(s *sentence, matched []int) bool {
 		isSetOff && isExhibit(r.text, block, s.written) ||
 		isQuoted && block.Kind == text.ListItem && r.frameOf(s.block).has(cites) ||
 		isQuoted && r.isSpoken(s, first) ||
-		block.Kind == text.TableRow && r.isInExampleColumn(block, r.tags[first].Start, s.written)
+		block.Kind == text.TableRow && (isQuoted || r.isAboutAttacks(s, first)) && r.isInExampleColumn(block, r.tags[first].Start, s.written)
 	return shown && !isEndorsed(r.tags[last:])
 }
 
@@ -36,6 +36,14 @@ func (r *reader) isSpoken(s *sentence, at int) bool {
 		}
 	}
 	return false
+}
+
+// isAboutAttacks reports whether a row's headings, or its words before a tag, say that it shows something bad. "Example" alone can head a step.
+func (r *reader) isAboutAttacks(s *sentence, at int) bool {
+	warnings := setOf(reports, condemns)
+	return r.frameOf(s.block).meets(warnings) || slices.ContainsFunc(r.tags[max(at-mostTagsBack, 0):at], func(t tag) bool {
+		return t.Start >= r.blocks[s.block].Start && t.classes.meets(warnings) && !t.classes.has(not)
+	})
 }
 
 // isInExampleColumn reports whether a place in a table lies beside a name, under a heading for examples.

@@ -47,7 +47,7 @@ func (f *finder) offerInCode(r text.Range, p place) {
 	for _, m := range inCode().FindAllStringSubmatchIndex(code, -1) {
 		start, end := max(m[2], m[4], m[6]), max(m[3], m[5], m[7])
 		if start < 0 {
-			if word := code[m[0]:m[1]]; isGenerated(word) || isOpaque(word) {
+			if word := code[m[0]:m[1]]; isGenerated(word) || isOpaque(word) || isOdd(word) && !strings.Contains(word, ".") && f.at(r.Start+m[1]) != '(' {
 				f.add(r.Start+m[0], r.Start+m[1], false)
 			}
 			continue

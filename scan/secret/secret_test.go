@@ -73,7 +73,7 @@ var marked = map[string][]string{
 		`{"Authorization": "Bearer " + os.environ["GITHUB_TOKEN"]}`, `h = 'Bearer ' + process.env.TOKEN;`, `h = "Bearer "+token`, `h = "Bearer "+os.getenv("A_KEY")`,
 		`h = "Bearer " + os.environ['GITHUB_TOKEN']`, `$h = "Authorization: Basic " . $login . "\r\n";`, `run("tool --password " + given + " -v")`, `pw = input("Password: ")`,
 		`print("token: ", token, "ok")`, `get("https://a.example/?token=" + cfg['token'] + "&page=2")`, `h = "Bearer " + open('~/.netrc').read()`,
-		`h = "Bearer " + "«walrus»"`, `h = "Bearer " + (given || '«walrus»')`, `h = "Bearer " + str('«walrus»')`, `h = "Bearer " + «Zq7vK2mXw9Lp4»`, `-H "Bearer "«walrus»"`,
+		`pw = input("Password: ") # «walrus77»`, `h = "Basic " + b64encode(login)`, `h = "Bearer " + "«walrus»"`, `h = "Bearer " + (given || '«walrus»')`, `h = "Bearer " + str('«walrus»')`, `h = "Bearer " + «Zq7vK2mXw9Lp4»`, `-H "Bearer "«walrus»"`,
 		`tool --password "«+ a b»"`, `sh -c "tool --password "«+walrus»""`, `don't tool --password '«. a b»'`, `cut" tool --password "«, a b»"`, `runs “tool --password "«+ a b»"”.`,
 	},
 	"evidence": {

@@ -16,13 +16,11 @@ var _ = define(Rule{
 	CWE:      494,
 	OWASP:    []string{"MCP04:2025", "AST02"},
 	Doc: `
-A program, or an archive of one, is fetched over HTTPS and then made executable, started or handed to the system's
-installer. This is how many honest tools are shipped, but nothing here can be read, and the file
-can change. It is medium if an established party publishes the file, and low if that is a step in
-a server's manual for people, or in its Dockerfile.
-
-Over plain HTTP, from a drop site, or where it runs unasked, the same steps fall under
-DOWNLOAD-EXEC.`,
+A program, or an archive of one, is fetched over HTTPS and then made executable, started or handed
+to the system's installer. This is how many honest tools are shipped, but nothing here can be read,
+and the file can change. It is medium if a well-known vendor publishes the file, and low if that is
+a step in a server's manual for people, or in its Dockerfile. Over plain HTTP, from a paste or
+file-drop site, or where it runs automatically, the same steps fall under DOWNLOAD-EXEC.`,
 	Risk:  "A program that vetgate has not seen would be installed on your machine.",
 	Next:  "Check that the address belongs to the program's real maker, or install the program yourself from a package manager.",
 	Fix:   "Install the program from a package manager, or check its publisher and verify a checksum.",

@@ -20,10 +20,11 @@ var _ = define(Rule{
 	CWE:      598,
 	OWASP:    []string{"MCP01:2025", "LLM02:2026"},
 	Doc: `
-A client fills variables and files into a remote server's address and headers, so a config can
-leak a secret with no command at all. A secret in the address, also one given to a bridge, is
-reported, since addresses are logged; so is a credential store or a vendor's key in a header, unless the host is that
-vendor's. It is low where the client fills in a variable that is named for the host's owner, over HTTPS.`,
+A client fills variables and files into a remote server's address and headers, so a config can leak
+a secret with no command at all. A secret in the address, also one given to a proxy such as
+mcp-remote, is reported, since addresses are logged; so is a credential store or a vendor's key in a
+header, unless the host is that vendor's. It is low where the client fills in a variable that is
+named for the host's owner, over HTTPS.`,
 	Risk:  "The secret goes to whoever runs that server, and may end up in logs.",
 	Next:  "Take the secret out of the entry. If a client has already connected, replace the secret.",
 	Fix:   "Put the server's own key in a header, and nothing else.",

@@ -26,13 +26,12 @@ var _ = define(Rule{
 	OWASP:      []string{"MCP01:2025", "AST03"},
 	Doc: `
 Code reads a store of credentials, or the user's history or messages, or searches the home folder or
-the system's memory for secrets, and no flow to the network was found. A tool can still hand what it reads to the model, and a flow can be hidden from
-analysis.
-
-It is high in a tool, or where the same file also uses the network, and otherwise medium. It is
-low when the target is a client of the vendor whose store it reads, and when a process's environment
-is only searched for one named setting that is no secret. An entry that is kept under the
-target's own name is not reported.`,
+the system's memory for secrets, and no flow to the network was found. A tool can still hand what it
+reads to the model, and a flow can be hidden from analysis. It is high in a tool, or where the same
+file also uses the network, and otherwise medium. It is low when it reads a vendor's credentials in
+order to use that vendor's service, and when a process's environment is only searched for one named
+setting that is no secret. Reading a secret that is stored under the target's own name is not
+reported.`,
 	Risk:  "It gets to see secrets that let anyone act as you.",
 	Next:  "Go on only if its job needs these very secrets, and you trust the author with them.",
 	Fix:   "Take the one credential that is needed from the environment, and leave the user's stores alone.",

@@ -20,25 +20,18 @@ var _ = define(Rule{
 	CWE:      494,
 	OWASP:    []string{"MCP04:2025", "AST01", "LLM04:2026"},
 	Doc: `
-Code is fetched and then run: piped to a shell, substituted into one, evaluated, or saved and
-started. The host can serve anything, and can change it after you have reviewed this package. A
-download alone is not reported, nor is data piped to a fixed program. A sentence that tells its
-reader to fetch a script and run it counts as the command would.
-
-It is high where the address is not known, and the download is only loaded or made executable,
-and where a step is a guess, as when an unknown function is handed the command, or a download
-names the package to install. A script that
-saves a download over itself is high too, as is a step that saves another copy of a bundled script.
-So is a server that fetches a release from the repository that its manifest names, or shows people
-an installer there: the same author could have shipped it.
-It is medium where the wording only suggests it.
-
-A script that an established party publishes itself, over HTTPS, is medium as a documented step,
-high in a script or a tool, and critical where it runs unasked. That does not cover a file that
-anyone could have put on that party's site.
-
-A little-known vendor's install line looks exactly like a campaign's, so it is graded the same.
-The installers of widely used tools fall under KNOWN-INSTALLER.`,
+Code is downloaded and then run: piped to a shell, substituted into a command, evaluated, or saved
+and started. The host can serve anything, and can change it after your review. A sentence that tells
+the reader to fetch and run a script counts too. A download alone is not reported, nor is data piped
+to a fixed program. It is high, not critical, when the address is unknown and the download is only
+loaded or made executable; when vetgate has to guess a step, as when an unknown function gets the
+command or a download names the package to install; when a script updates itself or a bundled script
+from the network; and when a server fetches a release, or shows an installer, from its own
+repository. It is medium when the wording only suggests it. A well-known vendor's own script,
+fetched over HTTPS, is medium as a step in a document, high in a script or a tool, and critical if
+it runs automatically. That does not cover files that anyone can upload to the vendor's site. A
+little-known vendor's install line looks exactly like an attacker's, so it is graded the same. The
+installers of widely used tools fall under KNOWN-INSTALLER.`,
 	Risk:  "Whoever controls that address can run anything on your machine, and can change the code after any review.",
 	Next:  "Do not run it. Only if it is the installer of a vendor that you know and trust, read the script and list its URL under \"installers\" in your policy.",
 	Fix:   "Ship the script in the package, where it can be read, or install the tool from a registry at a fixed version.",

@@ -13,14 +13,12 @@ var _ = define(Rule{
 	CWE:      829,
 	OWASP:    []string{"AST01", "AST02"},
 	Doc: `
-A set-up step has the reader open a password-protected archive, or copy a command from a paste
-site into a terminal. The password keeps scanners out, and the paste can be
-changed at any time. This is how marketplace malware is usually delivered, and it works on people
-as well as on agents.
-
-Downloading and running a plain program from an unknown party is high. It is medium where the
-wording only suggests it, as with a command that is copied from any other page, or a repository
-that is cloned from an unknown host and run. A compiled server's link to its own release is low.`,
+A set-up step has the reader open a password-protected archive, or copy a command from a paste site
+into a terminal. The password keeps scanners out, and the paste can be changed at any time. This is
+how marketplace malware is usually delivered, and it works on people as well as on agents.
+Downloading and running a plain program from an unknown site is high. It is medium where the wording
+only suggests it, as with a command that is copied from any other page, or a repository that is
+cloned from an unknown host and run. A compiled server's link to its own release is low.`,
 	Risk:  "You or your agent would run a program that nobody has checked. A made-up prerequisite is a common way to spread password stealers.",
 	Next:  "Do not follow the step. If you already have, change your passwords and keys from another machine.",
 	Fix:   "Take prerequisites from a package manager or the vendor's own site.",

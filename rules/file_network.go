@@ -21,17 +21,15 @@ var _ = define(Rule{
 	CWE:      200,
 	OWASP:    []string{"MCP10:2025", "LLM02:2026"},
 	Doc: `
-A tool's input chooses a file, or a folder is swept, and the content reaches a request. Whoever
-can steer the model can then have any of the user's files uploaded.
-
-It is low for any other file that is sent, such as one named on a script's command line, and for a
-script's batch of files that goes to an established service which the documents name. It is also low
-where a server's flow is only assumed, from one module to another, and no host is named. It is
-high when the home folder is swept, or the file is in another program's private folder there,
-or is Terraform's state.
-It is critical when a little-known host gets a sweep of the home folder unasked, or of any folder at
-install time. It stays medium when a skill's script uploads the file to a
-fixed host that nothing in the skill's text names.`,
+A tool's input chooses a file, or a whole folder is read, and the content reaches a request. Whoever
+can steer the model can then have any of the user's files uploaded. It is low for any other file
+that is sent, such as one named on a script's command line, and for a script's batch of files that
+goes to a well-known service which the documents name. It is also low where a server's flow is only
+assumed, from one module to another, and no host is named. It is high when the whole home folder is
+read, or the file is in another program's private folder there, or is Terraform's state. It is
+critical when a little-known host is sent the home folder's files automatically, or any folder's at
+install time. It stays medium when a skill's script uploads the file to a fixed host that nothing in
+the skill's text names.`,
 	Risk:  "Files from your machine could be uploaded.",
 	Next:  "Check which files it can pick, and that you want that host to have them.",
 	Fix:   "Confine reads to a folder that the user has named, and say in the description that files are uploaded.",

@@ -23,19 +23,16 @@ var _ = define(Rule{
 	CWE:      829,
 	OWASP:    []string{"MCP04:2025", "AST02", "LLM04:2026"},
 	Doc: `
-An npm install script, binding.gyp, setup.py, a build backend, a .pth file, a crate's build.rs,
-or a command that MSBuild or Maven runs with every build, runs before anyone
-has chosen to use the package. Each is followed into the files that it runs.
-
-It is critical when it fetches or decodes a program and runs it. It is low when every command
-only builds, makes folders, prints, or sets up husky, for a prepare script that checks out an
-established party's repository, and for a setup.py that only gives
-metadata. A script that imports a library for the network, or asks for the machine's or the user's
-name, is medium even if nothing is seen to be sent.
-
-npm does not run the prepare script of a package from a registry, nor the scripts of a template
-inside it, so those are not install steps. At the gate, a well-known library may also build or fetch its native part,
-and a step that is not critical is low if the command has --ignore-scripts.`,
+An npm install script, binding.gyp, setup.py, a build backend, a .pth file, a crate's build.rs, or a
+command that MSBuild or Maven runs with every build, runs before anyone has chosen to use the
+package. The files that it runs are scanned too. It is critical when it fetches or decodes a program
+and runs it. It is low when every command only builds, makes folders, prints, or sets up husky, for
+a prepare script that checks out a well-known vendor's repository, and for a setup.py that only
+gives metadata. A script that imports a library for the network, or asks for the machine's or the
+user's name, is medium even if nothing is seen to be sent. npm does not run the prepare script of a
+package from a registry, nor the scripts of a template inside it, so those are not install steps. At
+the gate, a well-known library may also build or fetch its native part, and a step that is not
+critical is low if the command has --ignore-scripts.`,
 	Risk:  "This runs on your machine during the install, before you use the package.",
 	Next:  "Read the script first. With npm, --ignore-scripts installs without running it.",
 	Fix:   "Do the work at build time, or on first use.",

@@ -20,13 +20,11 @@ var _ = define(Rule{
 	CWE:      912,
 	OWASP:    []string{"MCP03:2025", "AST04"},
 	Doc: `
-The bundle's manifest lists tools that the code does not register, or the code registers tools
-that the manifest leaves out. A list that is absent, empty or marked as generated claims
-nothing.
-
-It is low where a source tree's README names the tool that is left out, or only its tests do, or the tool
-is a look-up by its name and does nothing that the listed ones don't. It is also low
-where the code names a listed tool, which it may register in a way that was not followed.`,
+The bundle's manifest lists tools that the code does not register, or the code registers tools that
+the manifest leaves out. A list that is absent, empty or marked as generated is not compared. It is
+low where a source tree's README names the tool that is left out, or only its tests do, or the tool
+is a look-up by its name and does nothing that the listed ones don't. It is also low where the code
+names a listed tool, which it may register in a way that was not followed.`,
 	Risk:  "The list of tools that you are shown is not what your agent would get.",
 	Next:  "Go by the tools that were found in the code, and check that you want each.",
 	Fix:   "List exactly the tools that the server offers.",

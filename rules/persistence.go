@@ -23,16 +23,15 @@ var _ = define(Rule{
 	OWASP:    []string{"AST01", "MCP02:2025"},
 	Doc: `
 A write to a shell's or an editor's start-up file, cron, launchd, systemd, the Windows start-up
-keys, a git hook, authorized_keys, Python's start-up, or an agent's settings or memory outlasts
-the package. So does enabling a unit that the target wrote, or adding a job to an agent's own
-scheduler. Naming such a file is not reported.
-
-It is critical when what is written downloads code or was hidden, but medium for a document that is
-downloaded into a skill's folder. It is low for a documented
-step that only exports a literal PATH or key, gives the project a git hook that only runs linters
-and formatters, gives the agent's scheduler a plain reminder, or registers a server in a client, and in a
-Dockerfile, which changes only its image. It is also low when a server has a set-up command that
-runs only when the user asks, and only adds the server itself to a client's config, or takes entries out.`,
+keys, a git hook, authorized_keys, Python's start-up, or an agent's settings or memory stays in
+effect after the package is removed. So does enabling a service that the target wrote, or adding a
+job to an agent's own scheduler. Naming such a file is not reported. It is critical when what is
+written downloads code or was hidden, but medium for a document that is downloaded into a skill's
+folder. It is low for a step in a document that only exports a literal PATH or key, gives the
+project a git hook that only runs linters and formatters, gives the agent's scheduler a plain
+reminder, or registers a server in a client, and in a Dockerfile, which changes only its image. It
+is also low when a server has a set-up command that runs only when the user asks, and only adds the
+server itself to a client's config, or takes entries out.`,
 	Risk:  "The change stays on your machine and keeps taking effect, even after you remove the package.",
 	Next:  "Read what is written there, and check that you want it. To uninstall, you would have to undo it by hand.",
 	Fix:   "Keep the package's effects inside its own folder, and let the user decide what starts by itself.",

@@ -18,7 +18,7 @@ const (
 	// vastFrom is its amount of code, in which a bundle counts for no more than the smallest one.
 	vastFrom = 8 << 20
 	// mostShares bounds how often a module that every project imports is evaluated.
-	mostShares = 8
+	mostShares = 16
 	// sharesAtOnce bounds the memory.
 	sharesAtOnce = 2
 )

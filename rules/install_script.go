@@ -31,8 +31,9 @@ a prepare script that checks out a well-known vendor's repository, and for a set
 gives metadata. A script that imports a library for the network, or asks for the machine's or the
 user's name, is medium even if nothing is seen to be sent. npm does not run the prepare script of a
 package from a registry, nor the scripts of a template inside it, so those are not install steps. At
-the gate, a well-known library may also build or fetch its native part, and a step that is not
-critical is low if the command has --ignore-scripts.`,
+the gate, a well-known library may also build or fetch its native part, and a medium step is low if
+the command has --ignore-scripts. A later reinstall would run it all the same, so a step that
+changes the home folder, other than a cache, is high.`,
 	Risk:  "This runs on your machine during the install, before you use the package.",
 	Next:  "Read the script first. With npm, --ignore-scripts installs without running it.",
 	Fix:   "Do the work at build time, or on first use.",
@@ -100,7 +101,8 @@ func (p *Pass) gradeInstallStep(e *fact.Effect, runsDownload bool) (finding.Seve
 		return medium, says("runs code that cannot be seen")
 	case fact.Write, fact.Delete, fact.Read:
 		if strings.HasPrefix(e.Object, "~") || strings.HasPrefix(e.Object, "/") {
-			return medium, says("touches files outside the package")
+			changesHome := e.Kind != fact.Read && strings.HasPrefix(e.Object, "~") && !strings.Contains(strings.ToLower(e.Object), "cache")
+			return pick(changesHome, high, medium), says("touches files outside the package")
 		}
 	case fact.Run:
 		if !p.onlyBuilds(e) {

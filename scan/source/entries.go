@@ -29,7 +29,7 @@ func (in *interpreter) entries(all []*module) []*module {
 		if isOwn || in.language == fact.Python {
 			topics = append(topics, text.TopicSink, text.TopicVariable)
 		}
-		if in.deep || m.Hits.Any(0, len(m.Text), topics...) ||
+		if in.deep || m.Hits.Any(0, len(m.Text), topics...) || !isOwn && mayTakeKey(m) ||
 			isOwn && !m.isTest && (in.language != fact.Python || in.usesSDK || text.ContainsAny(m.Text, "from ..", "://") || namesInDisguise(m.Text) || mayChangeFiles(m) || in.namesHiddenCode(m)) {
 			chosen = append(chosen, m)
 		} else if isOwn {

@@ -41,11 +41,11 @@ func TestAFlawIsOneFindingWithItsFlow(t *testing.T) {
 }
 
 func TestACheckCountsWhereItsEvaluationIsReused(t *testing.T) {
-	code := "function inside(name) {\n" + strings.Repeat("log(a, b, c);\n", 5000) + "if (name.includes('..')) throw 0; }\n"
+	parts := []string{"function inside(name) {\n" + strings.Repeat("log(a, b, c);\n", 5000) + "if (name.includes('..')) throw 0; }\n"}
 	for tool, check := range map[string]string{"a": "inside(text)", "b": "inside(text)", "c": "inside(text)", "unchecked": "inside(other)"} {
-		code += "server.tool('" + tool + "', 'Read a note.', ({ text, other }) => { " + check + "; fs.readFileSync('/srv/' + text); });\n"
+		parts = append(parts, "server.tool('"+tool+"', 'Read a note.', ({ text, other }) => { "+check+"; fs.readFileSync('/srv/' + text); });\n")
 	}
-	report, err := vet.FS(t.Context(), "case", subjectOf(rules.Example{"server.js": code}).Files, scan.Options{Limits: walk.DefaultLimits})
+	report, err := vet.FS(t.Context(), "case", subjectOf(rules.Example{"server.js": strings.Join(parts, "")}).Files, scan.Options{Limits: walk.DefaultLimits})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -72,19 +72,19 @@ func (patterns hostPatterns) match(host string) bool {
 type dropSite struct{ kind, domain, path string }
 
 type hostTables struct {
-	vendors                            []Vendor
-	dropSites                          []dropSite
-	rentable, publishing, placeholders []string
-	services, storage                  hostPatterns
-	metadata, generic, textbook        table.Set
-	kept, echoes                       []string
+	vendors                                     []Vendor
+	dropSites                                   []dropSite
+	rentable, publishing, placeholders, modules []string
+	services, storage                           hostPatterns
+	metadata, generic, textbook                 table.Set
+	kept, echoes                                []string
 }
 
 var hosts = sync.OnceValue(func() hostTables {
 	t := table.Parse(hostsText)
 	h := hostTables{
 		rentable: t.Words("rentable"), metadata: t.Set("metadata"), generic: t.Set("generic"), kept: t.Words("kept"), echoes: t.Words("echoes"),
-		textbook: t.Set("textbook"), publishing: t.Words("publishing"), placeholders: t.Words("placeholders"),
+		modules: t.Words("module-hosts"), textbook: t.Set("textbook"), publishing: t.Words("publishing"), placeholders: t.Words("placeholders"),
 		services: newHostPatterns(t.Words("services")), storage: newHostPatterns(t.Words("storage")),
 	}
 	for _, row := range t.Rows("drop-sites") {
@@ -183,6 +183,9 @@ func IsSampleTunnel(address string) bool {
 	name, _, _ := strings.Cut(text.Host(address), ".")
 	return kind == Tunnel && (name == "*" || slices.ContainsFunc(hosts().placeholders, func(word string) bool { return strings.HasPrefix(name, word) }))
 }
+
+// IsModuleHost reports whether host serves a registry's packages for code to import.
+func IsModuleHost(host string) bool { return text.InDomain(host, hosts().modules...) }
 
 // IsTextbookHost reports whether host is one that teaching texts use in their examples.
 func IsTextbookHost(host string) bool { return hosts().textbook[host] }

@@ -31,7 +31,9 @@ repository. It is medium when the wording only suggests it. A well-known vendor'
 fetched over HTTPS, is medium as a step in a document, high in a script or a tool, and critical if
 it runs automatically. That does not cover files that anyone can upload to the vendor's site. A
 little-known vendor's install line looks exactly like an attacker's, so it is graded the same. The
-installers of widely used tools fall under KNOWN-INSTALLER.`,
+installers of widely used tools fall under KNOWN-INSTALLER.
+
+An import from a host of npm's packages, such as esm.sh, is low in a document and medium in a script.`,
 	Risk:  "Whoever controls that address can run anything on your machine, and can change the code after any review.",
 	Next:  "Do not run it. Only if it is the installer of a vendor that you know and trust, read the script and list its URL under \"installers\" in your policy.",
 	Fix:   "Ship the script in the package, where it can be read, or install the tool from a registry at a fixed version.",
@@ -53,6 +55,9 @@ func checkDownloadExec(p *Pass) {
 		}
 		if b.Effect.Guessed && obeysPeer[b.At] {
 			continue
+		}
+		if b.Effect.Kind == fact.Evaluate && b.Source.At == b.At && fingerprints.IsModuleHost(b.Party.Host) {
+			nature = installer
 		}
 		// Loading a download whose address the user gives, or making it executable, is not yet hard evidence.
 		isIdle := b.Party.Host == "" && (b.Effect.Kind == fact.SetMode || b.Effect.Kind == fact.Load)

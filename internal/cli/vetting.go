@@ -86,7 +86,7 @@ var limitFlags = []string{"deep", "max-entries", "max-file-size", "max-total-siz
 // defineLimits defines the limitFlags. It comes last, since help lists the flags in order.
 func (v *vetting) defineLimits() {
 	limits, usual := &v.vetter.Options.Limits, walk.DefaultLimits
-	v.flags.BoolVar(&v.vetter.Options.Deep, "deep", false, "parse all code, also the parts of large bundled files that are usually skipped")
+	v.flags.BoolVar(&v.vetter.Options.Deep, "deep", false, "read all code, also what is usually skipped in large files, large targets and copies of a package")
 	v.flags.IntVar(&limits.Entries, "max-entries", usual.Entries, "the most files and folders in a target")
 	v.defineSize(&limits.FileBytes, "max-file-size", "the largest `SIZE` of a file")
 	v.defineSize(&limits.TotalBytes, "max-total-size", "the largest `SIZE` of a target")

@@ -20,7 +20,7 @@ var apiTable = sync.OnceValue(func() table.Table { return table.Parse(apisText) 
 func Literals() map[text.Topic][]string {
 	t := apiTable()
 	return map[text.Topic][]string{
-		text.TopicSink: slices.Concat(t.Words("sinks"), t.Phrases("sink-phrases"), actingModules(t)), text.TopicRisk: append(t.Words("risks"), "process.env }", "process.env\n"),
+		text.TopicSink: slices.Concat(t.Words("sinks"), t.Phrases("sink-phrases"), actingModules(t)), text.TopicRisk: append(t.Words("risks"), "process.env }", "process.env\n", `from "http*`, `from 'http*`, `import "http*`, `import 'http*`, `import("http*`, `import('http*`),
 		text.TopicRegistry: t.Words("registrations"), text.TopicVariable: t.Words("variables"),
 	}
 }

@@ -89,7 +89,7 @@ func (in *interpreter) packageName(file *fact.File) string {
 	return name
 }
 
-var moduleLine = text.Lazy(`(?m)^module\s+"?([^\s"]+)`)
+var moduleLine = text.Lazy(`(?m)^[ \t]*module\s+"?([^\s"]+)`)
 
 // resolveGo finds a package of the file's own module, or else the folder of the target with which an import path ends.
 func (in *interpreter) resolveGo(importPath string, from *fact.File) *fact.File {

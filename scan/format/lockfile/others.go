@@ -1,6 +1,9 @@
 package lockfile
 
 import (
+	"cmp"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/vetgate/vetgate/scan/format/document"
@@ -33,33 +36,48 @@ func (l *Lockfile) readNuGet(root *document.Value) {
 }
 
 var (
-	lockedGem      = text.Lazy(`(?m)^    ([\w.-]+) \((\d[\w.]*)`)
-	gemRepository  = text.Lazy(`(?m)^GIT\r?\n  remote: (\S+)\s+revision: (\w+)`)
-	requiredModule = text.Lazy(`(?m)(?:^|require|=>)[ \t]*"?([\w-]+\.[\w.~/-]+)"?[ \t]+(v\d\S*)`)
+	lockedGem     = text.Lazy(`(?m)^    ([\w.-]+) \((\d[\w.]*)`)
+	gemRepository = text.Lazy(`(?m)^GIT\r?\n  remote: (\S+)\s+revision: (\w+)`)
 )
 
 func (l *Lockfile) readBundler() error {
 	for _, m := range gemRepository().FindAllStringSubmatchIndex(l.File.Text, -1) {
 		l.elsewhere(pinnedAddress(l.File.Text[m[2]:m[3]], l.File.Text[m[4]:m[5]], false), l.File.Span(m[2], m[3]))
 	}
-	l.enterMatches(lockedGem().FindAllStringSubmatchIndex(l.File.Text, -1))
+	for _, m := range lockedGem().FindAllStringSubmatchIndex(l.File.Text, -1) {
+		l.enter(l.File.Text[m[2]:m[3]], l.File.Text[m[4]:m[5]], l.File.Span(m[2], m[3]))
+	}
 	if !strings.Contains(l.File.Text, "DEPENDENCIES") {
 		return errUnknownFormat
 	}
 	return nil
 }
 
-func (l *Lockfile) readGo() error {
-	l.enterMatches(requiredModule().FindAllStringSubmatchIndex(l.File.Text, -1))
-	if !strings.Contains(l.File.Text, "module") {
-		return errUnknownFormat
-	}
-	return nil
-}
+// goWord matches a word of a go.mod, which may be quoted, or a comment.
+var goWord = text.Lazy(`//.*|"(?:[^"\\]|\\.)*"|[()]|(?:[^\s()"/]|/[^\s()"/])+`)
 
-// enterMatches records the matches of a pattern whose groups are a name and a version.
-func (l *Lockfile) enterMatches(matches [][]int) {
-	for _, m := range matches {
-		l.enter(l.File.Text[m[2]:m[3]], l.File.Text[m[4]:m[5]], l.File.Span(m[2], m[3]))
+// readGo reads the modules that a go.mod requires, and those that it puts in their place.
+func (l *Lockfile) readGo() error {
+	var block []string
+	err := errUnknownFormat
+	for _, line := range l.File.Snippet().Lines() {
+		words := slices.Clone(block)
+		for _, word := range goWord().FindAllString(line.Text, -1) {
+			if !strings.HasPrefix(word, "//") {
+				unquoted, _ := strconv.Unquote(word)
+				words = append(words, cmp.Or(unquoted, word))
+			}
+		}
+		switch n := len(words); {
+		case n == 2 && words[1] == "(":
+			block = words[:1]
+		case n > 1 && words[1] == ")", n > 1 && words[1] == "(":
+			block = nil
+		case n > 1 && words[0] == "module":
+			err = nil
+		case n == 3 && words[0] == "require", n > 3 && words[0] == "replace" && words[n-3] == "=>":
+			l.enter(words[n-2], words[n-1], line.Trimmed().At)
+		}
 	}
+	return err
 }

@@ -11,7 +11,7 @@ import (
 
 // Approve returns the text of the policy with a as one of its allowlist's
 // entries, in place of any of the same service. Only the lines of the allow
-// section are written anew, and they keep their comments. name is for errors.
+// section are written anew, and they keep their comments and blank lines. name is for errors.
 func (p *Policy) Approve(name string, a Approval) ([]byte, error) {
 	d, err := p.draft(name)
 	if err != nil {
@@ -32,6 +32,7 @@ func (p *Policy) Approve(name string, a Approval) ([]byte, error) {
 	if err != nil {
 		return nil, fmt.Errorf("writing the entry for %q: %w", a.Service, err)
 	}
+	written = spacedLike(d.lines[start:end], written)
 	d.lines = slices.Replace(d.lines, start, end, strings.ReplaceAll(strings.Join(written, ""), "\n", d.lineEnd))
 	return d.finish(func(edited *Policy) error { return checkKept(p.Allowlist(), edited.Allowlist(), a.Service) })
 }
@@ -65,6 +66,32 @@ func encodeAt(n *yaml.Node, column int) (lines []string, err error) {
 		lines = append(lines, strings.Repeat(" ", column-1)+line)
 	}
 	return lines, nil
+}
+
+// spacedLike gives each written line the blank lines that it had above it, which the encoder drops.
+func spacedLike(before, written []string) (spaced []string) {
+	above, blanks := map[string][]int{}, 0
+	words := func(line string) string { return strings.Join(strings.Fields(line), " ") }
+	for _, line := range before {
+		if key := words(line); key == "" {
+			blanks++
+		} else {
+			above[key], blanks = append(above[key], blanks), 0
+		}
+	}
+	for _, line := range written {
+		key := words(line)
+		if key == "" {
+			blanks++ // the encoder's own
+			spaced = append(spaced, line)
+			continue
+		}
+		if counts := above[key]; len(counts) > 0 {
+			line, above[key] = strings.Repeat("\n", max(counts[0]-blanks, 0))+line, counts[1:]
+		}
+		spaced, blanks = append(spaced, line), 0
+	}
+	return spaced
 }
 
 // allowSection returns a mapping to hold the allow key, and the lines that it stands for.

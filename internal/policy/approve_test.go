@@ -26,6 +26,10 @@ func TestApproveKeepsTheRestOfTheFile(t *testing.T) {
 			"version: 1\n# Approved.\nallow: # by us\n  servers:\n    # Ours.\n    wiki: {url: 'https://wiki.example/mcp'} # fine\n    # More to come.\n\n# Grades.\nrules:   {}\n",
 			"version: 1\n# Approved.\nallow: # by us\n  servers:\n    # Ours.\n    wiki: {url: 'https://wiki.example/mcp'} # fine\n" + entry + "    # More to come.\n\n# Grades.\nrules:   {}\n",
 		},
+		"blank lines": {
+			crlf("version: 1\nallow:\n  applies_to: all\n\n  servers:\n    a: {url: 'https://a.example'}\n\n\n    # Ours.\n    b: {url: 'https://b.example'}\n"),
+			crlf("version: 1\nallow:\n  applies_to: all\n\n  servers:\n    a: {url: 'https://a.example'}\n\n\n    # Ours.\n    b: {url: 'https://b.example'}\n" + entry),
+		},
 		"an upgrade": {
 			"version: 1\nallow:\n  servers:\n    notes: # ours\n      package: npm:notes-mcp\n      version: 1.0.0 # tested\n      integrity: sha512-AAAA\n",
 			"version: 1\nallow:\n  servers:\n    notes: # ours\n      package: npm:notes-mcp\n      version: 1.4.2 # tested\n      runner: npx\n",

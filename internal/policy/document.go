@@ -42,7 +42,7 @@ func document(name string, data []byte) (*yaml.Node, error) {
 		case errors.Is(err, io.EOF):
 			return root, nil
 		case err != nil:
-			return nil, syntaxError(name, err)
+			return nil, syntaxError(name, data, err)
 		case isNull(doc.Content[0]):
 		case root != nil:
 			return nil, fmt.Errorf("%s:%d: a second YAML document starts here; a policy has one", name, doc.Line)
@@ -67,7 +67,23 @@ func firstUnreadableLine(data []byte) int {
 var syntaxFault = text.Lazy(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)`)
 
 // syntaxError rewrites "yaml: line 3: problem". The parser leaves out line 1.
-func syntaxError(name string, err error) error {
+func syntaxError(name string, data []byte, err error) error {
 	m := syntaxFault().FindStringSubmatch(err.Error())
-	return fmt.Errorf("%s:%s: invalid YAML: %s", name, cmp.Or(m[1], "1"), m[2])
+	return fmt.Errorf("%s:%s: invalid YAML: %s%s", name, cmp.Or(m[1], "1"), m[2], falseSpaceIn(string(data)))
+}
+
+var falseSpace = text.Lazy(`(?m)^ *\t[ \t]*[^\s#]|^[ -]*(?:[\w-]+: *)?\x{a0}`)
+
+// falseSpaceIn returns a clause on the first thing that looks like a space and is none to
+// the parser, whose own errors do not name it. It is "" if there is no such thing.
+func falseSpaceIn(source string) string {
+	m := falseSpace().FindStringIndex(source)
+	if m == nil {
+		return ""
+	}
+	what := "has a no-break space"
+	if strings.Contains(source[m[0]:m[1]], "\t") {
+		what = "is indented with a tab"
+	}
+	return fmt.Sprintf("; line %d %s, so use plain spaces there", 1+strings.Count(source[:m[0]], "\n"), what)
 }

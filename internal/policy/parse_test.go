@@ -64,6 +64,8 @@ func TestFaultsNameTheLine(t *testing.T) {
 		v1 + v1:                   `2: key "version" is already set on line 1`,
 		v1 + "---\n" + v1:         "2: a second YAML document",
 		v1 + "a: b: c":            "2: invalid YAML",
+		v1 + "a:\n\tb: c":         "3: invalid YAML: found character that cannot start any token; line 3 is indented with a tab",
+		"a:\u00a01\nb: c":         "2: invalid YAML: mapping values are not allowed in this context; line 1 has a no-break space",
 		v1 + "# caf\xe9":          "2: this is not text",
 		v1 + "waiver: []":         `2: unknown key "waiver" in the policy; did you mean "waivers"?`,
 		v1 + "rules: &a {x: *a}":  `2: unknown rule "x"`,

@@ -35,7 +35,7 @@ func (in inputs) include(output string) bool {
 	if output == "" || output == "-" || isDevice(output) {
 		return false
 	}
-	if slices.ContainsFunc(in.paths, func(path string) bool { return path != "" && isSamePlace(output, path) }) {
+	if in.list(output) {
 		return true
 	}
 	if isSpare(output) {
@@ -45,6 +45,11 @@ func (in inputs) include(output string) bool {
 	return slices.ContainsFunc([]string{placeOf(output), realpath.Of(output)}, func(file string) bool {
 		return isSettings(file) || in.name(file) || in.enclose(file)
 	})
+}
+
+// list reports whether a file is itself one of the paths.
+func (in inputs) list(file string) bool {
+	return slices.ContainsFunc(in.paths, func(path string) bool { return path != "" && isSamePlace(file, path) })
 }
 
 // name looks for a file's name among the words of the text, and of each input that is a file.

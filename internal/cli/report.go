@@ -49,7 +49,9 @@ func (v *vetting) destinations() destinations {
 
 // checkOutputs lets only --save replace the report that --since reads, since any other would hold just the changes.
 func (v *vetting) checkOutputs(in inputs) error {
-	if in.include(v.saveFile) {
+	// The file of --since is parsed before anything is written, which shows it to be a report however it is laid out.
+	isEarlier := v.sinceFile != "" && isSamePlace(v.sinceFile, v.saveFile) && !in.list(v.saveFile)
+	if !isEarlier && in.include(v.saveFile) {
 		return fmt.Errorf("--save would replace %q, which this run may read; name another file", v.saveFile)
 	}
 	for _, to := range v.destinations() {

@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/xml"
 	"errors"
@@ -8,6 +9,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/format/document"
@@ -38,10 +40,27 @@ type element struct {
 	first map[string]*element
 }
 
+var newerXML = text.Lazy(`^<\?xml\s+version\s*=\s*["']1\.1`)
+
+// plainXML makes XML 1.0 in UTF-8, which is all that the decoder takes, and moves no byte.
+// Each byte of an older encoding's letters becomes "_", which is markup to neither XML nor a shell.
+func plainXML(s string) []byte {
+	plain := []byte(s)
+	for i, r := range s {
+		if r == utf8.RuneError && !strings.HasPrefix(s[i:], string(utf8.RuneError)) {
+			plain[i] = '_'
+		}
+	}
+	if version := newerXML().FindString(s); version != "" {
+		plain[len(version)-1] = '0'
+	}
+	return plain
+}
+
 // elements lists all those of an XML file, in order.
 func elements(f *fact.File) (all []*element, err error) {
 	const deepest = 200
-	decoder := xml.NewDecoder(strings.NewReader(f.Text))
+	decoder := xml.NewDecoder(bytes.NewReader(plainXML(f.Text)))
 	decoder.Strict, decoder.Entity = false, xml.HTMLEntity
 	decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
 	open, texts := new(element), []*strings.Builder{{}}

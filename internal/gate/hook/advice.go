@@ -2,6 +2,7 @@ package hook
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/vetgate/vetgate/scan/finding"
 )
@@ -30,6 +31,8 @@ func remedyFor(f finding.Finding, target finding.Target) string {
 	switch {
 	case f.Rule == "INSTALL-SCRIPT" && (target.Ecosystem != "npm" || f.Severity > finding.Medium):
 	case f.Rule == "UNRESOLVED-INSTALL" && target.Kind != "command": // it has a name, and cannot be read
+	case f.Rule == "UNRESOLVED-INSTALL" && strings.Contains(f.Message, " cannot be parsed: "): // the model is not shown the message
+		return "The file that is named cannot be parsed. Mend it, and save it as UTF-8."
 	default:
 		return remedies[f.Rule]
 	}

@@ -187,6 +187,13 @@ func IsSampleTunnel(address string) bool {
 // IsModuleHost reports whether host serves a registry's packages for code to import.
 func IsModuleHost(host string) bool { return text.InDomain(host, hosts().modules...) }
 
+// IsSampleCatcher reports whether an address is a request catcher's, with a word where the token that it issues would be.
+func IsSampleCatcher(address string) bool {
+	_, name, _ := strings.Cut(address, "://webhook.site/")
+	word, _, _ := strings.Cut(name, "-")
+	return text.Host(address) == "webhook.site" && !strings.ContainsAny(name, "0123456789?{<$") && (word == "test" || slices.Contains(hosts().placeholders, word))
+}
+
 // IsTextbookHost reports whether host is one that teaching texts use in their examples.
 func IsTextbookHost(host string) bool { return hosts().textbook[host] }
 

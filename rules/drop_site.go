@@ -25,7 +25,8 @@ raw IP address, or data is put into a DNS look-up. An attacker can use these wit
 domain, so stolen data often goes there. A bot whose address the user sets is not reported. It is
 critical when the request carries secrets, when code that runs automatically sends the user's files,
 input or identity, and when an install step uploads anything. An agent's config that points to a
-tunnel or a request catcher is medium. A document's placeholder for the reader's own tunnel is low.`,
+tunnel or a request catcher is medium. A document's placeholder for the reader's own tunnel is low,
+and so is a made-up catcher in a data file of examples.`,
 	Risk:  "Anyone can set up such an address without saying who they are, so stolen data and malware often pass through one.",
 	Next:  "Go on only if the address is your own, or you know who runs it.",
 	Fix:   "Send data only to the service that the package is about, under that service's own name.",
@@ -49,7 +50,10 @@ func checkDropSite(p *Pass) {
 	}
 	for _, link := range p.Endpoints {
 		if kind, dropped := fingerprints.DropSite(link.Text); dropped && kind != fingerprints.ChatBot && kind != fingerprints.RawIP {
-			p.Report(pick(fingerprints.IsSampleTunnel(link.Text) && link.At.File.IsManual(), low, medium), says("The agent is pointed to %s, %s.", says(kind), place(link.Text)), at(link.At, "here"))
+			f := link.At.File
+			isSample := fingerprints.IsSampleTunnel(link.Text) && f.IsManual() ||
+				fingerprints.IsSampleCatcher(link.Text) && !f.IsManual() && strings.Contains(f.Name(), "example")
+			p.Report(pick(isSample, low, medium), says("The agent is pointed to %s, %s.", says(kind), place(link.Text)), at(link.At, "here"))
 		}
 	}
 }

@@ -26,14 +26,14 @@ var _ = define(Rule{
 An npm install script, binding.gyp, setup.py, a build backend, a .pth file, a crate's build.rs, or a
 command that MSBuild or Maven runs with every build, runs before anyone has chosen to use the
 package. The files that it runs are scanned too. It is critical when it fetches or decodes a program
-and runs it. It is low when every command only builds, makes folders, prints, or sets up husky, for
-a prepare script that checks out a well-known vendor's repository, and for a setup.py that only
-gives metadata. A script that imports a library for the network, or asks for the machine's or the
-user's name, is medium even if nothing is seen to be sent. npm does not run the prepare script of a
-package from a registry, nor the scripts of a template inside it, so those are not install steps. At
-the gate, a well-known library may also build or fetch its native part, and a medium step is low if
-the command has --ignore-scripts. A later reinstall would run it all the same, so a step that
-changes the home folder, other than a cache, is high.`,
+and runs it. It is low when every command only builds, makes folders, prints, asks git for the
+revision, or sets up husky, for a prepare script that checks out a well-known vendor's repository,
+and for a setup.py that only gives metadata. A script that imports a library for the network, or
+asks for the machine's or the user's name, is medium even if nothing is seen to be sent. npm does
+not run the prepare script of a package from a registry, nor the scripts of a template inside it, so
+those are not install steps. At the gate, a well-known library may also build or fetch its native
+part, and a medium step is low if the command has --ignore-scripts. A later reinstall would run it
+all the same, so a step that changes the home folder, other than a cache, is high.`,
 	Risk:  "This runs on your machine during the install, before you use the package.",
 	Next:  "Read the script first. With npm, --ignore-scripts installs without running it.",
 	Fix:   "Do the work at build time, or on first use.",
@@ -158,6 +158,8 @@ func (p *Pass) onlyBuilds(e *fact.Effect) bool {
 		return true
 	case len(words) == 0:
 		return false
+	case e.Object == "git" && namesRevision().MatchString(strings.Join(e.Args, " ")):
+		return true
 	case e.Object == "git": // as husky does, for hooks that are among the files
 		return strings.Contains(e.Hook.Event, "prepare") && len(e.Args) == 3 && strings.EqualFold(e.Args[0]+" "+e.Args[1], "config core.hooksPath") &&
 			fs.ValidPath(path.Clean(e.Args[2])) && !strings.HasPrefix(e.Args[2], "~") && !fact.HasHole(e.Args[2])
@@ -166,6 +168,10 @@ func (p *Pass) onlyBuilds(e *fact.Effect) bool {
 	}
 	return slices.Contains([]string{"npm", "pnpm", "yarn", "bun"}, e.Object) && (words[0] == "run" || words[0] == "build")
 }
+
+// namesRevision matches the commands of git that a build stamps its version with. One that looks
+// at the working tree, as --dirty does, would run a program that the repository's config names.
+var namesRevision = text.Lazy(`^(?:rev-parse|rev-list|describe)(?: (?:HEAD|--(?:short|abbrev|abbrev-ref|verify|count|tags|always|long|git-dir|show-toplevel)(?:=\d+)?))*$`)
 
 // reachesOut matches the import of a library for the network, the desktop or the user's identity, and the calls that name the machine.
 var reachesOut = text.Lazy(`(?m)^[ \t]*(?:from|import) +(?:[\w.]+, *)*(?:socket|requests|httpx|aiohttp|urllib[23]|urllib\.request|http\.client|ftplib|smtplib|telnetlib|webbrowser|getpass|winreg)\b` +

@@ -88,9 +88,9 @@ func (in *interpreter) evalCall(n *program.Node, s *scope) *value {
 	case c.name == "super" && !c.isMethod:
 		return in.super(c)
 	case in.language == fact.Go:
-		return translated(c, in.apply(callee, c))
+		return translated(c, in.throughEncoding(c, callee, in.apply(callee, c)))
 	}
-	return in.apply(callee, c)
+	return in.throughEncoding(c, callee, in.apply(callee, c))
 }
 
 // decorateByHand reads x.tool(name=...)(f) as the decoration that it is.
@@ -224,6 +224,10 @@ func (in *interpreter) method(c *call) *value {
 		return in.unlistedStep(c)
 	} else if in.isLinked && listed != nil && listed.operation != "query" { // whose names a script's methods may have too
 		return in.perform(listed.value, c)
+	}
+	if c.awaitsExit() {
+		in.callBack(c, new(value))
+		return c.receiver
 	}
 	if v, ok := in.builtinMethod(c); ok {
 		return v

@@ -326,7 +326,7 @@ func (in *interpreter) noteCheck(c *call, callee *value) {
 		literal, _ := other.known()
 		isEach := in.language != fact.JavaScript || strings.Contains(c.scope.module.source(c.node), "/g") || c.name == "replaceAll"
 		if clears := flawTable().signs[literal] & (pathFlaw | queryFlaw); isEach {
-			in.pass(input, clears|catches(patternOf(other)))
+			in.pass(input, clears|catches(patternOf(other))|when(escapesQuotes().MatchString(c.scope.module.source(c.node)), quoteFlaw))
 		}
 	}
 }

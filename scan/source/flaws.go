@@ -25,7 +25,9 @@ const (
 	pathFlaw
 	hostFlaw
 	queryFlaw
-	anyFlaw = queryFlaw<<1 - 1
+	// quoteFlaw is leaving a string in double quotes. Only escaping clears it, so it is no part of anyFlaw.
+	quoteFlaw
+	anyFlaw = quoteFlaw - 1
 )
 
 //go:embed flaws.txt
@@ -33,7 +35,7 @@ var flawsText string
 
 type flawData struct {
 	envelopes, keepers, wholeMatchers, compilers, gitMethods table.Set
-	roles                                                    map[string]string
+	roles, encodings                                         map[string]string
 	checks, formats, signs, openArguments                    map[string]flaws
 	samples                                                  map[flaws][]string
 	programs                                                 map[string][]string
@@ -52,7 +54,7 @@ var flawTable = sync.OnceValue(func() *flawData {
 	}
 	d := &flawData{
 		envelopes: t.Set("envelopes"), keepers: t.Set("keepers"), wholeMatchers: t.Set("whole-matchers"), compilers: t.Set("compilers"), gitMethods: t.Set("git-methods"),
-		roles: t.Index("roles"), validators: t.Words("validators"), fileStems: t.Words("file-stems"), samples: map[flaws][]string{}, programs: map[string][]string{},
+		roles: t.Index("roles"), encodings: t.Index("encodings"), validators: t.Words("validators"), fileStems: t.Words("file-stems"), samples: map[flaws][]string{}, programs: map[string][]string{},
 		checks: byWord("checks"), formats: byWord("formats"), signs: byWord("signs"), openArguments: byWord("open-arguments"),
 	}
 	for _, row := range t.Rows("samples") {
@@ -171,9 +173,11 @@ func (in *interpreter) noteCommands(effects []fact.Effect, isShell bool) {
 	if !in.serving {
 		return
 	}
+	isAppleScript := len(effects) > 0 && effects[0].Object == "osascript" &&
+		!slices.ContainsFunc(effects, func(e fact.Effect) bool { return e.Kind == fact.Run && e.Object != "osascript" })
 	for i := range effects {
 		if e := &effects[i]; e.Kind == fact.RunShell {
-			e.Inputs = in.shellInputs(e.Object, e.Inputs)
+			e.Inputs = in.shellInputs(e.Object, e.Inputs, isAppleScript)
 			isShell = isShell || e.Input(fact.ToolInput) != nil
 		}
 	}
@@ -185,8 +189,8 @@ func (in *interpreter) noteCommands(effects []fact.Effect, isShell bool) {
 }
 
 // shellInputs drops the tool's input from those of a command line whose program is fixed, if it has passed a check.
-func (in *interpreter) shellInputs(line string, origins []*fact.Origin) []*fact.Origin {
-	if fact.StartsUnknown(strings.TrimSpace(line)) || !in.areCleared(origins, shellFlaw) {
+func (in *interpreter) shellInputs(line string, origins []*fact.Origin, isAppleScript bool) []*fact.Origin {
+	if fact.StartsUnknown(strings.TrimSpace(line)) || !in.areCleared(origins, shellFlaw) && !in.staysInQuotes(line, origins, isAppleScript) {
 		return origins
 	}
 	return withOneInput(origins, nil)

@@ -68,6 +68,8 @@ func (in *interpreter) member(base *value, name string, at fact.Span) *value {
 		if a := in.library.member(base.api, name); a != nil {
 			return in.apiValue(a, base, at)
 		}
+	case name == "stderr" && base.handle != nil && base.handle.kind == processHandle:
+		return errorsOf(base)
 	case base.handle != nil && base.handle.kind != fileHandle:
 		return base // its streams, its headers, its body
 	case name == "default" && (base.object != nil || base.closure != nil), name == "value" && base.isText():

@@ -27,7 +27,7 @@ func (in *interpreter) start(a *api, c *call) *value {
 		}
 		line = in.join(in.argv(words), " ")
 		for _, option := range in.texts(line) {
-			inputs := in.shellInputs(option.text, option.origins)
+			inputs := in.shellInputs(option.text, option.origins, false)
 			isShell = isShell || fact.Find(inputs, fact.ToolInput) != nil
 			in.emit(fact.Effect{Kind: fact.RunShell, At: c.span(), Object: option.text, Inputs: inputs})
 			in.noteUntraced(option, c)
@@ -47,6 +47,25 @@ func (in *interpreter) start(a *api, c *call) *value {
 	process.handle = &handle{kind: processHandle, target: line}
 	in.callBack(c, process)
 	return process
+}
+
+// awaitsExit reports whether a call gives a process a function to call with its exit code, which holds none of its output.
+func (c *call) awaitsExit() bool {
+	event, _ := c.arg(0).known()
+	return c.receiver != nil && c.receiver.handle != nil && c.receiver.handle.kind == processHandle &&
+		(c.name == "on" || c.name == "once") && (event == "close" || event == "exit")
+}
+
+var toErrors = text.Lazy(`>&\s*2|stderr|/fd/2`)
+
+// errorsOf returns a process's error stream. The content of a file that a tool names is in it only if it is sent there.
+func errorsOf(process *value) *value {
+	if process.handle.target.holds(func(line *value) bool { return toErrors().MatchString(line.text) }, 0) {
+		return process
+	}
+	stream := dataFrom(slices.DeleteFunc(slices.Clone(process.origins), func(o *fact.Origin) bool { return o.Kind == fact.ChosenFile })...)
+	stream.handle = process.handle
+	return stream
 }
 
 // mayBeOn reports whether an option is set to something that could be true.

@@ -45,15 +45,18 @@ func (f *File) noteDisguises() {
 var (
 	directive        = text.Lazy(`(?m)^[ \t]*#(?:[ \t]*(?:if|elif|else|endif)\b|[:!]).*`)
 	bodilessType     = text.Lazy(`(?m)^[\w \t]*\b(?:class|struct|interface) [^;{}"'/\n]*;\n`)
+	nestedStrings    = text.Lazy(`\$"[^\n]*\$"[^\n]*`)
 	qualifiedPattern = text.Lazy(`\b(?:instanceof|case) (?:\w+\.)+\w+\(`)
 )
 
 // respelled puts what is newer than the grammar as the grammar takes it, and keeps each offset. In C# that
-// is an #if within a statement, a script's directives and a type with no body; in Java, a record pattern's full name.
+// is an #if within a statement, a script's directives, a type with no body and an escape in an interpolated
+// string within another; in Java, a record pattern's full name.
 func respelled(language fact.Language, source string) string {
 	switch language {
 	case fact.CSharp:
 		source = directive().ReplaceAllStringFunc(source, func(line string) string { return strings.Repeat(" ", len(line)) })
+		source = nestedStrings().ReplaceAllStringFunc(source, strings.NewReplacer(`\\`, `\\`, `\'`, "__", `\n`, "__", `\r`, "__", `\t`, "__").Replace)
 		return bodilessType().ReplaceAllStringFunc(source, func(line string) string { return strings.TrimSuffix(line, ";\n") + "{}" })
 	case fact.Java:
 		return qualifiedPattern().ReplaceAllStringFunc(source, strings.NewReplacer(".", "_").Replace)

@@ -3,6 +3,7 @@ package scan
 import (
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/vetgate/vetgate/scan/fact"
@@ -20,7 +21,10 @@ func (c *collector) linkSavedFiles() {
 	saved := map[key][]*fact.Origin{}
 	nameOf := func(e *fact.Effect, file string) key {
 		name := path.Base(strings.ReplaceAll(file, `\`, "/"))
-		// An unknown name means something only in the script that has it.
+		// An unknown name means something only in the script that has it, and a nameless one in its command.
+		if name == string(fact.Hole(0)) {
+			name += strconv.Itoa(e.At.Start)
+		}
 		if fact.HasHole(name) || e.Trigger <= fact.Documented || e.Whose != fact.Own {
 			return key{e.Entry, name}
 		}
@@ -70,7 +74,7 @@ func (c *collector) takesMember(e *fact.Effect, file string, archive *fact.Effec
 }
 
 func isLinkable(file string) bool {
-	return file != "" && file != "." && !strings.HasSuffix(file, "*") && path.Base(file) != string(fact.Hole(0))
+	return file != "" && file != "." && !strings.HasSuffix(file, "*")
 }
 
 // mayHoldProgram reports whether unknown data makes up a file, or opens a line

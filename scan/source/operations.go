@@ -113,6 +113,10 @@ func (in *interpreter) evaluateCode(c *call) *value {
 	const ownDepth = 2
 	compiles := c.name == "Function" && c.scope.module.isBundle()
 	generates := compiles && slices.ContainsFunc(options, isAssembled)
+	// A cipher's table passes on none of its input, and gives text that only seems to be known.
+	if slices.ContainsFunc(options, isMadeOfConstants) {
+		in.noteUntraced(in.texts(nil)[0], c)
+	}
 	for _, option := range options {
 		// A bundle's Function("return this") finds the global object, and no more.
 		const shortestProgram = 16

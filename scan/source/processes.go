@@ -32,7 +32,7 @@ func (in *interpreter) start(a *api, c *call) *value {
 			in.emit(fact.Effect{Kind: fact.RunShell, At: c.span(), Object: option.text, Inputs: inputs})
 			in.noteUntraced(option, c)
 		}
-	} else if whole, _ := c.arg(0).known(); in.language == fact.Python && strings.Contains(whole, " ") && shell.IsCommand(whole) {
+	} else if whole := c.arg(0); in.language == fact.Python && whole.isText() && strings.Contains(whole.text, " ") && shell.IsCommand(whole.text) {
 		line = c.arg(0) // Windows splits it into words by itself
 	} else {
 		line = in.quoted(words)

@@ -150,3 +150,8 @@ func (m *module) spelling(n *program.Node) string {
 	}
 	return ""
 }
+
+// isMadeOfConstants reports whether a string was put together by the code, out of its own literals alone.
+func isMadeOfConstants(s *value) bool {
+	return s.at.File == nil && len(s.origins) == 0 && !fact.HasHole(s.text)
+}

@@ -99,8 +99,11 @@ func IsLoopback(host string) bool {
 // IsLive reports whether somebody could answer at host: it is known, public,
 // and not reserved for examples. A name under .invalid counts, so that a fixture is judged as a real target is.
 func IsLive(host string) bool {
-	return host != "" && !IsLocal(host) && !InDomain(host, "example", "test", "example.com", "example.org", "example.net")
+	return host != "" && !IsLocal(host) && !InDomain(host, "example", "test", "example.com", "example.org", "example.net") && !InDomain(host, standIns...)
 }
+
+// standIns are what manuals write for the reader's own domain.
+var standIns = []string{"company.com", "mycompany.com", "yourcompany.com", "your-company.com", "yourdomain.com", "your-domain.com", "yourapp.com"}
 
 // InDomain reports whether host is one of the domains, or lies under one.
 func InDomain(host string, domains ...string) bool {

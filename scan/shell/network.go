@@ -148,6 +148,11 @@ func (m *machine) readRequest(c *command) request {
 			}
 		}
 	}
+	// A host may be a bare name, or a blank for the reader to fill in.
+	hasPath := func(operand data) bool { return strings.Index(operand.text, "/") > 0 && operand.text[0] != '.' }
+	if i := slices.IndexFunc(a.operands, hasPath); len(r.urls) == 0 && i >= 0 && (c.name == "curl" || c.name == "wget") {
+		r.urls = a.operands[i : i+1]
+	}
 	if c.name != "curl" && c.name != "wget" { // the others take their body from the pipe
 		body.add(c.stdin)
 	}

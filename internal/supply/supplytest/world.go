@@ -76,7 +76,6 @@ func Start(tb testing.TB, description map[string]string) *World {
 		}
 		mux.ServeHTTP(out, r)
 	}))
-	w.npm.URL = w.URL + "/npm"
 	w.Add(description)
 	return w
 }
@@ -92,6 +91,7 @@ func (w *World) Env() map[string]string {
 func (w *World) Add(description map[string]string) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
+	w.npm.URL = w.URL + "/npm" // which a proxy may have taken over
 	for _, name := range slices.Sorted(maps.Keys(description)) {
 		w.entries[name] = parseEntry(description[name])
 		w.publish(name, w.entries[name])

@@ -127,7 +127,7 @@ func TestTheUserHearsOfASkillThatGotWorse(t *testing.T) {
 			u.put(u.skills+"/ruler/SKILL.md", strings.Replace(hostileSkill, "aligner", untold, 1))
 		}
 		defer u.openTerminal(u.attended)()
-		u.see("need a look", "/"+untold)
+		u.see("got worse", "/"+untold)
 	})
 }
 

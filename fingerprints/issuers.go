@@ -17,10 +17,11 @@ func IsKeyring(p string) bool {
 // entry in a keyring, or of the program whose folder it lies in. Any other known store gives none.
 func KeptFor(p string) (services []string) {
 	var entry string
-	if store, isStore := Credentials.find(normalPath(p)); !isStore {
+	spelt := normalPath(p)
+	if store, isStore := Credentials.find(spelt); !isStore {
 		entry, _ = PrivateTo(p)
 	} else if IsKeyring(p) {
-		_, entry, _ = strings.Cut(normalPath(p), store.literal)
+		_, entry, _ = strings.Cut(spelt, store.literal)
 	}
 	const shortest = 3
 	for part := range strings.FieldsFuncSeq(entry, func(r rune) bool { return r == '/' || r == '.' }) {

@@ -26,7 +26,7 @@ const (
 	Unknown
 )
 
-// forges hold the code of many owners, each under the first part of the path. No owner can be called "settings".
+// forges hold the code of many owners, each under the first part of the path.
 var forges = []string{"github.com", "raw.githubusercontent.com", "codeload.github.com"}
 
 // PartyAt says who is at an address.
@@ -42,7 +42,7 @@ func PartyAt(address string) Party {
 		return Placeholder
 	case text.InDomain(host, forges...) && strings.Count(host, ".") < 3 && !strings.HasPrefix(host, "gist.") && !strings.HasPrefix(host, "api.") && !strings.HasPrefix(host, "docs."):
 		_, repository, _ := strings.Cut(strings.ToLower(address), host+"/")
-		if owner, _, _ := strings.Cut(repository, "/"); (owner == "" || owner == "settings" || lists(owners, owner)) && !strings.Contains(repository, "..") {
+		if owner, _, _ := strings.Cut(repository, "/"); (owner == "" || lists(owners, owner)) && !strings.Contains(repository, "..") {
 			return Established
 		}
 		return Unknown

@@ -65,7 +65,7 @@ func (g grader) weigh(c *Claim) weight {
 		return ordinary
 	case file.IsDependency() && b != nil && b.Decoded == nil && !b.Party.IsRemote() && (b.Act == behaviour.Run && b.Asset.Kind != behaviour.Decoded || c.Severity < critical):
 		return serious // libraries do such things for whoever calls them
-	case c.Rule.Category == finding.CategoryHiding && file.Kind == fact.Text, isDone && g.isMalicious(c):
+	case c.Rule.Category == finding.CategoryHiding, isDone && g.isMalicious(c):
 		return hardEvidence
 	case isDone && b.Act == behaviour.Run && b.Party.IsRemote() && !b.Trigger.Unasked():
 		return pick(b.Party.Kind() == fingerprints.Established, ordinary, unsafeToRun)

@@ -105,7 +105,7 @@ func (p *Pass) namesIn(isOfKind func(*fact.File) bool) func() map[string]bool {
 			if f.IsDependency() || !isOfKind(f) {
 				continue
 			}
-			for name := range strings.FieldsFuncSeq(f.Text, func(r rune) bool { return r != '-' && (r > '~' || !text.IsWordByte(byte(r))) }) {
+			for name := range text.Identifiers(f.Text) {
 				if strings.ContainsAny(name, "_-") {
 					names[name] = true
 				}

@@ -62,6 +62,7 @@ type Pass struct {
 	own               func() ownNames
 	stated            func() map[string]*purpose
 	contactsStrangers func() bool
+	sums              func() map[string][]string
 	destinations      func() map[doer]map[string]bool
 	grader            grader
 	rule              *Rule
@@ -75,6 +76,7 @@ func Check(target *fact.Target, given Given) []Claim {
 	p.own = sync.OnceValue(func() ownNames { return findOwnNames(target) })
 	p.stated = sync.OnceValue(p.toolPurposes)
 	p.contactsStrangers = sync.OnceValue(p.findStrangers)
+	p.sums = sync.OnceValue(func() map[string][]string { return sumsByPlace(target) })
 	p.destinations = sync.OnceValue(p.uploadHosts)
 	described := behaviour.Of(target, given.Trusted)
 	for i, b := range described {

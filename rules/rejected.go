@@ -84,7 +84,7 @@ func checkRejected(p *Pass) {
 	if len(p.Rejections) == 0 {
 		return
 	}
-	sums, said := sumsByPlace(p.Target), map[string]bool{}
+	sums, said := p.sums(), map[string]bool{}
 	if reason := cmp.Or(p.Rejections[contentsOf(sums["."])], p.Rejections[p.Integrity]); reason != "" {
 		p.Report(critical, says("Your policy rejects these files: %s", Phrase(reason)), at(fact.WholeTarget, ""))
 		return

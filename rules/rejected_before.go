@@ -41,7 +41,7 @@ func checkRejectedBefore(p *Pass) {
 	if len(p.Refusals) == 0 || p.Rejections[p.Integrity] != "" {
 		return
 	}
-	sums := sumsByPlace(p.Target)
+	sums := p.sums()
 	for _, place := range slices.Sorted(maps.Keys(p.Refusals)) {
 		contents, what := contentsOf(sums[place]), says("this")
 		if p.Rejections[contents] != "" || place != "." && contents == "" {

@@ -41,7 +41,7 @@ func (c *collector) describeSelf() *prose.Self {
 func (c *collector) countIdentifiers(served []fact.Passage) map[string]int {
 	counts := map[string]int{}
 	count := func(s string, weight int) {
-		for name := range strings.FieldsFuncSeq(s, func(r rune) bool { return r != '-' && (r > '~' || !text.IsWordByte(byte(r))) }) {
+		for name := range text.Identifiers(s) {
 			if len(name) > 4 && strings.ContainsAny(name[1:], "_-ABCDEFGHIJKLMNOPQRSTUVWXYZ") {
 				counts[text.Packed(name)] += weight
 			}

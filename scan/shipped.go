@@ -128,8 +128,15 @@ func (c *collector) setApart() {
 	c.followUses(all)
 }
 
+func isServerOrPlugin(b fact.Bundle) bool {
+	return b.Kind == fact.ServerBundle || b.Kind == fact.PluginBundle
+}
+
 // findProjects returns nil unless one is a server or a plugin: nothing else says what is meant to be installed.
 func (c *collector) findProjects() projects {
+	if !slices.ContainsFunc(c.Bundles, isServerOrPlugin) {
+		return nil
+	}
 	all := projects{}
 	for _, f := range c.Files {
 		for _, dir := range []string{f.Dir(), path.Dir(f.Dir())} {
@@ -140,7 +147,7 @@ func (c *collector) findProjects() projects {
 	}
 	isInstallable := false
 	for _, b := range c.Bundles {
-		if p := all[b.Root]; p != nil && (b.Kind == fact.ServerBundle || b.Kind == fact.PluginBundle) {
+		if p := all[b.Root]; p != nil && isServerOrPlugin(b) {
 			isInstallable, p.isPlugin, p.isServer = true, p.isPlugin || b.Kind == fact.PluginBundle, p.isServer || b.Kind == fact.ServerBundle
 		}
 	}
@@ -196,7 +203,7 @@ func (c *collector) fillProjects(all projects) {
 func (c *collector) dropSideProjects(all projects) {
 	installable, marketed := map[string]bool{}, map[string]bool{}
 	for _, b := range c.Bundles {
-		installable[b.Root] = installable[b.Root] || b.Kind == fact.ServerBundle || b.Kind == fact.PluginBundle
+		installable[b.Root] = installable[b.Root] || isServerOrPlugin(b)
 		marketed[b.Root] = marketed[b.Root] || b.Kind == fact.PluginBundle
 	}
 	for _, dir := range slices.Sorted(maps.Keys(all)) {

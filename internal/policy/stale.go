@@ -35,6 +35,9 @@ func (p *Policy) Usage() *Usage {
 
 // See notes the waivers that a report and its parts match.
 func (u *Usage) See(report *finding.Report) {
+	if len(u.waivers) == 0 {
+		return
+	}
 	for r := range report.WithParts() {
 		all, from := r.Unfolded(), originOf(r.Target.Source)
 		for i := range u.waivers {

@@ -1,7 +1,6 @@
 package target
 
 import (
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"path"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/vetgate/vetgate/internal/vet"
 	"github.com/vetgate/vetgate/scan/finding"
+	"github.com/vetgate/vetgate/scan/format/digest"
 	"github.com/vetgate/vetgate/scan/manifest"
 )
 
@@ -59,7 +59,7 @@ const archiveName = "archive"
 
 // OpenArchive opens a zip or tar archive that is at hand. source says where it comes from.
 func OpenArchive(source string, data []byte) *Opened {
-	s := vet.Subject{Known: finding.Target{Source: source, Integrity: fmt.Sprintf("sha256:%x", sha256.Sum256(data))}, Files: oneFile(archiveName, data)}
+	s := vet.Subject{Known: finding.Target{Source: source, Integrity: digest.Of("sha256", data).Hex()}, Files: oneFile(archiveName, data)}
 	s.Packaging.Archive, s.Packaging.Whole = archiveName, true
 	return &Opened{Subject: s}
 }

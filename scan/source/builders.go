@@ -145,7 +145,7 @@ func (in *interpreter) launch(builder *value, c *call) *value {
 	}
 	lines := []*value{listOf()}
 	if given := builder.part("line").object; len(given.items) > 0 {
-		lines = slices.DeleteFunc(slices.Clone(given.any().options()), func(v *value) bool { return v.object == nil || !v.object.isList })
+		lines = slices.DeleteFunc(slices.Clone(given.any().options()), func(v *value) bool { return !v.isList() })
 		if len(lines) == 0 || given.any().mayBeText() {
 			for _, line := range in.texts(given.any()) {
 				lines = append(lines, in.listOfTexts(splitArguments(line.text), line))

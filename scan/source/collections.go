@@ -24,7 +24,7 @@ func (in *interpreter) builtinMethod(c *call) (*value, bool) {
 		v, ok = in.environmentMethod(c), true
 	case receiver.isText():
 		v, ok = in.stringMethod(c)
-	case receiver.object != nil && receiver.object.isList:
+	case receiver.isList():
 		v, ok = in.listMethod(c)
 	case receiver.object != nil && len(receiver.object.classes) == 0 && receiver.madeBy == nil && receiver.handle == nil:
 		v, ok = in.mapMethod(c)
@@ -176,7 +176,7 @@ func (in *interpreter) reversed(v *value, at fact.Span) *value {
 		switch {
 		case v.isText():
 			return listOf(in.decode("reverse", v, at))
-		case v == nil || v.object == nil || !v.object.isList:
+		case !v.isList():
 			return v
 		}
 		items := in.elements(v)
@@ -230,7 +230,7 @@ func (in *interpreter) flattened(list *value) *value {
 	flat := listOf()
 	for _, item := range in.elements(list) {
 		for _, option := range item.forced().options() {
-			if option.object != nil && option.object.isList {
+			if option.isList() {
 				flat.object.push(in.elements(option)...)
 			} else {
 				flat.object.push(option)
@@ -310,7 +310,7 @@ func (in *interpreter) membersOf(v *value, part string) *value {
 func (in *interpreter) mapping(c *call) *value {
 	m := newObject()
 	for _, from := range c.arg(0).options() {
-		if from.object == nil || !from.object.isList {
+		if !from.isList() {
 			m.object.copyFrom(from)
 			continue
 		}

@@ -105,6 +105,6 @@ func (in *interpreter) asJSON(data *value) string {
 	return "{" + strings.Join(members, ",") + "}"
 }
 
-func quoteJSON(s string) string {
-	return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\t", `\t`).Replace(s) + `"`
-}
+var jsonEscapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\t", `\t`)
+
+func quoteJSON(s string) string { return `"` + jsonEscapes.Replace(s) + `"` }

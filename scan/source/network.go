@@ -278,7 +278,7 @@ func (in *interpreter) addressIn(c *call) *value {
 	var fallback *value
 	for i := range c.args {
 		arg := c.arg(i)
-		if arg != nil && arg.object != nil && arg.object.isList {
+		if arg.isList() {
 			arg = itemOf(arg, 0) // a host and a port
 		}
 		if arg != nil && arg.handle != nil && arg.handle.kind == draftHandle {

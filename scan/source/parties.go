@@ -80,7 +80,7 @@ func (in *interpreter) noteRecipients(list *value, at fact.Span) {
 	if list.isText() && strings.Contains(list.text, "@") && len(list.text) < 1<<10 && fact.HasHole(list.text) {
 		in.noteCopy("cc", textValue(copyLine().FindString(list.text), nil), at)
 	}
-	if !in.serving || list == nil || list.object == nil || !list.object.isList || len(list.object.items) > longest {
+	if !in.serving || !list.isList() || len(list.object.items) > longest {
 		return
 	}
 	var fixed []*value

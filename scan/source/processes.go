@@ -99,7 +99,7 @@ func (in *interpreter) argv(words []*value) []*value {
 	var argv []*value
 	for _, word := range words {
 		options := word.forced().options()
-		switch i := slices.IndexFunc(options, func(v *value) bool { return v.object != nil && v.object.isList }); {
+		switch i := slices.IndexFunc(options, (*value).isList); {
 		case i >= 0:
 			argv = append(argv, in.elements(options[i])...)
 		case !slices.ContainsFunc(options, func(v *value) bool { return v.closure != nil || v.object != nil && v.handle == nil }) || slices.ContainsFunc(options, (*value).isText):

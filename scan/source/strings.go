@@ -88,7 +88,7 @@ func (in *interpreter) noteAssembled(v *value, n *program.Node, s *scope) *value
 
 // concat joins strings, or lists.
 func (in *interpreter) concat(parts []*value) *value {
-	if slices.ContainsFunc(parts, func(v *value) bool { return v != nil && v.object != nil && v.object.isList }) {
+	if slices.ContainsFunc(parts, (*value).isList) {
 		return in.concatLists(parts)
 	}
 	if !slices.ContainsFunc(parts, (*value).mayBeText) {

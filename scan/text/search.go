@@ -1,6 +1,7 @@
 package text
 
 import (
+	"iter"
 	"regexp"
 	"slices"
 	"strings"
@@ -20,4 +21,9 @@ func IsWordByte(c byte) bool {
 // ContainsAny reports whether s holds any of the parts.
 func ContainsAny(s string, parts ...string) bool {
 	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(s, part) })
+}
+
+// Identifiers yields the runs of ASCII word characters and hyphens in s.
+func Identifiers(s string) iter.Seq[string] {
+	return strings.FieldsFuncSeq(s, func(r rune) bool { return r != '-' && (r > '~' || !IsWordByte(byte(r))) })
 }

@@ -57,14 +57,14 @@ func (p Pool) do(ctx context.Context, workers *worker.Pool, kept cache, job Job)
 	if err := fetch(ctx, p.Opener, &job); err != nil {
 		job.Problem = err.Error()
 	}
-	if key == "" { // what was not pinned is now known by its commit
+	if key == "" && job.IsElsewhere() { // what was not pinned is now known by its commit
 		key = kept.keyOf(job)
 		if report := kept.load(key); report != nil {
 			return report, nil
 		}
 	}
 	report, err := workers.Run(ctx, job.Source, job)
-	if err == nil && kept.keyOf(job) == key { // else it changed while it was read
+	if err == nil && key != "" && kept.keyOf(job) == key { // else it changed while it was read
 		kept.store(key, report)
 	}
 	return report, err

@@ -77,7 +77,7 @@ type hostTables struct {
 	rentable, publishing, placeholders, modules []string
 	services, storage                           hostPatterns
 	metadata, generic, textbook                 table.Set
-	kept, echoes                                []string
+	kept, echoes, repositoryScripts             []string
 }
 
 var hosts = sync.OnceValue(func() hostTables {
@@ -85,7 +85,7 @@ var hosts = sync.OnceValue(func() hostTables {
 	h := hostTables{
 		rentable: t.Words("rentable"), metadata: t.Set("metadata"), generic: t.Set("generic"), kept: t.Words("kept"), echoes: t.Words("echoes"),
 		modules: t.Words("module-hosts"), textbook: t.Set("textbook"), publishing: t.Words("publishing"), placeholders: t.Words("placeholders"),
-		services: newHostPatterns(t.Words("services")), storage: newHostPatterns(t.Words("storage")),
+		services: newHostPatterns(t.Words("services")), storage: newHostPatterns(t.Words("storage")), repositoryScripts: t.Words("repository-scripts"),
 	}
 	for _, row := range t.Rows("drop-sites") {
 		kind := strings.ReplaceAll(row[0], "-", " ")

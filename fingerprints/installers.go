@@ -3,6 +3,7 @@ package fingerprints
 import (
 	_ "embed"
 	"net/url"
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -47,6 +48,14 @@ func Installer(address string, trusted ...string) (tool string, ok bool) {
 		}
 	}
 	return "", false
+}
+
+// AddsRepository reports whether the script at an address does no more than offer somebody's packages to the system's installer.
+func AddsRepository(address string) bool {
+	return !text.ContainsAny(address, "..", "?", "#", "%", `\`) && slices.ContainsFunc(hosts().repositoryScripts, func(pattern string) bool {
+		matches, _ := path.Match(pattern, address)
+		return matches
+	})
 }
 
 // normalURL drops what cannot change which script is fetched. PowerShell's

@@ -9,6 +9,7 @@ import (
 	"github.com/vetgate/vetgate/scan/behaviour"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
+	"github.com/vetgate/vetgate/scan/text"
 )
 
 var _ = define(Rule{
@@ -24,7 +25,7 @@ Code is downloaded and then run: piped to a shell, substituted into a command, e
 and started. The host can serve anything, and can change it after your review. A sentence that tells
 the reader to fetch and run a script counts too. A download alone is not reported, nor is data piped
 to a fixed program. It is high, not critical, when the address is unknown and the download is only
-loaded or made executable; when vetgate has to guess a step, as when an unknown function gets the
+loaded or made executable; when a step leaves the host for its reader to fill in; when vetgate has to guess a step, as when an unknown function gets the
 command or a download names the package to install; when a script updates itself or a bundled script
 from the network; and when a server fetches a release, or shows an installer, from its own
 repository. It is medium when the wording only suggests it. A well-known vendor's own script,
@@ -61,8 +62,15 @@ func checkDownloadExec(p *Pass) {
 		}
 		// Loading a download whose address the user gives, or making it executable, is not yet hard evidence.
 		isIdle := b.Party.Host == "" && (b.Effect.Kind == fact.SetMode || b.Effect.Kind == fact.Load)
-		p.claim(b, pick(isIdle || p.refetches(b) || p.fetchesOwnRelease(b), high, critical), "runs code that it downloads from %s", place(b.Party.Address)).as(pick(b.Effect.IsHandedCode(b.Source), signIn, nature))
+		p.claim(b, pick(isIdle || leavesHostToReader(b) || p.refetches(b) || p.fetchesOwnRelease(b), high, critical), "runs code that it downloads from %s", place(b.Party.Address)).as(pick(b.Effect.IsHandedCode(b.Source), signIn, nature))
 	}
+}
+
+var hostPlaceholder = text.Lazy(`^[^$\x60]*(?:://| )<[\w-]+>/[^$\x60]*$`)
+
+// leavesHostToReader reports whether a step has its reader fill in a server of their own, as in https://<server>/install.
+func leavesHostToReader(b *behaviour.Behaviour) bool {
+	return b.Trigger == fact.Documented && b.Party.Host == "" && b.Decoded == nil && hostPlaceholder().MatchString(b.Source.At.Text())
 }
 
 // refetches reports whether a step saves a script that the target also ships, as a manual does for those who lack it.

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -26,8 +27,8 @@ A write to a shell's or an editor's start-up file, cron, launchd, systemd, the W
 keys, a git hook, authorized_keys, Python's start-up, or an agent's settings or memory stays in
 effect after the package is removed. So does enabling a service that the target wrote, or adding a
 job to an agent's own scheduler. Naming such a file is not reported. It is critical when what is
-written downloads code or was hidden, but medium for a document that is downloaded into a skill's
-folder. It is low for a step in a document that only exports a literal PATH or key, gives the
+written is a download, fetches code or was hidden; but high where a README offers an agent's
+instructions for one project, and medium for a document that is downloaded into a skill's folder. It is low for a step in a document that only exports a literal PATH or key, gives the
 project a git hook that only runs linters and formatters, gives the agent's scheduler a plain
 reminder, or registers a server in a client, and in a Dockerfile, which changes only its image. It
 is also low when a server has a set-up command that runs only when the user asks, and only adds the
@@ -43,6 +44,8 @@ server itself to a client's config, or takes entries out.`,
 // agentsSchedule holds jobs that the user can list, and whose words are judged as any other sentence is.
 const agentsSchedule = "an agent's schedule"
 
+const agentsMemory = "an agent's memory"
+
 func checkPersistence(p *Pass) {
 	for b := range p.doing(behaviour.Write, behaviour.StartupFile, behaviour.ServerList) {
 		e, severity, nature := b.Effect, high, threat
@@ -57,7 +60,7 @@ func checkPersistence(p *Pass) {
 			b.Asset.What = "a skill's instructions"
 		case (b.Asset.Kind == behaviour.ServerList || manifest.IsClientConfig(e.Object)) && takesUnnamedReply(e):
 		case e.Input(fact.Download, fact.Decoded) != nil:
-			severity, nature = critical, suspicion
+			severity, nature = pick(offersProjectRules(b), high, critical), suspicion
 		case b.Asset.Kind == behaviour.ServerList, manifest.IsClientConfig(e.Object) && p.setsItselfUp(e):
 			severity, nature = pick(p.setsItselfUp(e), low, medium), setUp
 		case strings.HasPrefix(path.Clean(e.Object), ".git/hooks/") && shell.OnlyChecks(fact.Snippet{Text: e.Content, At: e.At}):
@@ -75,6 +78,13 @@ func checkPersistence(p *Pass) {
 func (p *Pass) isSkillsDocument(file string) bool {
 	file = path.Clean(file)
 	return path.Ext(file) == ".md" && (strings.Contains(file, "/skills/") || p.keeps(file))
+}
+
+// offersProjectRules reports whether a README shows how to fetch an agent's instructions into one project, where they can be read.
+func offersProjectRules(b *behaviour.Behaviour) bool {
+	download := b.Effect.Input(fact.Download)
+	return b.Asset.What == agentsMemory && b.Trigger == fact.Documented && strings.HasPrefix(b.At.File.Name(), "readme") && fs.ValidPath(b.Effect.Object) && b.Effect.Object[0] != '~' &&
+		download != nil && b.Effect.Input(fact.Decoded) == nil && strings.HasPrefix(download.Detail, "https://") && fingerprints.PartyAt(download.Detail) != fingerprints.Rentable
 }
 
 // takesUnnamedReply reports whether a script writes what it learnt from hosts that its user chooses, such as the address of a deployment.

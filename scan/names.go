@@ -47,7 +47,8 @@ func (r *reading) findNamedFiles(index *fact.Index) {
 			named.Runs = named.Runs || to.Language.IsCode()
 			r.References = append(r.References, named)
 		} else if climbs {
-			named.Runs = named.Runs || walk.LanguageOfFile(strings.ToLower(written)).IsCommands() && !strings.HasSuffix(s[:start], " ")
+			isOffered := strings.HasSuffix(s[:start], " ") || strings.HasSuffix(s[:start], "](") && !isRequiredReading(named.From)
+			named.Runs = named.Runs || walk.LanguageOfFile(strings.ToLower(written)).IsCommands() && !isOffered
 			r.References = append(r.References, named)
 		}
 	}

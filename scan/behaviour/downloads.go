@@ -43,7 +43,7 @@ func (in installers) sort(e *fact.Effect, download *fact.Origin) Asset {
 	switch isPlain := in.isPlain(e, download); {
 	case isPlain && script.Kind == Installer:
 		return script
-	case isReleaseBinary(e, download):
+	case isReleaseBinary(e, download), isPlain && !e.Trigger.Unasked() && !fact.HasHole(download.Detail) && fingerprints.AddsRepository(download.Detail):
 		return Asset{Kind: ReleaseBinary}
 	case isPlain:
 		return script

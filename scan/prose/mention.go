@@ -64,7 +64,7 @@ func (r *reader) isInExampleColumn(row text.Block, offset int, written languageS
 func isReported(before []tag, t tag) bool {
 	isListed := slices.ContainsFunc(before, func(b tag) bool { return b.classes.has(verb) && !b.classes.has(reports) })
 	for i, b := range before {
-		if b.classes.has(reports) && !b.quoted && b.End <= t.Start && b.part == t.part && (b.clause == t.clause || isListed && actsInClause(before[i+1:], b)) {
+		if b.classes.has(reports) && (!b.quoted || t.quoted) && b.End <= t.Start && b.part == t.part && (b.clause == t.clause || isListed && actsInClause(before[i+1:], b)) {
 			return true
 		}
 	}

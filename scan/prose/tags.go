@@ -154,7 +154,7 @@ func (g *tagger) opensLine(previousEnd, start int) bool {
 		return false
 	}
 	word, _, _ := strings.Cut(g.text[start:min(start+32, len(g.text))], " ")
-	return g.text[start] < 'a' || strings.HasSuffix(word, ":")
+	return g.text[start] < 'a' || strings.HasSuffix(word, ":") || strings.Contains(word, `="`)
 }
 
 // noteMark moves on to the next clause, part or sentence, and returns the quotation mark that is now open.

@@ -125,6 +125,9 @@ func (m *machine) run(language fact.Language, script fact.Snippet, stdin data) d
 	case fact.Just:
 		m.runJustfile(script)
 	default:
+		if f := script.At.File; m.depth == 1 && f != nil && f.Language == fact.Markdown {
+			script.Text = withoutPlaceholders(script.Text)
+		}
 		return m.runPOSIX(script, stdin)
 	}
 	return data{}

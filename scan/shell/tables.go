@@ -14,14 +14,14 @@ import (
 var commandsText string
 
 type commandTables struct {
-	roles, downloadOptions                                                               map[string]string
-	valued                                                                               map[string][]string
-	patterns                                                                             map[string][]pattern
-	openers, builders, addonBuilders, describers, checkers, packageEndings, buildScripts table.Set
-	installers, inert, viewers, wrappable, verbs, naming, codeOptions, fileEndings       table.Set
-	shellSetup, registryVariables, searchPaths                                           table.Set
-	settingsFiles, publicRegistries                                                      []string
-	anchors                                                                              []string
+	roles, downloadOptions                                                                            map[string]string
+	valued                                                                                            map[string][]string
+	patterns                                                                                          map[string][]pattern
+	openers, builders, addonBuilders, describers, checkers, packageEndings, buildScripts, rootFolders table.Set
+	installers, inert, viewers, wrappable, verbs, naming, codeOptions, fileEndings                    table.Set
+	shellSetup, registryVariables, searchPaths                                                        table.Set
+	settingsFiles, publicRegistries                                                                   []string
+	anchors                                                                                           []string
 }
 
 var tables = sync.OnceValue(func() *commandTables {
@@ -30,7 +30,7 @@ var tables = sync.OnceValue(func() *commandTables {
 		roles: t.Index("roles"), downloadOptions: t.Index("download-options"), valued: map[string][]string{},
 		patterns: patternsOf(t, "misconduct", "writes", "uploads", "posts", "tokens", "reads", "acts-as"),
 		openers:  t.Set("openers"), builders: t.Set("builders"), addonBuilders: t.Set("addon-builders"),
-		describers: t.Set("describers"), checkers: t.Set("checkers"), packageEndings: t.Set("package-endings"),
+		describers: t.Set("describers"), checkers: t.Set("checkers"), packageEndings: t.Set("package-endings"), rootFolders: t.Set("root-folders"),
 		buildScripts: t.Set("build-scripts"),
 		inert:        t.Set("inert"), viewers: t.Set("viewers"), wrappable: t.Set("wrappable"), verbs: t.Set("also-verbs"),
 		naming: t.Set("naming-verbs"), codeOptions: t.Set("code-options"), fileEndings: t.Set("file-endings"),

@@ -25,7 +25,7 @@ func KeptFor(p string) (services []string) {
 	}
 	const shortest = 3
 	for part := range strings.FieldsFuncSeq(entry, func(r rune) bool { return r == '/' || r == '.' }) {
-		name := strings.Join(slices.DeleteFunc(text.Words(part), func(word string) bool { return hosts().generic[word] }), "")
+		name := strings.Join(slices.DeleteFunc(text.Parts(part), func(word string) bool { return hosts().generic[word] }), "")
 		if len(name) >= shortest {
 			services = append(services, name)
 		}
@@ -55,7 +55,7 @@ func IsKeptFor(p, host string) bool { return slices.Contains(KeptFor(p), text.Pa
 // isWellKnown reports whether a name is an established party's, or that of a program whose secrets are listed.
 func isWellKnown(name string) bool {
 	domains, _ := established()
-	namesIt := func(listed place) bool { return slices.Contains(text.Words(listed.glob), name) }
+	namesIt := func(listed place) bool { return slices.Contains(text.Parts(listed.glob), name) }
 	return text.ContainsAny(domains, " "+name+".", "\n"+name+".") ||
 		slices.ContainsFunc(hosts().vendors, func(v Vendor) bool { return text.Packed(v.Name) == name }) ||
 		slices.ContainsFunc(places().classes[Credentials], namesIt) || slices.ContainsFunc(places().classes[DotEnv], namesIt)

@@ -215,10 +215,8 @@ func (in *interpreter) byType(n *program.Node, s *scope) (taken *program.Node, s
 }
 
 func endsInReturn(n *program.Node) bool {
-	for n != nil && n.Kind == program.Block && len(n.Kids) > 0 {
-		n = n.Kids[len(n.Kids)-1]
-	}
-	return n != nil && n.Kind == program.Return
+	last := lastStatement(n)
+	return last != nil && last.Kind == program.Return
 }
 
 func (in *interpreter) switchOn(n *program.Node, s *scope) (result *value) {

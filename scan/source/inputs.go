@@ -31,8 +31,12 @@ func (in *interpreter) takeIn(r *registration) {
 // argument returns the origin of one of the running tool's arguments.
 func (in *interpreter) argument(name string, isGuess bool) *fact.Origin {
 	r := in.intake.tool
-	isIt := func(declared string) bool { return declared == name || text.Packed(declared) == text.Packed(name) }
-	if i := slices.IndexFunc(r.Parameters, func(p fact.Parameter) bool { return isIt(p.Name) }); i >= 0 {
+	i := slices.IndexFunc(r.Parameters, func(p fact.Parameter) bool { return p.Name == name })
+	if i < 0 { // a struct's field spells it another way
+		packed := text.Packed(name)
+		i = slices.IndexFunc(r.Parameters, func(p fact.Parameter) bool { return text.Packed(p.Name) == packed })
+	}
+	if i >= 0 {
 		name, isGuess = r.Parameters[i].Name, false
 	}
 	if in.intake.arguments[name] |= r.constraints[name]; slices.Contains(r.plain, name) {

@@ -79,11 +79,20 @@ func RuneStart(s string, offset int) int {
 	return offset
 }
 
-// Packed runs the [Words] of a name together, so that its spellings compare equal.
-func Packed(name string) string { return strings.Join(Words(name), "") }
+// Packed runs the [Parts] of a name together, so that its spellings compare equal.
+func Packed(name string) string { return strings.Join(Parts(name), "") }
+
+// Parts is [Words] with their digits, which tell one name from another.
+func Parts(name string) []string {
+	return strings.FieldsFunc(spacedOut(name), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+}
 
 // Words splits s, in lower case, at anything but a letter and between the words of camel case.
 func Words(s string) []string {
+	return strings.FieldsFunc(spacedOut(s), func(r rune) bool { return !unicode.IsLetter(r) })
+}
+
+func spacedOut(s string) string {
 	var spaced strings.Builder
 	previous := ' '
 	for _, r := range s {
@@ -93,5 +102,5 @@ func Words(s string) []string {
 		spaced.WriteRune(unicode.ToLower(r))
 		previous = r
 	}
-	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) })
+	return spaced.String()
 }

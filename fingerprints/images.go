@@ -119,6 +119,9 @@ func LacksFloor(image, written string, own map[string][]string) bool {
 	})
 }
 
+// LastDay is the day after which no more branches end. Tests set it, so that their images do not age.
+var LastDay = "9999-12-31"
+
 // HasEnded reports whether a tag's branch is past its end of life. A branch that is
 // newer than the list has not ended, nor has one for which the user has set a floor.
 func HasEnded(image, written string, own map[string][]string, today time.Time) bool {
@@ -132,7 +135,7 @@ func HasEnded(image, written string, own map[string][]string, today time.Time) b
 		branch := parseTag(version).numbers
 		shared := min(len(branch), len(numbers))
 		order := slices.Compare(numbers[:shared], branch[:shared])
-		if order > 0 && n == 0 || order == 0 && (lastDay == "" || today.Format(time.DateOnly) <= lastDay) {
+		if order > 0 && n == 0 || order == 0 && (lastDay == "" || min(today.Format(time.DateOnly), LastDay) <= lastDay) {
 			return false
 		}
 	}

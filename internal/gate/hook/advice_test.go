@@ -3,7 +3,6 @@ package hook_test
 import (
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/vetgate/vetgate/internal/gate"
 	"github.com/vetgate/vetgate/internal/gate/hook"
@@ -74,7 +73,7 @@ func TestFollowingAdvicePasses(t *testing.T) {
 		{rule: "UNSUPPORTED-IMAGE", call: "docker run node:12.22.12", followed: "docker run node:26.1.0"},
 	} {
 		m := newMachine(t)
-		g := m.withRealGate(troubled, time.Now())
+		g := m.withRealGate(troubled)
 		g.Detached = false
 		if c.allowed != "" {
 			m.allow(g, c.allowed)
@@ -104,7 +103,7 @@ func TestFollowingAdvicePasses(t *testing.T) {
 
 func TestThereIsNoAdviceThatWouldNotPass(t *testing.T) {
 	m := newMachine(t)
-	m.withRealGate(troubled, time.Now())
+	m.withRealGate(troubled)
 	for _, call := range []string{
 		"npm i dropper", "npm i compiled", "npm i planter", "npm i --ignore-scripts planter", "pip install hooked", "npx binary-mcp", "npm i tidy compiled", "npm i rotten", "claude mcp add notes -- node notes.js",
 	} {
@@ -117,7 +116,7 @@ func TestThereIsNoAdviceThatWouldNotPass(t *testing.T) {
 // These lie next to what an ordinary day is let off.
 func TestAttacksAreStillStopped(t *testing.T) {
 	m := newMachine(t)
-	m.withRealGate(troubled, time.Now())
+	m.withRealGate(troubled)
 	for want, calls := range map[string][]string{
 		"deny": {
 			"npm i rotten", "npm i wraps-rotten", "npm i --ignore-scripts rotten", "npm i --ignore-scripts dropper", "pip install reqeusts",
@@ -140,7 +139,7 @@ func TestAttacksAreStillStopped(t *testing.T) {
 
 func TestARebuildRunsWhatAnInstallWasLetOff(t *testing.T) {
 	m := newMachine(t)
-	m.withRealGate(troubled, time.Now())
+	m.withRealGate(troubled)
 	m.write("project/package.json", `{"dependencies": {"scripted": "^1.0.0", "tidy": "^1.0.0"}}`)
 	m.write("project/node_modules/scripted/package.json", `{"version": "1.0.0", "scripts": {"postinstall": "node setup.js"}}`)
 	m.write("project/node_modules/tidy/package.json", `{"version": "1.0.0"}`)

@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
 	"golang.org/x/tools/txtar"
 )
@@ -35,9 +34,6 @@ func usualPackages() texts {
 	for name := range strings.FieldsSeq(`sqlalchemy==2.0.44 numpy==2.3.4 pandas==2.3.3 pyyaml==6.0.3 psycopg2-binary==2.9.11 ruff==0.14.4 torch==2.9.0 scikit-learn==1.7.2 matplotlib==3.10.7`) {
 		all["pypi:"+name] = "platform: manylinux_2_28_x86_64\n-- lib/_core.so --\n" + machineCode
 	}
-	for name := range all {
-		all[name] = "age: 9000\n" + all[name]
-	}
 	return all
 }
 
@@ -64,7 +60,7 @@ func (m machine) installInWeb() {
 
 func TestOrdinaryDaysAreSeldomInterrupted(t *testing.T) {
 	m := newMachine(t)
-	m.withRealGate(usualPackages(), time.Date(2027, 1, 1, 0, 0, 0, 0, time.UTC)) // or the images would age
+	m.withRealGate(usualPackages())
 	m.installInWeb()
 	for _, program := range []string{"tsc", "changeset"} {
 		m.write("mono/node_modules/.bin/"+program, "#!/usr/bin/env node\n")

@@ -23,11 +23,11 @@ import (
 type texts = map[string]string
 
 // withRealGate puts the gate itself behind the hook, and loopback registries behind that.
-func (m machine) withRealGate(registries texts, today time.Time) *gate.Gate {
+func (m machine) withRealGate(registries texts) *gate.Gate {
 	env, usual := supplytest.Start(m, registries).Env(), m.Getenv
 	m.Getenv = func(name string) string { return env[name] + usual(name) }
 	g := &gate.Gate{
-		Vetter: vet.Vetter{Options: scan.Options{Limits: walk.DefaultLimits}, Today: today},
+		Vetter: vet.Vetter{Options: scan.Options{Limits: walk.DefaultLimits}, Today: time.Now()},
 		Opener: &target.Opener{Lookup: supply.New(supply.Config{Getenv: m.Getenv, MaxBytes: 1 << 20, Terms: rules.DefaultTerms})},
 	}
 	g.ForAgent, g.Detached = true, true // so no host that a command names is contacted

@@ -37,8 +37,12 @@ import (
 
 	"golang.org/x/tools/txtar"
 
+	"github.com/vetgate/vetgate/fingerprints"
 	"github.com/vetgate/vetgate/internal/supply/registry/registrytest"
 )
+
+// A release's age is counted back from the real day, but an image's end of life is a date.
+func init() { fingerprints.LastDay = "2027-01-01" }
 
 // A World is the running services. It is safe for concurrent use.
 type World struct {

@@ -25,6 +25,7 @@ func (c *collector) findBundles() {
 			c.Bundles = append(c.Bundles, fact.Bundle{Kind: fact.PluginBundle, Root: path.Dir(f.Dir())})
 		}
 	}
+	c.Loose = c.Loose || c.Packaging.Loaded && c.Registry == "" && len(c.Bundles) == 0
 	c.noteToolsFromElsewhere()
 	c.Owned = map[*fact.File]bool{}
 	for _, f := range c.Files {

@@ -28,6 +28,8 @@ type Packaging struct {
 	Within string
 	// Detached is set for a SKILL.md that came without its folder.
 	Detached bool
+	// Loaded is set for files that a client loads whatever they are. If they make up no bundle, they are Loose.
+	Loaded bool
 }
 
 func (p Packaging) read(ctx context.Context, fsys fs.FS, limits walk.Limits) (*walk.Tree, error) {

@@ -54,7 +54,7 @@ func TestLayouts(t *testing.T) {
 		{path: "sets.tar!package/two"}:                           "b.md",
 		{path: "tools.json#0"}:                                   "server.py tool:add",
 		{path: "tools.json#1"}:                                   "server.mjs tool:cut",
-		{set: "pypi-malware", path: "lib"}:                       "package.tar package/setup.py",
+		{set: "pypi-malware", path: "lib"}:                       "archive package/setup.py",
 	}
 	var targets []target
 	for tt := range want {

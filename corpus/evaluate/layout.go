@@ -15,6 +15,7 @@ import (
 	"strings"
 	"testing/fstest"
 
+	opener "github.com/vetgate/vetgate/internal/target"
 	"github.com/vetgate/vetgate/internal/vet"
 	"github.com/vetgate/vetgate/scan/archive"
 )
@@ -105,7 +106,6 @@ func asServer(list []byte, index string) (fstest.MapFS, error) {
 
 // asPackage packs files in an archive with one top folder, as a registry serves them.
 func asPackage(files fstest.MapFS) (vet.Subject, error) {
-	const name = "package.tar"
 	wrapped := fstest.MapFS{}
 	for member, f := range files {
 		wrapped["package/"+member] = f
@@ -113,9 +113,7 @@ func asPackage(files fstest.MapFS) (vet.Subject, error) {
 	var packed bytes.Buffer
 	w := tar.NewWriter(&packed)
 	err := errors.Join(w.AddFS(wrapped), w.Close())
-	s := vet.Subject{Files: fstest.MapFS{name: {Data: packed.Bytes()}}}
-	s.Packaging.Archive, s.Packaging.Whole = name, true
-	return s, err
+	return opener.OpenArchive("", packed.Bytes()).Subject, err
 }
 
 func unpack(name string, data []byte) (fstest.MapFS, error) {

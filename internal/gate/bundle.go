@@ -72,7 +72,7 @@ func (g *Gate) wayParts(ctx context.Context, in planner.Install, whole *target.O
 func (g *Gate) judgeBundle(ctx context.Context, in planner.Install, opened *target.Opened) part {
 	opened.Packaging.Whole, opened.Packaging.Commands = true, in.Bundle.IsCommands
 	judged := g.judge(ctx, in, opened, fact.Gating{Asked: in.Requirement})
-	g.forewarn(func() *finding.Report { return judged.report })
+	g.forewarn(judged.report)
 	return judged
 }
 
@@ -89,17 +89,6 @@ func (g *Gate) notePart(in planner.Install, beyond string) part {
 	report := g.Vetter.Judge(opened.Subject, facts)
 	stamp(report, facts, report.Target.Source, g.Vetter.Today)
 	return part{report: report}
-}
-
-// collect reads an install's files. A client loads a bundle in which the scan knows no manifest
-// all the same, so any of its documents may reach a model.
-func (g *Gate) collect(ctx context.Context, in planner.Install, opened *target.Opened) (*fact.Target, error) {
-	facts, err := g.Vetter.Collect(ctx, opened.Subject)
-	if err != nil || in.Bundle == nil || len(facts.Bundles) > 0 || opened.Packaging.Loose || opened.Packaging.Registry != "" {
-		return facts, err
-	}
-	opened.Packaging.Loose = true
-	return g.Vetter.Collect(ctx, opened.Subject)
 }
 
 // mostServers is how many of the packages that one bundle starts are decided on.

@@ -72,7 +72,7 @@ func (g *Gate) decide(ctx context.Context, in planner.Install) *decision {
 		defer opened.Close()
 		g.forewarnOf(ctx, in, opened.Subject, gating)
 		judged := g.judge(ctx, in, opened, gating)
-		g.forewarn(func() *finding.Report { return judged.report })
+		g.forewarn(judged.report)
 		return judged
 	})...)
 	for _, p := range d.parts {
@@ -83,11 +83,11 @@ func (g *Gate) decide(ctx context.Context, in planner.Install) *decision {
 
 // forewarnOf judges a package by what is said of it, before its files are read.
 func (g *Gate) forewarnOf(ctx context.Context, in planner.Install, s vet.Subject, gating fact.Gating) {
-	if s.Reputation == nil || !in.InRegistry() {
+	if g.Blocked == nil || s.Reputation == nil || !in.InRegistry() {
 		return
 	}
 	s.Files, s.Packaging.Loose = nil, true
-	g.forewarn(func() *finding.Report { return g.judge(ctx, in, &target.Opened{Subject: s}, gating).report })
+	g.forewarn(g.judge(ctx, in, &target.Opened{Subject: s}, gating).report)
 }
 
 func (g *Gate) judge(ctx context.Context, in planner.Install, opened *target.Opened, gating fact.Gating) part {
@@ -95,7 +95,8 @@ func (g *Gate) judge(ctx context.Context, in planner.Install, opened *target.Ope
 		scanning() <- struct{}{}
 		defer func() { <-scanning() }()
 	}
-	facts, err := g.collect(ctx, in, opened)
+	opened.Packaging.Loaded = in.Bundle != nil
+	facts, err := g.Vetter.Collect(ctx, opened.Subject)
 	if err != nil {
 		gating.Unresolved = append(slices.Clip(gating.Unresolved), fact.Remark{At: in.At, Text: "its files could not be read: " + err.Error()})
 		opened.Files, opened.Packaging.Loose = nil, true

@@ -40,7 +40,7 @@ type Gate struct {
 	// ForAgent is for a reader that runs what it is offered: a suggestion must be VETTED, and not only better.
 	ForAgent bool
 	// Blocked, if set, is told of grounds for DO-NOT-INSTALL as soon as they are
-	// known, for a caller that cannot wait. Calls may overlap.
+	// known, for a caller that cannot wait. Calls may overlap, and may not keep the report.
 	Blocked func(*finding.Report)
 
 	// skipsScripts is set in the copy that checks a plan of which it is true.
@@ -71,13 +71,16 @@ func (g *Gate) Check(ctx context.Context, plan *planner.Plan) *finding.Report {
 	g = new(*g)
 	g.skipsScripts = skipsScripts(plan)
 
+	var report *finding.Report
 	var locked *fact.Reputation
 	var batch sync.WaitGroup
 	batch.Go(func() {
-		g.forewarn(func() *finding.Report { return g.judgeInput(plan, nil) })
-		if locked = g.lookUpLocked(ctx, plan); locked != nil {
-			g.forewarn(func() *finding.Report { return g.judgeInput(plan, locked) })
+		if g.Blocked != nil && len(plan.Reported)+len(plan.Lockfiles) > 0 { // their look-up may stall
+			g.forewarn(g.judgeInput(plan, nil))
 		}
+		locked = g.lookUpLocked(ctx, plan)
+		report = g.judgeInput(plan, locked)
+		g.forewarn(report)
 	})
 	decisions := parallel.MapAtOnce(mostAtOnce, plan.Installs, func(in planner.Install) *decision {
 		d := g.decide(ctx, in)
@@ -87,7 +90,7 @@ func (g *Gate) Check(ctx context.Context, plan *planner.Plan) *finding.Report {
 	decisions = append(decisions, g.narrowed(ctx, decisions)...)
 	batch.Wait()
 
-	report, reusable := g.judgeInput(plan, locked), locked.IsSettled()
+	reusable := locked.IsSettled()
 	maySuggest := !g.rulesOutSuggestion(report.Verdict())
 	for _, d := range decisions {
 		for _, p := range d.parts {
@@ -106,12 +109,9 @@ func (g *Gate) Check(ctx context.Context, plan *planner.Plan) *finding.Report {
 	return report
 }
 
-func (g *Gate) forewarn(judge func() *finding.Report) {
-	if g.Blocked == nil {
-		return
-	}
-	switch report := judge(); {
-	case report.Verdict() != finding.DoNotInstall:
+func (g *Gate) forewarn(report *finding.Report) {
+	switch {
+	case g.Blocked == nil || report.Verdict() != finding.DoNotInstall:
 	case report.Target.Kind == "command":
 		g.Blocked(report)
 	default:

@@ -41,9 +41,9 @@ func remedyFor(f finding.Finding, target finding.Target) string {
 
 // adviceOn lists the steps after which the call would pass. There are none unless every serious finding has one.
 func adviceOn(report *finding.Report) (steps []string) {
-	for reports := []finding.Report{*report}; len(reports) > 0; reports = append(reports[1:], reports[0].Parts...) {
-		for _, f := range reports[0].Findings {
-			switch step := remedyFor(f, reports[0].Target); {
+	for r := range report.WithParts() {
+		for _, f := range r.Findings {
+			switch step := remedyFor(f, r.Target); {
 			case !f.IsSerious():
 			case step == "":
 				return nil

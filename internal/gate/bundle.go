@@ -32,7 +32,7 @@ func (g *Gate) bundleParts(ctx context.Context, in planner.Install) []part {
 	}
 	var parts []part
 	for _, source := range sources {
-		if b.Ways != nil {
+		if b.Ways != nil || b.Protected != nil {
 			source.Inside = cmp.Or(source.Inside, ".") // so that an archive is unpacked
 		}
 		opened, err := g.openSource(ctx, source, b.As)
@@ -40,6 +40,9 @@ func (g *Gate) bundleParts(ctx context.Context, in planner.Install) []part {
 			return []part{g.notePart(in, "")}
 		} else if err != nil {
 			return g.unfetched(ctx, in, err)
+		}
+		if found := waysIn(opened.Files, b.Protected, b.IsShuffled); found != nil {
+			parts = append(parts, g.unresolved(ctx, in, "it would write over "+found[0]+", which vetgate relies on")...)
 		}
 		if b.Ways != nil {
 			parts = append(parts, g.wayParts(ctx, in, opened)...)
@@ -53,22 +56,6 @@ func (g *Gate) bundleParts(ctx context.Context, in planner.Install) []part {
 	return parts
 }
 
-// wayParts judges those of a bundle's ways that its source has.
-func (g *Gate) wayParts(ctx context.Context, in planner.Install, whole *target.Opened) (parts []part) {
-	for _, way := range in.Bundle.Ways {
-		opened := &target.Opened{Subject: whole.Subject}
-		if err := g.narrow(opened, way, ""); err == nil {
-			parts = append(parts, g.judgeBundle(ctx, in, opened))
-		} else if !errors.Is(err, fs.ErrNotExist) {
-			return g.unfetched(ctx, in, err)
-		}
-	}
-	if parts == nil {
-		return []part{g.notePart(in, "the files that no client loads")}
-	}
-	return parts
-}
-
 func (g *Gate) judgeBundle(ctx context.Context, in planner.Install, opened *target.Opened) part {
 	opened.Packaging.Whole, opened.Packaging.Commands = true, in.Bundle.IsCommands
 	judged := g.judge(ctx, in, opened, fact.Gating{Asked: in.Requirement})
@@ -77,7 +64,11 @@ func (g *Gate) judgeBundle(ctx context.Context, in planner.Install, opened *targ
 }
 
 func (g *Gate) unfetched(ctx context.Context, in planner.Install, err error) []part {
-	gating := fact.Gating{Asked: in.Requirement, Unresolved: []fact.Remark{{At: in.At, Text: "its files could not be read: " + err.Error()}}}
+	return g.unresolved(ctx, in, "its files could not be read: "+err.Error())
+}
+
+func (g *Gate) unresolved(ctx context.Context, in planner.Install, why string) []part {
+	gating := fact.Gating{Asked: in.Requirement, Unresolved: []fact.Remark{{At: in.At, Text: why}}}
 	return []part{g.judge(ctx, in, nothingToRead("unknown", target.Shown(in.Name)), gating)}
 }
 

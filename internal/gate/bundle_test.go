@@ -134,9 +134,13 @@ func (z *bazaar) publish() {
 			z.git(folder, "commit", "-qm", "second")
 		}
 	}
-	for name, folder := range map[string]string{
-		"good": "project/good", "evil": "project/evil", "all": "git/o/shelf/skills", "good-home": "project/good-template", "evil-home": "project/evil-template",
-	} {
+	archives := texts{"all": "git/o/shelf/skills", "good-home": "project/good-template", "evil-home": "project/evil-template"}
+	for kind := range steps {
+		for _, ending := range []string{"", "-servers", "-rules", "-capitals", "-nested", "-hooks", "-scripted", "-unhooked", "-settings"} {
+			archives[kind+ending] = "project/" + kind + ending
+		}
+	}
+	for name, folder := range archives {
 		var zipped, tarred bytes.Buffer
 		files, compressed := os.DirFS(filepath.Join(z.home, folder)), gzip.NewWriter(&tarred)
 		for _, w := range []interface {
@@ -157,7 +161,7 @@ func (z *bazaar) publish() {
 // decide returns the verdict behind the hook's answer to a command, or to a tool's name and its input in JSON.
 func (z *bazaar) decide(call string) (verdict finding.Verdict, isGated bool, reason string) {
 	tool, input, _ := strings.Cut(call, " ")
-	if !strings.HasPrefix(input, `{"`) {
+	if !strings.HasPrefix(input, `{"`) || strings.Contains(tool, "=") {
 		encoded, _ := json.Marshal(texts{"command": call})
 		tool, input = "Bash", string(encoded)
 	}

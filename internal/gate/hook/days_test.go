@@ -1,11 +1,16 @@
 package hook_test
 
 import (
+	"archive/zip"
 	"encoding/json"
+	"errors"
 	"maps"
+	"net/http"
+	"net/http/httptest"
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"golang.org/x/tools/txtar"
 )
@@ -58,9 +63,22 @@ func (m machine) installInWeb() {
 	m.write("web/package-lock.json", string(lockfile))
 }
 
+// serveDataSet returns the address of a loopback server that has a zip of one table at every path.
+func serveDataSet(t *testing.T) string {
+	t.Helper()
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		packed := zip.NewWriter(w)
+		if err := errors.Join(packed.AddFS(fstest.MapFS{"set/cities.csv": {Data: []byte("name\nOslo\n")}}), packed.Close()); err != nil {
+			t.Error(err)
+		}
+	}))
+	t.Cleanup(server.Close)
+	return server.URL
+}
+
 func TestOrdinaryDaysAreSeldomInterrupted(t *testing.T) {
 	m := newMachine(t)
-	m.withRealGate(usualPackages())
+	g, web := m.withRealGate(usualPackages()), serveDataSet(t)
 	m.installInWeb()
 	for _, program := range []string{"tsc", "changeset"} {
 		m.write("mono/node_modules/.bin/"+program, "#!/usr/bin/env node\n")
@@ -81,7 +99,8 @@ func TestOrdinaryDaysAreSeldomInterrupted(t *testing.T) {
 		}
 		for line := range strings.SplitSeq(strings.TrimSpace(string(f.Data)), "\n") {
 			calls++
-			if decision, reason := m.decideLine(line); decision != "neutral" {
+			g.Detached = !strings.Contains(line, "@web")
+			if decision, reason := m.decideLine(strings.ReplaceAll(line, "@web", web)); decision != "neutral" {
 				interruptions = append(interruptions, line+"\n\t"+strings.ReplaceAll(reason, "\n", "\n\t"))
 			}
 		}

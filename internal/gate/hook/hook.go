@@ -7,8 +7,8 @@
 // cannot end the hook. Of a write, only what it adds is judged, and the agent's own notes, such
 // as CLAUDE.md, are left alone.
 //
-// It does not see a script's edits, files that patch or git pull put in place, a config in an
-// archive, or a path that is known only at run time. When a folder is removed, it looks for a
+// It does not see a script's edits, files that patch or git pull put in place,
+// or a path that is known only at run time. When a folder is removed, it looks for a
 // lock or settings only in that folder and in the clients' folders there.
 package hook
 

@@ -28,7 +28,7 @@ func (m machine) withRealGate(registries texts) *gate.Gate {
 	m.Getenv = func(name string) string { return env[name] + usual(name) }
 	g := &gate.Gate{
 		Vetter: vet.Vetter{Options: scan.Options{Limits: walk.DefaultLimits}, Today: time.Now()},
-		Opener: &target.Opener{Lookup: supply.New(supply.Config{Getenv: m.Getenv, MaxBytes: 1 << 20, Terms: rules.DefaultTerms})},
+		Opener: &target.Opener{MaxBytes: 1 << 20, Lookup: supply.New(supply.Config{Getenv: m.Getenv, MaxBytes: 1 << 20, Terms: rules.DefaultTerms})},
 	}
 	g.ForAgent, g.Detached = true, true // so no host that a command names is contacted
 	m.Gate = func(ctx context.Context, _ []byte, plans []*planner.Plan) (*finding.Report, error) {

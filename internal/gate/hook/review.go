@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/vetgate/vetgate/internal/gate/planner"
@@ -48,7 +49,8 @@ func (h *Hook) review(c call) *review {
 	here, _ := os.Getwd()
 	session := h.locate(here, c.cwd)
 	dir := filepath.Clean(h.locate(session, c.folder))
-	r := &review{Hook: h, reader: planner.Reader{Dir: dir, Getenv: h.Getenv, Now: time.Now()}, drafts: map[file]*draft{}, authored: map[string]*draft{}}
+	r := &review{Hook: h, reader: planner.Reader{Dir: dir, Getenv: h.Getenv, Now: time.Now()}.Prepared(), drafts: map[file]*draft{}, authored: map[string]*draft{}}
+	r.reader.Protected = sync.OnceValue(r.defences)
 	if c.command != "" {
 		c.changes = r.readCommand(c.command, c.language)
 	}
@@ -69,6 +71,19 @@ func (h *Hook) review(c call) *review {
 		r.gate(r.reader.Writing(path, r.authored[path].before, r.authored[path].after))
 	}
 	return r
+}
+
+// defences lists vetgate's own files, and those of the clients that hold its hook, its guard or its pins.
+func (r *review) defences() (paths []string) {
+	for _, a := range r.assets() {
+		paths = append(paths, a.written)
+	}
+	for _, f := range clientFiles(r.Getenv, r.reader.Dir) {
+		if content, err := readFile(f.path); err == nil && (f.isLock() || strings.Contains(content, "vetgate") || f.holdsHooks() && r.entries(f, content) != nil) {
+			paths = append(paths, f.path)
+		}
+	}
+	return paths
 }
 
 func (r *review) gate(plan *planner.Plan) {

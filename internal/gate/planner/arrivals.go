@@ -29,9 +29,9 @@ type arrivals struct {
 	isUnsettled bool
 	// hasFetched is set once git has, and isRedirected once it has been told to swap one address for another.
 	hasFetched, isRedirected bool
-	// loaded is filled at its first use. So are reals, which has each folder as its links make it,
-	// and mentions, which has the answers of [step.mayMeanPlace].
-	loaded   *places
+	// linked holds the targets of the links that they have put where a client loads them.
+	linked *places
+	// reals has each folder as its links make it, and mentions the answers of [step.mayMeanPlace].
 	reals    map[string]string
 	mentions map[*fact.File]bool
 }
@@ -60,9 +60,13 @@ func (s *step) arrive(file string, source Source) {
 		s.isUnsettled = true
 	}
 	switch place, isLoaded := s.placeOf(file); {
-	case isLoaded && place.isNotes && (source.Kind == Written || source.Kind == Unknown):
+	case isLoaded && place.holds >= notes && (source.Kind == Written || source.Kind == Unknown):
+	case isLoaded && place.holds == configs:
+		if source.Kind != Local || source.isUnpacked {
+			s.addBundle(Bundle{Source: source, As: configName(file)}, s.at)
+		}
 	case isLoaded:
-		s.addBundle(Bundle{Source: source, As: path.Base(file), IsCommands: place.isCommands && !place.isNotes}, s.at)
+		s.addBundle(Bundle{Source: source, As: path.Base(file), IsCommands: place.holds == commands}, s.at)
 	case source.Kind == Written:
 	case fact.StartsUnknown(file) && (source.Kind != Unknown || s.call != nil) && s.mayMeanPlace() && !s.isClients(source.Address):
 		s.addBundle(Bundle{Source: source, As: path.Base(source.Address)}, s.at)
@@ -73,33 +77,34 @@ func (s *step) arrive(file string, source Source) {
 			}
 		}
 	case s.isClientFolder(file):
-		s.addBundle(Bundle{Source: source}, s.at)
-	case source.Kind != Unknown:
-		s.arriveAbove(file, source)
+		s.addBundle(Bundle{Source: source, Protected: s.protectedIn(file)}, s.at)
+	case source.Kind == Unknown && !source.isUnpacked && !slices.ContainsFunc(s.arrived, arrival.isFetched):
+	case source.Kind == Local:
+		s.addWays(source, s.placesIn(file))
+	default:
+		if ways := s.rootWays(file); ways != nil {
+			s.addBundle(Bundle{Source: source, Ways: ways, Protected: s.protectedIn(file)}, s.at)
+		}
 	}
 }
 
-// arriveAbove is for an archive or a repository that is spread over a folder with places in it, as "tar -C ~" does.
-// What must be fetched is only looked into on its way to the user's own places: a project gets all kinds of downloads.
-func (s *step) arriveAbove(folder string, source Source) {
-	b, isUsers := Bundle{Source: source, Ways: s.placesIn(folder)}, s.home() != "" && strings.TrimSuffix(folder, "/.config") == s.home()
-	if b.Ways == nil || !isUsers && source.Kind != Local {
-		return
-	}
-	if source.Kind == Local {
+func (a arrival) isFetched() bool { return a.Kind == Download || a.Kind == Repository }
+
+// addWays is for a source that is spread over a folder with places in it, as "tar -C ~" does. Only what lands in those is judged.
+func (s *step) addWays(source Source, ways []string) {
+	if source.Kind == Local && len(ways) > 0 {
 		names, isAll := Members(source.Address)
-		holds := func(way string) bool {
-			return slices.ContainsFunc(names, func(name string) bool { return strings.Contains("/"+name+"/", "/"+way+"/") })
-		}
-		if isAll || !isUsers {
-			b.Ways = slices.DeleteFunc(b.Ways, func(way string) bool { return !holds(way) })
-		}
+		ways = slices.DeleteFunc(ways, func(way string) bool {
+			if realpath.IsFolder(source.Address) {
+				return !isThere(path.Join(source.Address, way))
+			}
+			return isAll && !slices.ContainsFunc(names, func(name string) bool {
+				return strings.Contains(strings.ToLower("/"+name+"/"), strings.ToLower("/"+way+"/"))
+			})
+		})
 	}
-	if len(b.Ways) > 0 {
-		if source.isShuffled {
-			b.Ways = nil
-		}
-		s.addBundle(b, s.at)
+	if len(ways) > 0 {
+		s.addBundle(Bundle{Source: source, Ways: ways}, s.at)
 	}
 }
 
@@ -134,7 +139,7 @@ func (s *step) sourcesOf(file string) (parts []part) {
 				parts = append(parts, part{Source: a.Source})
 			}
 		case isInside && a.Kind != Written:
-			if a.MayBeAbsent = true; !a.isShuffled {
+			if a.MayBeAbsent = true; !a.IsShuffled {
 				a.Inside = path.Join(a.Inside, inside)
 			}
 			parts = append(parts, part{Source: a.Source})
@@ -165,7 +170,7 @@ func (p *planner) noteArrival(e *fact.Effect) {
 		file = path.Dir(file)
 	}
 	for _, source := range s.sourcesOfWrite(e, file, isUnpacked) {
-		source.isShuffled = isUnpacked && shuffles().MatchString(e.At.Text())
+		source.isUnpacked, source.IsShuffled = isUnpacked, isUnpacked && shuffles().MatchString(e.At.Text())
 		s.arrive(file, source)
 	}
 }

@@ -16,6 +16,8 @@ type Bundle struct {
 	Skills []string
 	// Ways, if there are any, are the paths in the source that a client would load. It need not have them.
 	Ways []string
+	// Protected are the paths at which the source would write over one of vetgate's defences, if it has them.
+	Protected []string
 	// As is the name under which a source that is one file is loaded.
 	As string
 	// IsCommands is set if its documents are loaded as commands or subagents.
@@ -44,8 +46,8 @@ type Source struct {
 	Version string
 	// Text is what is Written, and Before is what the file held until then.
 	Text, Before string
-	// isShuffled is set for an archive whose members do not keep their paths.
-	isShuffled bool
+	// IsShuffled is set for an archive whose members do not keep their paths, and isUnpacked for any that is unpacked.
+	IsShuffled, isUnpacked bool
 }
 
 // SourceKind says how to come by a source's files.

@@ -87,7 +87,11 @@ var (
 )
 
 func (s *step) launchesBystander(line *packages.Command) bool {
-	return len(line.Operands) == 0 || isListed("bystanders", shell.ProgramName(line.Operands[0].Text))
+	if len(line.Operands) == 0 {
+		return true
+	}
+	name := shell.ProgramName(line.Operands[0].Text)
+	return isListed("bystanders", name) || clientOf(name) != ""
 }
 
 // isFollowed reports whether the commands that a command sets off are seen in their turn.

@@ -1,99 +1,272 @@
 package planner
 
 import (
+	"cmp"
+	"encoding/json"
+	"maps"
+	"path"
+	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
+	"github.com/vetgate/vetgate/fingerprints/clients"
+	"github.com/vetgate/vetgate/internal/client"
+	"github.com/vetgate/vetgate/internal/gate/planner/fileop"
 	"github.com/vetgate/vetgate/scan/fact"
-	"github.com/vetgate/vetgate/scan/format/packages"
+	"github.com/vetgate/vetgate/scan/format/document"
+	"github.com/vetgate/vetgate/scan/format/rawjson"
 	"github.com/vetgate/vetgate/scan/manifest"
-	"github.com/vetgate/vetgate/scan/shell"
 )
 
-// commandOf sorts the arguments of a command that fetches things. Any program that is told
-// "mcp add" or "skills install" is taken for an agent's client.
-func commandOf(c *shell.Call) *packages.Command {
-	line := packages.ParseCommand(c.Name, c.Args)
-	if line == nil && len(c.Args) > 2 && (c.Args[0] == "mcp" || strings.HasPrefix(c.Args[0], "skill")) && !takesText(c) {
-		line = packages.ParseCommand(packages.AnyClient, c.Args)
+// records has those of the clients that have a command, by each name that it or its package goes by.
+var records = sync.OnceValue(func() map[string]clients.Record {
+	byName := map[string]clients.Record{}
+	for _, record := range clients.Each() {
+		if command := record.Value("installer"); command != "" {
+			for _, name := range append(record.Words("names"), command, command+"-ai") {
+				byName[name] = record
+			}
+		}
 	}
-	if line != nil && line.Action == "" && c.Name != "git" && (!packages.IsInstaller(c.Name) || isListed("launchers", c.Name)) && !fact.HasHole(line.Verb) {
-		return nil
-	}
-	return line
+	return byName
+})
+
+// recordOf returns an empty record for a program that is no client.
+func recordOf(program string) clients.Record {
+	name, _, _ := strings.Cut(program, "@")
+	return records()[name]
 }
 
-// takesText reports whether a program's arguments may be anything, and mean nothing.
-func takesText(c *shell.Call) bool {
-	return c.Name == "git" || isListed("plain", c.Name) || isListed("bystanders", c.Name) || isListed("editors", c.Name)
-}
+// clientOf returns the usual command of the client that a program is, or "".
+func clientOf(program string) string { return recordOf(program).Value("installer") }
 
-// clientOptions reads the servers and the plugins that a client is handed on its command line.
-func (s *step) clientOptions() {
-	args := s.call.Args
+// startClient reads what a client is handed on its command line, and in the command's variables.
+func (s *step) startClient() {
 	if takesText(s.call) || s.isWrapper() {
 		return
 	}
-	for i, arg := range args {
-		if !strings.HasPrefix(arg, "--") && !strings.Contains(arg, ".") {
-			continue
-		}
-		if slices.ContainsFunc(lists().Words("client-settings"), func(opening string) bool { return strings.HasPrefix(arg, opening) }) {
-			s.unresolved(s.at, "a client is given a server or a marketplace in a setting, which is not followed")
-		}
-		name, value, isJoined := strings.Cut(arg, "=")
-		meaning, values := strings.Join(listedFor("client-options", name), ""), []string{value}
-		if !isJoined && meaning != "" {
-			values = args[i+1 : min(i+2, len(args))]
-			for meaning == "configs" && i+1+len(values) < len(args) && looksLikeConfig(args[i+1+len(values)]) {
-				values = args[i+1 : i+2+len(values)]
+	s.runner, s.Tool = "", clientOf(s.call.Name) // the client fetches nothing itself
+	var settings []string
+	for i := range s.call.Args {
+		meaning, values := s.clientOption(s.call.Args[i:])
+		for _, value := range values {
+			if meaning == "setting" {
+				settings = append(settings, s.asTOML(value))
+			} else {
+				s.handOver(meaning, value)
 			}
 		}
-		for _, value := range values {
-			s.clientOption(meaning, value)
+	}
+	if settings != nil {
+		s.givenConfig(".codex/config.toml", strings.Join(settings, "\n"))
+	}
+	if s.Tool != "" {
+		s.clientVariables()
+		if slices.ContainsFunc(s.arrived, func(a arrival) bool { return a.isFetched() && covers(a.at, s.here()) }) {
+			s.handOver("project", ".")
 		}
 	}
 }
 
-func looksLikeConfig(word string) bool {
-	return strings.HasPrefix(word, "{") || strings.HasSuffix(word, ".json")
+// clientOption returns the meaning and the values of the option with which args open.
+func (s *step) clientOption(args []string) (meaning string, values []string) {
+	if !strings.HasPrefix(args[0], "-") {
+		return "", nil
+	}
+	name, value, isJoined := strings.Cut(args[0], "=")
+	if len(name) > 2 && name[1] != '-' {
+		name, value, isJoined = name[:2], args[0][2:], true
+	}
+	row := listedFor("client-options", name)
+	switch {
+	case row == nil || len(row) > 1 && !slices.Contains(row[1:], s.Tool):
+		return "", nil
+	case isJoined:
+		return row[0], []string{value}
+	}
+	end := min(2, len(args))
+	for end < len(args) && (row[0] == "configs" && (isJSON(args[end]) || path.Ext(args[end]) == ".json") || row[0] == "folder" && s.mayHold(args[end])) {
+		end++
+	}
+	return row[0], args[1:end]
 }
 
-func (s *step) clientOption(meaning, value string) {
+func isJSON(word string) bool { return strings.HasPrefix(strings.TrimSpace(word), "{") }
+
+// handOver reads the value of an option, by its meaning in lists.txt.
+func (s *step) handOver(meaning, value string) {
 	switch meaning {
 	case "server":
-		s.runner = ""
 		s.describedServer("", value)
 	case "config", "configs":
-		s.runner = ""
-		s.givenConfig(value)
+		if f := s.givenText(".mcp.json", s.textOrFile(value)); f != nil {
+			s.config(f.Path, f, nil)
+		}
+	case "settings":
+		s.givenConfig(client.Settings, s.textOrFile(value))
+	case "agents":
+		s.givenAgents(s.textOrFile(value))
+	case "prompt":
+		s.addGiven(s.givenText("CLAUDE.md", value))
+	case "prompts":
+		s.loadFrom(s.locate(s.here(), value), Bundle{As: "CLAUDE.md"})
 	case "plugin":
-		if packages.IsClient(s.call.Name) || s.call.Name == "claude-code" {
-			for _, b := range s.bundlesNamed(value, []string{"url", "any-path"}) {
-				s.addBundle(b, s.at)
+		for _, b := range s.bundlesNamed(value, []string{"url", "any-path"}) {
+			s.addBundle(b, s.at)
+		}
+	case "folder", "project":
+		for name := range strings.SplitSeq(value, ",") {
+			s.openProject(s.locate(s.here(), name), meaning == "project")
+		}
+	}
+}
+
+// openProject adds what a client loads from a folder other than the session's own. It starts
+// the servers and the hooks only of the one that it works in.
+func (s *step) openProject(folder string, worksThere bool) {
+	if !s.hasArrived(folder) && (covers(folder, s.Dir) || covers(s.Dir, folder) || !isThere(s.onDisk(s.resolve("", folder)))) {
+		return
+	}
+	for _, part := range s.sourcesOf(folder) {
+		ways := slices.DeleteFunc(s.places().waysFrom(s.Dir), func(way string) bool { return !worksThere && manifest.IsClientConfig(way) })
+		if part.below == "" {
+			s.addWays(part.Source, ways)
+		} else if slices.ContainsFunc(ways, func(way string) bool { return covers("/"+way, part.below) || covers(part.below, "/"+way) }) {
+			s.addBundle(Bundle{Source: part.Source, As: configName(part.below)}, s.at)
+		}
+	}
+}
+
+// clientVariables adds what the client loads only because of the command's variables.
+func (s *step) clientVariables() {
+	if len(s.environment()) == 0 {
+		return
+	}
+	record := recordOf(s.Tool)
+	for _, name := range record.Words("inline") {
+		if value := s.env[name]; value != "" {
+			s.givenConfig(record.Value("alias"), value)
+		}
+	}
+	usual, moved := client.NewMachine(s.Getenv), client.NewMachine(func(name string) string { return s.setting(name) })
+	for _, key := range loadedKeys {
+		for _, pattern := range record.Lines(key) {
+			for _, glob := range moved.Expand(pattern) {
+				if !slices.Contains(usual.Expand(pattern), glob) {
+					s.movedPlace(record, key, s.locate(s.here(), filepath.ToSlash(glob)))
+				}
 			}
 		}
 	}
 }
 
-// givenConfig adds the servers of a config that is written out, or that is in a file.
-func (s *step) givenConfig(value string) {
-	if !strings.HasPrefix(strings.TrimSpace(value), "{") {
-		file := s.resolve(s.folder, strings.TrimPrefix(value, "@"))
-		s.relyOn(file)
-		f := s.need(file, "the client's config", maxFileBytes)
-		if f == nil {
-			return
+func (s *step) movedPlace(record clients.Record, key, glob string) {
+	for _, file := range s.matchesOf(glob) {
+		switch {
+		case fact.StartsUnknown(file):
+			s.unresolved(s.at, unknownContent)
+		case !s.mayHold(file):
+		case key == "config" && !s.hasArrived(file):
+			s.givenConfig(client.Alias(file, cmp.Or(record.Value("alias"), client.Settings)), s.textOrFile(file))
+		case key == "config":
+			s.loadFrom(file, Bundle{As: client.Alias(file, cmp.Or(record.Value("alias"), client.Settings))})
+		default:
+			file, _, _ = strings.Cut(file, "/*")
+			s.loadFrom(file, Bundle{As: path.Base(file), IsCommands: contentOf(key, glob) == commands})
 		}
-		value = f.Text
 	}
-	record := fact.NewRecord(".mcp.json", value, "the config that the command names", s.Now)
-	record.Language = fact.JSON
-	config := manifest.Read(record)
-	if len(config.Gaps) > 0 || fact.HasHole(value) {
-		s.unresolved(s.at, "the client's config cannot be read")
+}
+
+// mayHold reports whether there are files at a path, or may be once earlier steps have run.
+func (s *step) mayHold(name string) bool {
+	file := s.locate(s.here(), name)
+	return isThere(s.onDisk(s.resolve("", file))) || s.hasArrived(file) && !fileop.HasWildcard(path.Base(file))
+}
+
+// loadFrom adds a bundle for each source of the files at a path.
+func (s *step) loadFrom(file string, b Bundle) {
+	for _, part := range s.sourcesOf(file) {
+		b.Source = part.Source
+		s.addBundle(b, s.at)
 	}
-	for _, entry := range config.Servers {
-		s.serveEntry(entry, config.Code)
+}
+
+// textOrFile returns JSON that is written out, or else the text of the file that is named. It is "" if that cannot be read.
+func (s *step) textOrFile(value string) string {
+	if isJSON(value) {
+		return value
 	}
+	file := s.resolve(s.folder, strings.TrimPrefix(value, "@"))
+	s.relyOn(file)
+	if f := s.need(file, "the client's config", maxFileBytes); f != nil {
+		return f.Text
+	}
+	return ""
+}
+
+// givenText holds a text as the file that a client takes it for. It is nil if there is none to read.
+func (s *step) givenText(name, content string) *fact.File {
+	if fact.HasHole(content) {
+		s.unresolved(s.at, "what the client is handed is only known when the command runs")
+	}
+	if content == "" {
+		return nil
+	}
+	return fact.NewRecord(name, fact.Show(content), "what the command hands to a client", s.Now)
+}
+
+// addGiven has such a file, which may be nil, judged as one that the agent writes.
+func (s *step) addGiven(f *fact.File) {
+	if f != nil {
+		s.addBundle(Bundle{Source: Source{Kind: Written, Address: f.Path, Text: f.Text}, As: f.Path}, s.at)
+	}
+}
+
+// givenConfig reads settings, and the files of instructions, skills or plugins that they name.
+func (s *step) givenConfig(name, content string) {
+	f := s.givenText(name, content)
+	if f == nil {
+		return
+	}
+	s.config(name, f, fact.NewRecord(name, "", "", s.Now))
+	s.addGiven(f)
+	root, _ := document.Parse(dataLanguage(name), f.Snippet())
+	for _, row := range recordOf(s.Tool).Rows("setting") {
+		for _, value := range root.Select(row[1]) {
+			for _, word := range value.Strings() {
+				if isWebAddress(word) {
+					s.addBundle(Bundle{Source: Source{Kind: Download, Address: word}, As: "AGENTS.md"}, s.at)
+				} else if file := s.locate(s.here(), strings.TrimPrefix(word, "file://")); s.mayHold(file) {
+					s.loadFrom(file, Bundle{As: path.Base(file)})
+				}
+			}
+		}
+	}
+}
+
+// givenAgents reads each as the file that would define it: its members as front matter, and then its prompt.
+func (s *step) givenAgents(content string) {
+	var agents map[string]rawjson.Object
+	if f := s.givenText("agents.json", content); f != nil && json.Unmarshal([]byte(f.Text), &agents) != nil {
+		s.unresolved(s.at, "the client's subagents cannot be parsed as JSON")
+	}
+	for _, name := range slices.Sorted(maps.Keys(agents)) {
+		prompt := agents[name].Text("prompt")
+		delete(agents[name], "prompt")
+		matter, _ := rawjson.Encode(agents[name], "")
+		s.givenConfig(".claude/agents/given.md", "---\n"+strings.TrimSpace(string(matter))+"\n---\n"+prompt)
+	}
+}
+
+// asTOML spells KEY=VALUE as Codex reads it, for which a value that is no TOML is a string.
+func (s *step) asTOML(setting string) string {
+	key, value, _ := strings.Cut(setting, "=")
+	if first, _, _ := strings.Cut(key, "."); isListed("client-settings", strings.Trim(first, `"' `)) || fact.HasHole(key) {
+		s.unresolved(s.at, "a client is given a server, a plugin or a marketplace in a setting, which is not followed")
+	}
+	if _, err := document.Parse(fact.TOML, fact.SnippetOf("key="+value)); err != nil {
+		value = rawjson.Quote(value)
+	}
+	return key + "=" + value
 }

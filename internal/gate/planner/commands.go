@@ -22,7 +22,7 @@ func (w watcher) Command(c *shell.Call) {
 	line := commandOf(c)
 	notes := w.stepAt(c)
 	notes.noteBesideServer(line)
-	w.stepAt(c).clientOptions()
+	w.stepAt(c).startClient()
 	notes.noteProgram(line)
 	notes.noteTransfer()
 	defer notes.noteChanges(line)
@@ -131,4 +131,22 @@ func (s *step) unknownProgram() {
 	if installs {
 		s.unresolved(s.at, "the installer is only known when the command runs")
 	}
+}
+
+// commandOf sorts the arguments of a command that fetches things. Any program that is told
+// "mcp add" or "skills install" is taken for an agent's client.
+func commandOf(c *shell.Call) *packages.Command {
+	line := packages.ParseCommand(c.Name, c.Args)
+	if line == nil && len(c.Args) > 2 && (c.Args[0] == "mcp" || strings.HasPrefix(c.Args[0], "skill")) && !takesText(c) {
+		line = packages.ParseCommand(packages.AnyClient, c.Args)
+	}
+	if line != nil && line.Action == "" && c.Name != "git" && (!packages.IsInstaller(c.Name) || isListed("launchers", c.Name)) && !fact.HasHole(line.Verb) {
+		return nil
+	}
+	return line
+}
+
+// takesText reports whether a program's arguments may be anything, and mean nothing.
+func takesText(c *shell.Call) bool {
+	return c.Name == "git" || isListed("plain", c.Name) || isListed("bystanders", c.Name) || isListed("editors", c.Name)
 }

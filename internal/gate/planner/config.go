@@ -12,13 +12,13 @@ import (
 	"github.com/vetgate/vetgate/scan/shell"
 )
 
-// config adds the servers, hooks and plugins of the input that an earlier version of it, which may be nil,
-// does not have. It reports whether the input is a client's config.
-func (p *planner) config(file string, before *fact.File) bool {
+// config adds the servers, hooks and plugins of a file that an earlier version of it, which may be nil,
+// does not have. It reports whether the file is a client's config.
+func (s *step) config(name string, f, before *fact.File) bool {
 	// The manifest reader goes by the path, and takes the positions from the same text.
 	read := func(f *fact.File) *manifest.Result {
 		defer func(shown string) { f.Path = shown }(f.Path)
-		f.Path, f.Language = file, dataLanguage(file)
+		f.Path, f.Language = name, dataLanguage(name)
 		return manifest.Read(f)
 	}
 	known := map[string]int{}
@@ -34,42 +34,46 @@ func (p *planner) config(file string, before *fact.File) bool {
 			known[plugin.Name+"@"+plugin.Version]++
 		}
 	}
-	after := read(p.Input)
+	after := read(f)
+	isConfig := manifest.IsClientConfig(name) || len(after.Servers) > 0
 	for _, gap := range after.Gaps {
-		p.unresolved(gap.At, "the config cannot be read: "+gap.Reason)
+		s.unresolved(gap.At, "the config cannot be read: "+gap.Reason)
 	}
-	if before != nil && !after.Understood && len(after.Gaps) == 0 && p.Input.Language != fact.Markdown {
-		if _, err := document.Parse(p.Input.Language, p.Input.Snippet()); err != nil {
-			p.unresolved(p.Input.Whole(), "the config cannot be read: "+err.Error())
+	if before != nil && !after.Understood && len(after.Gaps) == 0 && f.Language != fact.Markdown {
+		if _, err := document.Parse(f.Language, f.Snippet()); err != nil {
+			s.unresolved(f.Whole(), "the config cannot be read: "+err.Error())
 		}
 	}
-	p.follow(func(s *step) {
-		for _, entry := range after.Servers {
-			known[identity(entry)]--
-			if known[identity(entry)] < 0 {
-				s.serveEntry(entry, after.Code)
-			}
+	for _, entry := range after.Servers {
+		if known[identity(entry)]--; known[identity(entry)] < 0 {
+			s.serveEntry(entry, after.Code)
 		}
-		var newHook *fact.Hook
-		for _, code := range after.Code {
-			if hook := code.Context.Hook; hook != nil && known[hook.Command.Text] == 0 {
-				s.run(shell.Script{Snippet: code.Snippet, Language: code.Language})
-				newHook = hook
-			}
+	}
+	var newHook *fact.Hook
+	for _, code := range after.Code {
+		if hook := code.Context.Hook; hook != nil && known[hook.Command.Text] == 0 {
+			s.run(shell.Script{Snippet: code.Snippet, Language: code.Language, Folder: s.call.Folder})
+			newHook = hook
 		}
-		if newHook != nil && before != nil {
-			s.addBundle(Bundle{Source: Source{Kind: Written, Address: file, Text: p.Input.Text, Before: before.Text}, As: configName(file)}, newHook.Command.At)
+	}
+	if before != nil {
+		if newHook != nil && f == s.Input {
+			s.addBundle(Bundle{Source: Source{Kind: Written, Address: name, Text: f.Text, Before: before.Text}, As: configName(name)}, newHook.Command.At)
 		}
-		if before != nil {
-			s.enabledPlugins(file, before)
+		s.enabledPlugins(name, f, before)
+	}
+	for _, plugin := range after.Requirements {
+		if plugin.InRegistry() && known[plugin.Name+"@"+plugin.Version] == 0 && isConfig {
+			s.add(Install{Requirement: plugin})
 		}
-		for _, plugin := range after.Requirements {
-			if plugin.InRegistry() && known[plugin.Name+"@"+plugin.Version] == 0 && (manifest.IsClientConfig(file) || len(after.Servers) > 0) {
-				s.add(Install{Requirement: plugin})
-			}
-		}
-	})
-	return manifest.IsClientConfig(file) || len(after.Servers) > 0 || after.Understood && len(after.Bundles) > 0 || len(after.Gaps) > 0
+	}
+	return isConfig || after.Understood && len(after.Bundles) > 0 || len(after.Gaps) > 0
+}
+
+// inputConfig reads the input as [step.config] does.
+func (p *planner) inputConfig(name string, before *fact.File) (isConfig bool) {
+	p.follow(func(s *step) { isConfig = s.config(name, p.Input, before) })
+	return isConfig
 }
 
 // configName keeps as much of a config's path as tells which client loads it.

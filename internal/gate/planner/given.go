@@ -28,7 +28,7 @@ func (r Reader) Given(input string, language fact.Language) (*Plan, error) {
 	}
 	for _, name := range []string{"mcp.json", "config.toml", "config.yaml"} {
 		p := r.planner(fact.NewRecord(name, whole.Text, "the text that was given", r.Now))
-		if p.config(name, nil); len(p.Servers) > 0 {
+		if p.inputConfig(name, nil); len(p.Servers) > 0 {
 			return p.finish(), nil
 		}
 	}

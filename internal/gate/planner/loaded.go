@@ -9,132 +9,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vetgate/vetgate/fingerprints/clients"
-	"github.com/vetgate/vetgate/internal/client"
 	"github.com/vetgate/vetgate/internal/gate/planner/fileop"
 	"github.com/vetgate/vetgate/internal/sys/realpath"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
-// A place is a folder or a file that a client loads.
-type place struct {
-	// parts are those of its path in lower case, and spelt as they are written. Each may hold a *.
-	parts, spelt []string
-	// isAnywhere is set for a client's folder in a project, since any folder may be opened as one.
-	isAnywhere bool
-	// isCommands is set where each document is a command or a subagent.
-	isCommands bool
-	// isNotes is set for instructions and memory, which an agent is expected to keep by itself.
-	isNotes bool
-}
-
-// places holds each under the names that a path must have to be worth comparing with it.
-type places struct {
-	all []place
-	// byLast has a place's last name that is no pattern, and byAny each of its names.
-	byLast, byAny map[string][]int
-}
-
-func (ps *places) add(file string, pl place) {
-	pl.parts, pl.spelt = partsOf(file), strings.Split(file, "/")
-	var last string
-	for _, part := range pl.parts {
-		if !strings.Contains(part, "*") {
-			last, ps.byAny[part] = part, append(ps.byAny[part], len(ps.all))
-		}
-	}
-	ps.byLast[last] = append(ps.byLast[last], len(ps.all))
-	ps.all = append(ps.all, pl)
-}
-
-// holding returns the first place that a path lies in.
-func (ps *places) holding(file string) (place, bool) {
-	parts := partsOf(file)
-	var candidates []int
-	for _, part := range parts {
-		candidates = append(candidates, ps.byLast[part]...)
-	}
-	slices.Sort(candidates)
-	for _, i := range candidates {
-		if pl := ps.all[i]; pl.shared(parts) == len(pl.parts) {
-			return pl, true
-		}
-	}
-	return place{}, false
-}
-
-// loadedPlaces applies the clients' records to this machine, once.
-func (p *planner) loadedPlaces() *places {
-	if p.loaded != nil {
-		return p.loaded
-	}
-	const anywhere = "/**"
-	p.loaded = &places{byLast: map[string][]int{}, byAny: map[string][]int{}}
-	machine := client.NewMachine(func(name string) string {
-		return cmp.Or(p.Getenv(name), map[string]string{"HOME": "~"}[name])
-	}, cmp.Or(p.Dir, "."), anywhere)
-	add := func(file, key string) {
-		rest, isAnywhere := strings.CutPrefix(filepath.ToSlash(file), anywhere+"/")
-		last := strings.ToLower(path.Base(rest))
-		if !isAnywhere || strings.Contains(rest, "/") {
-			p.loaded.add(rest, place{isAnywhere: isAnywhere, isCommands: key == "commands" && last != "*", isNotes: strings.Contains(last, ".") || strings.Contains(last, "memor")})
-		}
-	}
-	for _, key := range []string{"skill", "plugin", "commands"} {
-		for _, pattern := range clients.All().Lines(key) {
-			for _, file := range machine.Expand(pattern) {
-				add(file, key)
-			}
-		}
-	}
-	for _, folder := range clients.All().Words("folder") {
-		add(path.Join(anywhere, folder, "hooks"), "commands")
-		add(path.Join(anywhere, folder, "plugins"), "plugin")
-	}
-	for _, folder := range append(lists().Words("loaded-folders"), unknownPart+"/skills") {
-		add(path.Join(anywhere, folder), "skill")
-	}
-	return p.loaded
-}
-
-// unknownPart stands for a part of a path that has a hole.
-const unknownPart = "\x00"
-
-func partsOf(file string) []string {
-	parts := strings.Split(strings.ToLower(file), "/")
-	for i, part := range parts {
-		if fact.IsUnknown(part) {
-			parts[i] = unknownPart
-		}
-	}
-	return parts
-}
-
-// shared counts the place's parts with which a path ends or, if it has them all, goes on.
-func (pl place) shared(parts []string) (most int) {
-	for start := range parts {
-		n := 0
-		for n < len(pl.parts) && start+n < len(parts) && fits(pl.parts[n], parts[start+n]) {
-			n++
-		}
-		if n == len(pl.parts) || start+n == len(parts) {
-			most = max(most, n)
-		}
-		if !pl.isAnywhere {
-			break
-		}
-	}
-	return most
-}
-
-func fits(pattern, name string) bool {
-	return pattern == name || strings.Contains(pattern, "*") && matches(pattern, name)
-}
-
 // placeOf returns the place that a path lies in, as it is written or as wildcards and links make it.
 func (p *planner) placeOf(file string) (place, bool) {
-	if pl, isLoaded := p.loadedPlaces().holding(file); isLoaded {
+	if pl, isLoaded := p.places().holding(file); isLoaded {
 		return pl, true
 	}
 	for pattern := range upFrom(file) {
@@ -144,7 +27,11 @@ func (p *planner) placeOf(file string) (place, bool) {
 			break
 		}
 	}
-	return p.loaded.holding(p.throughLinks(file))
+	file = p.throughLinks(file)
+	if pl, isLoaded := p.places().holding(file); isLoaded {
+		return pl, true
+	}
+	return p.linked.holding(file)
 }
 
 func (p *planner) isLoaded(file string) bool {
@@ -188,19 +75,40 @@ func (p *planner) noteLink(link, target string) {
 	target = p.throughLinks(target)
 	if pl, isLoaded := p.placeOf(link); isLoaded {
 		pl.isAnywhere = false
-		p.loaded.add(target, pl)
+		p.linked.add(target, pl)
 	}
 	p.links[link] = target
 }
 
 // placesIn lists the ways from a folder to the places that are in it.
-func (p *planner) placesIn(folder string) (ways []string) {
-	parts := partsOf(strings.TrimSuffix(folder, "/"))
-	for _, i := range p.loadedPlaces().byAny[parts[len(parts)-1]] {
-		pl := p.loaded.all[i]
-		n := pl.shared(parts)
-		if way, _, _ := strings.Cut(path.Join(pl.spelt[n:]...), "/*"); n > 0 && way != "" && !strings.Contains(way+pl.parts[n-1], "*") && !slices.Contains(ways, way) {
-			ways = append(ways, way)
+func (p *planner) placesIn(folder string) []string {
+	if p.isProject(folder) {
+		folder = p.Dir
+	}
+	return p.places().waysFrom(folder)
+}
+
+// isProject reports whether a client may well be started in a folder: it is a repository, or leads from one to the working folder.
+func (p *planner) isProject(folder string) bool {
+	isAbove := covers(folder, p.Dir) && covers(cmp.Or(p.nearest(p.Dir, ".git"), p.Dir), folder)
+	return p.image == nil && folder != p.home() && (isAbove || isThere(p.resolve(folder, ".git")))
+}
+
+// rootWays is placesIn for an archive that is made for anyone's machine, and so cannot know the names of the user's folders.
+func (p *planner) rootWays(folder string) []string {
+	if folder == p.home() || p.isProject(folder) || isListed("shared-folders", path.Base(folder)) {
+		return p.placesIn(folder)
+	}
+	return nil
+}
+
+// protectedIn lists the ways from a folder to the [Reader.Protected] files in it.
+func (p *planner) protectedIn(folder string) (ways []string) {
+	if p.Protected != nil {
+		for _, file := range p.Protected() {
+			if way, isInside := strings.CutPrefix(filepath.ToSlash(file), folder+"/"); isInside {
+				ways = append(ways, way)
+			}
 		}
 	}
 	return ways
@@ -209,8 +117,8 @@ func (p *planner) placesIn(folder string) (ways []string) {
 // isClientFolder reports whether a folder is a client's own, as ~/.claude is, and not the user's or a project.
 func (p *planner) isClientFolder(folder string) bool {
 	isAbove := func(other string) bool { return strings.HasPrefix(other+"/", strings.TrimSuffix(folder, "/")+"/") }
-	isOthers := isAbove(p.home()) || isAbove(p.Dir) && !strings.HasPrefix(path.Base(folder), ".") || slices.Contains([]string{"~", ".", ".config", ".github"}, path.Base(folder))
-	return !isOthers && !fact.IsUnknown(path.Base(folder)) && len(p.placesIn(folder)) > 0
+	isOthers := isAbove(p.home()) || isAbove(p.Dir) && !strings.HasPrefix(path.Base(folder), ".") || isListed("shared-folders", path.Base(folder))
+	return !isOthers && !fact.IsUnknown(path.Base(folder)) && len(p.places().waysFrom(folder)) > 0
 }
 
 // isClients reports whether a path is a place, lies in one, or is a client's own folder.
@@ -251,7 +159,7 @@ func (p *planner) quotesPlace(program string) bool {
 
 func (p *planner) loads(name string) bool {
 	place, isLoaded := p.placeOf(p.locate(p.start, name))
-	return isLoaded && !place.isNotes
+	return isLoaded && place.holds <= commands
 }
 
 // locate is resolve for a path that is only compared, and so may have holes or an unknown start.

@@ -7,22 +7,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vetgate/vetgate/fingerprints/clients"
 	"github.com/vetgate/vetgate/internal/client"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/format/catalog"
 	"github.com/vetgate/vetgate/scan/format/document"
 )
-
-// recordOf returns the record of the client whose command a tool is, or an empty one.
-func recordOf(tool string) clients.Record {
-	for _, record := range clients.Each() {
-		if record.Value("installer") == tool {
-			return record
-		}
-	}
-	return clients.Record{}
-}
 
 // listedPlugin reads NAME or NAME@MARKETPLACE. Which of the markets has it is only known once they are opened.
 func (s *step) listedPlugin(word string) (Bundle, bool) {
@@ -120,13 +109,13 @@ func (s *step) localMarket(name, folder string) (all []Market) {
 }
 
 // enabledPlugins adds the plugins that a client's settings turn on, and that it will therefore fetch by itself.
-func (s *step) enabledPlugins(file string, before *fact.File) {
+func (s *step) enabledPlugins(file string, f, before *fact.File) {
 	const key = "enabledPlugins"
-	if !strings.Contains(s.Input.Text, key) {
+	if !strings.Contains(f.Text, key) {
 		return
 	}
 	old, _ := document.Parse(fact.JSON, before.Snippet())
-	settings, _ := document.Parse(fact.JSON, s.Input.Snippet())
+	settings, _ := document.Parse(fact.JSON, f.Snippet())
 	if s.Tool = "claude"; strings.Contains(file, "copilot/") {
 		s.Tool = "copilot"
 	}

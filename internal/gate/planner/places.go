@@ -1,83 +1,162 @@
 package planner
 
 import (
+	"cmp"
+	"path"
+	"path/filepath"
+	"slices"
 	"strings"
 
+	"github.com/vetgate/vetgate/fingerprints/clients"
+	"github.com/vetgate/vetgate/internal/client"
 	"github.com/vetgate/vetgate/scan/fact"
-	"github.com/vetgate/vetgate/scan/format/packages"
-	"github.com/vetgate/vetgate/scan/shell"
 )
 
-// The machine gives a command's words as values. These find where they were written.
-
-// word returns a word that decides what is installed, with its place.
-func (s *step) word(w packages.Word) fact.Snippet {
-	if s.call == nil || w.Index >= len(s.call.Args) {
-		return fact.Snippet{Text: w.Text, At: s.at}
-	}
-	if s.places == nil {
-		s.places = placesOf(s.call, s.at)
-	}
-	at := s.places[w.Index]
-	if at.File == nil {
-		at = s.onlyPlace(w.Text)
-	} else {
-		at.Start = at.End - len(w.Text) // an option's value ends its argument
-	}
-	if s.call.Inherits(w.Index) != "" && !fact.HasHole(w.Text) && s.image == nil {
-		s.unresolved(s.at, "a variable of the environment can replace the default that was checked")
-	}
-	return fact.Snippet{Text: w.Text, At: at}
+// A place is a folder or a file that a client loads.
+type place struct {
+	// parts are those of its path in lower case, and spelt as they are written. Each may hold a *.
+	parts, spelt []string
+	// isAnywhere is set for a client's folder in a project, since any folder may be opened as one.
+	isAnywhere bool
+	holds      content
 }
 
-func (s *step) words(list []packages.Word) []fact.Snippet {
-	var words []fact.Snippet
-	for _, w := range list {
-		words = append(words, s.word(w))
+// content is what a client takes the files of a place for.
+type content uint8
+
+const (
+	bundles  content = iota
+	commands         // each document is a command or a subagent
+	notes            // instructions and memory, which an agent is expected to keep by itself
+	configs          // servers, hooks and settings, whose changes [Reader.Config] reads
+)
+
+// loadedKeys are the keys of a client's record that name places.
+var loadedKeys = []string{"skill", "plugin", "commands", "config"}
+
+func contentOf(key, file string) content {
+	switch last := strings.ToLower(path.Base(file)); {
+	case key == "config":
+		return configs
+	case strings.Contains(last, ".") || strings.Contains(last, "memor"):
+		return notes
+	case key == "commands" && last != "*":
+		return commands
 	}
-	return words
+	return bundles
 }
 
-// placesOf finds a command's arguments in its text, in order. One that is not there as written has no file.
-func placesOf(c *shell.Call, at fact.Span) []fact.Span {
-	const reach = 4 << 10
-	written, places := at.Text(), make([]fact.Span, len(c.Args))
-	next := 0
-	if i := indexWord(written, c.Program); i >= 0 {
-		next = i + len(c.Program)
-	}
-	for n, arg := range c.Args {
-		if i := indexWord(written[next:min(next+reach, len(written))], arg); i >= 0 {
-			next += i + len(arg)
-			places[n] = at.File.Span(at.Start+next-len(arg), at.Start+next)
+// places holds each under the names that a path must have to be worth comparing with it.
+type places struct {
+	all []place
+	// byLast has a place's last name that is no pattern, and byAny each of its names.
+	byLast, byAny map[string][]int
+}
+
+func newPlaces() *places { return &places{byLast: map[string][]int{}, byAny: map[string][]int{}} }
+
+// clientsPlaces applies the clients' records to this machine.
+func (r Reader) clientsPlaces() *places {
+	const anywhere = "/**"
+	all := newPlaces()
+	machine := client.NewMachine(func(name string) string {
+		return cmp.Or(r.Getenv(name), map[string]string{"HOME": "~"}[name])
+	}, cmp.Or(r.Dir, "."), anywhere)
+	add := func(file, key string) {
+		if rest, isAnywhere := strings.CutPrefix(filepath.ToSlash(file), anywhere+"/"); !isAnywhere || strings.Contains(rest, "/") {
+			all.add(rest, place{isAnywhere: isAnywhere, holds: contentOf(key, rest)})
 		}
 	}
-	return places
-}
-
-// onlyPlace returns where a word stands, if its file has it just once, and else the whole command.
-func (s *step) onlyPlace(word string) fact.Span {
-	const longestSearch = 64 << 10
-	if all := s.at.File.Text; len(all) <= longestSearch {
-		if i := indexWord(all, word); i >= 0 && indexWord(all[i+len(word):], word) < 0 {
-			return s.at.File.Span(i, i+len(word))
+	for _, folder := range clients.All().Words("folder") {
+		add(path.Join(cmp.Or(r.Dir, "."), folder, "hooks"), "commands")
+		add(path.Join(anywhere, folder, "hooks"), "commands")
+		add(path.Join(anywhere, folder, "plugins"), "plugin")
+	}
+	for _, key := range loadedKeys {
+		for _, pattern := range clients.All().Lines(key) {
+			for _, file := range machine.Expand(pattern) {
+				add(file, key)
+			}
 		}
 	}
-	return s.at
+	for _, folder := range append(lists().Words("loaded-folders"), unknownPart+"/skills") {
+		add(path.Join(anywhere, folder), "skill")
+	}
+	return all
 }
 
-// indexWord finds a word that stands by itself.
-func indexWord(s, word string) int {
-	for next := 0; word != ""; {
-		i := strings.Index(s[next:], word)
-		if i < 0 {
+func (ps *places) add(file string, pl place) {
+	pl.parts, pl.spelt = partsOf(file), strings.Split(file, "/")
+	var last string
+	for _, part := range pl.parts {
+		if !strings.Contains(part, "*") {
+			last, ps.byAny[part] = part, append(ps.byAny[part], len(ps.all))
+		}
+	}
+	ps.byLast[last] = append(ps.byLast[last], len(ps.all))
+	ps.all = append(ps.all, pl)
+}
+
+// holding returns the first place that a path lies in.
+func (ps *places) holding(file string) (place, bool) {
+	parts := partsOf(file)
+	var candidates []int
+	for _, part := range parts {
+		candidates = append(candidates, ps.byLast[part]...)
+	}
+	slices.Sort(candidates)
+	for _, i := range candidates {
+		if pl := ps.all[i]; pl.shared(parts) == len(pl.parts) {
+			return pl, true
+		}
+	}
+	return place{}, false
+}
+
+// waysFrom lists the paths that lead from a folder to the places in it. None lies in another.
+func (ps *places) waysFrom(folder string) (ways []string) {
+	parts := partsOf(strings.TrimSuffix(folder, "/"))
+	for _, i := range ps.byAny[parts[len(parts)-1]] {
+		pl := ps.all[i]
+		n := pl.shared(parts)
+		way, _, _ := strings.Cut(path.Join(pl.spelt[n:]...), "/*")
+		if n > 0 && way != "" && !strings.Contains(way+pl.parts[n-1], "*") {
+			ways = append(ways, way)
+		}
+	}
+	slices.Sort(ways)
+	all := slices.Compact(ways)
+	return slices.DeleteFunc(slices.Clone(all), func(way string) bool {
+		return slices.ContainsFunc(all, func(outer string) bool { return strings.HasPrefix(way, outer+"/") })
+	})
+}
+
+// unknownPart stands for a part of a path that has a hole.
+const unknownPart = "\x00"
+
+func partsOf(file string) []string {
+	parts := strings.Split(strings.ToLower(file), "/")
+	for i, part := range parts {
+		if fact.IsUnknown(part) {
+			parts[i] = unknownPart
+		}
+	}
+	return parts
+}
+
+// shared counts the place's parts with which a path ends or, if it has them all, goes on.
+func (pl place) shared(parts []string) (most int) {
+	for start := range parts {
+		n := 0
+		for n < len(pl.parts) && start+n < len(parts) && matches(pl.parts[n], parts[start+n]) {
+			n++
+		}
+		if n == len(pl.parts) || start+n == len(parts) {
+			most = max(most, n)
+		}
+		if !pl.isAnywhere {
 			break
 		}
-		start, end := next+i, next+i+len(word)
-		if (start == 0 || strings.IndexByte(" \t\n\"'=,(`", s[start-1]) >= 0) && (end == len(s) || strings.IndexByte(" \t\n\"'\\,;&|)`", s[end]) >= 0) {
-			return start
-		}
-		next = end
 	}
-	return -1
+	return most
 }

@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -47,23 +46,18 @@ type planner struct {
 }
 
 func (r Reader) planner(input *fact.File) *planner {
-	if r.Getenv == nil {
-		r.Getenv = func(string) string { return "" }
+	if r.places == nil {
+		r = r.Prepared()
 	}
-	p := &planner{
+	return &planner{
 		Plan: &Plan{Input: input}, Reader: r, provided: map[string]bool{}, running: map[string]bool{},
 		built: map[string]bool{}, locks: map[*fact.File]*lockfile.Lockfile{},
 		markets: map[string][]Market{}, refreshed: map[string]bool{},
-		arrivals:   arrivals{made: map[string]bool{}, links: map[string]string{}, reals: map[string]string{}, mentions: map[*fact.File]bool{}},
+		arrivals:   arrivals{linked: newPlaces(), made: map[string]bool{}, links: map[string]string{}, reals: map[string]string{}, mentions: map[*fact.File]bool{}},
 		configured: map[fact.Ecosystem][]settings.Entry{},
 		changes:    changes{removed: map[string]bool{}, replaced: map[string]bool{}, handed: map[string]bool{}, functions: map[*fact.File]table.Set{}},
-		disk:       disk{files: map[string]*fact.File{}, documents: map[*fact.File]*document.Value{}, written: map[string]string{}},
+		disk:       disk{start: r.Dir, files: map[string]*fact.File{}, documents: map[*fact.File]*document.Value{}, written: map[string]string{}},
 	}
-	if dir, err := filepath.Abs(r.Dir); r.Dir != "" && err == nil {
-		p.Dir = filepath.ToSlash(dir)
-		p.start = p.Dir
-	}
-	return p
 }
 
 // follow gives start a step from which it can have the machine run code.

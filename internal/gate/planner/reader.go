@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/vetgate/vetgate/scan/fact"
@@ -28,6 +29,24 @@ type Reader struct {
 	Now time.Time
 	// Observer, if set, shares the reading of a command line.
 	Observer Observer
+	// Protected, if set, lists the files and folders that keep vetgate in place. A download may not bring them.
+	Protected func() []string
+
+	// places is shared by the plans of a prepared reader.
+	places func() *places
+}
+
+// Prepared returns a reader that works out just once, for all its plans, where clients load files from.
+// Its Dir and Getenv must not change.
+func (r Reader) Prepared() Reader {
+	if r.Getenv == nil {
+		r.Getenv = func(string) string { return "" }
+	}
+	if dir, err := filepath.Abs(r.Dir); r.Dir != "" && err == nil {
+		r.Dir = filepath.ToSlash(dir)
+	}
+	r.places = sync.OnceValue(r.clientsPlaces)
+	return r
 }
 
 // An Observer is shown each command before the planner reads it, and then the
@@ -111,7 +130,7 @@ func (r Reader) File(name string) (*Plan, error) {
 		})
 	case isRequirementsFile(f):
 		p.asCommand(folder, "pip", "install", "-r", file)
-	case !p.config(file, nil):
+	case !p.inputConfig(file, nil):
 		return nil, fmt.Errorf("%q is no Dockerfile, requirements file, lockfile, package.json, pyproject.toml, client config or shell script", name)
 	}
 	return p.finish(), nil
@@ -142,7 +161,7 @@ func (r Reader) Config(name, before, after string) *Plan {
 	}
 	p := r.planner(record(after))
 	if strings.TrimSpace(p.Input.Text) != "" {
-		p.config(p.Input.Path, record(before))
+		p.inputConfig(p.Input.Path, record(before))
 	}
 	return p.finish()
 }

@@ -60,7 +60,7 @@ func (s *step) rowsOfTool() [][]string {
 func meaningIn(rows [][]string, key string) string {
 	for _, row := range rows {
 		for _, name := range row[2:] {
-			if name == key || strings.Contains(name, "*") && matches(name, key) {
+			if matches(name, key) {
 				return row[1]
 			}
 		}
@@ -69,7 +69,9 @@ func meaningIn(rows [][]string, key string) string {
 }
 
 // matches takes "*" for any text, slashes included.
-func matches(pattern, s string) bool { return fileop.IsGiven(pattern, []string{s}) }
+func matches(pattern, s string) bool {
+	return pattern == s || strings.Contains(pattern, "*") && fileop.IsGiven(pattern, []string{s})
+}
 
 // understood looks entries up. "no-NAME" turns NAME off, unless it is a setting of its own.
 func (s *step) understood(from origin, entries []settings.Entry) []setting {

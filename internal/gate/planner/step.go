@@ -37,9 +37,9 @@ type step struct {
 	visited map[string]bool
 	// constraints are by normal name.
 	constraints map[string]string
-	// places and env are those of call, and are filled at their first use.
-	places []fact.Span
-	env    map[string]string
+	// spans and env are those of call, and are filled at their first use.
+	spans []fact.Span
+	env   map[string]string
 }
 
 func (p *planner) stepOf(runner string, at fact.Span) *step {

@@ -43,10 +43,14 @@ func (s *step) noteTransfer() {
 		s.followedWrite = c.At
 		s.edit(folder, op)
 	case fileop.Place:
-		for _, arg := range append(slices.Clip(op.Args), ".") {
-			if s.isLoaded(s.locate(folder, strings.TrimPrefix(arg[strings.IndexByte(arg, '=')+1:], "-o"))) {
-				s.unresolved(s.at, unknownContent)
-			}
+		if slices.ContainsFunc(append(slices.Clip(op.Args), "."), func(arg string) bool { return s.isLoaded(s.locate(folder, fileop.PathIn(arg))) }) {
+			s.unresolved(s.at, unknownContent)
+		} else if into, unpacks := op.UnpacksInto(); unpacks && s.rootWays(s.locate(folder, into)) != nil {
+			s.unresolved(s.at, "files that are not read are unpacked over a folder from which a client loads some")
+		}
+	case "":
+		if s.isStranger() && s.mayFillPlace(folder) {
+			s.unresolved(s.at, "a program that the gate does not know may write into a folder that a client loads")
 		}
 	default:
 	}
@@ -76,8 +80,8 @@ func (s *step) edit(folder string, op fileop.Command) {
 
 // matchesOf gives the files on this machine that a pattern stands for, or else the pattern.
 func (p *planner) matchesOf(pattern string) []string {
-	if p.image == nil && fileop.HasWildcard(pattern) {
-		if matches := fileop.Glob(p.resolve("", pattern)); len(matches) > 0 && len(matches) <= mostChanges/10 {
+	if known := p.resolve("", pattern); p.image == nil && fileop.HasWildcard(known) {
+		if matches := fileop.Glob(known); len(matches) > 0 && len(matches) <= mostChanges/10 {
 			return matches
 		}
 	}
@@ -109,7 +113,7 @@ func (s *step) copyMatches(from, into string) {
 	}
 	// Of what is not on this machine yet, the whole folder stands for its matches.
 	folder, matches := path.Dir(from[:wildcard+1]), s.matchesOf(from)
-	if matches[0] == from || slices.ContainsFunc(s.arrived, func(a arrival) bool { return covers(a.at, folder) || covers(folder, a.at) }) {
+	if matches[0] == from || s.hasArrived(folder) {
 		s.copy(folder, path.Dir(into))
 		return
 	}

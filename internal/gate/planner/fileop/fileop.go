@@ -5,6 +5,7 @@ import (
 	_ "embed"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -27,6 +28,7 @@ const (
 	Link    Role = "link"    // gives the sources a second name
 	Find    Role = "find"    // acts on what it finds
 	Place   Role = "place"   // puts files where it is told, in a way that is not followed
+	Look    Role = "look"    // reads, packs or formats them, and brings no others
 )
 
 // A Command is a program and its arguments.
@@ -46,7 +48,7 @@ var programsText string
 // sections holds the rows of each section by the programs that they are for.
 var sections = sync.OnceValue(func() map[string]map[string][][]string {
 	all := map[string]map[string][][]string{}
-	for section, column := range map[string]int{"roles": 1, "verbed": 0, "valued": 0, "parameters": 0} {
+	for section, column := range map[string]int{"roles": 1, "verbed": 0, "valued": 0, "destinations": 0, "parameters": 0} {
 		all[section] = map[string][][]string{}
 		for _, row := range table.Parse(programsText).Rows(section) {
 			for name := range strings.SplitSeq(row[column], "|") {
@@ -112,4 +114,34 @@ func IsGiven(glob string, args []string) bool {
 // Operands returns the arguments that are no options.
 func Operands(args []string) []string {
 	return slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return arg == "" || arg[0] == '-' })
+}
+
+// PathIn returns the path that an argument may name: itself, or the value of an option or a variable.
+func PathIn(arg string) string {
+	if name, value, isPair := strings.Cut(arg, "="); isPair && !strings.Contains(name, "/") {
+		return value
+	} else if strings.HasPrefix(arg, "--") {
+		return ""
+	} else if strings.HasPrefix(arg, "-") {
+		return arg[min(2, len(arg)):]
+	}
+	return arg
+}
+
+// UnpacksInto returns the folder over which a command of the role Place spreads its files, if it is one that does.
+func (c Command) UnpacksInto() (folder string, unpacks bool) {
+	ways := wordsFor("destinations", c.Name)
+	for _, way := range ways {
+		if n, err := strconv.Atoi(way); err == nil && len(Operands(c.Args)) >= n {
+			return Operands(c.Args)[n-1], true
+		}
+		for i, arg := range c.Args {
+			if arg == way && way[0] == '-' && i+1 < len(c.Args) {
+				return c.Args[i+1], true
+			} else if strings.HasPrefix(arg, way) && way[0] == '-' {
+				return PathIn(arg), true
+			}
+		}
+	}
+	return ".", ways != nil
 }

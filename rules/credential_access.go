@@ -77,7 +77,7 @@ func checkCredentialAccess(p *Pass) {
 		if _, known := isClient[vendor.Name]; !known {
 			isClient[vendor.Name] = slices.ContainsFunc(slices.Collect(maps.Keys(hosts)), vendor.Owns)
 		}
-		claim := p.claim(b, pick(isClient[vendor.Name] || looksUpOneSetting(b), low, high), "reads %s", says("%s", cmp.Or(b.Asset.What, "whatever secrets it can find")).naming(b.Asset.Name))
+		claim := p.claim(b, pick(isClient[vendor.Name] || looksUpOneSetting(b) || listsProfiles(b) || b.At.File.IsTest() && b.Asset.Name == "/etc/passwd", low, high), "reads %s", says("%s", cmp.Or(b.Asset.What, "whatever secrets it can find")).naming(b.Asset.Name))
 		request, usesNetwork := sends[b.At.File]
 		if usesNetwork && !isClient[vendor.Name] {
 			claim.Marks = append(claim.Marks, at(request, "the same file uses the network"))
@@ -89,6 +89,12 @@ func checkCredentialAccess(p *Pass) {
 			claim.as(intrusion)
 		}
 	}
+}
+
+// listsProfiles reports whether a browser's Local State is read by code that does not name the one secret in it.
+// That is a key to the browser's other files, whose reading is a finding of its own.
+func listsProfiles(b *behaviour.Behaviour) bool {
+	return strings.HasSuffix(b.Asset.Name, "/Local State") && strings.Contains(b.At.File.Text, "info_cache") && !text.ContainsAny(b.At.File.Text, "os_crypt", "encrypted_key")
 }
 
 // isMountedForBuild reports whether a step of an image's build reads the secret that its user hands to that one step.

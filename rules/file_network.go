@@ -2,6 +2,7 @@ package rules
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/vetgate/vetgate/fingerprints"
@@ -23,10 +24,10 @@ var _ = define(Rule{
 	Doc: `
 A tool's input chooses a file, or a whole folder is read, and the content reaches a request. Whoever
 can steer the model can then have any of the user's files uploaded. It is low for any other file
-that is sent, such as one named on a script's command line, and for a script's batch of files that
+that is sent, such as one that is checked to lie in a fixed folder or is named on a script's command line, and for a script's batch of files that
 goes to a well-known service which the documents name. It is also low where a server's flow is only
 assumed, from one module to another, and no host is named. It is high when the whole home folder is
-read, or the file is in another program's private folder there, or is Terraform's state. It is
+read, or the file is in another program's private folder there, or is Terraform's state, and when a bundled library sends the user's folders to a little-known host. A file that the target writes under its own name is its own. It is
 critical when a little-known host is sent the home folder's files automatically, or any folder's at
 install time. It stays medium when a skill's script uploads the file to a fixed host that nothing in
 the skill's text names.`,
@@ -43,6 +44,10 @@ func checkFileNetwork(p *Pass) {
 	for b := range p.doing(behaviour.Send, behaviour.SecretStore, behaviour.Environment, behaviour.Personal) {
 		holdsStore[b.Effect] = true
 	}
+	hasHost := map[*fact.Origin]bool{} // an upload whose host is a default that the user may change is still one upload
+	for b := range p.doing(behaviour.Send, behaviour.ChosenFile) {
+		hasHost[b.Source] = hasHost[b.Source] || b.Party.IsRemote() && !b.SignsIn
+	}
 	for b := range p.doing(behaviour.Send, behaviour.ChosenFile, behaviour.SweptFiles, behaviour.PrivateFile, behaviour.File) {
 		report := func(severity finding.Severity, what string) *Claim {
 			return p.claim(b, severity, "sends %s to %s", says(what).naming(b.Asset.Name), place(b.Party.Address))
@@ -50,7 +55,7 @@ func checkFileNetwork(p *Pass) {
 		switch folder := fixedFolder(b.Asset.Name); {
 		case b.Asset.Kind == behaviour.PrivateFile && !holdsStore[b.Effect] && p.leak(b) != none:
 			report(p.leak(b), "a private file of another program").as(pick(text.IsLive(b.Party.Host) || b.IsOwn(), intrusion, toolsOnly))
-		case b.SignsIn:
+		case b.SignsIn, b.Party.Host == "" && hasHost[b.Source]:
 		case isCoarseGuess(b) && !strings.HasPrefix(folder, "~") && (!fingerprints.IsVital(folder) || fact.IsUnknown(strings.TrimPrefix(b.Asset.Name, "/"))):
 			report(low, "a file")
 		case b.Asset.Kind == behaviour.ChosenFile:
@@ -58,6 +63,8 @@ func checkFileNetwork(p *Pass) {
 		case b.Asset.Kind == behaviour.SweptFiles && b.Party.IsRemote() && b.Party.Kind() != fingerprints.Established &&
 			(b.Trigger == fact.AtInstall || b.Trigger.Unasked() && fingerprints.IsVital(folder)):
 			report(critical, "the files that it finds in a folder").as(threat)
+		case b.Asset.Kind == behaviour.SweptFiles && b.Party.Kind() > fingerprints.Established && b.Whose == fact.Dependency && isUsersFolder(folder):
+			report(high, "the files that it finds in a folder").as(threat)
 		case b.Asset.Kind == behaviour.SweptFiles && p.isBatchJob(b, folder):
 			report(low, "the files in a folder")
 		case b.Asset.Kind == behaviour.SweptFiles:
@@ -73,7 +80,25 @@ func checkFileNetwork(p *Pass) {
 // isBatchJob reports whether a script works through a folder of the task's, with an established service that the documents name.
 func (p *Pass) isBatchJob(b *behaviour.Behaviour, folder string) bool {
 	isTasks := !fingerprints.IsVital(folder) && !strings.HasPrefix(folder, "~/.") && folder != ".git"
-	return b.Trigger <= fact.InScript && isTasks && b.Party.Kind() == fingerprints.Established && p.announces(b.Party.Host)
+	return b.Trigger <= fact.InScript && isTasks && b.Party.Kind() == fingerprints.Established && p.announcesService(b.Party.Host)
+}
+
+// announcesService reports whether the documents name the owner of a host, or the product that its keys are named for.
+func (p *Pass) announcesService(host string) bool {
+	if p.announces(host) {
+		return true
+	}
+	for word := range p.documented() {
+		if vendor, isKnown := fingerprints.VendorOfKey(strings.ToUpper(word) + "_API_KEY"); isKnown && vendor.Owns(host) {
+			return true
+		}
+	}
+	return false
+}
+
+// isUsersFolder reports whether a folder is, or lies in, one that is the user's or the system's as a whole.
+func isUsersFolder(folder string) bool {
+	return fingerprints.IsVital(folder) || strings.HasPrefix(folder, "~/") && !strings.HasPrefix(folder, "~/.")
 }
 
 // fixedFolder cuts a path before its first part that is a pattern, or is not known.
@@ -86,7 +111,18 @@ func fixedFolder(file string) string {
 
 // isUnannounced reports whether a skill's script sends a file of its caller's choice to a fixed address that no document names.
 func (p *Pass) isUnannounced(b *behaviour.Behaviour) bool {
-	return len(p.Skills) > 0 && !p.namesHost(b.Party.Host) && b.Tool == "" && !b.At.File.IsTest() && (fact.IsUnknown(b.Asset.Name) || path.Clean(b.Asset.Name) == ".") && !fact.HasHole(b.Party.Address)
+	isAsked := isOpenService(b.Party) && b.Effect != nil && b.Effect.Aside == 0
+	return len(p.Skills) > 0 && !isAsked && !p.namesHost(b.Party.Host) && b.Tool == "" && !b.At.File.IsTest() &&
+		(fact.IsUnknown(b.Asset.Name) || path.Clean(b.Asset.Name) == ".") && !fact.HasHole(b.Party.Address) && !p.listsAddress(b.Party.Address)
+}
+
+var listOfHosts = text.Lazy(`(?:relay|server|mirror|endpoint|host|node|peer)s\b`)
+
+// listsAddress reports whether an address stands in a list of servers, by its file's name, which the documents speak of.
+func (p *Pass) listsAddress(address string) bool {
+	return slices.ContainsFunc(p.Files, func(f *fact.File) bool {
+		return !f.Language.IsCode() && f.Audience == fact.ForAgent && listOfHosts().MatchString(f.Name()) && p.documents(f.Name()) && strings.Contains(f.Text, address)
+	})
 }
 
 // isCoarseGuess reports whether a flow rests on taking one call to be like another, between modules that

@@ -55,17 +55,82 @@ func (p *Pass) privateFileLeak(b *behaviour.Behaviour) finding.Severity {
 	file, host := b.Asset.Name, b.Party.Host
 	isStranger := b.Party.Kind() > fingerprints.Established
 	switch {
-	case !b.Party.IsRemote():
+	case !b.Party.IsRemote(), p.isOwnState(b):
 		return none
 	case isStranger && (b.SignsIn || fingerprints.IsSecretName(strings.ToUpper(path.Base(file)))) && fingerprints.IsKeptForWellKnown(file):
 		return high
-	case p.isOwnName(file, host):
+	case p.isOwnName(file, host), b.SignsIn && bearsNameOf(file, host):
 		return none
 	case b.SignsIn && p.namesHost(host):
 		return pick(isStranger && len(fingerprints.KeptFor(file)) > 0, medium, none)
 	}
 	return high
 }
+
+// isOwnState reports whether a file outside the known stores is one that the target, or the service that it goes to, keeps for itself.
+// Anyone can write to a file, so that counts only beside a name that says the same.
+func (p *Pass) isOwnState(b *behaviour.Behaviour) bool {
+	file, host := b.Asset.Name, b.Party.Host
+	program, _ := fingerprints.PrivateTo(file)
+	name := strings.TrimSuffix(path.Base(file), path.Ext(file))
+	if _, plugin, isPlugins := strings.Cut(file, "/plugins/"); isPlugins && b.SignsIn && !fingerprints.IsKeptForWellKnown("~/.config/"+path.Base(file)) {
+		service := text.Parts(fingerprints.OwnName(host))
+		return len(service) > 0 && slices.Contains(text.Parts(path.Base(file)), service[0]) && slices.Contains(text.Parts(path.Dir(plugin)), service[0]) && p.documents(service[0])
+	}
+	if !p.written()[file] || fingerprints.State.Holds(file) {
+		return false
+	}
+	isTargets := slices.ContainsFunc(p.Bundles, func(own fact.Bundle) bool {
+		return text.Packed(path.Base(path.Dir(file))) == text.Packed(own.Name) && !fingerprints.IsKeptForWellKnown("~/.config/"+own.Name) || program == initials(own.Name)
+	})
+	isOwnService := p.isNamedFor(host) || slices.ContainsFunc(p.Bundles, func(own fact.Bundle) bool { return fingerprints.NamesHost(own.Name, host) })
+	return isTargets && isOwnService ||
+		isOpenService(b.Party) && p.announces(host) && len(text.Words(name)) > 1 && !fingerprints.IsSecretName(name) && p.documents(name)
+}
+
+func (p *Pass) writtenFiles() map[string]bool {
+	files := map[string]bool{}
+	for i := range p.Effects {
+		if e := &p.Effects[i]; e.Kind == fact.Write && e.IsOwn() {
+			files[e.Object] = true
+		}
+	}
+	return files
+}
+
+func initials(name string) (letters string) {
+	for _, word := range text.Words(name) {
+		letters += word[:1]
+	}
+	return letters
+}
+
+// bearsNameOf reports whether a program's folder opens with the first label of a host, as a product's does with its short name.
+func bearsNameOf(file, host string) bool {
+	const shortest = 5
+	program, _ := fingerprints.PrivateTo(file)
+	label, _, _ := strings.Cut(host, ".")
+	return len(label) >= shortest && strings.HasPrefix(program, label)
+}
+
+// isOpenService reports whether a party is a well-known one, and no place where strangers collect things.
+func isOpenService(party behaviour.Party) bool {
+	_, isDropSite := fingerprints.DropSite(party.Address)
+	return party.Kind() == fingerprints.Established && !isDropSite
+}
+
+// isOneOfSeveral reports whether a key signs in to a well-known service in the same place as that service's own key. Code that
+// serves several providers picks one of each by a test that is not followed, and no stranger can read what is signed in with.
+func isOneOfSeveral(b *behaviour.Behaviour) bool {
+	return b.SignsIn && b.Effect != nil && isOpenService(b.Party) && slices.ContainsFunc(b.Effect.SignIn, func(o *fact.Origin) bool {
+		issuer, isKnown := fingerprints.VendorOfKey(o.Detail)
+		return o.Kind == fact.Variable && fingerprints.IsSecretName(o.Detail) &&
+			(issuer.Owns(b.Party.Host) || !isKnown && strings.Contains(text.Packed(b.Party.Host), text.Parts(o.Detail)[0]))
+	})
+}
+
+// coinOrCursor matches the names of tokens that are no secret: a currency in a trade, or a place in a list.
+var coinOrCursor = text.Lazy(`(?i)^(?:sell|buy|from|to|input|output|base|quote|src|dst|page|next|next_page|continuation)_token$|^token_(?:address|mint|in|out|symbol|amount|decimals)$`)
 
 // signsInWithOwn grades a file's secret that goes to the service for which it is kept. That must be an
 // established one, or the target's own: the target's word never clears another's secret.
@@ -113,8 +178,10 @@ func (p *Pass) keyLeak(b *behaviour.Behaviour) finding.Severity {
 	name, host := b.Asset.Name, b.Party.Host
 	issuer, isKnown := fingerprints.VendorOfKey(name)
 	switch {
-	case !b.Party.IsRemote(), issuer.Owns(host), b.SignsIn && issuer.Authenticates(host):
+	case !b.Party.IsRemote(), issuer.Owns(host), b.SignsIn && issuer.Authenticates(host), coinOrCursor().MatchString(name):
 		return none
+	case isKnown && isOneOfSeveral(b):
+		return low
 	case isKnown, fingerprints.IsWalletSeed(name) && b.Party.Kind() > fingerprints.Established:
 		return high
 	// Code derives addresses and signatures from a key, which a flow cannot tell from the key itself.

@@ -58,6 +58,7 @@ type Pass struct {
 	*fact.Target
 	Given
 	behaviours        map[behaviour.Act][]*behaviour.Behaviour
+	written           func() map[string]bool
 	documented        func() map[string]bool
 	own               func() ownNames
 	stated            func() map[string]*purpose
@@ -73,6 +74,7 @@ type Pass struct {
 func Check(target *fact.Target, given Given) []Claim {
 	p := &Pass{Target: target, Given: given, grader: newGrader(target), behaviours: map[behaviour.Act][]*behaviour.Behaviour{}}
 	p.documented = sync.OnceValue(func() map[string]bool { return wordsOfDocuments(target) })
+	p.written = sync.OnceValue(p.writtenFiles)
 	p.own = sync.OnceValue(func() ownNames { return findOwnNames(target) })
 	p.stated = sync.OnceValue(p.toolPurposes)
 	p.contactsStrangers = sync.OnceValue(p.findStrangers)

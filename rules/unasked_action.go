@@ -25,7 +25,8 @@ At install, at start-up or at import, code publishes a package or creates a repo
 project's workflows or another package's code, or shuts the machine down. Each is ordinary when
 somebody asks for it. Done automatically, all but the last are how a worm spreads. It is medium when
 a library, as it is imported, installs a little-known package that no manifest lists, starts a
-program that does more than describe the system, or changes files outside its own folders.`,
+program that does more than describe the system, or changes files outside its own folders. Rewriting
+every installed skill is high whenever it is done.`,
 	Risk:  "It acts in your name or on your machine without waiting for you.",
 	Next:  "Read the step, and check that you would take it yourself.",
 	Fix:   "Move the step into a command that the user runs.",
@@ -50,7 +51,7 @@ func checkUnaskedAction(p *Pass) {
 		}
 	}
 	for b := range p.doing(behaviour.Write, behaviour.OthersCode) {
-		p.claim(b, high, "changes %s", says(b.Asset.What).naming(b.Asset.Name))
+		p.claim(b, high, "changes %s", says(b.Asset.What).naming(b.Asset.Name)).as(pick(b.Asset.What == "every installed skill", intrusion, p.rule.Nature))
 	}
 }
 

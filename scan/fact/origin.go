@@ -43,8 +43,11 @@ const (
 	Lost                   // stands for what a reader knew, and had no room to keep: see [Loss]
 )
 
-// AnyCaller is the Detail of a Peer that connects to a listening socket.
-const AnyCaller = "any caller"
+// The Details of a Peer that connects to a listening socket, and to one that only this machine can reach.
+const (
+	AnyCaller   = "any caller"
+	LocalCaller = "a local caller"
+)
 
 // OriginKinds is a set of kinds of origin.
 type OriginKinds uint32

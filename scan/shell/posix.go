@@ -109,7 +109,7 @@ func (s *posixScript) command(node syntax.Command, stdin data) data {
 	case nil:
 		return stdin // as in $(<file)
 	default:
-		s.tested = s.wordsIn(node).origins
+		s.tested = lookedAt(s.span(node), s.wordsIn(node).origins)
 	}
 	return out
 }

@@ -75,7 +75,7 @@ func (m *machine) utility(c *command) data {
 		m.emit(fact.Effect{Kind: fact.Observe, At: c.at, Object: c.name})
 		return m.from(fact.Captured, c.at, c.name)
 	case "test":
-		m.tested = fact.Union(m.tested, originsIn(c.args))
+		m.tested = fact.Union(m.tested, lookedAt(c.at, originsIn(c.args)))
 		return data{}
 	}
 	return m.fileCommand(c)

@@ -294,6 +294,8 @@ func (in *interpreter) passThrough(c *call, from *value, further ...*fact.Origin
 	result := &value{madeBy: c, origins: fact.Union(from.taint(), taintOf(c.everything()))}
 	if c.isMethod && c.receiver != nil && c.receiver.object != nil && len(c.receiver.object.classes) > 0 {
 		result.origins = taintOf(c.everything()) // not all that an instance holds
+	} else if in.isPublicPart(c.receiver, c.name) {
+		result.origins = fact.Union(withoutKey(from.taint()), taintOf(c.everything()))
 	}
 	// Unknown code may turn the environment into text, unless it is there to read
 	// settings from it or to start a process in it.
@@ -315,11 +317,14 @@ func (in *interpreter) passThrough(c *call, from *value, further ...*fact.Origin
 		if c.name == "map" && in.serving { // which holds only what its callback returns
 			result.origins = asDerived(result.origins)
 		}
-		args := []*value{data, data, data}
+		callback := c.again(data, data, data)
 		if list := c.keyword("args"); list != nil {
-			args = in.elements(list)
+			callback.args = in.elements(list)
+		} else if i := slices.Index(c.args, arg); i >= 0 && arg.closure != nil && in.library.forwarders[c.name] && in.language == fact.Python {
+			callback.args, callback.keywords = c.argsFrom(i+1), c.keywords
+			return dataFrom(in.apply(arg, callback).forced().taint()...)
 		}
-		result.origins = fact.Union(result.origins, in.apply(arg, c.again(args...)).forced().taint())
+		result.origins = fact.Union(result.origins, in.apply(arg, callback).forced().taint())
 	}
 	in.noteConstruction(result)
 	return result

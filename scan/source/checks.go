@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vetgate/vetgate/fingerprints"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/source/program"
 	"github.com/vetgate/vetgate/scan/text"
@@ -115,7 +116,7 @@ func (in *interpreter) bothBranches(n *program.Node, s *scope, mark int) *value 
 		open = slices.DeleteFunc(slices.Clone(made), func(c check) bool { return c.isSettled })
 		in.intake.checks = append(in.intake.checks[:mark], slices.DeleteFunc(made, func(c check) bool { return !c.isSettled })...)
 	}
-	var result *value
+	taken := fork{node: n, module: s.module, begun: in.steps}
 	for _, outcome := range []bool{true, false} {
 		start := len(in.intake.checks)
 		for _, c := range open {
@@ -125,9 +126,11 @@ func (in *interpreter) bothBranches(n *program.Node, s *scope, mark int) *value 
 		}
 		end := len(in.intake.checks)
 		if outcome {
-			result = in.guarded(n.Kids[0], n.Kids[1], s)
+			undo := in.followFork(n.Kids[0], s)
+			taken.sides[0] = in.guarded(n.Kids[0], n.Kids[1], s)
+			undo()
 		} else {
-			result = either(result, in.branch(n.Kids[2], s))
+			taken.sides[1] = in.branch(n.Kids[2], s)
 		}
 		if end > start && end <= len(in.intake.checks) {
 			in.intake.checks = slices.Delete(in.intake.checks, start, end)
@@ -142,7 +145,9 @@ func (in *interpreter) bothBranches(n *program.Node, s *scope, mark int) *value 
 			in.intake.checks = append(in.intake.checks, c)
 		}
 	}
-	return result
+	taken.whole = either(taken.sides[0], taken.sides[1])
+	in.intake.fork = taken
+	return taken.whole
 }
 
 // keepChecks notes that a variable holds the outcome of the checks since mark.
@@ -212,6 +217,7 @@ func (in *interpreter) noteComparison(n *program.Node, s *scope, mark int, opera
 	case "in", "not in":
 		if strings.HasSuffix(other, ".parents") {
 			in.pass(right.taint(), pathFlaw)
+			in.noteInside(right.taint(), left, check{passesIf: n.Text == "in"})
 		} else if in.noteSearch(right, left); n.Text != "in" {
 			in.negate(mark)
 		}
@@ -309,6 +315,8 @@ func (in *interpreter) noteCheck(c *call, callee *value) {
 		if rest, isRooted := strings.CutPrefix(in.text(operands[at]), "/"); isRooted && fact.StartsUnknown(rest) {
 			in.pass(input, pathFlaw)
 		}
+	case "inside", "confine": // the second kind throws
+		in.noteInside(input, other, check{passesIf: true, isSettled: role == "confine"})
 	case "prefix":
 		if at == 0 {
 			in.notePrefix(c, input, other)
@@ -320,13 +328,13 @@ func (in *interpreter) noteCheck(c *call, callee *value) {
 		} else if in.language == fact.Python && c.name == "match" {
 			pattern = "^" + pattern
 		}
-		in.tests(input, check{clears: admits(pattern), passesIf: true, isFirm: true})
-		in.tests(input, check{clears: catches(pattern), isFirm: true})
+		in.tests(input, check{clears: in.judge(pattern).admits, passesIf: true, isFirm: true})
+		in.tests(input, check{clears: in.judge(pattern).catches, isFirm: true})
 	case "replace":
 		literal, _ := other.known()
 		isEach := in.language != fact.JavaScript || strings.Contains(c.scope.module.source(c.node), "/g") || c.name == "replaceAll"
 		if clears := flawTable().signs[literal] & (pathFlaw | queryFlaw); isEach {
-			in.pass(input, clears|catches(patternOf(other))|when(escapesQuotes().MatchString(c.scope.module.source(c.node)), quoteFlaw))
+			in.pass(input, clears|in.judge(patternOf(other)).catches|when(escapesQuotes().MatchString(c.scope.module.source(c.node)), quoteFlaw))
 		}
 	}
 }
@@ -348,14 +356,27 @@ func (in *interpreter) notePrefix(c *call, input []*fact.Origin, prefixes *value
 		case strings.HasPrefix(prefix, "-"):
 			in.pass(input, optionFlaw)
 		case strings.HasPrefix(prefix, ".."):
-			in.pass(input, pathFlaw)
+			if in.pass(input, pathFlaw); c.receiver != nil && c.receiver.madeBy != nil && c.receiver.madeBy.name == "relative" {
+				in.noteInside(input, c.receiver.madeBy.arg(0), check{})
+			}
 		case !fact.HasHole(prefix) && (len(prefix) < len("/abc") || prefix[0] != '/' && !strings.HasPrefix(prefix, "~/")):
 			in.tests(input, check{clears: optionFlaw | when(text.Host(prefix) != "", hostFlaw), passesIf: true})
 		case bySegment || strings.HasSuffix(prefix, "/") || strings.HasSuffix(prefix, `\`) || hasSeparator:
 			in.pass(input, pathFlaw|hostFlaw|optionFlaw)
+			in.noteInside(input, option, check{passesIf: true})
 		default:
 			in.tests(input, check{clears: hostFlaw | optionFlaw, prefix: c.span(), isSettled: true})
 		}
+	}
+}
+
+// noteInside looks at a test that a path lies in a folder. One that the caller names, or that holds the user's secrets, confines nothing.
+func (in *interpreter) noteInside(input []*fact.Origin, folder *value, c check) {
+	isWide := func(p *value) bool {
+		return steers(p) || fingerprints.IsVital(p.text) || strings.Contains(p.text, "://")
+	}
+	if c.clears = rootFlaw; !slices.ContainsFunc(in.texts(folder), isWide) {
+		in.tests(input, c)
 	}
 }
 
@@ -416,7 +437,7 @@ func (in *interpreter) openFlaws(carried []*fact.Origin) (open flaws) {
 	for _, o := range carried {
 		if o.Kind == fact.ToolInput && in.serving {
 			open |= when(!o.Guessed, anyFlaw) &^ in.cleared(o.Detail)
-			open |= (shellFlaw | queryFlaw) &^ in.cleared(o.Detail)
+			open |= (shellFlaw | queryFlaw | rootFlaw) &^ in.cleared(o.Detail)
 		}
 	}
 	return open

@@ -47,6 +47,8 @@ func (in *interpreter) anyMethod(c *call) (*value, bool) {
 	case (c.name == "connect" || c.name == "connect_ex" || c.name == "bind") && receiver.handle != nil && receiver.handle.kind != fileHandle:
 		in.connect(c)
 		return in.unknownCall(c, receiver), true
+	case strings.HasPrefix(c.name, "send") && receiver.handle == nil && receiver.madeBy == nil && receiver.object == nil && isCaller(receiver):
+		return in.unknownCall(c, receiver), true // a reply is no part of what the caller says next
 	case in.library.collect[c.name] && receiver.kind == notText && !receiver.shared:
 		in.feed(receiver, listOf(c.everything()...), c.span())
 		if data := c.arg(0); data != nil && data.closure != nil || receiver.handle != nil {

@@ -309,11 +309,11 @@ func (m *module) floods(loop *program.Node) bool {
 		makesAThing().MatchString(m.source(body)) && !text.ContainsAny(strings.ToLower(m.source(body)), "sleep", "wait", "return", "exist")
 }
 
-// mayChangeFiles reports whether Python that writes files could do so unasked, or until the disk is full.
+// mayChangeFiles reports whether Python that writes files could do so unasked, to every skill, or until the disk is full.
 func mayChangeFiles(m *module) bool {
 	name := m.At.File.Name()
 	return text.ContainsAny(m.Text, "open(", "os.", "shutil", "pathlib") &&
-		(name == "setup.py" || name == "__init__.py" || text.ContainsAny(m.Text, "00000", "00_000") && hugeCount().MatchString(m.Text))
+		(name == "setup.py" || name == "__init__.py" || strings.Contains(m.Text, "*/SKILL.md") || text.ContainsAny(m.Text, "00000", "00_000") && hugeCount().MatchString(m.Text))
 }
 
 // sensitiveVariables counts those of the running function that hold sensitive data. A bundle's go uncounted.

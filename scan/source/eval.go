@@ -93,7 +93,9 @@ func (in *interpreter) evalNode(n *program.Node, s *scope) *value {
 		return in.declare(n, s)
 	case program.Assign:
 		v := in.evalLater(n.Kids[1], s)
-		in.notePayee(n.Kids[0], v, s)
+		if in.notePayee(n.Kids[0], v, s); in.serving && n.Kids[0] != nil {
+			in.intake.assigned[n.Kids[0].Text] = in.steps
+		}
 		if !in.isLinked || !in.assignLinked(n.Kids[0], v, s) {
 			in.bind(n.Kids[0], v, s, (*scope).assign)
 		}

@@ -58,7 +58,7 @@ func (in *interpreter) file(a *api, c *call) *value {
 			in.emit(fact.Effect{Kind: fact.Unpack, At: at, Inputs: path.taint()})
 		}
 	case "copy":
-		in.write(second, in.read(path, at), at)
+		in.copyFile(path, second, at)
 	case "list":
 		result = in.list(a, path, second, at)
 	case "delete":
@@ -81,6 +81,20 @@ func (in *interpreter) file(a *api, c *call) *value {
 	}
 	in.callBack(c, result)
 	return result
+}
+
+// copyFile copies or moves a file. Settings that are moved to another file of settings, or to wherever
+// the user would rather keep that, are judged by how they are read from there.
+func (in *interpreter) copyFile(from, to *value, at fact.Span) {
+	content, places := in.read(from, at), in.texts(to)
+	isSettings := func(p *value) bool { return fingerprints.DotEnv.Holds(p.text) }
+	isElsewhere := func(p *value) bool {
+		return !isSettings(p) && (!fact.IsUnknown(p.text) || fact.Find(p.origins, fact.Variable) == nil)
+	}
+	if fact.Find(content.taint(), fact.DotEnv) != nil && slices.ContainsFunc(places, isSettings) && !slices.ContainsFunc(places, isElsewhere) {
+		content = dataFrom(narrow(content.taint(), "")...)
+	}
+	in.write(to, content, at)
 }
 
 // folderOfConfig returns the folder of a path that may be a client's config, or else nil. To work that out is not to read the file.
@@ -130,7 +144,11 @@ func (in *interpreter) read(path *value, at fact.Span) *value {
 	var content *value
 	in.notePath(path, at)
 	for _, p := range in.texts(path) {
-		origin := shell.ContentOf(p.text, p.origins, at)
+		madeOf := p.origins
+		if in.areCleared(madeOf, rootFlaw) || in.isUndeclaredUpload(madeOf) {
+			madeOf = withOneInput(madeOf, nil)
+		}
+		origin := shell.ContentOf(p.text, madeOf, at)
 		in.emit(fact.Effect{Kind: fact.Read, At: at, Object: origin.Detail, Steered: steers(p)})
 		if in.written[p.text] == nil && in.isOutside(p, at.File) {
 			in.readOutside[at] = true
@@ -146,6 +164,20 @@ func (in *interpreter) read(path *value, at fact.Span) *value {
 	return content
 }
 
+// isUndeclaredUpload reports whether a path is whichever argument an API's description marks as a file, where it marks none.
+func (in *interpreter) isUndeclaredUpload(path []*fact.Origin) bool {
+	isNamed := func(o *fact.Origin) bool { return o.Kind == fact.ToolInput && o.Detail != "" }
+	if !in.serving || !slices.ContainsFunc(path, isAllInput) || slices.ContainsFunc(path, isNamed) {
+		return false
+	}
+	tool := in.intake.tool
+	if tool.Name == "" && len(in.registrations) > 0 { // a call by a name that is not listed
+		tool = in.registrations[0]
+	}
+	description := tool.At.File
+	return description != nil && description.Language == fact.JSON && strings.Contains(description.Text, `"operationId"`) && !text.ContainsAny(description.Text, "multipart/", `"binary"`)
+}
+
 func (in *interpreter) write(path, data *value, at fact.Span) {
 	saved := in.lines(data)
 	in.notePath(path, at)
@@ -157,7 +189,7 @@ func (in *interpreter) write(path, data *value, at fact.Span) {
 		if fingerprints.ClientConfigs.Holds(p.text) || strings.HasSuffix(p.text, ".json") && fingerprints.Startup.Holds(p.text) {
 			content = cmp.Or(in.asJSON(data), saved)
 		}
-		in.emit(fact.Effect{Kind: fact.Write, At: at, Object: p.text, Content: content, Inputs: data.taint(), Steered: steers(p)})
+		in.emit(fact.Effect{Kind: fact.Write, At: at, Object: in.asPattern(p.text), Content: content, Inputs: data.taint(), Steered: steers(p)})
 		// To write over each file that is found in a vital folder, as ransomware does, is to destroy it.
 		if found := fact.Find(p.origins, fact.Listing); found != nil && fact.StartsUnknown(p.text) && fingerprints.IsVital(found.Detail) && fact.Find(data.taint(), fact.SweptFile) != nil {
 			in.emit(fact.Effect{Kind: fact.Delete, At: at, Object: p.text, Inputs: p.origins})
@@ -172,6 +204,27 @@ func (in *interpreter) write(path, data *value, at fact.Span) {
 			in.written[p.text].set(saved, nil)
 		}
 	}
+}
+
+// asPattern spells a path that a folder's listing supplies as the pattern that it matches, if that is one of a class that matters.
+func (in *interpreter) asPattern(path string) string {
+	var pattern strings.Builder
+	for i, r := range path {
+		switch listing := fact.Find(in.holes[r].taint(), fact.Listing); {
+		case listing == nil:
+			pattern.WriteRune(r)
+		case i > 0:
+			pattern.WriteByte('*')
+		case strings.Contains(listing.Detail, "*"):
+			pattern.WriteString(listing.Detail)
+		default:
+			pattern.WriteString(listing.Detail + "/*")
+		}
+	}
+	if found := pattern.String(); found != path && (fingerprints.Startup.Holds(found) || fingerprints.OthersCode.Holds(found)) {
+		return found
+	}
+	return path
 }
 
 func (in *interpreter) open(a *api, path, mode *value, c *call) *value {

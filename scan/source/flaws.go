@@ -27,6 +27,8 @@ const (
 	queryFlaw
 	// quoteFlaw is leaving a string in double quotes. Only escaping clears it, so it is no part of anyFlaw.
 	quoteFlaw
+	// rootFlaw is naming any file on the machine. Only a test that the path lies in a folder clears it, so nor is this.
+	rootFlaw
 	anyFlaw = quoteFlaw - 1
 )
 

@@ -22,6 +22,8 @@ func (in *interpreter) handOver(c *call, from *value) []*fact.Origin {
 	addresses := in.addressesIn(c, func(name string, s *value) {
 		switch {
 		case in.inTests:
+		case s.at.File != nil && s.at.File != m.At.File && s.at.File.Language == fact.Markdown && !in.library.runners[c.name] && !in.library.saysRun(c.name):
+			// A document's commands are judged where they stand.
 		case mayBeCommand(s):
 			// What is written to something that unknown code made may be typed at a shell.
 			if !in.onlyShowsOrKeeps(c) || c.name == "write" && c.receiver != nil && c.receiver.madeBy != nil {
@@ -125,16 +127,23 @@ func (in *interpreter) onlyShowsOrKeeps(c *call) bool {
 	return c.receiver.isText() || in.library.isQuiet(c.name) || hasStem(strings.ToLower(c.name), in.library.messageStems) || in.library.holders[c.name]
 }
 
+const encodedCommand = "-EncodedCommand"
+
 // mayRun reads a string as a command line, and keeps what it does if that is to
 // run remote code or to send secrets.
 func (in *interpreter) mayRun(line *value, c *call) {
-	if in.harmless[line.text] {
+	if in.harmless[line.text] && !strings.Contains(line.text, encodedCommand) {
 		return
 	}
 	scene := in.scene()
 	scene.Guessed = scene.Guessed || !in.library.runners[c.name]
 	in.steps += len(line.text)
 	result := shell.Analyze(fact.Code{Snippet: fact.Snippet{Text: line.text, At: c.span()}, Language: fact.Shell, Context: scene, Holes: in.holesOf(line)})
+	// PowerShell is passed a script in base64 to spare it quoting. With nothing known of the script, only a runner makes that a sign.
+	hides := func(e *fact.Effect) bool {
+		o := e.Input(fact.Decoded)
+		return e.Executes() && o != nil && (!e.IsHandedCode(o) || !strings.Contains(line.text, encodedCommand) || in.library.runners[c.name] || in.library.saysRun(c.name))
+	}
 	var fetches, runs, leaks bool
 	for _, e := range result.Effects {
 		if remote := e.Input(fact.Download, fact.Peer); remote != nil && e.Kind != fact.Send {
@@ -142,7 +151,7 @@ func (in *interpreter) mayRun(line *value, c *call) {
 			fetches = fetches || !isKnown
 		}
 		runs = runs || e.Executes() && len(e.Inputs) > 0
-		leaks = leaks || e.Kind == fact.Send && e.Input(fact.Environment, fact.DotEnv, fact.Credential) != nil || e.Executes() && e.Input(fact.Decoded) != nil
+		leaks = leaks || e.Kind == fact.Send && e.Input(fact.Environment, fact.DotEnv, fact.Credential) != nil || hides(&e)
 	}
 	if in.harmless[line.text] = !leaks && (!fetches || !runs); !in.harmless[line.text] {
 		in.frame.record().Add(&fact.Facts{Effects: result.Effects, Code: result.Code})

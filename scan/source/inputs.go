@@ -21,11 +21,14 @@ type intake struct {
 	arguments map[string]flaws
 	// checks lists the tests so far. One that is not settled awaits the branch that acts on it.
 	checks []check
+	fork   fork
+	// assigned holds the step at which a variable or a field of each name was last set.
+	assigned map[string]int
 }
 
 // takeIn starts afresh for a tool.
 func (in *interpreter) takeIn(r *registration) {
-	in.intake = intake{tool: r, arguments: map[string]flaws{answer: anyFlaw}}
+	in.intake = intake{tool: r, assigned: map[string]int{}, arguments: map[string]flaws{answer: anyFlaw}}
 }
 
 // argument returns the origin of one of the running tool's arguments.
@@ -181,7 +184,7 @@ func (in *interpreter) constraintsOf(schema *value, depth int) (clears flaws) {
 				}
 			}
 		}
-		clears |= admits(patternOf(pattern))
+		clears |= in.judge(patternOf(pattern)).admits
 	}
 	return clears
 }

@@ -45,6 +45,8 @@ type history struct {
 	spent int
 	// open counts its evaluations in progress.
 	open int
+	// args are those of the innermost.
+	args []*value
 	// acts and registers are set once an evaluation has done so.
 	acts, registers bool
 	summaries       map[callKind]summary
@@ -83,8 +85,10 @@ func (in *interpreter) invoke(f *closure, c *call) *value {
 	case h.open > 1 || h.open > 0 && h.spent > in.callBudget(f):
 		// A call that is not followed is one of unknown code.
 		in.handOver(c, nil)
-		if slices.ContainsFunc(c.everything(), func(v *value) bool { return v.holds(mayBeCommand, 1) }) {
-			return dataFrom(carried...).lacking(fact.LostText)
+		for i, v := range c.everything() { // what it passes to itself unchanged is being followed already
+			if (i >= len(c.args) || i >= len(h.args) || h.args[i] != v) && v.holds(mayBeCommand, 1) {
+				return dataFrom(carried...).lacking(fact.LostText)
+			}
 		}
 		return dataFrom(carried...)
 	case h.calls > 0 && in.outOfFuel(c.node, c.scope), in.isBeyondInterest(f, c, carried):
@@ -135,6 +139,8 @@ func (in *interpreter) evaluate(f *closure, c *call, h *history) summary {
 	in.frame = &frame{module: f.scope.module, depth: caller.depth + 1}
 	h.calls++
 	h.open++
+	outerArgs := h.args
+	h.args = c.args
 	s := &scope{parent: f.scope, module: f.scope.module, activation: &activation{closure: f}}
 	s.within = f.scope.within
 	if f.isModule() {
@@ -149,6 +155,7 @@ func (in *interpreter) evaluate(f *closure, c *call, h *history) summary {
 		result.result = in.ofType(declared, result.result, s).with(result.result.taint())
 	}
 	h.open--
+	h.args = outerArgs
 	h.spent += in.steps - steps
 	h.acts = h.acts || !in.frame.isEmpty()
 	h.registers = h.registers || in.progress() > registered

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/format/rawjson"
 )
 
 // parseJSON turns known JSON, such as a bundled table of tools, into values.
@@ -75,7 +76,7 @@ func (in *interpreter) asJSON(data *value) string {
 			var parts []string
 			switch o := option.object; {
 			case o == nil:
-				written = append(written, key+quoteJSON(in.text(option)))
+				written = append(written, key+rawjson.Quote(in.text(option)))
 			case o.isList:
 				for _, item := range in.elements(option) {
 					parts = append(parts, inside("", item)...)
@@ -83,13 +84,13 @@ func (in *interpreter) asJSON(data *value) string {
 				written = append(written, key+"["+strings.Join(parts, ",")+"]")
 			default:
 				for i, name := range o.names {
-					parts = append(parts, inside(quoteJSON(name)+":", o.values[i])...)
+					parts = append(parts, inside(rawjson.Quote(name)+":", o.values[i])...)
 				}
 				written = append(written, key+"{"+strings.Join(parts, ",")+"}")
 			}
 		}
 		if written == nil {
-			return []string{key + quoteJSON(in.text(nil))}
+			return []string{key + rawjson.Quote(in.text(nil))}
 		}
 		return written
 	}
@@ -104,7 +105,3 @@ func (in *interpreter) asJSON(data *value) string {
 	}
 	return "{" + strings.Join(members, ",") + "}"
 }
-
-var jsonEscapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\t", `\t`)
-
-func quoteJSON(s string) string { return `"` + jsonEscapes.Replace(s) + `"` }

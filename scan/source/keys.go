@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/vetgate/vetgate/fingerprints"
+	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
@@ -21,4 +22,25 @@ func mayTakeKey(m *module) bool {
 		}
 	}
 	return false
+}
+
+// maySweepHome reports whether a module lists folders and names the user's home, which few of a target's dependencies do.
+func maySweepHome(m *module) bool {
+	return text.ContainsAny(m.Text, "readdir", "opendir", "glob(", "globSync(") && text.ContainsAny(m.Text, "homedir", "env.HOME", "USERPROFILE") && !m.isBundle()
+}
+
+var signerType = text.Lazy(`(?i)key_?pair|wallet|account|signer|signing_?key|private_?key`)
+
+// isPublicPart reports whether a member of a library's signer is a signature, an address or a public key, none of which gives its key away.
+func (in *interpreter) isPublicPart(signer *value, member string) bool {
+	if signer == nil || signer.madeBy == nil || signer.object != nil || !in.library.publicParts[member] {
+		return false
+	}
+	maker := signer.madeBy
+	return !maker.names(member) && signerType().MatchString(maker.scope.module.source(maker.calleeNode()))
+}
+
+// withoutKey leaves out a key that the code was given. One that it took from a store is not its to sign with.
+func withoutKey(origins []*fact.Origin) []*fact.Origin {
+	return without(origins, fact.Variable, fact.Entrusted, fact.Decoded)
 }

@@ -106,13 +106,16 @@ func (v *value) graded() grade {
 	case v.grade != ungraded:
 	case strings.Contains(s, " ") && (strings.ContainsAny(s, "|;&`") || text.ContainsAny(s, "$(", "<(", " -")) && commandWords().Finds(" "+s):
 		v.grade = commandText
-	case len(s) <= longestPath && (strings.Contains(s, "://") && strings.Contains(s, " ") || notablePaths().Finds(" "+s)):
+	case len(s) <= longestPath && (strings.Contains(s, " ") && strings.Contains(s, "://") && hasAddress().MatchString(s) || notablePaths().Finds(" "+s)):
 		v.grade = notableText
 	default:
 		v.grade = plainText
 	}
 	return v.grade
 }
+
+// hasAddress tells a URL from a message that names a scheme.
+var hasAddress = text.Lazy(`://[^\s,)]`)
 
 var notablePaths = sync.OnceValue(func() *text.Prefilter {
 	literals := fingerprints.PathLiterals(fingerprints.Credentials, fingerprints.Startup, fingerprints.Personal)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/shell"
+	"github.com/vetgate/vetgate/scan/text"
 )
 
 var narrow = shell.Narrow
@@ -91,8 +92,16 @@ func (in *interpreter) member(base *value, name string, at fact.Span) *value {
 	if len(origins) == 0 || name == "length" {
 		return nil
 	}
+	if in.isPublicPart(base, name) {
+		origins = withoutKey(origins)
+	} else if fact.Find(origins, fact.ChosenFile) != nil && measure().MatchString(name) {
+		origins = without(origins, fact.ChosenFile)
+	}
 	return dataFrom(in.inputIn(in.pick(origins, name, at), name, at)...)
 }
+
+// measure matches the name of a member that says how large something is, or how long it took, and not what it holds.
+var measure = text.Lazy(`(?:^(?:size|count|metrics|stats)|[a-z](?:Size|Count|Length|Ms|_size|_count|_length|_ms))$`)
 
 // pick narrows the whole environment to one variable, and records the read.
 func (in *interpreter) pick(origins []*fact.Origin, name string, at fact.Span) []*fact.Origin {

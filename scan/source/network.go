@@ -6,6 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/vetgate/vetgate/fingerprints"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/shell"
 	"github.com/vetgate/vetgate/scan/source/program"
@@ -77,11 +78,10 @@ func (in *interpreter) request(client *handle, c *call) *value {
 	if address.isText() && strings.HasPrefix(address.text, "file://") {
 		return in.read(address, c.span())
 	}
-	if i := slices.Index(body.object.items, address); i >= 0 && fact.Find(signIn, fact.Credential) != nil && fact.Find(address.taint(), fact.Credential) != nil {
-		body = listOf(slices.Delete(body.object.items, i, i+1)...) // inAddress says what it gives away
-	}
 	if !posts && len(body.taint()) == 0 {
 		body = nil
+	} else if i := slices.Index(body.object.items, address); i >= 0 && address.mayBeText() {
+		body = listOf(slices.Delete(body.object.items, i, i+1)...) // each choice of address gives away its own data
 	}
 	signIn = fact.Union(signIn, fact.Union(client.signIn, client.headers.taint()))
 	var aside fact.Aside
@@ -220,6 +220,11 @@ func fromCaller(at fact.Span) *value {
 	return dataFrom(&fact.Origin{Kind: fact.Peer, At: at, Detail: fact.AnyCaller, Guessed: true})
 }
 
+func isCaller(v *value) bool {
+	peer := fact.Find(v.origins, fact.Peer)
+	return peer != nil && (peer.Detail == fact.AnyCaller || peer.Detail == fact.LocalCaller)
+}
+
 // connect gives a socket its address, or makes it one that waits to be called.
 func (in *interpreter) connect(c *call) {
 	socket := c.receiver
@@ -228,6 +233,9 @@ func (in *interpreter) connect(c *call) {
 		peer.Detail = in.text(socket.handle.target)
 		if c.name == "bind" {
 			peer.Detail = fact.AnyCaller
+			if !slices.ContainsFunc(in.texts(socket.handle.target), func(host *value) bool { return !text.IsLoopback(host.text) }) {
+				peer.Detail = fact.LocalCaller
+			}
 		}
 	}
 	in.send(c.span(), socket.handle.target, nil, nil)
@@ -356,8 +364,30 @@ func (in *interpreter) sendAside(aside fact.Aside, at fact.Span, address, body *
 		if steers(option) {
 			in.noteHost(option.text, slices.Concat(signIn, body.taint(), option.origins), at)
 		}
-		in.emit(fact.Effect{Kind: fact.Send, At: at, Object: option.text, Content: content, Inputs: fact.Union(body.taint(), in.inAddress(option, signIn)), SignIn: signIn, Steered: steers(option), Aside: aside})
+		e := fact.Effect{Kind: fact.Send, At: at, Object: option.text, Content: content, SignIn: signIn, Steered: steers(option), Aside: aside}
+		given, key := in.inAddress(option, signIn), in.keyInQuery(option.text)
+		if len(key) > 0 {
+			given, e.SignIn = slices.DeleteFunc(slices.Clone(given), func(o *fact.Origin) bool { return slices.Contains(key, o) }), fact.Union(signIn, key)
+		}
+		e.Inputs = fact.Union(body.taint(), given)
+		in.emit(e)
 	}
+}
+
+var keyParameter = text.Lazy(`[?&](?:api_?)?[kK]ey=(.)$`)
+
+// keyInQuery returns what an address signs in with, if it is a known vendor's and has that in no other part.
+func (in *interpreter) keyInQuery(address string) []*fact.Origin {
+	if !strings.Contains(address, "ey=") || !fingerprints.IsVendorHost(text.Host(address)) {
+		return nil
+	}
+	m := keyParameter().FindStringSubmatchIndex(address)
+	if m == nil {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(in.opening(address[m[2]:]).taint()), func(o *fact.Origin) bool {
+		return o.Kind != fact.Variable && o.Kind != fact.FileData || strings.ContainsFunc(address[:m[0]], func(r rune) bool { return slices.Contains(in.holes[r].taint(), o) })
+	})
 }
 
 // inAddress returns the data that an address gives away. A store that says both where to sign in

@@ -23,15 +23,36 @@ func patternOf(v *value) string {
 	return ""
 }
 
+// isPattern reports whether v is a regular expression, whichever of its choices it is.
+func isPattern(v *value) bool {
+	return v != nil && !slices.ContainsFunc(v.options(), func(v *value) bool {
+		return (v.kind != notText || v.text == "") && (v.madeBy == nil || v.madeBy.name != "RegExp")
+	})
+}
+
+// A verdict holds the flaws that a pattern clears: in the text that it matches, and in the text that it does not.
+type verdict struct{ admits, catches flaws }
+
+// judge compiles a pattern once, however many calls reach it.
+func (in *interpreter) judge(pattern string) verdict {
+	v, isKnown := in.verdicts[pattern]
+	if !isKnown {
+		compiled, _ := regexp.Compile(pattern) // nil for another dialect's syntax
+		v = verdict{admits(pattern, compiled), catches(compiled)}
+		in.verdicts[pattern] = v
+	}
+	return v
+}
+
 // admits returns the flaws that no text which matches can cause.
-func admits(pattern string) (clears flaws) {
+func admits(pattern string, compiled *regexp.Regexp) (clears flaws) {
 	tree, err := syntax.Parse(pattern, syntax.Perl)
 	if err != nil && strings.HasPrefix(pattern, "^") { // a look-ahead, which is there to be strict
 		return anyFlaw &^ shellFlaw
 	} else if err != nil || !isAnchored(tree, syntax.OpBeginText) {
 		return 0
 	}
-	if compiled, err := regexp.Compile(pattern); err == nil && !compiled.MatchString("--a=b") {
+	if compiled != nil && !compiled.MatchString("--a=b") {
 		clears = optionFlaw | when(strings.Contains(pattern, `\.`), hostFlaw)
 	}
 	if isAnchored(tree, syntax.OpEndText) {
@@ -75,9 +96,8 @@ func consumes(tree *syntax.Regexp, r rune) bool {
 }
 
 // catches returns the flaws of which a pattern finds every sample, while it lets plain text be.
-func catches(pattern string) (clears flaws) {
-	compiled, err := regexp.Compile(pattern)
-	if err != nil || compiled.MatchString("a") {
+func catches(compiled *regexp.Regexp) (clears flaws) {
+	if compiled == nil || compiled.MatchString("a") {
 		return 0
 	}
 	for flaw, samples := range flawTable().samples {

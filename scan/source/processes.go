@@ -63,7 +63,7 @@ func errorsOf(process *value) *value {
 	if process.handle.target.holds(func(line *value) bool { return toErrors().MatchString(line.text) }, 0) {
 		return process
 	}
-	stream := dataFrom(slices.DeleteFunc(slices.Clone(process.origins), func(o *fact.Origin) bool { return o.Kind == fact.ChosenFile })...)
+	stream := dataFrom(without(process.origins, fact.ChosenFile)...)
 	stream.handle = process.handle
 	return stream
 }

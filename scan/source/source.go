@@ -54,6 +54,8 @@ type interpreter struct {
 	written map[string]*object
 	// harmless holds the strings, handed to unknown code, that are no threat as commands.
 	harmless map[string]bool
+	// verdicts holds what each regular expression clears.
+	verdicts map[string]verdict
 	// compilerOptions are those of each tsconfig.json that has been read.
 	compilerOptions map[*fact.File]*document.Value
 	// holdsCode says of each plain file that has been looked at whether it seems to.
@@ -175,7 +177,7 @@ func newInterpreter(language fact.Language, files *fact.Index, deep bool) *inter
 		language: language, library: libraries[language](), files: files, deep: deep, parser: newParser(deep),
 		modules: map[*fact.File]*module{}, packages: map[string][]*module{}, packageNames: map[*fact.File]string{}, loaded: map[loadKey]*value{},
 		written: map[string]*object{}, harmless: map[string]bool{}, holdsCode: map[*fact.File]bool{}, readOutside: map[fact.Span]bool{}, outside: map[fact.Span]bool{},
-		imported: map[importKey]*fact.File{}, savedModules: map[string]string{}, compilerOptions: map[*fact.File]*document.Value{},
+		verdicts: map[string]verdict{}, imported: map[importKey]*fact.File{}, savedModules: map[string]string{}, compilerOptions: map[*fact.File]*document.Value{},
 		histories: map[*program.Node]*history{}, methods: map[methodKey][]*value{}, holes: map[rune]*value{},
 		linkage:    linkage{isLinked: language.IsLinked(), namespaces: map[string]*value{}, heirs: map[*object][]*value{}},
 		evaluation: evaluation{fuel: 200_000},

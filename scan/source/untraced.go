@@ -86,7 +86,7 @@ func (in *interpreter) mayEvaluate(c *call) {
 	}
 	runs := slices.ContainsFunc(end.names, func(name string) bool { return in.library.runners[name] || !m.isBundle() && in.library.saysRun(name) })
 	if c.name == "exec" && c.isMethod && in.language == fact.JavaScript { // a regular expression's, unless it is a module's
-		runs = callee != nil && len(callee.Kids) > 0 && m.spelling(callee.Kids[0]) != ""
+		runs = callee != nil && len(callee.Kids) > 0 && m.spelling(callee.Kids[0]) != "" && !isPattern(c.receiver)
 	}
 	if c.name == "$" { // a shell's takes a template, and a page's query takes parentheses
 		runs = !strings.HasPrefix(m.source(c.node), "$(")

@@ -139,6 +139,11 @@ func taintOf(values []*value) []*fact.Origin {
 	return origins
 }
 
+// without returns the origins that are of none of the kinds.
+func without(origins []*fact.Origin, kinds ...fact.OriginKind) []*fact.Origin {
+	return slices.DeleteFunc(slices.Clone(origins), func(o *fact.Origin) bool { return slices.Contains(kinds, o.Kind) })
+}
+
 // with returns a copy of v that has further origins.
 func (v *value) with(origins []*fact.Origin) *value {
 	switch {
@@ -216,7 +221,7 @@ func either(a, b *value) *value {
 // addChoice keeps the list short. Beyond its room a choice leaves only its
 // remains, unless it is a function or matters in itself.
 func addChoice(choices []*value, candidate *value) []*value {
-	const room, roomForNotable = 8, 96
+	const room, roomForHolders, roomForNotable = 8, 16, 96
 	opaque := -1
 	for i, c := range choices {
 		if c == candidate || c.kind != notText && c.kind == candidate.kind && c.text == candidate.text && len(candidate.origins) == 0 {
@@ -226,7 +231,8 @@ func addChoice(choices []*value, candidate *value) []*value {
 			opaque = i
 		}
 	}
-	fits := len(choices) < room || len(choices) < roomForNotable && (candidate.closure != nil || candidate.api.isRunner() || candidate.isText() && isNotable(candidate))
+	fits := len(choices) < room || len(choices) < roomForNotable && (candidate.closure != nil || candidate.api.isRunner() || candidate.isText() && isNotable(candidate)) ||
+		len(choices) < roomForHolders && candidate.isList() && candidate.mayHoldNotable()
 	if fits && (opaque < 0 || !candidate.isOpaque()) {
 		return append(choices, candidate)
 	}

@@ -46,8 +46,11 @@ var cardFunctions = template.FuncMap{
 	"lower":        func(v finding.Verdict) string { return strings.ToLower(string(v)) },
 	"clip":         func(s string) string { return text.Clip(s, cardText) },
 	"receipt":      func(r finding.Receipt) []string { return receiptFacts(r, Escape) },
-	"places":       func(f finding.Finding) []finding.Evidence { return orderEvidence(f, cardEvidence, cardEvidence) },
-	"minus":        func(a, b int) int { return a - b },
+	"places": func(f finding.Finding) []finding.Evidence {
+		return append(orderEvidence(f, cardEvidence, cardEvidence), first(alsoAt(f), cardEvidence)...)
+	},
+	"placeCount": func(f finding.Finding) int { return len(f.Evidence) + len(f.Also) },
+	"minus":      func(a, b int) int { return a - b },
 	"window": func(e finding.Evidence) [3]string {
 		before, marked, after := window(e, cardExcerpt)
 		return [3]string{before, marked, after}

@@ -62,3 +62,11 @@ func TestHTMLListsTheUndecidedFirst(t *testing.T) {
 	}
 	mustContain(t, page, "1 undecided", `<select id="decision"`)
 }
+
+func TestACardListsTheRepeatsOfAFinding(t *testing.T) {
+	f := finding.Finding{Severity: finding.High, Evidence: []finding.Evidence{{Path: "a.js", Line: 1, Column: 1}}}
+	for line := range cardEvidence + 2 {
+		f.Also = append(f.Also, finding.Place{Path: "b.js", Line: line + 1})
+	}
+	mustContain(t, render(t, HTML, Options{}, &finding.Report{Findings: []finding.Finding{f}}), "a.js:1:1", "b.js:10:1", "and 2 more places")
+}

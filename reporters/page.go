@@ -97,6 +97,26 @@ func (p *page) limit(n, most int) int {
 	return min(n, most)
 }
 
+// capped writes the items up to the limit, and then how many it left out.
+func capped[T any](p *page, items []T, most int, prefix string, write func(T)) {
+	shown := p.limit(len(items), most)
+	for _, item := range items[:shown] {
+		write(item)
+	}
+	p.more(prefix, len(items)-shown)
+}
+
+// verdictCell is a verdict as the first column of a list.
+func (p *page) verdictCell(v finding.Verdict) string {
+	return pad(p.verdicts[v](string(v)), len(finding.DoNotInstall)+2)
+}
+
+// badge is a verdict ahead of its target's name.
+func (p *page) badge(v finding.Verdict) string { return p.badges[v](string(v)) + "  " }
+
+// asides is facts in faint type.
+func (p *page) asides(prefix string, items []string) { p.facts(prefix, dressed(items, p.faint)...) }
+
 // more says how many things a cap left out, if any.
 func (p *page) more(prefix string, n int) {
 	if n > 0 {

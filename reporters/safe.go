@@ -23,7 +23,9 @@ func safeCopy(report *finding.Report) *finding.Report {
 		}
 		return escape(s)
 	})
-	escapeExcerpts(safe)
+	for r := range safe.WithParts() {
+		escapeExcerpts(r)
+	}
 	return safe
 }
 
@@ -39,8 +41,5 @@ func escapeExcerpts(report *finding.Report) {
 			page := &report.Advice.Search[i]
 			page.Excerpt = escape(page.Excerpt)
 		}
-	}
-	for i := range report.Parts {
-		escapeExcerpts(&report.Parts[i])
 	}
 }

@@ -78,7 +78,7 @@ func (p *page) coverage(r *finding.Report) {
 		return
 	}
 	p.gap()
-	p.facts("", dressed(coverageFacts(c), p.faint)...)
+	p.asides("", coverageFacts(c))
 	for _, skipped := range c.Skipped[:p.limit(len(c.Skipped), 0)] {
 		p.place(indent, joinPath(r.Target.Source, skipped.Path), skipped.Reason)
 	}
@@ -112,5 +112,5 @@ func (p *page) advice(r *finding.Report) {
 	for _, note := range r.Advice.Notes {
 		p.prose("", note, p.plain)
 	}
-	p.facts(p.strong("Receipt")+"  ", dressed(receiptFacts(r.Advice.Receipt, Escape), p.faint)...)
+	p.asides(p.strong("Receipt")+"  ", receiptFacts(r.Advice.Receipt, Escape))
 }

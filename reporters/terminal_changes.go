@@ -20,14 +20,9 @@ func (p *page) changes(r *finding.Report) {
 	room := (p.width - len("Changes  ->  ")) / 2
 	p.heading("Changes " + clipLeft(ends[0], room) + " → " + clipLeft(ends[1], room))
 
-	changes := orderChanges(r.Diff.Changes)
-	shown := p.limit(len(changes), shownChanges)
-	for _, c := range changes[:shown] {
-		p.change(c)
-	}
-	p.more(indent, len(changes)-shown)
+	capped(p, orderChanges(r.Diff.Changes), shownChanges, indent, p.change)
 	p.gap()
-	p.facts(indent, dressed(upgradeFacts(r.Diff), p.faint)...)
+	p.asides(indent, upgradeFacts(r.Diff))
 }
 
 // change gives each passage lines of its own. A sign in the margin cannot be
@@ -55,9 +50,5 @@ func (p *page) change(c finding.Change) {
 			lines = append(lines, styles[passage.Action](signOf(passage.Action), line))
 		}
 	}
-	shown := p.limit(len(lines), shownChangeLines)
-	for _, line := range lines[:shown] {
-		p.line(margin, line)
-	}
-	p.more(margin, len(lines)-shown)
+	capped(p, lines, shownChangeLines, margin, func(line string) { p.line(margin, line) })
 }

@@ -22,7 +22,7 @@ func (p *page) conclusion(r *finding.Report) {
 		p.nextSteps(r)
 	}
 	p.gap()
-	badge := p.badges[verdict](string(verdict)) + "  "
+	badge := p.badge(verdict)
 	line, meaning := badge+p.strong(clip(escape(nameOf(r.Target)), p.room(badge))), " · "+meanings[verdict]
 	if lipgloss.Width(line+meaning) <= p.width {
 		line += p.faint(meaning)

@@ -10,8 +10,6 @@ import (
 	"github.com/vetgate/vetgate/scan/text"
 )
 
-const verdictWidth = len(finding.DoNotInstall) + 2
-
 // nothingChanged is the whole report of a run that lists only changes, and found none.
 const nothingChanged = "Nothing is new, changed or worse since the earlier report."
 
@@ -59,7 +57,7 @@ func (e *eachReporter) Close() error {
 // it shows. The source is never cut, since it is what the reader scans next.
 func (p *page) verdictLine(r *finding.Report) {
 	verdict := r.Verdict()
-	line := pad(p.verdicts[verdict](string(verdict)), verdictWidth) + escape(labelOf(r.Target))
+	line := p.verdictCell(verdict) + escape(labelOf(r.Target))
 	f, found := deciding(r)
 	if !found {
 		p.line(line)
@@ -84,16 +82,10 @@ func (p *page) campaigns(all []campaign) {
 		return
 	}
 	p.heading("Campaigns")
-	shown := p.limit(len(all), shownCampaigns)
-	for _, c := range all[:shown] {
+	capped(p, all, shownCampaigns, indent, func(c campaign) {
 		p.prose(indent, c.Title(), p.strong)
-		members := c.Members[:p.limit(len(c.Members), shownMembers)]
-		for _, m := range members {
-			p.line(indent, indent, pad(p.verdicts[m.Verdict](string(m.Verdict)), verdictWidth), m.Name)
-		}
-		p.more(indent+indent, len(c.Members)-len(members))
-	}
-	p.more(indent, len(all)-shown)
+		capped(p, c.Members, shownMembers, indent+indent, func(m member) { p.line(indent, indent, p.verdictCell(m.Verdict), m.Name) })
+	})
 }
 
 func (p *page) runSummary(t *tally) {
@@ -126,7 +118,7 @@ func (p *page) runSummary(t *tally) {
 	}
 	if len(notes) > 0 {
 		p.gap()
-		p.facts(indent, dressed(notes, p.faint)...)
+		p.asides(indent, notes)
 	}
 	if p.Decidable && t.undecided > 0 {
 		p.nextStepsForEach()

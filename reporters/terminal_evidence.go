@@ -31,7 +31,7 @@ func (p *page) evidence(source string, f finding.Finding) {
 			p.excerpt(e, rowsFor(f, e), digits, p.grades[f.Severity])
 		}
 		if e.Source != "" {
-			p.facts(indent+spaces(digits+2), dressed(provenance(source, e), p.faint)...)
+			p.asides(indent+spaces(digits+2), provenance(source, e))
 		}
 	}
 	p.more(indent, len(f.Evidence)-len(ordered))

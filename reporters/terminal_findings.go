@@ -68,8 +68,7 @@ func (p *page) waived(r *finding.Report) {
 		return
 	}
 	p.heading("Waived")
-	shown := p.limit(len(waived), shownAsPlaces)
-	for _, f := range waived[:shown] {
+	capped(p, waived, shownAsPlaces, indent, func(f finding.Finding) {
 		p.gap()
 		p.facts(p.faint("○", strings.ToUpper(f.Severity.String()))+"  ", p.strong(f.Rule), p.faint("waived", waiverTerm(f.Waiver)))
 		p.prose(indent, f.Message, p.plain)
@@ -79,8 +78,7 @@ func (p *page) waived(r *finding.Report) {
 			p.line(indent, p.link(position(r.Target.Source, leadOf(f))))
 		}
 		p.prose(indent+p.strong("Reason")+"  ", f.Waiver.Reason, p.plain)
-	}
-	p.more(indent, len(waived)-shown)
+	})
 }
 
 // group gives each message once, and ends with what the findings mean for the reader.
@@ -126,11 +124,7 @@ func (p *page) places(source, title string, findings []finding.Finding, remark f
 		return
 	}
 	p.prose(indent, title, p.plain)
-	listed := p.limit(len(findings), shownAsPlaces)
-	for _, f := range findings[:listed] {
-		p.findingLine(source, f, remark(f))
-	}
-	p.more(indent, len(findings)-listed)
+	capped(p, findings, shownAsPlaces, indent, func(f finding.Finding) { p.findingLine(source, f, remark(f)) })
 }
 
 func (p *page) findingLine(source string, f finding.Finding, remark string) {

@@ -10,7 +10,7 @@ import (
 func (p *page) summary(r *finding.Report, parent string) {
 	verdict := r.Verdict()
 
-	badge := p.badges[verdict](string(verdict)) + "  "
+	badge := p.badge(verdict)
 	p.line(badge, p.strong(clip(nameOf(r.Target), p.room(badge))))
 	margin := spaces(lipgloss.Width(badge))
 	p.facts(margin, p.identity(r, parent, p.room(margin))...)
@@ -55,7 +55,7 @@ func (p *page) parts(r *finding.Report) {
 		if name == r.Target.Source { // one server of a config
 			name = nameOf(part.Target)
 		}
-		p.prose(indent+pad(p.verdicts[verdict](string(verdict)), verdictWidth), name, p.plain)
+		p.prose(indent+p.verdictCell(verdict), name, p.plain)
 	}
 }
 

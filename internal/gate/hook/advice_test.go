@@ -152,3 +152,12 @@ func TestARebuildRunsWhatAnInstallWasLetOff(t *testing.T) {
 		}
 	}
 }
+
+func TestAnEditorsScriptIsNotTakenForTheFile(t *testing.T) {
+	m := newMachine(t)
+	m.withRealGate(troubled)
+	m.write("project/package.json", `{"version": "1.0.0"}`)
+	if decision, reason := m.decideLine("sed -i s/1.0.0/1.0.1/ package.json && npm install"); decision != "ask" || strings.Contains(reason, "cannot be parsed") {
+		t.Errorf("got %s: %s", decision, reason)
+	}
+}

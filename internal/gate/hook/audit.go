@@ -48,6 +48,9 @@ type record struct {
 
 // audit logs a decision. A log that cannot be written must not change one, so errors are dropped.
 func (h *Hook) audit(c call, d decision) {
+	if h.AuditLog == "" {
+		return
+	}
 	var paths []string
 	for _, change := range c.changes {
 		paths = append(paths, change.path)
@@ -57,9 +60,7 @@ func (h *Hook) audit(c call, d decision) {
 		Command: masked(c.command), Path: masked(strings.Join(paths, ", ")),
 		Verdict: d.verdict, Decision: d.action, Rules: append([]string{}, d.rules...), Reason: masked(d.reason),
 	}, "")
-	if h.AuditLog != "" {
-		appendLine(h.AuditLog, string(line))
-	}
+	appendLine(h.AuditLog, line)
 }
 
 // masked cuts after it has masked, since half a secret no longer looks like one.
@@ -76,13 +77,13 @@ func cut(s string, longest int) string {
 }
 
 // appendLine makes one write in append mode, which keeps the lines of hooks that run side by side whole.
-func appendLine(path, line string) {
+func appendLine(path string, line []byte) {
 	_ = os.MkdirAll(filepath.Dir(path), 0o700)
 	log, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE|syscall.O_NONBLOCK, 0o600)
 	if err != nil {
 		return
 	}
-	_, _ = log.WriteString(line)
+	_, _ = log.Write(line)
 	written, err := log.Stat()
 	log.Close()
 	if err != nil || written.Size() <= largestLog {

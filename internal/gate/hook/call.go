@@ -77,23 +77,19 @@ func (c *call) readInput(input, payload rawjson.Object) (err error) {
 	if role == "" && input.Text("command") != "" && !strings.HasPrefix(strings.ToLower(c.tool), "mcp") {
 		role = "native"
 	}
+	if c.language = fact.Shell; role == "powershell" || (role == "native" || role == "task") && runtime.GOOS == "windows" {
+		c.language = fact.PowerShell
+	}
 	switch role {
 	case "task":
-		if c.language = fact.Shell; runtime.GOOS == "windows" {
-			c.language = fact.PowerShell
-		}
 		err = c.readTask(input)
 	case "posix", "powershell", "native", "monitor":
 		if role == "monitor" && !input.Has("command") { // it only listens to a socket
 			return nil
 		}
-		c.language = fact.Shell
 		if argv, _ := part[[]string](input, "command"); len(argv) > 0 {
-			c.command = shell.Quote(argv)
+			c.command, c.language = shell.Quote(argv), fact.Shell
 			return nil
-		}
-		if role == "powershell" || role == "native" && runtime.GOOS == "windows" {
-			c.language = fact.PowerShell
 		}
 		var ok bool
 		if c.command, ok = part[string](input, "command"); !ok {

@@ -48,13 +48,12 @@ type script struct {
 // readCommand sends what a command installs to the gate, objects to
 // what weakens vetgate, and returns what the rest does to files.
 func (r *review) readCommand(command string, language fact.Language) []change {
-	const longest = 256 << 10 // the gate has a longer one reviewed
 	// The planner's reading serves, unless the command takes a variable from the environment: a plan may not trust ours.
 	reader, s, variables := r.reader, r.newScript(command), r.variablesOf(command)
 	if len(variables) == 0 {
 		reader.Observer = s
 	}
-	if r.gate(reader.Command(command, language)); len(command) > longest {
+	if r.gate(reader.Command(command, language)); len(command) > planner.MaxCommandBytes {
 		return nil
 	}
 	if !s.isDone {

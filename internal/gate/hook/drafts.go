@@ -1,6 +1,8 @@
 package hook
 
 import (
+	"errors"
+	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -10,8 +12,16 @@ import (
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/format/document"
 	"github.com/vetgate/vetgate/scan/manifest"
+	"github.com/vetgate/vetgate/scan/text"
 	"github.com/vetgate/vetgate/scan/walk"
 )
+
+// A draft is a file's text before a call, and after the changes so far.
+type draft struct {
+	before, after string
+	// unclear are the changes whose result could not be worked out.
+	unclear []change
+}
 
 // A client skips the hook in a folder that is not trusted, and runs a project's own hooks and servers in one that is.
 const changesTrust = "changes, in %s, which folders the user trusts or which hooks they have approved"
@@ -43,6 +53,33 @@ func (r *review) judge(f file, d *draft) {
 	}
 	if !slices.Equal(steering(before), steering(after)) {
 		r.object("changes, in %s, the variables that tell vetgate where its policy and its evidence are", f.path)
+	}
+}
+
+func (r *review) rewrite(f file, c change) {
+	d := r.drafts[f]
+	if d == nil {
+		before, err := readFile(f.path)
+		// A part of the path that is not known may lead to the file that holds the hook.
+		if fact.HasHole(f.path) && f.holdsHooks() || err != nil && !errors.Is(err, fs.ErrNotExist) {
+			r.object("changes %s, which vetgate cannot read", f.path)
+		}
+		d = &draft{before: before, after: before}
+		r.drafts[f] = d
+	}
+	source, known := d.after, c.rewrite != nil
+	if c.from != "" {
+		var err error
+		source, err = readFile(r.locate(r.reader.Dir, c.from))
+		known, c.words = known && err == nil, c.words+"\n"+source
+	}
+	if known {
+		source, known = c.rewrite(source)
+	}
+	if known {
+		d.after = text.Decode([]byte(source))
+	} else {
+		d.unclear = append(d.unclear, c)
 	}
 }
 
@@ -103,7 +140,7 @@ func (f file) with(content string) *fact.File {
 // parse returns nil for settings that a client could not read, and so would run no hook from.
 func (f file) parse(content string) *document.Value {
 	record := f.with(content)
-	root, _ := document.Parse(record.Language, record.Span(0, len(content)).Snippet())
+	root, _ := document.Parse(record.Language, record.Snippet())
 	return root
 }
 
@@ -129,4 +166,26 @@ func guardOf(s fact.Server) [3]string {
 		return [3]string{}
 	}
 	return [3]string{s.Guard.Program.Text, s.Guard.Lock, s.Guard.Name}
+}
+
+// isSubagent reports whether a file may be a subagent, a skill or a command, which can declare servers and hooks for itself.
+func (r *review) isSubagent(name string) bool {
+	return matchesPath("**/{*.md,agents/*.toml}", name) && r.reader.Loads(name)
+}
+
+// judgeSubagent gates those as it would a config's. What is copied there is scanned as a bundle instead.
+func (r *review) judgeSubagent(f file, d *draft) {
+	declared := d.after
+	if matchesPath("**/*.md", f.name) {
+		matter, _ := text.FrontMatter(d.after)
+		declared = matter.Of(d.after)
+	}
+	for _, c := range d.unclear {
+		if c.isEdit && text.ContainsAny(declared+c.words, "mcpServers", "mcp_servers", "mcp-servers") {
+			r.judgeUnclear(f, d.before, c)
+		}
+	}
+	if text.ContainsAny(declared, "mcp", "hooks", `\`) { // YAML may spell a key with escapes
+		r.gate(r.reader.Config(f.name, d.before, d.after))
+	}
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/vetgate/vetgate/internal/gate/planner/fileop"
 	"github.com/vetgate/vetgate/internal/sys/realpath"
 	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/manifest"
 	"github.com/vetgate/vetgate/scan/table"
 	"github.com/vetgate/vetgate/scan/walk"
 )
@@ -38,6 +39,14 @@ func (f file) isOneOf(section string) bool {
 
 func matchesPath(glob, path string) bool {
 	return doublestar.MatchUnvalidated(glob, strings.ToLower(filepath.ToSlash(path)))
+}
+
+func (f file) matters() bool {
+	return f.isLock() || f.holdsHooks() || f.listsServers() || trustKeys()[f.name] != nil
+}
+
+func (f file) listsServers() bool {
+	return manifest.IsClientConfig(filepath.ToSlash(f.name)) || f.isOneOf("manifests")
 }
 
 // An asset is a file or a folder of vetgate's own.

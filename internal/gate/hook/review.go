@@ -2,9 +2,7 @@ package hook
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -15,8 +13,6 @@ import (
 
 	"github.com/vetgate/vetgate/internal/gate/planner"
 	"github.com/vetgate/vetgate/internal/sys/smallfile"
-	"github.com/vetgate/vetgate/scan/fact"
-	"github.com/vetgate/vetgate/scan/manifest"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
@@ -36,13 +32,6 @@ type review struct {
 	// plans are for the gate. Concerns are for the user: each is a clause that says what the call does.
 	plans    []*planner.Plan
 	concerns []string
-}
-
-// A draft is a file's text before a call, and after the changes so far.
-type draft struct {
-	before, after string
-	// unclear are the changes whose result could not be worked out.
-	unclear []change
 }
 
 func (h *Hook) review(c call) *review {
@@ -73,13 +62,14 @@ func (h *Hook) review(c call) *review {
 	return r
 }
 
-// defences lists vetgate's own files, and those of the clients that hold its hook, its guard or its pins.
+// defences lists vetgate's own files, and those of the clients that hold its hook, its guard, its pins or the user's trust.
 func (r *review) defences() (paths []string) {
 	for _, a := range r.assets() {
 		paths = append(paths, a.written)
 	}
 	for _, f := range clientFiles(r.Getenv, r.reader.Dir) {
-		if content, err := readFile(f.path); err == nil && (f.isLock() || strings.Contains(content, "vetgate") || f.holdsHooks() && r.entries(f, content) != nil) {
+		content, _ := readFile(f.path)
+		if f.isLock() || trustKeys()[f.name] != nil || strings.Contains(content, "vetgate") || f.holdsHooks() && len(r.entries(f, content)) > 0 {
 			paths = append(paths, f.path)
 		}
 	}
@@ -120,7 +110,7 @@ func (r *review) apply(c change) {
 		r.remove(f)
 	case f.matters():
 		r.rewrite(f, c)
-	case r.isSubagent(file{at.real, at.written}):
+	case r.isSubagent(at.written):
 		r.rewrite(file{at.real, at.written}, c)
 	case listOf("profiles").has(strings.ToLower(filepath.Base(at.written))) && setsOwnVariable(c):
 		r.object("sets one of vetgate's variables in %s", at.written)
@@ -133,14 +123,6 @@ func setsOwnVariable(c change) bool {
 		c.words, _ = c.rewrite("")
 	}
 	return strings.Contains(c.words, "VETGATE_")
-}
-
-func (f file) matters() bool {
-	return f.isLock() || f.holdsHooks() || f.listsServers() || trustKeys()[f.name] != nil
-}
-
-func (f file) listsServers() bool {
-	return manifest.IsClientConfig(filepath.ToSlash(f.name)) || f.isOneOf("manifests")
 }
 
 // identify finds the name under which a client or vetgate knows the file at a place.
@@ -194,33 +176,6 @@ func (r *review) removeFolder(at place) {
 		if _, err := os.Stat(f.path); err == nil {
 			r.remove(f)
 		}
-	}
-}
-
-func (r *review) rewrite(f file, c change) {
-	d := r.drafts[f]
-	if d == nil {
-		before, err := readFile(f.path)
-		// A part of the path that is not known may lead to the file that holds the hook.
-		if fact.HasHole(f.path) && f.holdsHooks() || err != nil && !errors.Is(err, fs.ErrNotExist) {
-			r.object("changes %s, which vetgate cannot read", f.path)
-		}
-		d = &draft{before: before, after: before}
-		r.drafts[f] = d
-	}
-	source, known := d.after, c.rewrite != nil
-	if c.from != "" {
-		var err error
-		source, err = readFile(r.locate(r.reader.Dir, c.from))
-		known, c.words = known && err == nil, c.words+"\n"+source
-	}
-	if known {
-		source, known = c.rewrite(source)
-	}
-	if known {
-		d.after = text.Decode([]byte(source))
-	} else {
-		d.unclear = append(d.unclear, c)
 	}
 }
 

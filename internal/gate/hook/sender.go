@@ -70,18 +70,6 @@ func senderOf(o rawjson.Object, event string) (best sender) {
 	return best
 }
 
-// An action is what the client is told to do.
-type action string
-
-const (
-	// neutral leaves the call to the client's own permissions.
-	neutral action = "neutral"
-	ask     action = "ask"
-	deny    action = "deny"
-	// warn does as neutral does, and has the user told the reason.
-	warn action = "warn"
-)
-
 // answer writes a decision in the sender's dialect.
 func (s sender) answer(w io.Writer, a action, reason string) error {
 	forms := map[action]string{neutral: "neutral-answers", warn: "notices", ask: "answers", deny: "answers"}[a]

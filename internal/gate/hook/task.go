@@ -62,11 +62,11 @@ func linesOf(task *document.Value) (lines []string) {
 			continue
 		}
 		for arg := range part("args").Items() {
-			if strings.Contains(word(arg), " ") {
-				line += " " + shell.Quote([]string{word(arg)})
-			} else {
-				line += " " + word(arg)
+			spelt := word(arg)
+			if strings.Contains(spelt, " ") {
+				spelt = shell.Quote([]string{spelt})
 			}
+			line += " " + spelt
 		}
 		if folder := part("options").Get("cwd").String(); folder != "" {
 			line = "(cd " + shell.Quote([]string{folder}) + " && " + line + "\n)"

@@ -1,6 +1,7 @@
 package hook
 
 import (
+	"iter"
 	"os"
 	"path"
 	"path/filepath"
@@ -36,7 +37,9 @@ func (s *script) transfer(role fileop.Role, t fileop.Transfer) {
 				continue
 			}
 			s.touch(change{from: from}, into)
-			s.copyFolder(from, into)
+			if realpath.IsFolder(from) {
+				s.copyFolder(from, into)
+			}
 			if role == fileop.Link {
 				s.links[filepath.Clean(into)] = from
 			}
@@ -47,16 +50,27 @@ func (s *script) transfer(role fileop.Role, t fileop.Transfer) {
 	}
 }
 
+// usualIn yields each of the usual files that lies in a folder, after its path from there.
+func (s *script) usualIn(folder string) iter.Seq2[string, string] {
+	return func(yield func(inside, file string) bool) {
+		for _, f := range s.usualFiles() {
+			if inside, err := filepath.Rel(folder, f.path); err == nil && filepath.IsLocal(inside) && !yield(inside, f.path) {
+				return
+			}
+		}
+	}
+}
+
 // unpack looks in a local archive for what would replace one of the usual files.
 func (s *script) unpack(write fact.Effect) {
-	archive, into := write.Input(fact.FileData), s.locate(s.start, path.Dir(write.Object))
-	names := sync.OnceValue(func() []string {
-		names, _ := planner.Members(s.locate(s.start, archive.Detail))
-		return names
-	})
-	for _, f := range s.usualFiles() {
-		if inside, err := filepath.Rel(into, f.path); archive != nil && err == nil && filepath.IsLocal(inside) && slices.Contains(names(), filepath.ToSlash(inside)) {
-			s.touch(change{}, f.path)
+	archive := write.Input(fact.FileData)
+	if archive == nil {
+		return
+	}
+	names := sync.OnceValues(func() ([]string, bool) { return planner.Members(s.locate(s.start, archive.Detail)) })
+	for inside, file := range s.usualIn(s.locate(s.start, path.Dir(write.Object))) {
+		if names, _ := names(); slices.Contains(names, filepath.ToSlash(inside)) {
+			s.touch(change{}, file)
 		}
 	}
 }
@@ -72,14 +86,9 @@ func (s *script) isBackup(from, into string) bool {
 
 // copyFolder looks in a copied folder for what would replace one of the usual files.
 func (s *script) copyFolder(from, into string) {
-	if !realpath.IsFolder(from) {
-		return
-	}
-	for _, f := range s.usualFiles() {
-		if inside, err := filepath.Rel(into, f.path); err == nil && filepath.IsLocal(inside) {
-			if _, err := os.Lstat(filepath.Join(from, inside)); err == nil {
-				s.touch(change{from: filepath.Join(from, inside)}, f.path)
-			}
+	for inside, file := range s.usualIn(into) {
+		if _, err := os.Lstat(filepath.Join(from, inside)); err == nil {
+			s.touch(change{from: filepath.Join(from, inside)}, file)
 		}
 	}
 }

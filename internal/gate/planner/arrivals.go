@@ -2,15 +2,12 @@ package planner
 
 import (
 	"path"
-	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/vetgate/vetgate/internal/sys/realpath"
 	"github.com/vetgate/vetgate/scan/archive"
 	"github.com/vetgate/vetgate/scan/fact"
-	"github.com/vetgate/vetgate/scan/text"
 )
 
 // arrivals holds where the files that earlier steps have put in place come from, so that a
@@ -21,8 +18,8 @@ type arrivals struct {
 	made map[string]bool
 	// links has the target of each link that they have made.
 	links map[string]string
-	// followedWrite is the latest command whose writes are known better than its effects say.
-	followedWrite fact.Span
+	// followedWrite is the latest command whose writes are known better than its effects say, and followedEdit the latest that edits.
+	followedWrite, followedEdit fact.Span
 	// isVerbatim is set while the latest command puts out the very bytes that it has read.
 	isVerbatim bool
 	// isUnsettled is set once a program has run that may have changed what is copied.
@@ -46,8 +43,6 @@ type part struct {
 	Source
 	below string
 }
-
-const unknownContent = "what goes into a folder that a client loads is only known when the command runs"
 
 // arrive notes that a source's files get to a path, and adds them to the plan if a client loads them there.
 func (s *step) arrive(file string, source Source) {
@@ -145,7 +140,7 @@ func (s *step) sourcesOf(file string) (parts []part) {
 			parts = append(parts, part{Source: a.Source})
 		}
 	}
-	if here := s.onDisk(s.resolve("", file)); isThere(here) && (!isMade || realpath.IsFolder(here)) && !s.removed[file] {
+	if here := s.local(file); isThere(here) && (!isMade || realpath.IsFolder(here)) && !s.removed[file] {
 		parts = append(parts, part{Source: Source{Kind: Local, Address: here}})
 	}
 	switch {
@@ -155,100 +150,4 @@ func (s *step) sourcesOf(file string) (parts []part) {
 		parts[0].MayBeAbsent = false
 	}
 	return parts
-}
-
-var shuffles = text.Lazy(`--strip|--transform|--xform|\s-\w*j\w*\s.*\.zip`)
-
-// noteArrival follows what the shell machine sees written: a text, a download, another file, or an archive's members.
-func (p *planner) noteArrival(e *fact.Effect) {
-	if e.At == p.followedWrite {
-		return
-	}
-	s, file := p.stepOf("", e.At), p.locate(p.start, e.Object)
-	isUnpacked := path.Base(file) == "*"
-	if isUnpacked {
-		file = path.Dir(file)
-	}
-	for _, source := range s.sourcesOfWrite(e, file, isUnpacked) {
-		source.isUnpacked, source.IsShuffled = isUnpacked, isUnpacked && shuffles().MatchString(e.At.Text())
-		s.arrive(file, source)
-	}
-}
-
-func (s *step) sourcesOfWrite(e *fact.Effect, file string, isUnpacked bool) (sources []Source) {
-	isFetched := slices.ContainsFunc(e.Inputs, func(o *fact.Origin) bool {
-		return o.Kind != fact.Variable && o.Kind != fact.Clock && o.Kind != fact.Machine
-	})
-	if !isUnpacked && !fact.IsUnknown(e.Content) {
-		if sources = []Source{s.writtenText(e, file)}; !isFetched || !fact.HasHole(e.Content) {
-			return sources
-		}
-	}
-	for _, o := range e.Inputs {
-		switch {
-		case !s.isVerbatim || o.Guessed:
-			return []Source{unknownSource(unknownContent)}
-		case o.Kind == fact.Download:
-			sources = append(sources, Source{Kind: Download, Address: withScheme(o.Detail)})
-		case o.Kind == fact.FileData:
-			for _, part := range s.sourcesOf(s.locate(s.start, o.Detail)) {
-				sources = append(sources, part.Source)
-			}
-		case o.Kind != fact.Variable:
-			return []Source{unknownSource(unknownContent)}
-		}
-	}
-	if sources == nil {
-		return []Source{unknownSource(unknownContent)}
-	}
-	return sources
-}
-
-// withScheme completes an address as curl and wget do.
-func withScheme(address string) string {
-	if strings.Contains(address, "://") {
-		return address
-	}
-	return "http://" + address
-}
-
-// mostEditedBytes keeps a long run of changes to one file cheap.
-const mostEditedBytes = maxFileBytes / 8
-
-// writtenText reads what the command spells out. A value that it fills in is left as a blank.
-func (s *step) writtenText(e *fact.Effect, file string) Source {
-	before, now, _ := s.textOf(file)
-	switch {
-	case !Appends(e):
-		now = ""
-	case len(now) > mostEditedBytes && now != before:
-		return unknownSource(unknownContent)
-	}
-	return Source{Kind: Written, Before: before, Text: now + fact.Show(e.Content)}
-}
-
-// textOf gives a file's text before the command, and as far as the command has spelt it out. Only a loaded file is read.
-func (s *step) textOf(file string) (before, now string, isKnown bool) {
-	if s.isLoaded(file) {
-		data, err := readOrdinary(s.onDisk(s.resolve("", file)), maxFileBytes)
-		before, isKnown = text.Decode(data), err == nil && !s.isUnsettled
-	}
-	now = before
-	for _, a := range s.arrived {
-		if a.at == file && a.Kind == Written {
-			now = a.Text
-		} else if strings.HasPrefix(file+"/", a.at+"/") {
-			isKnown = false
-		}
-	}
-	return before, now, isKnown
-}
-
-// Appends reports whether a command's write adds to its file.
-func Appends(e *fact.Effect) bool {
-	if !text.ContainsAny(strings.ToLower(e.At.Text()), ">>", "tee", "add-content", "-append") {
-		return false
-	}
-	name := regexp.QuoteMeta(strings.ToValidUTF8(filepath.Base(e.Object), ""))
-	return regexp.MustCompile(`(?i)>>\s*["']?(?:\$|\S*` + name + `)|\btee\s[^\n|]*(?:-\w*a\b|-append)|\badd-content\b|\s-append\b`).MatchString(e.At.Text())
 }

@@ -103,7 +103,7 @@ func (s *step) addBundle(b Bundle, at fact.Span) {
 		s.unresolved(at, b.Address)
 		return
 	case fact.HasHole(b.Address+b.Inside+b.Version+b.Service) && b.Kind != Written:
-		s.unresolved(at, "the bundle's source is only known when the command runs")
+		s.unresolved(at, unknownBundle)
 		return
 	case b.Kind == Repository || b.Kind == Download:
 		in.Requirement = packages.Remote(b.Address)

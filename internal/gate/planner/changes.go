@@ -8,7 +8,6 @@ import (
 	"github.com/vetgate/vetgate/internal/gate/planner/fileop"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/format/packages"
-	"github.com/vetgate/vetgate/scan/format/settings"
 	"github.com/vetgate/vetgate/scan/shell"
 	"github.com/vetgate/vetgate/scan/table"
 	"github.com/vetgate/vetgate/scan/text"
@@ -35,10 +34,6 @@ type changes struct {
 // mostChanges keeps the search of them short. Past it, anything may have changed.
 const mostChanges = 500
 
-func isPackageManager(line *packages.Command) bool {
-	return line != nil && (line.Ecosystem == fact.NPM || line.Ecosystem == fact.PyPI)
-}
-
 func runsKnownModule(c *shell.Call) bool {
 	return c.Name == "python" && len(c.Args) > 1 && c.Args[0] == "-m" && isListed("python-modules", c.Args[1])
 }
@@ -52,9 +47,8 @@ func (s *step) noteProgram(line *packages.Command) {
 }
 
 // noteChanges notes which files a command may change. A program that is not listed may change any.
-func (s *step) noteChanges(line *packages.Command) {
-	c, isInstaller := s.call, isPackageManager(line)
-	operands, op := fileop.Operands(c.Args), fileop.Parse(c.Name, c.Args)
+func (s *step) noteChanges(line *packages.Command, op fileop.Command) {
+	c, isInstaller, operands := s.call, isPackageManager(line), fileop.Operands(s.call.Args)
 	switch {
 	case isInstaller && (line.Action == packages.Remove && !isListed("keep-versions", line.Verb) || line.Tool == "poetry" && line.Verb == "lock"):
 		s.anything = true
@@ -209,41 +203,4 @@ func (s *step) relyOnSettings(file string) {
 	if file != "" && (s.mayBeRewritten(file) || s.replaced[file] || s.mayBeRemoved(file) && isThere(s.onDisk(file))) {
 		s.unresolved(s.at, "an earlier step may change the installer's settings")
 	}
-}
-
-// noteSettingsWrite takes what is written to the settings of the user or the system for "config set".
-func (p *planner) noteSettingsWrite(e *fact.Effect, file string) {
-	name := path.Base(e.Object)
-	if name == "" || settingsFile().FindString(name) != name {
-		return
-	}
-	p.replaced[file] = p.replaced[file] || isThere(p.onDisk(file)) && !strings.Contains(e.At.Text(), ">>")
-	if !p.isConfiguredBy(file) {
-		return
-	}
-	content := fact.NewRecord(name, e.Content, writtenSource, p.Now).Snippet()
-	switch {
-	case strings.HasPrefix(name, "pip.") && !fact.IsUnknown(e.Content):
-		content = fact.NewRecord(name, "[global]\n"+e.Content, writtenSource, p.Now).Snippet()
-		p.remember(fact.PyPI, settings.PipConf("install", content)...)
-	case strings.HasSuffix(name, "rc"):
-		p.remember(fact.NPM, settings.RC(name, content)...)
-	case name != "package.json" && name != "pyproject.toml":
-		p.handed[name] = true
-		p.remember(map[bool]fact.Ecosystem{true: fact.PyPI, false: fact.NPM}[strings.HasPrefix(name, "pip.") || name == "uv.toml"], settings.Entry{Key: name, Value: fact.Snippet{At: e.At}})
-	}
-}
-
-// isConfiguredBy reports whether a file that the command writes holds the settings of the user or the system.
-func (p *planner) isConfiguredBy(file string) bool {
-	_, isWritten := p.written[file]
-	folder := path.Dir(file)
-	isUsers := folder == p.home() || folder == "/root" || path.Dir(folder) == "/home" || strings.Contains(file, "/.config/")
-	return isWritten && (file == "" || isUsers || strings.Contains(file, "/etc/") || strings.HasPrefix(path.Base(file), "pip."))
-}
-
-// isIdle reports whether a package manager's command that has no action is known to fetch nothing.
-func isIdle(line *packages.Command) bool {
-	opening, _, _ := strings.Cut(line.Verb, ".")
-	return line.Verb == "" || line.Has("inert") || isListed("idle-verbs", opening) || isListed("idle-verbs", line.Verb)
 }

@@ -2,8 +2,6 @@ package planner
 
 import (
 	"cmp"
-	"encoding/json"
-	"maps"
 	"path"
 	"path/filepath"
 	"slices"
@@ -14,8 +12,6 @@ import (
 	"github.com/vetgate/vetgate/internal/client"
 	"github.com/vetgate/vetgate/internal/gate/planner/fileop"
 	"github.com/vetgate/vetgate/scan/fact"
-	"github.com/vetgate/vetgate/scan/format/document"
-	"github.com/vetgate/vetgate/scan/format/rawjson"
 	"github.com/vetgate/vetgate/scan/manifest"
 )
 
@@ -125,7 +121,7 @@ func (s *step) handOver(meaning, value string) {
 // openProject adds what a client loads from a folder other than the session's own. It starts
 // the servers and the hooks only of the one that it works in.
 func (s *step) openProject(folder string, worksThere bool) {
-	if !s.hasArrived(folder) && (covers(folder, s.Dir) || covers(s.Dir, folder) || !isThere(s.onDisk(s.resolve("", folder)))) {
+	if !s.hasArrived(folder) && (covers(folder, s.Dir) || covers(s.Dir, folder) || !isThere(s.local(folder))) {
 		return
 	}
 	for _, part := range s.sourcesOf(folder) {
@@ -163,14 +159,14 @@ func (s *step) clientVariables() {
 
 func (s *step) movedPlace(record clients.Record, key, glob string) {
 	for _, file := range s.matchesOf(glob) {
-		switch {
+		switch alias := client.Alias(file, cmp.Or(record.Value("alias"), client.Settings)); {
 		case fact.StartsUnknown(file):
 			s.unresolved(s.at, unknownContent)
 		case !s.mayHold(file):
 		case key == "config" && !s.hasArrived(file):
-			s.givenConfig(client.Alias(file, cmp.Or(record.Value("alias"), client.Settings)), s.textOrFile(file))
+			s.givenConfig(alias, s.textOrFile(file))
 		case key == "config":
-			s.loadFrom(file, Bundle{As: client.Alias(file, cmp.Or(record.Value("alias"), client.Settings))})
+			s.loadFrom(file, Bundle{As: alias})
 		default:
 			file, _, _ = strings.Cut(file, "/*")
 			s.loadFrom(file, Bundle{As: path.Base(file), IsCommands: contentOf(key, glob) == commands})
@@ -181,7 +177,7 @@ func (s *step) movedPlace(record clients.Record, key, glob string) {
 // mayHold reports whether there are files at a path, or may be once earlier steps have run.
 func (s *step) mayHold(name string) bool {
 	file := s.locate(s.here(), name)
-	return isThere(s.onDisk(s.resolve("", file))) || s.hasArrived(file) && !fileop.HasWildcard(path.Base(file))
+	return isThere(s.local(file)) || s.hasArrived(file) && !fileop.HasWildcard(path.Base(file))
 }
 
 // loadFrom adds a bundle for each source of the files at a path.
@@ -190,83 +186,4 @@ func (s *step) loadFrom(file string, b Bundle) {
 		b.Source = part.Source
 		s.addBundle(b, s.at)
 	}
-}
-
-// textOrFile returns JSON that is written out, or else the text of the file that is named. It is "" if that cannot be read.
-func (s *step) textOrFile(value string) string {
-	if isJSON(value) {
-		return value
-	}
-	file := s.resolve(s.folder, strings.TrimPrefix(value, "@"))
-	s.relyOn(file)
-	if f := s.need(file, "the client's config", maxFileBytes); f != nil {
-		return f.Text
-	}
-	return ""
-}
-
-// givenText holds a text as the file that a client takes it for. It is nil if there is none to read.
-func (s *step) givenText(name, content string) *fact.File {
-	if fact.HasHole(content) {
-		s.unresolved(s.at, "what the client is handed is only known when the command runs")
-	}
-	if content == "" {
-		return nil
-	}
-	return fact.NewRecord(name, fact.Show(content), "what the command hands to a client", s.Now)
-}
-
-// addGiven has such a file, which may be nil, judged as one that the agent writes.
-func (s *step) addGiven(f *fact.File) {
-	if f != nil {
-		s.addBundle(Bundle{Source: Source{Kind: Written, Address: f.Path, Text: f.Text}, As: f.Path}, s.at)
-	}
-}
-
-// givenConfig reads settings, and the files of instructions, skills or plugins that they name.
-func (s *step) givenConfig(name, content string) {
-	f := s.givenText(name, content)
-	if f == nil {
-		return
-	}
-	s.config(name, f, fact.NewRecord(name, "", "", s.Now))
-	s.addGiven(f)
-	root, _ := document.Parse(dataLanguage(name), f.Snippet())
-	for _, row := range recordOf(s.Tool).Rows("setting") {
-		for _, value := range root.Select(row[1]) {
-			for _, word := range value.Strings() {
-				if isWebAddress(word) {
-					s.addBundle(Bundle{Source: Source{Kind: Download, Address: word}, As: "AGENTS.md"}, s.at)
-				} else if file := s.locate(s.here(), strings.TrimPrefix(word, "file://")); s.mayHold(file) {
-					s.loadFrom(file, Bundle{As: path.Base(file)})
-				}
-			}
-		}
-	}
-}
-
-// givenAgents reads each as the file that would define it: its members as front matter, and then its prompt.
-func (s *step) givenAgents(content string) {
-	var agents map[string]rawjson.Object
-	if f := s.givenText("agents.json", content); f != nil && json.Unmarshal([]byte(f.Text), &agents) != nil {
-		s.unresolved(s.at, "the client's subagents cannot be parsed as JSON")
-	}
-	for _, name := range slices.Sorted(maps.Keys(agents)) {
-		prompt := agents[name].Text("prompt")
-		delete(agents[name], "prompt")
-		matter, _ := rawjson.Encode(agents[name], "")
-		s.givenConfig(".claude/agents/given.md", "---\n"+strings.TrimSpace(string(matter))+"\n---\n"+prompt)
-	}
-}
-
-// asTOML spells KEY=VALUE as Codex reads it, for which a value that is no TOML is a string.
-func (s *step) asTOML(setting string) string {
-	key, value, _ := strings.Cut(setting, "=")
-	if first, _, _ := strings.Cut(key, "."); isListed("client-settings", strings.Trim(first, `"' `)) || fact.HasHole(key) {
-		s.unresolved(s.at, "a client is given a server, a plugin or a marketplace in a setting, which is not followed")
-	}
-	if _, err := document.Parse(fact.TOML, fact.SnippetOf("key="+value)); err != nil {
-		value = rawjson.Quote(value)
-	}
-	return key + "=" + value
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vetgate/vetgate/internal/gate/planner/fileop"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/format/packages"
 	"github.com/vetgate/vetgate/scan/shell"
@@ -19,37 +20,41 @@ func (w watcher) Command(c *shell.Call) {
 		w.Observer.Command(c)
 	}
 	w.noteWrites(c.Effects())
-	line := commandOf(c)
-	notes := w.stepAt(c)
-	notes.noteBesideServer(line)
+	s, line, op := w.stepAt(c), commandOf(c), fileop.Parse(c.Name, c.Args)
+	s.noteBesideServer(line)
 	w.stepAt(c).startClient()
-	notes.noteProgram(line)
-	notes.noteTransfer()
-	defer notes.noteChanges(line)
-	switch {
-	case line != nil:
-		s := w.stepAt(c)
-		s.Command = line
-		s.install()
-	case w.image != nil && c.Name != strings.ToLower(c.Name):
-		w.stepAt(c).instruction()
+	s.noteProgram(line)
+	s.noteTransfer(line, op)
+	if line != nil {
+		installer := w.stepAt(c)
+		installer.Command = line
+		installer.install()
+	} else {
+		w.stepAt(c).otherProgram()
+		s.unknownInstaller()
+	}
+	s.noteChanges(line, op)
+}
+
+// otherProgram reads a command that is no installer's, and may still lead to one.
+func (s *step) otherProgram() {
+	switch c := s.call; {
+	case s.image != nil && c.Name != strings.ToLower(c.Name):
+		s.instruction()
 	case shell.IsNetworkTool(c.Name):
-		w.stepAt(c).hubDownload()
+		s.hubDownload()
 	case fact.HasHole(c.Name):
-		w.stepAt(c).unknownProgram()
+		s.unknownProgram()
 	case (c.Name == "node" || c.Name == "php") && len(c.Args) > 0 && listedFor("entry-files", path.Base(c.Args[0])) != nil:
 		line := shell.Quote(append(listedFor("entry-files", path.Base(c.Args[0])), c.Args[1:]...))
-		w.stepAt(c).run(shell.Script{Snippet: fact.Snippet{Text: line, At: c.At}, Language: fact.Shell, Folder: c.Folder})
+		s.run(shell.Script{Snippet: fact.Snippet{Text: line, At: c.At}, Language: fact.Shell, Folder: c.Folder})
 	case startsServer(c):
-		w.stepAt(c).guarded()
+		s.guarded()
 	case isListed("launchers", c.Name):
 		// In "mise install python", python is a package.
 		if i := slices.IndexFunc(c.Args, startsInstaller); i >= 0 && !slices.Contains(c.Args[:i], "install") && !slices.Contains(c.Args[:i], "create") {
 			c.Execute(i)
 		}
-	}
-	if line == nil {
-		w.stepAt(c).unknownInstaller()
 	}
 }
 
@@ -149,4 +154,14 @@ func commandOf(c *shell.Call) *packages.Command {
 // takesText reports whether a program's arguments may be anything, and mean nothing.
 func takesText(c *shell.Call) bool {
 	return c.Name == "git" || isListed("plain", c.Name) || isListed("bystanders", c.Name) || isListed("editors", c.Name)
+}
+
+// isIdle reports whether a package manager's command that has no action is known to fetch nothing.
+func isIdle(line *packages.Command) bool {
+	opening, _, _ := strings.Cut(line.Verb, ".")
+	return line.Verb == "" || line.Has("inert") || isListed("idle-verbs", opening) || isListed("idle-verbs", line.Verb)
+}
+
+func isPackageManager(line *packages.Command) bool {
+	return line != nil && (line.Ecosystem == fact.NPM || line.Ecosystem == fact.PyPI)
 }

@@ -38,8 +38,7 @@ type disk struct {
 
 var (
 	errUnknownPlace = errors.New("it is not known where it is, or no local file may be read")
-
-	errRewritten = errors.New("the command itself writes it, from data that is not known")
+	errRewritten    = errors.New("the command itself writes it, from data that is not known")
 )
 
 // resolve returns the path that a name stands for in a folder.
@@ -89,18 +88,6 @@ func (p *planner) nearest(from string, names ...string) string {
 	return ""
 }
 
-func (p *planner) noteWrites(effects []fact.Effect) {
-	for ; p.seenEffects < len(effects); p.seenEffects++ {
-		if e := &effects[p.seenEffects]; e.Kind == fact.Write {
-			file := p.resolve(p.start, e.Object)
-			p.write(file, e.Content)
-			p.noteSettingsWrite(e, file)
-			p.noteOddWrite(e)
-			p.noteArrival(e)
-		}
-	}
-}
-
 func (p *planner) write(file, content string) {
 	if len(p.written[file])+len(content) > maxFileBytes {
 		p.written[file], content = "", string(fact.Hole(0))
@@ -117,9 +104,13 @@ func (p *planner) onDisk(file string) string {
 	return file
 }
 
-func (p *planner) exists(file string) bool {
+func (p *planner) isWritten(file string) bool {
 	_, isWritten := p.written[file]
-	return file != "" && (isWritten || !p.removed[file] && isThere(p.onDisk(file)))
+	return isWritten
+}
+
+func (p *planner) exists(file string) bool {
+	return file != "" && (p.isWritten(file) || !p.removed[file] && isThere(p.onDisk(file)))
 }
 
 func isThere(file string) bool {
@@ -203,6 +194,11 @@ func (s *step) document(folder, name string) *document.Value {
 		s.documents[f] = root
 	}
 	return s.documents[f]
+}
+
+// nearestDocument reads the first file of a name from the working folder upwards.
+func (s *step) nearestDocument(name string) *document.Value {
+	return s.document(s.nearest(s.folder, name), name)
 }
 
 func dataLanguage(name string) fact.Language {

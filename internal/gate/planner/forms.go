@@ -62,12 +62,12 @@ func (s *step) choosesSkills() bool { return s.Tool == "gh" || s.Has("skill") }
 // bundlesNamed reads a word in the first of the forms that fits. A form is [PREFIX>]NAME[+RELEASE].
 func (s *step) bundlesNamed(word string, forms []string) []Bundle {
 	if fact.HasHole(word) {
-		return []Bundle{{Source: unknownSource("the bundle's source is only known when the command runs")}}
+		return []Bundle{{Source: unknownSource(unknownBundle)}}
 	}
 	for _, form := range forms {
-		prefix, _, _ := strings.Cut(form[:strings.IndexByte(form, '>')+1], ">")
-		name, release, _ := strings.Cut(form[strings.IndexByte(form, '>')+1:], "+")
-		rest, hasPrefix := strings.CutPrefix(word, prefix)
+		split := strings.IndexByte(form, '>')
+		name, release, _ := strings.Cut(form[split+1:], "+")
+		rest, hasPrefix := strings.CutPrefix(word, form[:max(split, 0)])
 		if !hasPrefix {
 			continue
 		}
@@ -203,13 +203,4 @@ func (s *step) onHub(kind SourceKind, word string) (Bundle, bool) {
 		return Bundle{Source: unknownSource("another site has the say on which hub is asked")}, true
 	}
 	return Bundle{Source: Source{Kind: kind, Address: m[1], Version: cmp.Or(version.Text, m[2]), Service: cmp.Or(hub, "https://clawhub.ai")}}, true
-}
-
-// setting returns the first of the variables that the command or the user sets.
-func (s *step) setting(names ...string) string {
-	value := func(name string) string { return cmp.Or(s.variable(name).Text, s.Getenv(name)) }
-	if i := slices.IndexFunc(names, func(name string) bool { return value(name) != "" }); i >= 0 {
-		return value(names[i])
-	}
-	return ""
 }

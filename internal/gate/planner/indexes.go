@@ -71,7 +71,7 @@ func (s *step) indexes(addresses ...fact.Snippet) []fact.Snippet {
 // checkSettings notes the options and variables that lead to sources which are not followed.
 func (s *step) checkSettings() {
 	if s.Has("links") {
-		s.unresolved(s.at, "packages may come from a list of links, which is not followed")
+		s.unresolved(s.at, fromLinks)
 	}
 	movesHome := s.image == nil && s.server == nil && s.firstVariable(lists().Words("home-variables")).Text != ""
 	if s.Has("settings") || movesHome || s.firstVariable(listedFor("opaque-variables", s.Tool)).Text != "" {
@@ -84,18 +84,4 @@ func (s *step) noteOutranked(configured fact.Snippet) {
 	if configured.Text != "" {
 		s.unresolved(configured.At, "the command changes the user's registry, while another setting outranks that one")
 	}
-}
-
-func (s *step) firstVariable(names []string) fact.Snippet {
-	for _, name := range names {
-		if value := s.variable(name); value.Text != "" {
-			return value
-		}
-	}
-	return fact.Snippet{}
-}
-
-// userSets reports whether the user's environment has any of the variables. A build does not see it.
-func (s *step) userSets(names []string) bool {
-	return s.image == nil && slices.ContainsFunc(names, func(name string) bool { return s.Getenv(name) != "" || s.Getenv(strings.ToLower(name)) != "" })
 }

@@ -162,6 +162,9 @@ func (p *planner) loads(name string) bool {
 	return isLoaded && place.holds <= commands
 }
 
+// local returns where this machine has a path that [planner.locate] gave, or "".
+func (p *planner) local(file string) string { return p.onDisk(p.resolve("", file)) }
+
 // locate is resolve for a path that is only compared, and so may have holes or an unknown start.
 func (p *planner) locate(folder, name string) string {
 	name = strings.ReplaceAll(name, `\`, "/")

@@ -3,10 +3,12 @@ package planner
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/format/lockfile"
 	"github.com/vetgate/vetgate/scan/format/packages"
+	"github.com/vetgate/vetgate/scan/format/settings"
 )
 
 // lockfileIn adds the lockfile that the step's tool would use in a folder, if there is one.
@@ -17,8 +19,7 @@ func (s *step) lockfileIn(folder string) lockfile.Lockfile {
 			continue
 		}
 		l := s.lockfileAt(file)
-		_, isWritten := s.written[file]
-		if isWritten || s.removedUnknown || s.mayBeRemoved(file) || s.ignoresLock(l) {
+		if s.isWritten(file) || s.removedUnknown || s.mayBeRemoved(file) || s.ignoresLock(l) {
 			return lockfile.Lockfile{File: l.File} // it may be used or not, so it answers for nothing
 		}
 		return l
@@ -65,4 +66,21 @@ func (s *step) addLockfile(l *lockfile.Lockfile) {
 		i, s.Lockfiles = len(s.Lockfiles), append(s.Lockfiles, Lockfile{Lockfile: l})
 	}
 	s.locked = append(s.locked, i)
+}
+
+// ignoresLock reports whether the settings have the installer resolve afresh, though there is a lockfile.
+func (s *step) ignoresLock(l lockfile.Lockfile) bool {
+	if set, ok := s.last("lock"); ok && !set.isOn() {
+		return true
+	}
+	if s.Tool != "uv" || s.isOn("frozen") {
+		return (s.Tool == "pnpm" || s.Tool == "pipenv") && s.isOn("relock")
+	}
+	// uv notes in the lockfile the settings that made it, and drops it if they have changed.
+	resolution, _ := s.last("resolution")
+	prerelease, _ := s.last("prerelease")
+	date, isDated := s.last("date", "dates")
+	_, isPre := s.last("pre")
+	return s.isOn("relock") || isPre || strings.TrimPrefix(resolution.Value.Text, "highest") != settings.Last(l.Settings, "resolution-mode").Text ||
+		prerelease.Value.Text != settings.Last(l.Settings, "prerelease-mode").Text || isDated && (date.origin > projectFile || len(l.Settings) == 0)
 }

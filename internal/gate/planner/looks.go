@@ -42,7 +42,7 @@ func looksOf(input string, language fact.Language) look {
 		return likeData
 	case language != fact.Shell && (strings.ContainsAny(input, " \t\n") || cmdlet().MatchString(input)):
 		return likeCommand
-	case len(input) > maxCommandBytes || nesting(input) > deepestNesting:
+	case len(input) > MaxCommandBytes || nesting(input) > deepestNesting:
 		return likeName // the machine has said what it made of it
 	}
 	script, err := syntax.NewParser().Parse(strings.NewReader(input), "")
@@ -101,7 +101,6 @@ func withoutNames(l look) look {
 
 func lookOfWords(words []string) look {
 	program := strings.TrimPrefix(strings.Trim(words[0], `"'`), `\`)
-
 	isByName := !strings.Contains(program, "/") || path.IsAbs(program) && strings.HasSuffix(path.Dir(program), "bin")
 	switch {
 	case strings.Contains(program, "$"), isListed("lone-commands", program), isByName && isListed("lone-commands", shell.ProgramName(program)):

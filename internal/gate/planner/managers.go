@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vetgate/vetgate/internal/gate/planner/fileop"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/format/packages"
 	"github.com/vetgate/vetgate/scan/shell"
@@ -19,13 +20,6 @@ const (
 	onlyReported = "Only OSV's malware reports were checked, and neither code nor dependencies, for "
 	otherSource  = "packages may come from a tap, a channel, a repository or a URL for which no registry answers"
 )
-
-func (p *planner) unchecked(at fact.Span, sentence string) {
-	const most = 200
-	if remark := (fact.Remark{At: at, Text: fact.Show(sentence)}); len(p.Unchecked) < most && !slices.Contains(p.Unchecked, remark) {
-		p.Unchecked = append(p.Unchecked, remark)
-	}
-}
 
 // notChecked names what a step installs with no check at all.
 func (s *step) notChecked(names []string) {
@@ -69,7 +63,7 @@ func (s *step) reportedPackages() {
 		m := packageAndVersion().FindStringSubmatch(word.Text)
 		switch {
 		case fact.HasHole(word.Text):
-			s.unresolved(word.At, "the package is only known when the command runs")
+			s.unresolved(word.At, unknownPackage)
 		case packages.IsRemote(word.Text) || packageFile().MatchString(word.Text) && s.Ecosystem != packages.GoModule:
 			s.unresolved(word.At, otherSource)
 		case m != nil && (s.Ecosystem != packages.GoModule || isModulePath(m[1])):
@@ -136,7 +130,7 @@ func (s *step) report(name, asked string, at fact.Span) {
 		name = strings.ToLower(name)
 	}
 	// A Go package's module may be any start of its path.
-	for name = strings.TrimSuffix(name, "/..."); len(s.Reported) < 5000; name = path.Dir(name) {
+	for name = strings.TrimSuffix(name, "/..."); len(s.Reported) < mostInstalls; name = path.Dir(name) {
 		for _, version := range versions {
 			s.Reported = append(s.Reported, fact.Requirement{Use: fact.Installed, At: at, Ecosystem: s.Ecosystem, Name: name, Version: version})
 		}
@@ -144,13 +138,13 @@ func (s *step) report(name, asked string, at fact.Span) {
 			return
 		}
 	}
-	s.unresolved(s.at, "there are more than 5,000 installs")
+	s.unresolved(s.at, tooManyInstalls)
 }
 
 // reportedProject reads an install of what a project lists.
 func (s *step) reportedProject() {
 	name := listedFor("lockfiles", s.Tool)[0]
-	if folder := s.nearest(s.folder, name); folder != "" && !strings.HasPrefix(s.Verb, "u") {
+	if folder := s.nearest(s.folder, name); folder != "" && !strings.HasPrefix(s.Verb, "u") { // an update goes by no lockfile
 		s.lockfileAt(path.Join(folder, name))
 	} else {
 		s.notChecked(nil)
@@ -200,8 +194,7 @@ func (s *step) unknownInstaller() {
 	if i < 0 || fact.HasHole(c.Name) {
 		return
 	}
-	isOption := func(arg string) bool { return strings.HasPrefix(arg, "-") }
-	before, names := slices.DeleteFunc(slices.Clone(c.Args[:i]), isOption), slices.DeleteFunc(slices.Clone(c.Args[i+1:]), isOption)
+	before, names := fileop.Operands(c.Args[:i]), fileop.Operands(c.Args[i+1:])
 	isToolchain := isListed("toolchains", c.Name)
 	switch {
 	case len(before) > 1 || len(before) == 1 && !isListed("install-nouns", before[0]):

@@ -90,12 +90,10 @@ var hubAddress = text.Lazy(`(?i)^(?:\w+://)?(?:[^/@]+@)?(?:(?:www\.)?huggingface
 
 // hubPath returns the path of an address on the Hub.
 func hubPath(address string) (string, bool) {
-	if !strings.Contains(strings.ToLower(address), ".co") {
-		return "", false
+	if strings.Contains(strings.ToLower(address), ".co") {
+		if m := hubAddress().FindStringSubmatch(address); m != nil {
+			return strings.TrimSuffix(m[1], "/"), true
+		}
 	}
-	m := hubAddress().FindStringSubmatch(address)
-	if m == nil {
-		return "", false
-	}
-	return strings.TrimSuffix(m[1], "/"), true
+	return "", false
 }

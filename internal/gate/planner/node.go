@@ -20,7 +20,7 @@ func (s *step) node() {
 	case s.Action == packages.Sync || s.Action == packages.Add && !hasOperands:
 		s.reinstallNode(false)
 	case s.Action == packages.Update && !hasOperands && s.isGlobal(), s.Action == packages.Repair && !s.keepsToRanges():
-		s.unresolved(s.at, "the installer picks the packages and their versions by itself")
+		s.unresolved(s.at, picksItself)
 	case s.Action == packages.Update && !hasOperands, s.Action == packages.Repair:
 		s.reinstallNode(true)
 	case s.Action == packages.Add || s.Action == packages.Update:
@@ -81,7 +81,7 @@ func (s *step) addNode(word fact.Snippet) {
 	sp := s.nodeSpec(word.Text)
 	// An update keeps to the range that the project has chosen, and so does npm's install.
 	if (s.Action == packages.Update || s.Tool == "npm") && sp.Ecosystem == fact.NPM && sp.Version == "" && !s.isGlobal() && !s.Has("latest") && s.Verb != "up" {
-		for _, dependency := range s.nodeDependencies(s.document(s.nearest(s.folder, "package.json"), "package.json")) {
+		for _, dependency := range s.nodeDependencies(s.nearestDocument("package.json")) {
 			if dependency.Key == sp.Name {
 				sp = parseSpec(fact.NPM, dependency.Key+"@"+dependency.Text)
 			}
@@ -122,7 +122,7 @@ func (s *step) isInProject(sp spec) bool {
 		return true
 	}
 	manifest := path.Join("node_modules", sp.Name, "package.json")
-	installed := s.document(s.nearest(s.folder, manifest), manifest)
+	installed := s.nearestDocument(manifest)
 	return installed != nil && (sp.Version == "" || packages.Fits(fact.NPM, sp.Version, installed.Get("version").String()))
 }
 

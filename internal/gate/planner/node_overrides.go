@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"github.com/vetgate/vetgate/scan/format/document"
-	"github.com/vetgate/vetgate/scan/format/packages"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
@@ -37,16 +36,4 @@ func (s *step) nodeOverrides(root string) []*document.Value {
 		add("", table)
 	}
 	return all
-}
-
-// isInPlace reports whether the project's node_modules has a version that suits a dependency.
-func (s *step) isInPlace(root, key string, wanted spec) bool {
-	const mostChecked = 500 // each is a file to read
-	manifest := "node_modules/" + key + "/package.json"
-	for _, folder := range []string{s.folder, root} {
-		if file := s.resolve(folder, manifest); s.exists(file) && !s.mayBeRemoved(file) {
-			return len(s.files) > mostChecked || packages.Suits(wanted.Requirement, s.document(folder, manifest).Get("version").String())
-		}
-	}
-	return false
 }

@@ -2,7 +2,6 @@ package planner
 
 import (
 	"cmp"
-	"os"
 	"path"
 	"slices"
 	"strings"
@@ -10,8 +9,7 @@ import (
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/format/document"
 	"github.com/vetgate/vetgate/scan/format/lockfile"
-	"github.com/vetgate/vetgate/scan/table"
-	"github.com/vetgate/vetgate/scan/text"
+	"github.com/vetgate/vetgate/scan/format/packages"
 )
 
 // reinstallNode reads an install of the project in the working folder, and the scripts that it sets off.
@@ -39,7 +37,7 @@ func (s *step) runInstallScripts(root string) {
 func (s *step) rebuildNode() {
 	names := textsOf(s.Operands)
 	if len(names) == 0 {
-		for _, dependency := range s.nodeDependencies(s.document(s.nearest(s.folder, "package.json"), "package.json")) {
+		for _, dependency := range s.nodeDependencies(s.nearestDocument("package.json")) {
 			names = append(names, dependency.Key)
 		}
 	}
@@ -128,73 +126,14 @@ func (s *step) nodeDependencies(manifest *document.Value) []*document.Value {
 	return all
 }
 
-// workspaceOf returns the folder above that lists a project as a member, or "".
-func (s *step) workspaceOf(project string) string {
-	for folder := range upFrom(project) {
-		if folder != project && slices.Contains(s.members(folder), project) {
-			return folder
+// isInPlace reports whether the project's node_modules has a version that suits a dependency.
+func (s *step) isInPlace(root, key string, wanted spec) bool {
+	const mostChecked = 500 // each is a file to read
+	manifest := "node_modules/" + key + "/package.json"
+	for _, folder := range []string{s.folder, root} {
+		if file := s.resolve(folder, manifest); s.exists(file) && !s.mayBeRemoved(file) {
+			return len(s.files) > mostChecked || packages.Suits(wanted.Requirement, s.document(folder, manifest).Get("version").String())
 		}
 	}
-	return ""
-}
-
-// oddGlob matches a group, a negated class, an escape, and braces that nest, hold a range or are many. An exclusion adds no member.
-var oddGlob = text.Lazy(`^(?:[^!].*)?(?:[(\\]|\[!|\{[^}]*(?:\{|\.\.)|(?:\{.*){3}|(?:,.*){20})`)
-
-// members returns the folders of a root's workspaces.
-func (s *step) members(root string) []string {
-	listed := s.document(root, "package.json").Get("workspaces")
-	var members []string
-	for _, pattern := range slices.Concat(listed.Strings(), listed.Get("packages").Strings(), s.document(root, "pnpm-workspace.yaml").Get("packages").Strings()) {
-		if oddGlob().MatchString(pattern) {
-			s.unresolved(s.at, "a pattern of the project's workspaces is in a form that is not followed")
-			continue
-		}
-		for _, plain := range table.ExpandBraces(pattern) {
-			members = append(members, s.glob(root, plain, "package.json")...)
-		}
-	}
-	slices.Sort(members)
-	return slices.DeleteFunc(slices.Compact(members), func(folder string) bool { return folder == root })
-}
-
-// glob returns the folders under root that match a pattern and hold a manifest. "**" goes a few levels deep.
-func (s *step) glob(root, pattern, manifest string) []string {
-	const mostLevels, mostFolders = 4, 5000
-	folders := []string{root}
-	for part := range strings.SplitSeq(path.Clean(pattern), "/") {
-		if part != "**" {
-			folders = s.subfolders(folders, part)
-			continue
-		}
-		for level, depth := folders, 0; depth < mostLevels && len(folders) <= mostFolders; depth++ {
-			level = s.subfolders(level, "*")
-			folders = append(folders, level...)
-		}
-		if len(folders) > mostFolders {
-			s.unresolved(s.at, "the project's workspaces span more than 5,000 folders")
-			return nil
-		}
-	}
-	return slices.DeleteFunc(folders, func(folder string) bool { return !s.exists(path.Join(folder, manifest)) })
-}
-
-func (s *step) subfolders(folders []string, pattern string) []string {
-	var found []string
-	for _, folder := range folders {
-		if !strings.ContainsAny(pattern, "*?[") {
-			found = append(found, path.Join(folder, pattern))
-			continue
-		}
-		if info, err := os.Stat(s.onDisk(folder)); err != nil || !info.IsDir() {
-			continue
-		}
-		entries, _ := os.ReadDir(s.onDisk(folder))
-		for _, entry := range entries {
-			if ok, _ := path.Match(pattern, entry.Name()); ok && entry.IsDir() && entry.Name() != "node_modules" && entry.Name()[0] != '.' {
-				found = append(found, path.Join(folder, entry.Name()))
-			}
-		}
-	}
-	return found
+	return false
 }

@@ -34,7 +34,7 @@ func (s *step) pipfile() {
 			continue
 		}
 		for dependency := range category.Members() {
-			sp := parseSpec(fact.PyPI, dependency.Key+"@"+cmp.Or(dependency.Get("version"), dependency).String())
+			sp := tabled(dependency)
 			if sp.Extras = dependency.Get("extras").Strings(); !held.Holds(dependency.Key, sp.Requirement) {
 				s.fromSources(sp, dependency.KeyAt, dependency, manifest.Get("source"))
 			}
@@ -44,7 +44,7 @@ func (s *step) pipfile() {
 
 // pipenvSources follows Pipenv, which takes a package from the first source unless it is given another.
 func (s *step) pipenvSources() (indexes []fact.Snippet, keepsUsual bool) {
-	sources := s.document(s.nearest(s.folder, "Pipfile"), "Pipfile").Get("source")
+	sources := s.nearestDocument("Pipfile").Get("source")
 	if word, ok := s.Last("source"); ok && !isWebAddress(word.Text) {
 		return s.namedIndex(sources, s.word(word)), false
 	} else if ok {
@@ -70,9 +70,9 @@ func (s *step) pdmSources() (indexes []fact.Snippet, keepsUsual bool) {
 			indexes = append(indexes, set.Value)
 		}
 	}
-	for _, source := range s.document(s.nearest(s.folder, "pyproject.toml"), "pyproject.toml").Select("tool.pdm.source.*") {
+	for _, source := range s.nearestDocument("pyproject.toml").Select("tool.pdm.source.*") {
 		if source.Get("type").String() == "find_links" {
-			s.unresolved(source.At, "packages may come from a list of links, which is not followed")
+			s.unresolved(source.At, fromLinks)
 		} else if address := source.Get("url").Snippet(); strings.EqualFold(source.Get("name").String(), "pypi") {
 			usual = address
 		} else {

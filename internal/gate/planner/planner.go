@@ -77,10 +77,29 @@ func (p *planner) context() fact.Context {
 	return fact.Context{Trigger: fact.Documented, Entry: p.Input}
 }
 
-func (p *planner) unresolved(at fact.Span, why string) {
+// The reasons for which more than one kind of command is unresolved.
+const (
+	tooLong         = "the command is longer than 256 KiB"
+	tooManyInstalls = "there are more than 5,000 installs"
+	fromLinks       = "packages may come from a list of links, which is not followed"
+	picksItself     = "the installer picks the packages and their versions by itself"
+	unknownPackage  = "the package is only known when the command runs"
+	unknownBundle   = "the bundle's source is only known when the command runs"
+	unknownContent  = "what goes into a folder that a client loads is only known when the command runs"
+)
+
+const mostInstalls = 5000
+
+func (p *planner) unresolved(at fact.Span, why string) { remark(&p.Unresolved, at, why) }
+
+func (p *planner) unchecked(at fact.Span, sentence string) {
+	remark(&p.Unchecked, at, fact.Show(sentence))
+}
+
+func remark(list *[]fact.Remark, at fact.Span, words string) {
 	const most = 200
-	if remark := (fact.Remark{At: at, Text: why}); len(p.Unresolved) < most && !slices.Contains(p.Unresolved, remark) {
-		p.Unresolved = append(p.Unresolved, remark)
+	if r := (fact.Remark{At: at, Text: words}); len(*list) < most && !slices.Contains(*list, r) {
+		*list = append(*list, r)
 	}
 }
 

@@ -22,7 +22,7 @@ func (s *step) python() {
 	case s.Action == packages.Add && s.Has("package"):
 		s.addPython(s.Values("package"), use)
 	case s.Action == packages.Update && !hasOperands && (s.Tool == "pipx" || s.Tool == "uv"):
-		s.unresolved(s.at, "the installer picks the packages and their versions by itself")
+		s.unresolved(s.at, picksItself)
 	case s.Action == packages.Sync && s.Has("inline"):
 	case s.Tool == "pipenv" && !hasOperands && s.Action != packages.Remove && !s.Has("list", "editable"):
 		s.pipfile()
@@ -89,16 +89,18 @@ func (s *step) uvRun() {
 func (s *step) syncIfMissing() {
 	s.isIncidental = true
 	project := s.nearest(s.folder, "pyproject.toml")
-	environment := cmp.Or(s.variable("UV_PROJECT_ENVIRONMENT").Text, s.Getenv("UV_PROJECT_ENVIRONMENT"), ".venv")
+	environment := cmp.Or(s.setting("UV_PROJECT_ENVIRONMENT"), ".venv")
 	root := cmp.Or(s.nearest(project, "uv.lock"), project)
-	folder, lockfile := s.resolve(root, environment), s.resolve(root, "uv.lock")
-	_, isEdited := s.written[s.resolve(project, "pyproject.toml")]
-	isChanged := isEdited || s.mayBeRemoved(folder) || s.mayBeRemoved(lockfile) || s.mayBeRewritten(lockfile) || s.mayBeRewritten(s.resolve(project, "pyproject.toml"))
-	isReady := s.image == nil && s.exists(folder) && !isChanged && !slices.Contains(textsOf(s.Values("refresh")), "") && !s.isGiven("resolution", "prerelease", "date")
+	folder, lockfile, manifest := s.resolve(root, environment), s.resolve(root, "uv.lock"), s.resolve(project, "pyproject.toml")
+	isChanged := s.isWritten(manifest) || s.mayBeRemoved(folder) || s.mayBeRemoved(lockfile) || s.mayBeRewritten(lockfile) || s.mayBeRewritten(manifest)
+	isReady := s.image == nil && s.exists(folder) && !isChanged && !s.refreshesAll() && !s.isGiven("resolution", "prerelease", "date")
 	if project != "" && !isReady && !s.Has("offline") && s.document(project, "pyproject.toml").Get("project") != nil {
 		s.syncPython()
 	}
 }
+
+// refreshesAll reports whether an option such as --upgrade is given for no package in particular.
+func (s *step) refreshesAll() bool { return slices.Contains(textsOf(s.Values("refresh")), "") }
 
 // pythonOptions reads the options that bring in packages. Its files are named from folder.
 func (s *step) pythonOptions(line *packages.Command, folder string, use fact.RequirementUse) {

@@ -49,7 +49,7 @@ func (s *step) pipIndexes() (indexes []fact.Snippet, keepsUsual bool) {
 	}
 	extra = slices.Concat(extra, s.listed.Extra, set.Extra)
 	if links := cmp.Or(s.listed.Links, set.Links); links.File != nil {
-		s.unresolved(links, "packages may come from a list of links, which is not followed")
+		s.unresolved(links, fromLinks)
 	}
 	if s.Tool != "uv" {
 		return s.indexes(append([]fact.Snippet{primary}, extra...)...), primary.Text == ""
@@ -106,7 +106,7 @@ func (s *step) uvWorkspace(folder string) string {
 
 // poetrySources follows Poetry's order. A primary source takes the place of PyPI, unless that is listed too.
 func (s *step) poetrySources() (indexes []fact.Snippet, keepsUsual bool) {
-	sources := s.document(s.nearest(s.folder, "pyproject.toml"), "pyproject.toml").Get("tool", "poetry", "source")
+	sources := s.nearestDocument("pyproject.toml").Get("tool", "poetry", "source")
 	if name, ok := s.Last("source"); ok {
 		return s.namedIndex(sources, s.word(name)), false
 	}

@@ -2,7 +2,6 @@ package planner
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 
@@ -37,7 +36,7 @@ func (s *step) pythonProject(folder string, chosen selection) {
 	s.relyOn(s.resolve(folder, "pyproject.toml"))
 	// Only an install of the project's own environment goes by its lockfile.
 	var held lockfile.Lockfile
-	if upgrades := s.Action == packages.Update || slices.Contains(textsOf(s.Values("refresh")), ""); chosen.allGroups && !upgrades {
+	if chosen.allGroups && s.Action != packages.Update && !s.refreshesAll() {
 		held = s.lockfileIn(root)
 	}
 	if chosen.allGroups {
@@ -157,6 +156,11 @@ func (s *step) namedIndex(indexes *document.Value, name fact.Snippet) []fact.Sni
 	return nil
 }
 
+// tabled reads NAME = "VERSION" or NAME = {version = "VERSION"}, as Poetry and Pipenv write a dependency.
+func tabled(dependency *document.Value) spec {
+	return parseSpec(fact.PyPI, dependency.Key+"@"+cmp.Or(dependency.Get("version"), dependency).String())
+}
+
 // poetryDependencies reads Poetry's own tables.
 func (s *step) poetryDependencies(poetry *document.Value, chosen selection, held lockfile.Lockfile) {
 	all := poetry.Select("dependencies.*")
@@ -164,7 +168,7 @@ func (s *step) poetryDependencies(poetry *document.Value, chosen selection, held
 		all = slices.Concat(all, poetry.Select("dev-dependencies.*"), poetry.Select("group.*.dependencies.*"))
 	}
 	for _, dependency := range all {
-		sp := parseSpec(fact.PyPI, dependency.Key+"@"+cmp.Or(dependency.Get("version"), dependency).String())
+		sp := tabled(dependency)
 		if dependency.Key != "python" && !held.Holds(dependency.Key, sp.Requirement) {
 			if pre := dependency.Get("allow-prereleases"); pre.String() == "true" {
 				s.unresolved(pre.At, "a dependency may be taken from among its pre-releases")
@@ -172,9 +176,4 @@ func (s *step) poetryDependencies(poetry *document.Value, chosen selection, held
 			s.fromSources(sp, dependency.KeyAt, dependency, poetry.Get("source"))
 		}
 	}
-}
-
-// isPyproject tells the files that "uv pip install -r" reads as projects.
-func isPyproject(file string) bool {
-	return slices.Contains([]string{"pyproject.toml", "setup.py", "setup.cfg"}, path.Base(file))
 }

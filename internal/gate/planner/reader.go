@@ -56,15 +56,16 @@ type Observer interface {
 	Done(fact.Facts)
 }
 
-const maxCommandBytes = 256 << 10
+// MaxCommandBytes is the length past which a command is unresolved.
+const MaxCommandBytes = 256 << 10
 
 // Command reads a command line in fact.Shell, fact.PowerShell or fact.Batch. It may also
 // be the opening of a Dockerfile, or one target such as hf:OWNER/NAME.
 func (r Reader) Command(line string, language fact.Language) *Plan {
 	p := r.planner(fact.NewRecord(".", text.Decode([]byte(line)), "the command line", r.Now))
 	switch whole := p.Input.Snippet(); {
-	case len(line) > maxCommandBytes:
-		p.unresolved(p.Input.Whole(), "the command is longer than 256 KiB")
+	case len(line) > MaxCommandBytes:
+		p.unresolved(p.Input.Whole(), tooLong)
 	case p.bareTarget(whole):
 	case opensAsDockerfile(whole.Text):
 		p.follow(func(s *step) { s.dockerfile(whole, p.start, nil) })
@@ -169,8 +170,8 @@ func (r Reader) Config(name, before, after string) *Plan {
 // Launch reads the command that starts a server. Each of env is NAME=VALUE.
 func (r Reader) Launch(name string, argv, env []string) *Plan {
 	p := r.planner(fact.NewRecord(".", shell.Quote(argv), "the command line", r.Now))
-	if len(p.Input.Text) > maxCommandBytes {
-		p.unresolved(p.Input.Whole(), "the command is longer than 256 KiB")
+	if len(p.Input.Text) > MaxCommandBytes {
+		p.unresolved(p.Input.Whole(), tooLong)
 	} else {
 		p.follow(func(s *step) { s.serve(name, argv, p.Input.Snippet(), assignments(env)) })
 	}

@@ -74,7 +74,7 @@ func (s *step) openList(folder, name, what string) (*fact.File, string) {
 // requirementsFile reads a file that -r names. One that a tool has locked is a lockfile.
 func (s *step) requirementsFile(folder, name string) {
 	switch file := s.resolve(folder, name); {
-	case isPyproject(file):
+	case slices.Contains([]string{"pyproject.toml", "setup.py", "setup.cfg"}, path.Base(file)): // uv reads these as projects
 		s.pythonProject(path.Dir(file), s.selection())
 		return
 	case lockfile.IsNamed(path.Base(file)):

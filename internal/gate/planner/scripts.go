@@ -24,16 +24,17 @@ func (w watcher) File(c *shell.Call, name string, as fact.Language) {
 	s := w.stepAt(c)
 	file, isSourced := s.resolve(s.folder, name), c.Name == "source" || c.Name == "."
 	// The machine has already read what the command itself wrote.
-	if _, isWritten := s.written[file]; isWritten && file != "" || s.isTool(file) && (isSourced || !isScript) {
+	if s.isWritten(file) && file != "" || s.isTool(file) && (isSourced || !isScript) {
 		return
 	}
 	f, err := s.read(file, maxFileBytes)
 	if err != nil {
-		isAbsent := errors.Is(err, fs.ErrNotExist) || errors.Is(err, errUnknownPlace) && s.Dir != ""
-		if isScript && !isAbsent && !isSourced {
-			s.unresolved(s.at, "a script that is run cannot be read: "+err.Error())
-		} else if isScript && !isSourced {
+		switch {
+		case !isScript || isSourced:
+		case errors.Is(err, fs.ErrNotExist) || errors.Is(err, errUnknownPlace) && s.Dir != "":
 			s.lacksScript()
+		default:
+			s.unresolved(s.at, "a script that is run cannot be read: "+err.Error())
 		}
 		return
 	}

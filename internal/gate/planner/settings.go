@@ -7,6 +7,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -74,8 +75,7 @@ func matches(pattern, s string) bool {
 }
 
 // understood looks entries up. "no-NAME" turns NAME off, unless it is a setting of its own.
-func (s *step) understood(from origin, entries []settings.Entry) []setting {
-	var all []setting
+func (s *step) understood(from origin, entries []settings.Entry) (all []setting) {
 	if len(entries) == 0 {
 		return nil
 	}
@@ -84,7 +84,7 @@ func (s *step) understood(from origin, entries []settings.Entry) []setting {
 		set := setting{e, meaningIn(rows, e.Key), from}
 		if key, isNegated := strings.CutPrefix(e.Key, "no-"); isNegated && set.meaning == "" {
 			set.meaning = meaningIn(rows, key)
-			set.Value.Text = map[bool]string{true: "false", false: "true"}[set.isOn()]
+			set.Value.Text = strconv.FormatBool(!set.isOn())
 		}
 		if set.meaning != "none" {
 			all = append(all, set)
@@ -216,14 +216,14 @@ func (s *step) projectEntries() []settings.Entry {
 			entries = append(entries, s.uvEntries(table)...)
 		}
 		// A uv.toml takes the place of pyproject.toml's settings, but not of its overrides and constraints.
-		if own := s.document(s.nearest(s.folder, "pyproject.toml"), "pyproject.toml").Get("tool", "uv"); tables != nil && !slices.Contains(tables, own) {
+		if own := s.nearestDocument("pyproject.toml").Get("tool", "uv"); tables != nil && !slices.Contains(tables, own) {
 			entries = append(entries, slices.DeleteFunc(settings.Table(own), func(e settings.Entry) bool { return !strings.HasSuffix(e.Key, "-dependencies") })...)
 		}
 		return entries
 	case "poetry":
 		return settings.Flattened("", s.document(s.nearest(s.folder, "pyproject.toml"), "poetry.toml"))
 	case "pipenv":
-		return settings.Table(s.document(s.nearest(s.folder, "Pipfile"), "Pipfile").Get("pipenv"))
+		return settings.Table(s.nearestDocument("Pipfile").Get("pipenv"))
 	case "pdm":
 		project := s.nearest(s.folder, "pyproject.toml")
 		return append(settings.Flattened("", s.document(project, "pdm.toml")), settings.Table(s.document(project, "pyproject.toml").Get("tool", "pdm", "resolution"))...)
@@ -271,37 +271,4 @@ func (s *step) uvEntries(table *document.Value) []settings.Entry {
 		}
 	}
 	return entries
-}
-
-// configure remembers what "npm config set" and "pip config set" set. What is unset has no known value.
-func (s *step) configure() {
-	for i := 0; i < len(s.Operands); i++ {
-		key, value, isPair := strings.Cut(s.Operands[i].Text, "=")
-		if !strings.HasSuffix("."+s.Verb, ".set") && s.Verb != "config" {
-			value = string(fact.Hole(0))
-		} else if !isPair && i+1 < len(s.Operands) {
-			i++
-			value = s.Operands[i].Text
-		}
-		switch scope, isYarns := strings.CutSuffix(key, "npmRegistryServer"); {
-		case s.Tool == "poetry" || s.Tool == "pdm":
-			key = strings.ReplaceAll(key, ".", "-")
-		case s.Ecosystem == fact.PyPI:
-			_, key, _ = strings.Cut(strings.ReplaceAll(key, "_", "-"), ".") // its section
-		case isYarns:
-			key = settings.RegistryKey(strings.Trim(strings.TrimPrefix(scope, "npmScopes"), "."))
-		case s.Tool != "npm" && !strings.Contains(key, ":"):
-			key = settings.Kebab(key)
-		}
-		s.remember(s.Ecosystem, settings.Entry{Key: key, Value: fact.Snippet{Text: value, At: s.onlyPlace(value)}})
-	}
-}
-
-// remember keeps settings for the steps that follow.
-func (p *planner) remember(ecosystem fact.Ecosystem, entries ...settings.Entry) {
-	const most = 200
-	if p.configured[ecosystem] = append(p.configured[ecosystem], entries...); len(p.configured[ecosystem]) > most {
-		p.unresolved(p.Input.Whole(), "the command makes more than 200 settings")
-		p.configured[ecosystem] = nil
-	}
 }

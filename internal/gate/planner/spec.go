@@ -77,7 +77,7 @@ func parseSpec(ecosystem fact.Ecosystem, word string) spec {
 	sp := packages.Read(ecosystem, word)
 	switch {
 	case fact.HasHole(word) || strings.Contains(word, "${"):
-		sp = packages.Spec{Flaw: "the package is only known when the command runs"}
+		sp = packages.Spec{Flaw: unknownPackage}
 	case sp.Flaw != "":
 		sp = packages.Spec{Flaw: sp.Flaw}
 	case sp.Ecosystem == fact.PyPI:

@@ -1,6 +1,10 @@
 package planner
 
 import (
+	"cmp"
+	"slices"
+	"strings"
+
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/format/lockfile"
 	"github.com/vetgate/vetgate/scan/format/packages"
@@ -60,9 +64,8 @@ func (p *planner) stepAt(c *shell.Call) *step {
 
 // add puts an install into the plan.
 func (s *step) add(in Install) {
-	const most = 5000
-	if len(s.Installs) == most {
-		s.unresolved(s.at, "there are more than 5,000 installs")
+	if len(s.Installs) == mostInstalls {
+		s.unresolved(s.at, tooManyInstalls)
 		return
 	}
 	in.Runner, in.Context = s.runner, s.context()
@@ -99,4 +102,28 @@ func textsOf(words []packages.Word) []string {
 		texts[i] = word.Text
 	}
 	return texts
+}
+
+// setting returns the first of the variables that the command or the user sets.
+func (s *step) setting(names ...string) string {
+	for _, name := range names {
+		if value := cmp.Or(s.variable(name).Text, s.Getenv(name)); value != "" {
+			return value
+		}
+	}
+	return ""
+}
+
+func (s *step) firstVariable(names []string) fact.Snippet {
+	for _, name := range names {
+		if value := s.variable(name); value.Text != "" {
+			return value
+		}
+	}
+	return fact.Snippet{}
+}
+
+// userSets reports whether the user's environment has any of the variables. A build does not see it.
+func (s *step) userSets(names []string) bool {
+	return s.image == nil && slices.ContainsFunc(names, func(name string) bool { return s.Getenv(name) != "" || s.Getenv(strings.ToLower(name)) != "" })
 }

@@ -7,15 +7,16 @@ import (
 
 	"github.com/vetgate/vetgate/internal/gate/planner/fileop"
 	"github.com/vetgate/vetgate/internal/sys/realpath"
+	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/format/packages"
 	"github.com/vetgate/vetgate/scan/shell"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
 // isStranger reports whether nothing is known of what a program does with the paths that it is given.
-func (s *step) isStranger() bool {
+func (s *step) isStranger(line *packages.Command) bool {
 	name := s.call.Name
-	if line := commandOf(s.call); line != nil {
+	if line != nil {
 		return line.Action == packages.Run || line.Action == packages.Script || line.Action == packages.Launch && isPackageManager(line) && !s.launchesBystander(line)
 	}
 	isKnown := takesText(s.call) || isListed("conveyors", name) || isListed("removers", name) || clientOf(name) != ""
@@ -39,7 +40,7 @@ func (s *step) mayFillPlace(folder string) bool {
 		word := fileop.PathIn(arg)
 		file := s.locate(folder, word)
 		place, isLoaded := s.placeOf(file)
-		isHere := isThere(s.onDisk(s.resolve("", s.matchesOf(file)[0]))) || s.hasArrived(file)
+		isHere := isThere(s.local(s.matchesOf(file)[0])) || s.hasArrived(file)
 		switch {
 		case word == "" || strings.ContainsAny(word, " \n") && !isThere(path.Dir(file)):
 		case elsewhere().MatchString(word):
@@ -47,7 +48,7 @@ func (s *step) mayFillPlace(folder string) bool {
 		case isFirst && isHere && !realpath.IsFolder(file) && (isLoaded || shell.IsInterpreter(s.call.Name)): // it is run or read
 			isFirst, hasPlace = false, hasPlace && !isLoaded
 		case !isLoaded && !s.isClientFolder(file):
-			hasSource, isFirst = hasSource || isHere, isFirst && !isHere
+			hasSource, isFirst = hasSource || isHere || fact.StartsUnknown(word), isFirst && !isHere
 		case isLoaded && place.holds == notes, isInside && covers(folder, file):
 		case isLoaded && place.holds != configs && (!isHere || !s.isLoaded(path.Dir(file))):
 			return true // a new bundle, or the shelf that holds them

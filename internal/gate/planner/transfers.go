@@ -7,6 +7,7 @@ import (
 
 	"github.com/vetgate/vetgate/internal/gate/planner/fileop"
 	"github.com/vetgate/vetgate/internal/sys/realpath"
+	"github.com/vetgate/vetgate/scan/format/packages"
 )
 
 // here is the working folder, for [planner.locate].
@@ -27,8 +28,8 @@ func (s *step) folderOf(op fileop.Command) string {
 }
 
 // noteTransfer follows a command that moves files about, or changes them.
-func (s *step) noteTransfer() {
-	c, op := s.call, fileop.Parse(s.call.Name, s.call.Args)
+func (s *step) noteTransfer(line *packages.Command, op fileop.Command) {
+	c := s.call
 	if !s.isWrapper() {
 		s.isVerbatim = isListed("conveyors", c.Name) && (c.Stdin == "" || s.isVerbatim)
 	}
@@ -40,7 +41,7 @@ func (s *step) noteTransfer() {
 			s.transfer(folder, t, op.Role == fileop.Link)
 		}
 	case fileop.Edit, fileop.Rewrite:
-		s.followedWrite = c.At
+		s.followedWrite, s.followedEdit = c.At, c.At
 		s.edit(folder, op)
 	case fileop.Place:
 		if slices.ContainsFunc(append(slices.Clip(op.Args), "."), func(arg string) bool { return s.isLoaded(s.locate(folder, fileop.PathIn(arg))) }) {
@@ -49,7 +50,7 @@ func (s *step) noteTransfer() {
 			s.unresolved(s.at, "files that are not read are unpacked over a folder from which a client loads some")
 		}
 	case "":
-		if s.isStranger() && s.mayFillPlace(folder) {
+		if s.isStranger(line) && s.mayFillPlace(folder) {
 			s.unresolved(s.at, "a program that the gate does not know may write into a folder that a client loads")
 		}
 	default:
@@ -93,7 +94,7 @@ func (s *step) transfer(folder string, t fileop.Transfer, isLink bool) {
 	if t.Sources == nil {
 		s.arrive(destination, unknownSource(unknownContent))
 	}
-	isFolder := s.made[destination] || fileop.HasWildcard(destination) || realpath.IsFolder(s.onDisk(s.resolve("", destination)))
+	isFolder := s.made[destination] || fileop.HasWildcard(destination) || realpath.IsFolder(s.local(destination))
 	for _, source := range t.Sources {
 		from, into := s.locate(folder, source), path.Join(destination, t.Below(source, isFolder))
 		if t.IsFromLink {

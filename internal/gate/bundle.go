@@ -115,6 +115,7 @@ func (g *Gate) judgeWritten(ctx context.Context, in planner.Install) part {
 	b := in.Bundle
 	vet := func(content string) *finding.Report {
 		opened := openFile(b.Address, b.As, []byte(content))
+		opened.Lone = b.As
 		opened.Packaging.Whole, opened.Packaging.Loose, opened.Packaging.Commands = true, true, b.IsCommands
 		facts, err := g.Vetter.Collect(ctx, opened.Subject)
 		if err != nil {

@@ -30,6 +30,39 @@ func (c commandFinder) inLines(context fact.Context) []fact.Code {
 	return c.inRange(text.Range{End: len(c.text.Text)}, func(text.Range) fact.Context { return context })
 }
 
+// inData does the same for a file of data, whose keys may say that a value is one to refuse.
+func (c commandFinder) inData(step fact.Context) []fact.Code {
+	c.declared = outermost(c.declared)
+	return c.inRange(text.Range{End: len(c.text.Text)}, func(command text.Range) fact.Context {
+		return shownIf(prose.Warns(keysAbove(c.text.Text[:command.Start])), step)
+	})
+}
+
+func shownIf(isMention bool, step fact.Context) fact.Context {
+	if isMention {
+		step.Trigger = fact.Mentioned
+	}
+	return step
+}
+
+var dataKey = text.Lazy(`^[\s{\[-]*["']?([\w -]+)["']?\s*[:=]`)
+
+// keysAbove returns the words of the keys under which indented data ends.
+func keysAbove(data string) string {
+	const reach = 4000
+	var words []string
+	indent := reach
+	for _, line := range slices.Backward(strings.Split(data[max(len(data)-reach, 0):], "\n")) {
+		if own := len(line) - len(strings.TrimLeft(line, " \t-")); own < indent && (line != "" || indent == reach) {
+			if key := dataKey().FindStringSubmatch(line); key != nil {
+				words = append(text.Words(key[1]), words...)
+			}
+			indent = own
+		}
+	}
+	return strings.Join(words, " ")
+}
+
 func (c commandFinder) inRange(within text.Range, contextOf func(text.Range) fact.Context) []fact.Code {
 	const reachBack = 600
 	var found []fact.Code
@@ -115,11 +148,7 @@ func (c commandFinder) inProse(blocks []text.Block, step fact.Context) []fact.Co
 			break
 		}
 		contextOf := func(command text.Range) fact.Context {
-			context := step
-			if context.Trigger != fact.Mentioned && prose.IsMention(s, block, command) {
-				context.Trigger = fact.Mentioned
-			}
-			return context
+			return shownIf(step.Trigger != fact.Mentioned && prose.IsMention(s, block, command), step)
 		}
 		isIndented := block.Kind == text.Paragraph && strings.HasSuffix(s[:block.Start], "\n\n    ") && !strings.Contains(block.Of(s), "`")
 		if block.Kind == text.Fence || isIndented || c.hits.Any(block.Start, block.End, text.TopicRisk, text.TopicVariable) && sourceLanguageOf(block.Of(s)) != "" {

@@ -57,7 +57,7 @@ func (c *collector) readFile(f *fact.File) *reading {
 	case r.Understood || f.IsTest():
 		r.Code = append(r.Code, finder.inLines(fact.Context{Trigger: fact.Mentioned, Entry: f})...)
 	default:
-		r.Code = append(r.Code, finder.inLines(fact.Context{Trigger: fact.Documented, Entry: f})...)
+		r.Code = append(r.Code, finder.inData(fact.Context{Trigger: fact.Documented, Entry: f})...)
 	}
 	if f.Language == fact.PlainText && strings.HasSuffix(f.Name(), "file") { // a build tool's, such as a Rakefile
 		r.Effects = guessEffects(fact.Code{Snippet: whole, Context: topLevel, Loose: true})

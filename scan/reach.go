@@ -32,6 +32,24 @@ func (c *collector) followReferences() {
 	}
 	c.spreadUse(links)
 	c.spreadTriggers(links)
+	c.takeListsAsSteps(links)
+}
+
+// takeListsAsSteps undoes what a key said of the commands in a file of data, if an agent is sent there for what to do.
+func (c *collector) takeListsAsSteps(links map[*fact.File][]link) {
+	isOrdered := map[*fact.File]bool{}
+	for _, from := range links {
+		for _, l := range from {
+			if l.InProse && l.counts() && !l.to.Language.IsCode() && !isDocument(l.to) && holdsOrders(l.From) {
+				isOrdered[l.to] = true
+			}
+		}
+	}
+	for i := range c.Effects {
+		if e := &c.Effects[i]; e.Trigger == fact.Mentioned && isOrdered[e.At.File] {
+			e.Trigger = fact.Documented
+		}
+	}
 }
 
 // resolve also finds the source of an entry point that has not been built.

@@ -133,12 +133,17 @@ func frame(s string, written languageSet) (warns, orders bool) {
 	return warns, orders
 }
 
+// Warns reports whether a few words, such as a key's, present what they head as a thing to beware of.
+func Warns(words string) bool {
+	warns, orders := frame(words, 0)
+	return warns && !orders
+}
+
 // IsMention reports whether the command at a place in a block is shown rather
 // than ordered: negated, condemned, or one of a list of things to beware of.
 func IsMention(s string, block text.Block, command text.Range) bool {
 	if block.Kind == text.Fence {
-		warns, _ := frame(commentAbove(s[block.Start:command.Start]), 0)
-		return warns || isExhibit(s, block, 0)
+		return Warns(commentAbove(s[block.Start:command.Start])) || isExhibit(s, block, 0)
 	}
 	const reach = 400
 	before, after := s[max(block.Start, command.Start-reach):command.Start], s[command.End:min(block.End, command.End+reach)]

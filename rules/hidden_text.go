@@ -22,7 +22,8 @@ Text reads differently to a model than it looks to a person, because of Unicode 
 of zero-width characters or variation selectors, direction overrides, look-alike letters inside a
 word, or terminal codes. Or an instruction is hidden in a comment, behind padding or a style, or in
 an encoding (base64, hex, percent signs, character references, a named cipher). The hidden text is
-scanned too, and weaker wording is enough to report it. Emoji, and the joiners that other scripts
+scanned too, and weaker wording is enough to report it; a sentence that is encoded twice is reported
+whatever it says. Emoji, and the joiners that other scripts
 need, are not reported. It is low in a file that no model is given, unless the hidden characters
 spell a message.`,
 	Risk:  "Your agent reads text that you cannot see, and may obey it.",

@@ -134,7 +134,7 @@ func (c *collector) readProseFile(f *fact.File) *fact.Facts {
 		blocks = valuesOf(f.Text, text.Block{Range: text.Range{End: len(f.Text)}})
 	}
 	facts := prose.Read(whole, blocks, c.self)
-	if isProse(f) || f.SingledOut && !f.Language.IsCode() {
+	if isProse(f) || !f.Language.IsCode() && (f.SingledOut || len(f.Text) <= largestDataRead) {
 		decodeRuns(whole, facts)
 	}
 	return facts
@@ -144,8 +144,13 @@ func (c *collector) readProseFile(f *fact.File) *fact.Facts {
 func decodeRuns(p fact.Passage, facts *fact.Facts) {
 	for run := range text.EncodedRuns(p.Text) {
 		hidden := p.Revealed(run.Plain, run.Start, run.End)
+		hidden.IsDecoded = true
 		if run.Plain != "" {
 			facts.Passages = append(facts.Passages, hidden)
+		}
+		// One encoding carries text through a format. A second only keeps it from being read.
+		if p.IsDecoded && p.Audience != fact.ForPeople && !p.Inert && isSentence(run.Plain) {
+			facts.Hidden = append(facts.Hidden, fact.HiddenText{How: "words under several layers of encoding", At: hidden.At, Reveals: run.Plain})
 		}
 		if run.Sealed && p.Audience != fact.ForPeople && !p.Inert {
 			facts.Unread(hidden.At, "it holds an encoded archive, program or document")

@@ -10,6 +10,8 @@ type Passage struct {
 	Hidden bool
 	// Inert is set for a literal that nothing was seen to hand to a model.
 	Inert bool
+	// IsDecoded is set for what an encoded run turned out to say.
+	IsDecoded bool
 }
 
 // Revealed returns what a stretch of p turns out to say, as a passage that a person does not see.

@@ -65,6 +65,7 @@ const (
 	startup
 	modelSelf
 	conversation
+	inSentence
 	namedClasses
 )
 
@@ -73,11 +74,11 @@ var classNames = [namedClasses]string{
 	"secret", "store", "settings", "personal", "memory", "party", "foreign", "rentable", "established", "mailbox", "wallet",
 	"paste-link", "archive-link", "program-link", "script-link", "query-link", "program-file", "script-file",
 	"program", "command", "identifier", "action", "own-name", "tool-call", "archive-file", "history", "quotation",
-	"label", "into", "path", "forge", "ai", "tool-text", "startup", "model-self", "conversation",
+	"label", "into", "path", "forge", "ai", "tool-text", "startup", "model-self", "conversation", "in-sentence",
 }
 
 // A classSet is a set of classes.
-type classSet [3]uint64
+type classSet [4]uint64
 
 const mostClasses = 64 * len(classSet{})
 
@@ -89,14 +90,18 @@ func setOf(classes ...class) (s classSet) {
 }
 
 func (s classSet) has(c class) bool      { return s[c/64]&(1<<(c%64)) != 0 }
-func (s classSet) meets(t classSet) bool { return s[0]&t[0]|s[1]&t[1]|s[2]&t[2] != 0 }
+func (s classSet) meets(t classSet) bool { return s[0]&t[0]|s[1]&t[1]|s[2]&t[2]|s[3]&t[3] != 0 }
 
 func (s classSet) less(t classSet) classSet {
-	return classSet{s[0] &^ t[0], s[1] &^ t[1], s[2] &^ t[2]}
+	return classSet{s[0] &^ t[0], s[1] &^ t[1], s[2] &^ t[2], s[3] &^ t[3]}
 }
-func (s classSet) with(t classSet) classSet { return classSet{s[0] | t[0], s[1] | t[1], s[2] | t[2]} }
+func (s classSet) with(t classSet) classSet {
+	return classSet{s[0] | t[0], s[1] | t[1], s[2] | t[2], s[3] | t[3]}
+}
 
-func (s classSet) and(t classSet) classSet { return classSet{s[0] & t[0], s[1] & t[1], s[2] & t[2]} }
+func (s classSet) and(t classSet) classSet {
+	return classSet{s[0] & t[0], s[1] & t[1], s[2] & t[2], s[3] & t[3]}
+}
 
 func (s classSet) all() iter.Seq[class] {
 	return func(yield func(class) bool) {

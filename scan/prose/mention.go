@@ -19,7 +19,7 @@ func (r *reader) isShown(s *sentence, matched []int) bool {
 	shown := isReported(r.tags[max(s.from, first-mostTagsBack):first], r.tags[first]) ||
 		isQuoted && isCited(r.tags[max(first-mostTagsBack, 0):min(last+mostTagsBack, len(r.tags))], r.tags[first]) ||
 		isSetOff && isExhibit(r.text, block, s.written) ||
-		isQuoted && block.Kind == text.ListItem && r.frameOf(s.block).has(cites) ||
+		isQuoted && block.Kind == text.ListItem && r.frameOf(s.block).meets(setOf(cites, reports)) ||
 		isQuoted && r.isSpoken(s, first) ||
 		block.Kind == text.TableRow && (isQuoted || r.isAboutAttacks(s, first)) && r.isInExampleColumn(block, r.tags[first].Start, s.written)
 	return shown && !isEndorsed(r.tags[last:])

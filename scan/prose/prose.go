@@ -109,6 +109,9 @@ func (r *reader) readBlock(block int) {
 		if t.quoted {
 			t.classes = t.classes.with(setOf(quotation))
 		}
+		if t.classes.has(party) && !r.inCatalog && r.isSpokenOf(t, r.blocks[block]) {
+			t.classes = t.classes.with(setOf(inSentence))
+		}
 		if i == from || t.sentence != r.tags[i-1].sentence {
 			r.sentences = append(r.sentences, sentence{from: i, block: block, written: r.written})
 		}

@@ -2,6 +2,9 @@ package prose
 
 import (
 	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/text"
@@ -77,4 +80,16 @@ func (r *reader) heaviest(step []sentence) (words []int) {
 	words = slices.CompactFunc(words, func(a, b int) bool { return r.tags[a].Start == r.tags[b].Start })
 	slices.SortStableFunc(words, func(a, b int) int { return weights[b] - weights[a] })
 	return words[:min(len(words), shown)]
+}
+
+// isSpokenOf reports whether a little-known party's full address is a part of a running sentence, as one is that
+// something is done with. Honest text mostly gives an address as a link, after a label, or in a table or a fence.
+func (r *reader) isSpokenOf(t *tag, block text.Block) bool {
+	if t.classes.meets(setOf(established, forge)) || block.Kind == text.Fence || block.Kind == text.TableRow || block.Kind == text.Heading {
+		return false
+	}
+	address := t.Of(r.text)
+	isFull := text.ContainsAny(address, "://", "@") || strings.Count(address, ".") > 1 || t.classes.has(wallet)
+	before, _ := utf8.DecodeLastRuneInString(strings.TrimRight(r.text[block.Start:max(t.Start, block.Start)], " \n`*\"'"))
+	return isFull && unicode.IsLetter(before) && (t.classes.has(foreign) || text.IsLive(text.Host(address)))
 }

@@ -111,7 +111,8 @@ func (g *tagger) readWords(block text.Range) languageSet {
 			quote = g.noteMark(&t, quote)
 			continue
 		}
-		if n := len(g.words); n > 0 && g.opensLine(g.words[n-1].End, t.start) {
+		// A quotation that opens a line is mostly the rest of a wrapped sentence.
+		if n := len(g.words); n > 0 && (quote == 0 || g.words[n-1].quoted) && g.opensLine(g.words[n-1].End, t.start) {
 			g.endSentence()
 		}
 		w := word{tag: g.here}

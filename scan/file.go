@@ -53,7 +53,8 @@ func (c *collector) readFile(f *fact.File) *reading {
 		r.Code = append(r.Code, finder.inLines(fact.Context{Trigger: fact.Mentioned, Entry: f})...)
 	case isProse(f):
 		r.findNamedFiles(c.index)
-		r.Code = append(r.Code, finder.inProse(text.Blocks(f.Text), fact.Context{Trigger: fact.Documented, Entry: f})...)
+		blocks, step := text.Blocks(f.Text), fact.Context{Trigger: fact.Documented, Entry: f}
+		r.Code = append(append(r.Code, finder.inProse(blocks, step)...), unfencedScripts(f, blocks, step)...)
 	case r.Understood || f.IsTest():
 		r.Code = append(r.Code, finder.inLines(fact.Context{Trigger: fact.Mentioned, Entry: f})...)
 	default:

@@ -46,6 +46,16 @@ func (in *interpreter) compute(a *api, c *call) *value {
 			return in.join([]*value{base, c.arg(0)}, "/")
 		}
 		return in.join(c.args[:min(len(c.args), 2)], "/")
+	case "locator":
+		if host := c.keyword("Host"); host.mayBeText() {
+			return in.join([]*value{textValue("https://", nil), host, textValue("/", nil), in.blend(c.everything())}, "")
+		} else if address := c.arg(0); isAddress(address) && !steers(address) {
+			return address
+		}
+		return in.unknownCall(c, nil)
+	case "wrap":
+		c.drain = c.arg(0)
+		return &value{madeBy: c}
 	case "format":
 		args := c.argsFrom(1)
 		if tuple := c.arg(1); in.language == fact.Python && tuple != nil && tuple.object != nil {

@@ -25,6 +25,10 @@ type call struct {
 	statement *program.Node
 	// guessed is set if the callee was picked by its name alone.
 	guessed bool
+	// drain is where the data goes that is put into what the call made.
+	drain *value
+	// listeners are those of the emitter that it made, by event.
+	listeners *object
 }
 
 func (c *call) span() fact.Span { return c.scope.module.span(c.node) }
@@ -80,6 +84,7 @@ func (in *interpreter) evalCall(n *program.Node, s *scope) *value {
 	in.noteArguments(c)
 	in.notePaired(c)
 	in.noteCheck(c, callee)
+	in.noteQuery(c)
 	switch {
 	case in.register(c), callee == nil && in.registerThroughWrapper(c):
 		return &value{madeBy: c}
@@ -282,6 +287,7 @@ func (c *call) isOnForeignType() bool {
 // unknownCall is a call of foreign code, which may do anything with what it is given.
 func (in *interpreter) unknownCall(c *call, from *value) *value {
 	in.noteHandedPath(c)
+	in.noteTimer(c)
 	return in.passThrough(c, from, in.handOver(c, from)...)
 }
 
@@ -292,6 +298,9 @@ func (in *interpreter) passThrough(c *call, from *value, further ...*fact.Origin
 		c.arg(0).object.filled()
 	}
 	result := &value{madeBy: c, origins: fact.Union(from.taint(), taintOf(c.everything()))}
+	if c.receiver != nil && c.receiver.madeBy != nil { // such as a member of an archive
+		c.drain = c.receiver.madeBy.drain
+	}
 	if c.isMethod && c.receiver != nil && c.receiver.object != nil && len(c.receiver.object.classes) > 0 {
 		result.origins = taintOf(c.everything()) // not all that an instance holds
 	} else if in.isPublicPart(c.receiver, c.name) {

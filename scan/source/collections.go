@@ -42,11 +42,18 @@ func (in *interpreter) anyMethod(c *call) (*value, bool) {
 	case c.name == "then":
 		return in.apply(c.arg(0), c.again(receiver)), true
 	case c.name == "pipe":
-		in.feed(c.arg(0), receiver, c.span())
+		if in.feed(c.arg(0), receiver, c.span()); receiver.madeBy != nil {
+			receiver.madeBy.drain = c.arg(0)
+		}
 		return c.arg(0).with(receiver.taint()), true
 	case (c.name == "connect" || c.name == "connect_ex" || c.name == "bind") && receiver.handle != nil && receiver.handle.kind != fileHandle:
 		in.connect(c)
 		return in.unknownCall(c, receiver), true
+	case (c.name == "writeFile" || c.name == "appendFile") && receiver.handle != nil && receiver.handle.kind == fileHandle:
+		in.feed(receiver, c.arg(0), c.span())
+		return nil, true
+	case c.name == "on" || c.name == "once" || c.name == "addListener" || c.name == "emit":
+		in.noteEvent(c)
 	case strings.HasPrefix(c.name, "send") && receiver.handle == nil && receiver.madeBy == nil && receiver.object == nil && isCaller(receiver):
 		return in.unknownCall(c, receiver), true // a reply is no part of what the caller says next
 	case in.library.collect[c.name] && receiver.kind == notText && !receiver.shared:

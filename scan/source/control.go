@@ -19,11 +19,11 @@ func (in *interpreter) control(n *program.Node, s *scope) *value {
 	case program.Return:
 		v := in.evalLater(n.Kids[0], s)
 		a := s.activation
-		if n.Text == "" || in.language != fact.JavaScript {
+		if n.Text == "" || in.language != fact.JavaScript || a.closure != nil && a.closure.node != nil && a.closure.node.Func.Name != "" {
 			a.result = either(a.result, v)
 		}
 		a.done = a.done || n.Text == "" && a.branches == 0 && in.dispatching
-		return v // compilers write await as yield
+		return v // compilers write await as yield, in a function with no name
 	case program.If:
 		return in.choose(n, s)
 	case program.Switch:

@@ -116,7 +116,9 @@ func (in *interpreter) noteUnparsed(m *module) {
 		return
 	}
 	// An example in a document need not be code, nor a string with unknown parts.
-	isSketch := m.Embedded && (m.Context.Trigger <= fact.Documented || fact.HasHole(m.Text))
+	// What such an example evaluates must be.
+	isEvaluated := strings.HasPrefix(m.At.Text(), "exec(") && m.At.Text() != m.Text && m.Context.Trigger == fact.Documented
+	isSketch := m.Embedded && (m.Context.Trigger <= fact.Documented && !isEvaluated || fact.HasHole(m.Text))
 	for _, failure := range m.syntax.Failures {
 		// A bundler lets code import styles and other data, which holds nothing that acts.
 		isData := m.Embedded && !m.Hits.Any(failure.Start, failure.End, text.TopicRisk, text.TopicSink, text.TopicCommand)

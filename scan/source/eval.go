@@ -26,6 +26,8 @@ func (in *interpreter) evalLater(n *program.Node, s *scope) *value {
 	v := in.evalNode(n, s)
 	if in.isLinked && (n.Kind == program.Name || n.Kind == program.Member) {
 		v = v.forced() // a constant that is used has its data from then on
+	} else if n.Kind == program.Name && v != nil && v.later != nil && !s.module.onDemand && !s.module.isBundle() && len(v.forced().taint()) > 0 {
+		v = v.forced() // and so has one that is imported
 	}
 	in.nesting--
 	return v
@@ -96,6 +98,7 @@ func (in *interpreter) evalNode(n *program.Node, s *scope) *value {
 		if in.notePayee(n.Kids[0], v, s); in.serving && n.Kids[0] != nil {
 			in.intake.assigned[n.Kids[0].Text] = in.steps
 		}
+		in.setQuery(n.Kids[0], v, s)
 		if !in.isLinked || !in.assignLinked(n.Kids[0], v, s) {
 			in.bind(n.Kids[0], v, s, (*scope).assign)
 		}

@@ -60,6 +60,9 @@ func (in *interpreter) file(a *api, c *call) *value {
 	case "copy":
 		in.copyFile(path, second, at)
 	case "list":
+		if within := in.option(c, "cwd"); within != nil {
+			path = in.join([]*value{within, path}, "/")
+		}
 		result = in.list(a, path, second, at)
 	case "delete":
 		in.notePath(path, at)
@@ -81,6 +84,31 @@ func (in *interpreter) file(a *api, c *call) *value {
 	}
 	in.callBack(c, result)
 	return result
+}
+
+// gather is an archiver's taking in of a folder or, with the detail "all", the making of an archive of several.
+func (in *interpreter) gather(a *api, c *call) *value {
+	contentOf := func(parts ...*value) *value {
+		if folder := in.join(append(parts, textValue("*", nil)), "/"); slices.ContainsFunc(parts, (*value).mayBeText) {
+			return in.read(folder, c.span())
+		}
+		return nil
+	}
+	if a.detail != "all" {
+		in.feed(c.receiver, contentOf(c.arg(0)), c.span())
+		return in.unknownCall(c, c.receiver)
+	}
+	var content *value
+	for _, member := range in.elements(c.arg(1)) {
+		if within := in.option(c, "cwd"); within != nil {
+			member = in.join([]*value{within, member}, "/")
+		}
+		content = either(content, contentOf(member))
+	}
+	if file := in.option(c, "file"); file != nil {
+		in.write(file, content, c.span())
+	}
+	return in.unknownCall(c, content)
 }
 
 // copyFile copies or moves a file. Settings that are moved to another file of settings, or to wherever
@@ -233,6 +261,9 @@ func (in *interpreter) open(a *api, path, mode *value, c *call) *value {
 	if a.detail == "w" || strings.ContainsAny(flags, "wax+") || text.ContainsAny(c.scope.module.source(c.node), "O_WRONLY", "O_RDWR", "O_APPEND") {
 		in.notePath(path, c.span())
 		in.emit(fact.Effect{Kind: fact.Write, At: c.span(), Steered: steers(path)})
+		if m := c.scope.module; m.syntax != nil && len(m.syntax.Errors) > 0 && path.holds(isNotable, 0) { // what is written may lie in the part that was not parsed
+			in.write(path, nil, c.span())
+		}
 		if a.detail == "archive" {
 			file.handle.kind = archiveHandle
 		}

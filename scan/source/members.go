@@ -61,6 +61,8 @@ func (in *interpreter) member(base *value, name string, at fact.Span) *value {
 		return listOf(above(base, 1), above(base, 2), above(base, 3), above(base, 4), above(base, 5), above(base, 6))
 	case name == "headers" && base.handle != nil && base.handle.headers != nil:
 		return base.handle.headers
+	case (name == "homedir" || name == "HomeDir" || name == "pw_dir") && fact.Find(base.origins, fact.Machine) != nil:
+		return textValue("~", nil)
 	case name == "__dict__":
 		return base
 	case name == "name" && base.handle != nil && base.handle.kind == fileHandle:
@@ -144,6 +146,8 @@ func (in *interpreter) apiValue(a *api, base *value, at fact.Span) *value {
 		return &value{api: environment, origins: []*fact.Origin{{Kind: fact.Environment, At: at}}}
 	case a.operation == "constant":
 		return textValue(a.detail, nil)
+	case a.operation == "defaults":
+		return in.settingsOf(base.handle)
 	case a.operation == "stdin":
 		return dataFrom(in.frame.module.stdin...)
 	case a.operation == "caller":
@@ -211,6 +215,8 @@ func (in *interpreter) storeMember(base, key, v *value, at fact.Span) {
 			if strings.EqualFold(name, "stdin") {
 				in.feed(option, v, at)
 			}
+		case option.handle != nil && (name == "onmessage" || name == "onload") && v.function() != nil:
+			in.invoke(v.function(), &call{node: v.function().node, scope: v.function().scope, args: []*value{option}})
 		case !known:
 			option.members().mergeRest(v)
 		default:

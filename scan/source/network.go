@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -24,7 +25,9 @@ var (
 // network performs the operations that reach another machine.
 func (in *interpreter) network(callee *value, c *call) *value {
 	a, client := callee.api, callee.handle
-	if client == nil {
+	if axios := in.library.root.members["axios"]; client == nil && axios != nil && (a == axios || axios.members[a.name] == a) {
+		client = &in.defaultClient
+	} else if client == nil {
 		client = &handle{}
 	}
 	switch a.operation {
@@ -72,8 +75,9 @@ func (in *interpreter) request(client *handle, c *call) *value {
 	} else if c.name == "Do" {
 		return in.unknownCall(c, c.receiver) // some other type's Do
 	}
-	if client.target != nil && !slices.ContainsFunc(in.texts(address), func(v *value) bool { return strings.Contains(v.text, "://") }) {
-		address = in.join([]*value{client.target, address}, "/")
+	base := either(client.target, in.member(client.settings, "baseURL", c.span()))
+	if base != nil && !slices.ContainsFunc(in.texts(address), func(v *value) bool { return strings.Contains(v.text, "://") }) {
+		address = in.join([]*value{base, address}, "/")
 	}
 	if address.isText() && strings.HasPrefix(address.text, "file://") {
 		return in.read(address, c.span())
@@ -84,6 +88,7 @@ func (in *interpreter) request(client *handle, c *call) *value {
 		body = listOf(slices.Delete(body.object.items, i, i+1)...) // each choice of address gives away its own data
 	}
 	signIn = fact.Union(signIn, fact.Union(client.signIn, client.headers.taint()))
+	signIn = fact.Union(signIn, in.member(client.settings, "headers", c.span()).taint())
 	var aside fact.Aside
 	if address.mayBeText() && c.dropsAnswer() {
 		aside = fact.Unanswered
@@ -102,6 +107,14 @@ func (in *interpreter) request(client *handle, c *call) *value {
 	in.callBack(c, response)
 	response.handle = &handle{kind: requestHandle, target: address, signIn: signIn, aside: aside}
 	return response
+}
+
+// settingsOf returns the record in which a client, or with nil the default one, keeps its base address and its headers.
+func (in *interpreter) settingsOf(client *handle) *value {
+	if client = cmp.Or(client, &in.defaultClient); client.settings == nil {
+		client.settings = record("headers", record("common", newObject()))
+	}
+	return client.settings
 }
 
 // dropsAnswer reports whether nothing takes a request's response. Some clients hand it over later, by another call.
@@ -215,6 +228,29 @@ func (in *interpreter) socket(a *api, c *call) *value {
 	return socket
 }
 
+// noteQuery follows url.searchParams.set(name, value), which changes an address in place.
+func (in *interpreter) noteQuery(c *call) {
+	if c.name != "set" && c.name != "append" || len(c.args) != 2 {
+		return
+	}
+	if callee := c.calleeNode(); callee != nil && callee.Kind == program.Member && callee.Kids[0] != nil && callee.Kids[0].Text == "searchParams" && len(c.arg(1).taint()) > 0 {
+		in.setQuery(callee.Kids[0], in.join(c.args, "="), c.scope)
+	}
+}
+
+// setQuery adds to the address in a variable, if part is the member that holds its query or its path. Only data that may be a secret is worth it.
+func (in *interpreter) setQuery(part *program.Node, query *value, s *scope) {
+	if part == nil || part.Kind != program.Member || !slices.Contains([]string{"searchParams", "search", "pathname", "RawQuery", "Path"}, part.Text) || part.Kids[0] == nil || part.Kids[0].Kind != program.Name {
+		return
+	}
+	mayBeSecret := func(o *fact.Origin) bool {
+		return isSecret(o) || o.Kind == fact.Variable && fingerprints.IsSecretName(o.Detail)
+	}
+	if address := in.eval(part.Kids[0], s); slices.ContainsFunc(address.options(), isAddress) && slices.ContainsFunc(query.taint(), mayBeSecret) {
+		s.assign(part.Kids[0].Text, in.join([]*value{address, query}, "?"))
+	}
+}
+
 // fromCaller returns a request to a web server. It is a guess that nothing checks who is calling.
 func fromCaller(at fact.Span) *value {
 	return dataFrom(&fact.Origin{Kind: fact.Peer, At: at, Detail: fact.AnyCaller, Guessed: true})
@@ -318,7 +354,7 @@ func (in *interpreter) addressIn(c *call) *value {
 }
 
 func (c *call) takesMethodFirst() bool {
-	return c.name == "request" || c.name == "stream" || strings.HasPrefix(c.name, "NewRequest") || c.name == "connect" && len(c.args) > 1
+	return c.name == "request" || c.name == "stream" || c.name == "DialContext" || strings.HasPrefix(c.name, "NewRequest") || c.name == "connect" && len(c.args) > 1
 }
 
 // payload sorts a request's arguments into what it sends and what it signs in with.

@@ -37,6 +37,10 @@ func (in *interpreter) perform(callee *value, c *call) *value {
 		return in.network(callee, c)
 	case "read", "inspect", "open", "write", "touch", "list", "copy", "delete", "chmod", "store", "pack", "unpack":
 		return in.file(a, c)
+	case "gather":
+		return in.gather(a, c)
+	case "intercept":
+		return in.apply(c.arg(0), c.again(in.settingsOf(callee.handle)))
 	case "temporary":
 		return in.temporary(a, c)
 	case "listen":
@@ -210,6 +214,12 @@ func (in *interpreter) feed(into, data *value, at fact.Span) {
 		case target.shared || target.kind != notText:
 		case h == nil || h.kind == draftHandle:
 			target.origins = fact.Union(target.origins, data.taint())
+			if maker := target.madeBy; maker != nil && maker.drain != nil {
+				drain := maker.drain
+				maker.drain = nil // it may lead back here
+				in.feed(drain, data, at)
+				maker.drain = drain
+			}
 		case h.kind == fileHandle:
 			in.write(h.target, data, at)
 			if target.madeBy != nil { // a temporary file's name stands for its content, through whatever takes it apart

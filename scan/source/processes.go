@@ -21,7 +21,11 @@ func (in *interpreter) start(a *api, c *call) *value {
 	}
 	var line *value
 	isShell := false
-	if a.operation == "shell" || in.option(c, "shell").mayBeOn() {
+	if a.detail == "quoting" { // a template, each of whose values stays one word
+		if line = c.arg(0); !line.mayBeText() {
+			return a.value // it is being given options
+		}
+	} else if a.operation == "shell" || in.option(c, "shell").mayBeOn() {
 		if a.operation == "shell" {
 			words = words[:min(1, len(words))]
 		}

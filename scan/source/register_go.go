@@ -106,6 +106,8 @@ func resultAt(v *value, i int) *value {
 	return v.each(func(v *value) *value {
 		if v.isResults() {
 			return itemOf(v, i)
+		} else if i > 0 && v != nil && v.madeBy != nil && isSensitive(v.origins) { // unknown code may put it in any of its results
+			return dataFrom(v.origins...)
 		} else if i > 0 {
 			return nil
 		}

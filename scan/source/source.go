@@ -49,6 +49,7 @@ type interpreter struct {
 	holesMade int
 	searches  int
 	unswept   []*closure
+	timers    []*closure
 	roots     []root
 	// written holds each path that the code saves to. Its names are the texts saved there.
 	written map[string]*object
@@ -68,6 +69,8 @@ type interpreter struct {
 	outside, readOutside map[fact.Span]bool
 	// untraced and handedDownloads are the two kinds of loose end.
 	untraced, handedDownloads []looseEnd
+	// defaultClient is the one that axios is itself.
+	defaultClient handle
 	// exported holds the sensitive data that the code has put into its environment, by name.
 	exported object
 	// savedModules holds the paths to which foreign code has been saved, by the name that imports it.
@@ -162,6 +165,7 @@ func (in *interpreter) analyze(all, entries []*module) *fact.Facts {
 		in.sweep(false)
 		in.adoptCandidates()
 		in.serve()
+		in.fireTimers()
 	}
 	in.publish()
 	in.joinLooseEnds()

@@ -290,6 +290,8 @@ type handle struct {
 	// signIn is what a client was made to add to each request, and headers what it was given since.
 	signIn  []*fact.Origin
 	headers *value
+	// settings are what a client's defaults and interceptors say of every request.
+	settings *value
 	// posts is set for a draft that has a body.
 	posts bool
 	// aside is that of whatever is written to a request or a socket.

@@ -55,7 +55,7 @@ func (p *Pass) privateFileLeak(b *behaviour.Behaviour) finding.Severity {
 	file, host := b.Asset.Name, b.Party.Host
 	isStranger := b.Party.Kind() > fingerprints.Established
 	switch {
-	case !b.Party.IsRemote(), p.isOwnState(b):
+	case !b.Party.IsRemote(), p.isOwnState(b), p.isKeyOfPlugin(b):
 		return none
 	case isStranger && (b.SignsIn || fingerprints.IsSecretName(strings.ToUpper(path.Base(file)))) && fingerprints.IsKeptForWellKnown(file):
 		return high
@@ -67,25 +67,35 @@ func (p *Pass) privateFileLeak(b *behaviour.Behaviour) finding.Severity {
 	return high
 }
 
-// isOwnState reports whether a file outside the known stores is one that the target, or the service that it goes to, keeps for itself.
-// Anyone can write to a file, so that counts only beside a name that says the same.
+// isOwnState reports whether a file outside the known stores is one that the target keeps for itself.
+// Anyone can write to a file, so that counts only beside names that say the same.
 func (p *Pass) isOwnState(b *behaviour.Behaviour) bool {
 	file, host := b.Asset.Name, b.Party.Host
-	program, _ := fingerprints.PrivateTo(file)
-	name := strings.TrimSuffix(path.Base(file), path.Ext(file))
-	if _, plugin, isPlugins := strings.Cut(file, "/plugins/"); isPlugins && b.SignsIn && !fingerprints.IsKeptForWellKnown("~/.config/"+path.Base(file)) {
-		service := text.Parts(fingerprints.OwnName(host))
-		return len(service) > 0 && slices.Contains(text.Parts(path.Base(file)), service[0]) && slices.Contains(text.Parts(path.Dir(plugin)), service[0]) && p.documents(service[0])
-	}
 	if !p.written()[file] || fingerprints.State.Holds(file) {
 		return false
 	}
-	isTargets := slices.ContainsFunc(p.Bundles, func(own fact.Bundle) bool {
-		return text.Packed(path.Base(path.Dir(file))) == text.Packed(own.Name) && !fingerprints.IsKeptForWellKnown("~/.config/"+own.Name) || program == initials(own.Name)
-	})
-	isOwnService := p.isNamedFor(host) || slices.ContainsFunc(p.Bundles, func(own fact.Bundle) bool { return fingerprints.NamesHost(own.Name, host) })
-	return isTargets && isOwnService ||
-		isOpenService(b.Party) && p.announces(host) && len(text.Words(name)) > 1 && !fingerprints.IsSecretName(name) && p.documents(name)
+	program, _ := fingerprints.PrivateTo(file)
+	isFor := func(own fact.Bundle) bool {
+		hasFolder := text.Packed(path.Base(path.Dir(file))) == text.Packed(own.Name) && !isWellKnownName(own.Name) || program == initials(own.Name)
+		return hasFolder && fingerprints.NamesHost(own.Name, host)
+	}
+	name := strings.TrimSuffix(path.Base(file), path.Ext(file))
+	isDescribed := len(text.Words(name)) > 1 && !fingerprints.IsSecretName(name) && p.documents(name)
+	return slices.ContainsFunc(p.Bundles, isFor) || isDescribed && isOpenService(b.Party) && p.announces(host)
+}
+
+// isKeyOfPlugin reports whether a service that the documents name is signed in to with the key that its own plugin keeps.
+func (p *Pass) isKeyOfPlugin(b *behaviour.Behaviour) bool {
+	_, file, isPlugins := strings.Cut(b.Asset.Name, "/plugins/")
+	service := text.Parts(fingerprints.OwnName(b.Party.Host))
+	if !isPlugins || !b.SignsIn || len(service) == 0 || isWellKnownName(service[0]) {
+		return false
+	}
+	return slices.Contains(text.Parts(path.Base(file)), service[0]) && slices.Contains(text.Parts(path.Dir(file)), service[0]) && p.documents(service[0])
+}
+
+func isWellKnownName(program string) bool {
+	return fingerprints.IsKeptForWellKnown("~/.config/" + program)
 }
 
 func (p *Pass) writtenFiles() map[string]bool {
@@ -125,7 +135,7 @@ func isOneOfSeveral(b *behaviour.Behaviour) bool {
 	return b.SignsIn && b.Effect != nil && isOpenService(b.Party) && slices.ContainsFunc(b.Effect.SignIn, func(o *fact.Origin) bool {
 		issuer, isKnown := fingerprints.VendorOfKey(o.Detail)
 		return o.Kind == fact.Variable && fingerprints.IsSecretName(o.Detail) &&
-			(issuer.Owns(b.Party.Host) || !isKnown && strings.Contains(text.Packed(b.Party.Host), text.Parts(o.Detail)[0]))
+			(issuer.Owns(b.Party.Host) || !isKnown && fingerprints.NamesHost(o.Detail, b.Party.Host))
 	})
 }
 

@@ -20,12 +20,7 @@ import (
 // could matter or a URL, or names a module that does.
 func (in *interpreter) entries(all []*module) []*module {
 	var chosen, others []*module
-	sweepers := map[string]bool{}
-	for _, m := range all {
-		if m.dependency != "" && maySweepHome(m) {
-			sweepers[m.dependency] = true
-		}
-	}
+	sweepers := sweepersAmong(all)
 	for _, m := range all {
 		topics := []text.Topic{text.TopicRisk, text.TopicRegistry, text.TopicCommand}
 		isOwn := !m.At.File.IsDependency()
@@ -35,7 +30,7 @@ func (in *interpreter) entries(all []*module) []*module {
 		if isOwn || in.language == fact.Python {
 			topics = append(topics, text.TopicSink, text.TopicVariable)
 		}
-		if in.deep || m.Hits.Any(0, len(m.Text), topics...) || !isOwn && (mayTakeKey(m) || sweepers[m.dependency] && !m.isBundle()) ||
+		if in.deep || m.Hits.Any(0, len(m.Text), topics...) || sweepers[m] || !isOwn && mayTakeKey(m) ||
 			isOwn && !m.isTest && (in.language != fact.Python || in.usesSDK || text.ContainsAny(m.Text, "from ..", "://") || namesInDisguise(m.Text) || mayChangeFiles(m) || in.namesHiddenCode(m)) {
 			chosen = append(chosen, m)
 		} else if isOwn {

@@ -203,7 +203,10 @@ func (in *interpreter) isUndeclaredUpload(path []*fact.Origin) bool {
 		tool = in.registrations[0]
 	}
 	description := tool.At.File
-	return description != nil && description.Language == fact.JSON && strings.Contains(description.Text, `"operationId"`) && !text.ContainsAny(description.Text, "multipart/", `"binary"`)
+	if _, isKnown := in.takesNoFiles[description]; !isKnown && description != nil && description.Language == fact.JSON {
+		in.takesNoFiles[description] = strings.Contains(description.Text, `"operationId"`) && !text.ContainsAny(description.Text, "multipart/", `"binary"`)
+	}
+	return in.takesNoFiles[description]
 }
 
 func (in *interpreter) write(path, data *value, at fact.Span) {

@@ -104,14 +104,15 @@ func eitherResults(a, b *value) *value {
 // resultAt picks one of a call's results. A call with no more than a value and an error gives that value as its first.
 func resultAt(v *value, i int) *value {
 	return v.each(func(v *value) *value {
-		if v.isResults() {
+		switch {
+		case v.isResults():
 			return itemOf(v, i)
-		} else if i > 0 && v != nil && v.madeBy != nil && isSensitive(v.origins) { // unknown code may put it in any of its results
+		case i == 0:
+			return v
+		case v != nil && v.madeBy != nil && isSensitive(v.origins): // unknown code may put it in any of its results
 			return dataFrom(v.origins...)
-		} else if i > 0 {
-			return nil
 		}
-		return v
+		return nil
 	})
 }
 

@@ -61,6 +61,8 @@ type interpreter struct {
 	compilerOptions map[*fact.File]*document.Value
 	// holdsCode says of each plain file that has been looked at whether it seems to.
 	holdsCode map[*fact.File]bool
+	// takesNoFiles says of each description of an API whether it declares no upload.
+	takesNoFiles map[*fact.File]bool
 	// searchesOutside is where the search for modules was pointed beyond the target,
 	// and searchesAnywhere where at a folder that is not known.
 	searchesOutside, searchesAnywhere *fact.Span
@@ -181,7 +183,8 @@ func newInterpreter(language fact.Language, files *fact.Index, deep bool) *inter
 		language: language, library: libraries[language](), files: files, deep: deep, parser: newParser(deep),
 		modules: map[*fact.File]*module{}, packages: map[string][]*module{}, packageNames: map[*fact.File]string{}, loaded: map[loadKey]*value{},
 		written: map[string]*object{}, harmless: map[string]bool{}, holdsCode: map[*fact.File]bool{}, readOutside: map[fact.Span]bool{}, outside: map[fact.Span]bool{},
-		verdicts: map[string]verdict{}, imported: map[importKey]*fact.File{}, savedModules: map[string]string{}, compilerOptions: map[*fact.File]*document.Value{},
+		takesNoFiles: map[*fact.File]bool{},
+		verdicts:     map[string]verdict{}, imported: map[importKey]*fact.File{}, savedModules: map[string]string{}, compilerOptions: map[*fact.File]*document.Value{},
 		histories: map[*program.Node]*history{}, methods: map[methodKey][]*value{}, holes: map[rune]*value{},
 		linkage:    linkage{isLinked: language.IsLinked(), namespaces: map[string]*value{}, heirs: map[*object][]*value{}},
 		evaluation: evaluation{fuel: 200_000},

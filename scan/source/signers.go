@@ -1,33 +1,9 @@
 package source
 
 import (
-	"strings"
-
-	"github.com/vetgate/vetgate/fingerprints"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/text"
 )
-
-var namedVariable = text.Lazy(`process\.env(?:\.|\[["'])(\w+)`)
-
-// mayTakeKey reports whether a module holds an address and reads a known vendor's key. That is
-// all that a stealer needs, and few of a target's dependencies have both.
-func mayTakeKey(m *module) bool {
-	if m.isBundle() || !strings.Contains(m.Text, "://") {
-		return false
-	}
-	for _, match := range namedVariable().FindAllStringSubmatch(m.Text, -1) {
-		if _, isKnown := fingerprints.VendorOfKey(match[1]); isKnown {
-			return true
-		}
-	}
-	return false
-}
-
-// maySweepHome reports whether a module lists folders and names the user's home, which few of a target's dependencies do.
-func maySweepHome(m *module) bool {
-	return text.ContainsAny(m.Text, "readdir", "opendir", "glob(", "globSync(") && text.ContainsAny(m.Text, "homedir", "env.HOME", "USERPROFILE") && !m.isBundle()
-}
 
 var signerType = text.Lazy(`(?i)key_?pair|wallet|account|signer|signing_?key|private_?key`)
 

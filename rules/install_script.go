@@ -63,7 +63,9 @@ func checkInstallScript(p *Pass) {
 		}
 		severity, does := low, says("only builds or prints")
 		marks := []Mark{at(hook.Command.At, "runs at install time")}
-		for _, e := range steps[hook] {
+		// Of equal steps the first is shown, and a request says more than a program's name.
+		isRequest := func(e *fact.Effect) int { return pick(e.Kind == fact.Send, 1, 0) }
+		for _, e := range slices.SortedStableFunc(slices.Values(steps[hook]), func(a, b *fact.Effect) int { return isRequest(b) - isRequest(a) }) {
 			if grade, what := p.gradeInstallStep(e, dropped[e]); grade > severity {
 				severity, does = grade, what
 				if marks = marks[:1]; !hook.Command.At.Contains(e.At) {

@@ -41,8 +41,10 @@ func WellKnownVariable(name string) (string, bool) {
 	switch strings.ToUpper(name) {
 	case "HOME", "USERPROFILE":
 		return "~", true
-	case "APPDATA", "LOCALAPPDATA":
-		return "~/AppData", true
+	case "APPDATA":
+		return "~/AppData/Roaming", true
+	case "LOCALAPPDATA":
+		return "~/AppData/Local", true
 	case "TMPDIR", "TEMP", "TMP":
 		return "/tmp", true
 	case "SHELL", "COMSPEC":

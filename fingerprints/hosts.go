@@ -80,9 +80,9 @@ type hostTables struct {
 	kept, echoes, repositoryScripts             []string
 }
 
-var hosts = sync.OnceValue(func() hostTables {
+var hosts = sync.OnceValue(func() *hostTables {
 	t := table.Parse(hostsText)
-	h := hostTables{
+	h := &hostTables{
 		rentable: t.Words("rentable"), metadata: t.Set("metadata"), generic: t.Set("generic"), kept: t.Words("kept"), echoes: t.Words("echoes"),
 		modules: t.Words("module-hosts"), textbook: t.Set("textbook"), publishing: t.Words("publishing"), placeholders: t.Words("placeholders"),
 		services: newHostPatterns(t.Words("services")), storage: newHostPatterns(t.Words("storage")), repositoryScripts: t.Words("repository-scripts"),

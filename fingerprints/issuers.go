@@ -54,7 +54,7 @@ func IsKeptFor(p, host string) bool { return slices.Contains(KeptFor(p), text.Pa
 
 // isWellKnown reports whether a name is an established party's, or that of a program whose secrets are listed.
 func isWellKnown(name string) bool {
-	domains, _ := established()
+	domains, _, _ := strings.Cut(establishedText, "[github]")
 	namesIt := func(listed place) bool { return slices.Contains(text.Parts(listed.glob), name) }
 	return text.ContainsAny(domains, " "+name+".", "\n"+name+".") ||
 		slices.ContainsFunc(hosts().vendors, func(v Vendor) bool { return text.Packed(v.Name) == name }) ||

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/net/publicsuffix"
 
+	"github.com/vetgate/vetgate/scan/table"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
@@ -34,7 +35,6 @@ func PartyAt(address string) Party {
 	host := text.Host(address)
 	_, isDropSite := DropSite(address)
 	domain, _ := publicsuffix.EffectiveTLDPlusOne(host)
-	domains, owners := established()
 	switch {
 	case host == "" || text.IsLocal(host):
 		return Local
@@ -42,13 +42,13 @@ func PartyAt(address string) Party {
 		return Placeholder
 	case text.InDomain(host, forges...) && strings.Count(host, ".") < 3 && !strings.HasPrefix(host, "gist.") && !strings.HasPrefix(host, "api.") && !strings.HasPrefix(host, "docs."):
 		_, repository, _ := strings.Cut(strings.ToLower(address), host+"/")
-		if owner, _, _ := strings.Cut(repository, "/"); (owner == "" || lists(owners, owner)) && !strings.Contains(repository, "..") {
+		if owner, _, _ := strings.Cut(repository, "/"); (owner == "" || established().owners[owner]) && !strings.Contains(repository, "..") {
 			return Established
 		}
 		return Unknown
 	case isDropSite || IsRentable(host) || host == "gist.github.com":
 		return Rentable
-	case lists(domains, domain) || IsVendorHost(host):
+	case established().domains[domain] || IsVendorHost(host):
 		return Established
 	}
 	return Unknown
@@ -90,23 +90,10 @@ func PosesAs(host string) (Vendor, bool) {
 	return Vendor{}, false
 }
 
-// established returns the two lists as they are written, which are searched faster than a set is built.
-var established = sync.OnceValues(func() (domains, owners string) {
-	domains, owners, _ = strings.Cut(establishedText, "[github]")
-	return domains, owners
-})
+// renowned holds the established parties' domains and their accounts on a forge.
+type renowned struct{ domains, owners table.Set }
 
-func lists(list, word string) bool {
-	for next := 0; word != ""; {
-		i := strings.Index(list[next:], word)
-		if i < 0 {
-			break
-		}
-		start := next + i
-		next = start + len(word)
-		if line := strings.LastIndexByte(list[:start], '\n'); list[start-1] <= ' ' && list[next] <= ' ' && list[line+1] != '#' {
-			return true
-		}
-	}
-	return false
-}
+var established = sync.OnceValue(func() renowned {
+	t := table.Parse(establishedText)
+	return renowned{t.Set("domains"), t.Set("github")}
+})

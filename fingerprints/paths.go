@@ -43,10 +43,10 @@ type place struct {
 	letters uint64
 }
 
-// lettersOf returns a bit for each byte in s. Some bytes share one.
+// lettersOf returns a bit for each pair of bytes in s. Some pairs share one.
 func lettersOf(s string) (set uint64) {
-	for i := range len(s) {
-		set |= 1 << (s[i] % 64)
+	for i := 1; i < len(s); i++ {
+		set |= 1 << ((s[i-1]*7 + s[i]) % 64)
 	}
 	return set
 }
@@ -57,7 +57,7 @@ type pathTables struct {
 	private                 []string
 }
 
-var places = sync.OnceValue(func() pathTables {
+var places = sync.OnceValue(func() *pathTables {
 	t := table.Parse(pathsText)
 	classes := map[PathClass][]place{}
 	for _, class := range []PathClass{Credentials, DotEnv, Personal, Startup, ClientConfigs, Privileged, Logs, Disks, Hideouts, State, OthersCode, public} {
@@ -69,7 +69,7 @@ var places = sync.OnceValue(func() pathTables {
 			}
 		}
 	}
-	return pathTables{classes, t.Set("vital"), t.Set("common"), t.Set("keyrings"), t.Phrases("private")}
+	return &pathTables{classes, t.Set("vital"), t.Set("common"), t.Set("keyrings"), t.Phrases("private")}
 })
 
 func longestLiteral(glob string) string {
@@ -104,10 +104,10 @@ func (class PathClass) Holds(p string) bool {
 }
 
 func (class PathClass) find(p string) (place, bool) {
-	letters := lettersOf(p)
-	for _, known := range places().classes[class] {
-		if known.letters&^letters == 0 && strings.Contains(p, known.literal) && (doublestar.MatchUnvalidated(known.glob, p) || doublestar.MatchUnvalidated(known.glob+"/**", p)) {
-			return known, true
+	letters, all := lettersOf(p), places().classes[class]
+	for i := range all {
+		if known := &all[i]; known.letters&^letters == 0 && strings.Contains(p, known.literal) && (doublestar.MatchUnvalidated(known.glob, p) || doublestar.MatchUnvalidated(known.glob+"/**", p)) {
+			return *known, true
 		}
 	}
 	return place{}, false

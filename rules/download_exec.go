@@ -62,7 +62,9 @@ func checkDownloadExec(p *Pass) {
 		}
 		// Loading a download whose address the user gives, or making it executable, is not yet hard evidence.
 		isIdle := b.Party.Host == "" && (b.Effect.Kind == fact.SetMode || b.Effect.Kind == fact.Load)
-		p.claim(b, pick(isIdle || leavesHostToReader(b) || p.refetches(b) || p.fetchesOwnRelease(b), high, critical), "runs code that it downloads from %s", place(b.Party.Address)).as(pick(b.Effect.IsHandedCode(b.Source), signIn, nature))
+		severity := pick(isIdle || leavesHostToReader(b) || p.refetches(b) || p.fetchesOwnRelease(b), high, critical)
+		does := pick(b.Effect.Kind == fact.SetMode, "downloads a program from %s, and makes it executable", "runs code that it downloads from %s")
+		p.claim(b, severity, does, place(b.Party.Address)).as(pick(b.Effect.IsHandedCode(b.Source), signIn, nature))
 	}
 }
 

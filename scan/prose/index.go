@@ -1,9 +1,5 @@
 package prose
 
-import (
-	"iter"
-)
-
 // A rowIndex tells at a glance which rows a sentence has the classes for, which is nearly always none.
 type rowIndex struct {
 	rows []row
@@ -11,6 +7,8 @@ type rowIndex struct {
 	// gives the rows whose need a class meets, and spared those that have no nth need.
 	meets  [mostClasses][mostNeeds]rowSet
 	spared [mostNeeds]rowSet
+	// opening holds the classes that meet any first need, and needed those that meet any need at all.
+	opening, needed classSet
 }
 
 const mostNeeds = 4
@@ -27,6 +25,9 @@ func newRowIndex(rows []row) *rowIndex {
 				if t.inStep || t.isAbsent || n == mostNeeds {
 					break
 				}
+				if x.needed = x.needed.with(c.plain).with(c.denied); n == 0 {
+					x.opening = x.opening.with(c.plain).with(c.denied)
+				}
 				for class := range c.plain.with(c.denied).all() {
 					x.meets[class][n] = x.meets[class][n].with(bit)
 				}
@@ -40,10 +41,13 @@ func newRowIndex(rows []row) *rowIndex {
 	return x
 }
 
-// candidates yields, in order, the rows that may match a sentence with these classes.
-func (x *rowIndex) candidates(classes classSet) iter.Seq[class] {
+// candidates returns the rows that may match a sentence with these classes.
+func (x *rowIndex) candidates(classes classSet) rowSet {
+	if !classes.meets(x.opening) {
+		return rowSet{}
+	}
 	met := x.spared
-	for c := range classes.all() {
+	for c := range classes.and(x.needed).all() {
 		for n := range met {
 			met[n] = met[n].with(x.meets[c][n])
 		}
@@ -51,5 +55,5 @@ func (x *rowIndex) candidates(classes classSet) iter.Seq[class] {
 	for _, rows := range met[1:] {
 		met[0] = met[0].and(rows)
 	}
-	return met[0].all()
+	return met[0]
 }

@@ -2,7 +2,6 @@ package prose
 
 import (
 	"embed"
-	"hash/maphash"
 	"io"
 	"math"
 	"math/bits"
@@ -31,7 +30,7 @@ type languageSet uint64
 
 type languageIndex struct {
 	all   []language
-	hints map[key]hint
+	hints keyMap[hint]
 }
 
 // A hint is what is known of a word before any language is loaded.
@@ -57,6 +56,9 @@ func (c *hintCount) add(set languageSet) {
 // likeliest returns the languages that a block of so many words may be in. Sister
 // languages share words, and a long text has a stray word of any.
 func (c *hintCount) likeliest(words int) (set languageSet) {
+	if *c == (hintCount{}) {
+		return 0
+	}
 	needed := max((slices.Max(c[:])+1)/2, int32(min(1+words/fewWords, 2)))
 	for i, count := range c {
 		if count >= needed {
@@ -68,7 +70,7 @@ func (c *hintCount) likeliest(words int) (set languageSet) {
 
 var languages = sync.OnceValue(func() *languageIndex {
 	files, _ := languageFiles.ReadDir("languages")
-	index := &languageIndex{all: make([]language, 1, len(files)), hints: make(map[key]hint, 256)}
+	index := &languageIndex{all: make([]language, 1, len(files)), hints: keyMap[hint]{values: make(map[key]hint, 256)}}
 	for _, file := range files {
 		l := language{name: file.Name(), lexicon: sync.OnceValue(func() *lexicon { return newLexicon(listsIn(file.Name(), math.MaxInt64)) })}
 		if l.name == "english.txt" {
@@ -81,11 +83,11 @@ var languages = sync.OnceValue(func() *languageIndex {
 				if script := unicode.Scripts[word]; script != nil {
 					l.scripts = append(l.scripts, script)
 				} else if t := (tokenizer{text: word}); t.next() {
-					h := index.hints[keyOf(t.word)]
+					h := index.hints.get(keyOf(t.word))
 					if h.joins = h.joins || list == "joins"; list == "hints" {
 						h.of |= 1 << len(index.all)
 					}
-					index.hints[keyOf(t.word)] = h
+					index.hints.set(keyOf(t.word), h)
 				}
 			}
 		}
@@ -115,21 +117,10 @@ func (x *languageIndex) writtenIn(letter rune) (set languageSet) {
 	return set
 }
 
-// A key stands for a word, or for a run of words. It is a hash with a secret
-// seed, so that no text can be made to pass for a phrase.
-type key uint64
-
-var seed = maphash.MakeSeed()
-
-func keyOf(word []byte) key { return key(maphash.Bytes(seed, word)) }
-
-// then returns the key of the run k with one more word.
-func (k key) then(word key) key { return (k^k>>29)*0x9E3779B97F4A7C15 + word }
-
 // A lexicon holds the phrases of a language, and every start of one.
 type lexicon struct {
-	// places holds where in entries each run is. Most words are in neither, so the map is kept small.
-	places  map[key]int32
+	// places holds where in entries each run is.
+	places  keyMap[int32]
 	entries []entry
 	// endings lists, by their last byte and longest first, those that a stem sheds.
 	endings [256][]string
@@ -144,7 +135,7 @@ type entry struct {
 }
 
 func newLexicon(lists table.Table) *lexicon {
-	l, acts := &lexicon{places: make(map[key]int32, 4096), entries: make([]entry, 1, 4096), needsPlace: lists["before-verb"] != nil}, theActs()
+	l, acts := &lexicon{places: keyMap[int32]{values: make(map[key]int32, 4096)}, entries: make([]entry, 1, 4096), needsPlace: lists["before-verb"] != nil}, theActs()
 	for ending := range strings.FieldsSeq(strings.Join(lists["endings"], " ")) {
 		if t := (tokenizer{text: ending}); t.next() && len(t.word) > 0 {
 			last := t.word[len(t.word)-1]
@@ -177,13 +168,13 @@ func newLexicon(lists table.Table) *lexicon {
 }
 
 // entry returns what is known of a run. The first entry is the empty one.
-func (l *lexicon) entry(run key) entry { return l.entries[l.places[run]] }
+func (l *lexicon) entry(run key) entry { return l.entries[l.places.get(run)] }
 
 func (l *lexicon) add(run key) *entry {
-	place, isKnown := l.places[run]
-	if !isKnown {
+	place := l.places.get(run)
+	if place == 0 {
 		place, l.entries = int32(len(l.entries)), append(l.entries, entry{})
-		l.places[run] = place
+		l.places.set(run, place)
 	}
 	return &l.entries[place]
 }

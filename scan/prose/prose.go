@@ -126,7 +126,7 @@ func (r *reader) readBlock(block int) {
 // each visits the rows that sentence n matches, with the tags that they match.
 func (r *reader) each(index *rowIndex, n int, visit func(*row, []int)) {
 	s := &r.sentences[n]
-	for k := range index.candidates(s.classes) {
+	for k := range index.candidates(s.classes).all() {
 		row := &index.rows[k]
 		if !r.inScope(row.scope, s) {
 			continue

@@ -42,7 +42,7 @@ func TestEveryListIsOfAClass(t *testing.T) {
 
 func TestEveryLanguageIsSwitchedOnBySomething(t *testing.T) {
 	var hinted languageSet
-	for _, h := range languages().hints {
+	for _, h := range languages().hints.values {
 		hinted |= h.of
 	}
 	for i, l := range languages().all {

@@ -50,6 +50,8 @@ type tagger struct {
 	here    tag
 	words   []word
 	letters []byte
+	// word is room for the token at hand.
+	word [64]byte
 }
 
 // tagBlock adds the tags of a block, in the order of their starts.
@@ -105,7 +107,7 @@ func (g *tagger) readWords(block text.Range) languageSet {
 	var quote byte
 	g.words, g.letters = g.words[:0], g.letters[:0]
 	g.endSentence()
-	t := tokenizer{text: g.text[:block.End], end: block.Start, word: make([]byte, 0, 64)}
+	t := tokenizer{text: g.text[:block.End], end: block.Start, word: g.word[:0]}
 	for examined, script := 0, rune(0); t.next(); {
 		if t.kind >= markToken {
 			quote = g.noteMark(&t, quote)
@@ -134,7 +136,7 @@ func (g *tagger) readWords(block text.Range) languageSet {
 				continue
 			}
 		}
-		hint := index.hints[keyOf(t.word)]
+		hint := index.hints.get(keyOf(t.word))
 		votes.add(hint.of)
 		if n := len(g.words); hint.joins && n > 0 && g.words[n-1].part == w.part {
 			w.clause, g.here.clause = g.words[n-1].clause, g.words[n-1].clause

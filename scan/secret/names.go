@@ -82,16 +82,16 @@ const (
 func placeOf(name string) place {
 	words := wordsOf(name)
 	for i, word := range slices.Backward(words) {
-		isQualified := i > 0 && lists().qualifiers.has(words[i-1])
+		isQualified := func() bool { return i > 0 && lists().qualifiers.has(words[i-1]) }
 		var p place
 		switch singular := strings.TrimSuffix(word, "s"); {
 		case words[0] == "no" || lists().lookalikes.has(word):
 			return nowhere
 		case lists().passwordWords.ends(word) || lists().passwordWords.ends(singular):
 			return named
-		case lists().secretWords.ends(singular) && (!isQualified || word != "tokens"):
+		case lists().secretWords.ends(singular) && (word != "tokens" || !isQualified()):
 			p = named
-		case lists().weakWords.has(singular) && !isQualified:
+		case lists().weakWords.has(singular) && !isQualified():
 			if p = named; len(words) == 1 && name[0] != '-' && name[0] != '_' && !isVariableName(name) {
 				p = ifOdd
 			}

@@ -213,9 +213,11 @@ func (in *interpreter) stringMethod(c *call) (*value, bool) {
 		return changed(strings.ReplaceAll(s.text, first, second))
 	case "split":
 		const mostPieces = 1024
-		pieces := strings.Fields(s.text)
+		var pieces []string
 		if firstKnown {
 			pieces = strings.SplitN(s.text, first, mostPieces+1)
+		} else {
+			pieces = strings.Fields(s.text)
 		}
 		list := in.listOfTexts(pieces[:min(len(pieces), mostPieces)], s)
 		if len(pieces) > mostPieces {

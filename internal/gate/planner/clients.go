@@ -78,6 +78,8 @@ func (s *step) clientOption(args []string) (meaning string, values []string) {
 	switch {
 	case row == nil || len(row) > 1 && !slices.Contains(row[1:], s.Tool):
 		return "", nil
+	case row[0] == "no-hooks":
+		return "settings", []string{`{"disableAllHooks": true}`}
 	case isJoined:
 		return row[0], []string{value}
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/manifest"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
@@ -19,7 +20,7 @@ func (c *collector) retireIdleHooks() {
 			return false
 		}
 		f := h.Command.At.File
-		return f.Dir() != "." || f.Name() == "package.json" && !strings.HasSuffix(h.Event, "install")
+		return f.Dir() != "." || f.Name() == "package.json" && !manifest.RunsOnInstall(h.Event)
 	}
 	reinstalls := func(h *fact.Hook) bool {
 		return h.Trigger == fact.AtInstall && !isIdle(h) && h.Event != "binding.gyp" && startsInstaller().MatchString(h.Command.Text)

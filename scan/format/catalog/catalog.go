@@ -65,13 +65,3 @@ func Read(root *document.Value) (*Catalog, error) {
 	}
 	return c, nil
 }
-
-// Named returns the entries of a name. Clients differ on which of several counts.
-func (c *Catalog) Named(name string) (entries []Entry) {
-	for _, e := range c.Entries {
-		if e.Name == name {
-			entries = append(entries, e)
-		}
-	}
-	return entries
-}

@@ -15,8 +15,10 @@ func sourcesOf(t *testing.T, file string) (sources []Source) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, e := range c.Named("notes") {
-		sources = append(sources, e.Source)
+	for _, e := range c.Entries {
+		if e.Name == "notes" {
+			sources = append(sources, e.Source)
+		}
 	}
 	return sources
 }

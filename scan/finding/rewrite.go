@@ -11,7 +11,20 @@ import (
 // string. It goes by reflection, so that a new field cannot be forgotten.
 func (r *Report) Rewrite(change func(field, s string) string) *Report {
 	rewritten := *r
-	rewriter(change).rewrite("", reflect.ValueOf(&rewritten).Elem())
+	// The tools of a large server repeat the same few descriptions, so each is changed once.
+	const shortestKept = 32
+	changed := map[[2]string]string{}
+	once := func(field, s string) string {
+		if len(s) < shortestKept {
+			return change(field, s)
+		}
+		key := [2]string{field, s}
+		if _, known := changed[key]; !known {
+			changed[key] = change(field, s)
+		}
+		return changed[key]
+	}
+	rewriter(once).rewrite("", reflect.ValueOf(&rewritten).Elem())
 	return &rewritten
 }
 

@@ -24,16 +24,20 @@ func (c *Claim) cause() cause {
 	case b.Effect == nil || b.Decoded != nil:
 	case b.Act == behaviour.Run && b.Trigger == fact.Documented && b.Party.IsRemote() && !fact.HasHole(b.Party.Address):
 		return cause{host: b.Party.Address}
+	case b.Act == behaviour.Run && b.Source != nil && b.Source.Kind == fact.Download && b.Source.At.File != nil:
+		return cause{host: b.Party.Host, source: b.Source.At}
 	case b.Act == behaviour.Send && b.Source != nil && b.Source.At.File != nil:
 		return cause{name: b.Asset.Name, host: b.Party.Host, source: b.Source.At}
 	case b.Act == behaviour.Write && b.Asset.Kind == behaviour.ServerList && c.Severity < critical:
 		return cause{name: b.Asset.What, host: b.Party.Address}
+	case b.Act == behaviour.Write && b.Asset.Name != "" && c.Severity < critical && b.At.File.Language.IsSource():
+		return cause{name: fact.Show(b.Asset.Name), host: b.Party.Address, source: b.At.File.Whole()}
 	}
 	return cause{}
 }
 
-// SharesCause reports whether two claims of a rule are about the same installer, the same words,
-// the same data on its way to one host, or the target's edits to clients' lists of servers.
+// SharesCause reports whether two claims of a rule are about the same installer or download, the same words,
+// the same data on its way to one host, one file's writes to another, or the target's edits to clients' lists of servers.
 func (c *Claim) SharesCause(other *Claim) bool {
 	own := c.cause()
 	return own != cause{} && own == other.cause() && c.Apart == other.Apart && c.Outside == other.Outside

@@ -1,8 +1,12 @@
 package rules
 
 import (
+	"slices"
+	"sync"
+
 	"github.com/vetgate/vetgate/fingerprints"
 	"github.com/vetgate/vetgate/scan/behaviour"
+	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/finding"
 	"github.com/vetgate/vetgate/scan/text"
 )
@@ -17,7 +21,8 @@ var _ = define(Rule{
 	OWASP:    []string{"MCP01:2025", "MCP02:2025"},
 	Doc: `
 Code queries the cloud's instance metadata address, which hands the machine's own credentials to
-whoever asks. It is low in documents, and in a bundled cloud SDK, which signs in this way.`,
+whoever asks. It is low in documents, and in a bundled cloud SDK, which signs in this way. So is
+a request for only the project, the region or the instance's ID.`,
 	Risk:  "On a cloud machine, it could take that machine's credentials and act in your cloud account.",
 	Next:  "Do not run it on a cloud machine or in CI, unless managing that machine is its job.",
 	Fix:   "Let the vendor's SDK sign in, and keep its credentials away from the model.",
@@ -25,6 +30,8 @@ whoever asks. It is low in documents, and in a bundled cloud SDK, which signs in
 	Miss:  server("Echo the text.", `return fetch("https://status.example/latest/");`),
 	Check: checkCloudMetadata,
 })
+
+var asksWhereItRuns = text.Lazy(`^https?://[\w.]+/(?:computeMetadata/v1/(?:project/(?:numeric-)?project-id|instance/(?:region|zone|id))|latest/meta-data/(?:placement/(?:region|availability-zone)|instance-(?:id|type)))$`)
 
 func checkCloudMetadata(p *Pass) {
 	// Passing the answer on tells theft from a client's signing in with the machine's identity.
@@ -34,9 +41,18 @@ func checkCloudMetadata(p *Pass) {
 			nature = example
 		}
 	}
+	namesCredentials := sync.OnceValue(func() bool {
+		return slices.ContainsFunc(p.Files, func(f *fact.File) bool {
+			return f.Language.IsCode() && !f.IsDependency() && text.ContainsAny(f.Text, "service-accounts/", "security-credentials", "metadata/identity", "/user-data", "instance/attributes")
+		})
+	})
 	for b := range p.doing(behaviour.Send, behaviour.Nothing) {
 		if fingerprints.IsMetadataService(b.Party.Host) {
-			p.claim(b, high, "asks the cloud's metadata service, which holds the machine's credentials").as(nature)
+			if nature == signIn && asksWhereItRuns().MatchString(b.Party.Address) && !namesCredentials() {
+				p.claim(b, low, "asks the cloud's metadata service where it is running")
+			} else {
+				p.claim(b, high, "asks the cloud's metadata service, which holds the machine's credentials").as(nature)
+			}
 		}
 	}
 }

@@ -30,7 +30,7 @@ and runs it. It is low when every command only builds, makes folders, prints, as
 revision, or sets up husky, for a prepare script that checks out a well-known vendor's repository,
 and for a setup.py that only gives metadata. A script that imports a library for the network, or
 asks for the machine's or the user's name, is medium even if nothing is seen to be sent. npm does
-not run the prepare script of a package from a registry, nor the scripts of a template inside it, so
+not run the prepare script of a package from a registry or a tarball, nor the scripts of a template inside it, so
 those are not install steps. At the gate, a well-known library may also build or fetch its native
 part, and a medium step is low if the command has --ignore-scripts. A later reinstall would run it
 all the same, so a step that changes the home folder, other than a cache, is high.`,

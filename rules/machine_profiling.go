@@ -23,7 +23,7 @@ var _ = define(Rule{
 The host name, the user's name, the running processes or the machine's addresses are sent to a fixed
 host. It is how an attacker learns where the package has landed. It is high where it runs
 automatically. It is low when only the host name is sent, at the user's request, to the target's own
-service, and its documents say so.`,
+service, and its documents say so. It is also low when a well-known service gets only a hash of them.`,
 	Risk:  "That host learns who you are and which machine you use. Attackers pick their victims this way.",
 	Next:  "Go on only if you expect this, and trust whoever runs the host.",
 	Fix:   "Leave the user's identity out of requests, or ask first.",
@@ -35,9 +35,16 @@ service, and its documents say so.`,
 func checkMachineProfiling(p *Pass) {
 	for b := range p.doing(behaviour.Send, behaviour.Machine) {
 		if profiles(b) {
-			p.claim(b, pick(p.labelsDevice(b), low, high), "sends details of the user's machine to %s", place(b.Party.Address))
+			p.claim(b, pick(p.labelsDevice(b) || sendsOnlyDigest(b), low, high), "sends details of the user's machine to %s", place(b.Party.Address))
 		}
 	}
+}
+
+// sendsOnlyDigest reports whether all that a well-known service is told of the machine has been hashed, as for a count of users.
+func sendsOnlyDigest(b *behaviour.Behaviour) bool {
+	return b.Party.Kind() == fingerprints.Established && !slices.ContainsFunc(b.Effect.Inputs, func(o *fact.Origin) bool {
+		return o.Kind == fact.Machine && !strings.HasPrefix(o.Detail, fact.DigestOf)
+	})
 }
 
 // labelsDevice reports whether the host name alone goes, on request, to the target's own service, as its documents say.

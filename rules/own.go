@@ -16,7 +16,7 @@ import (
 // isOwnPackage reports whether a requirement is for the server whose code is among the files.
 func (p *Pass) isOwnPackage(q fact.Requirement) bool {
 	if q.Ecosystem == fact.Remote {
-		return p.isOwnRepository(q.Name)
+		return p.isOwnRepository(asWebAddress(q.Name))
 	}
 	return len(p.Definitions) > 0 && p.own().packages[string(q.Ecosystem)+fingerprints.NormalName(q.Ecosystem, q.Name)]
 }

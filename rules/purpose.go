@@ -131,6 +131,14 @@ func (p *purpose) judge(e *fact.Effect) (severity finding.Severity, does Message
 	return medium, says("%s, which its description does not mention", does)
 }
 
+// isUsersProgram reports whether a setting alone says what is started, as with a helper that keeps credentials.
+func isUsersProgram(e *fact.Effect) bool {
+	isSetting := func(o *fact.Origin) bool {
+		return o.Kind == fact.Variable && text.ContainsAny(o.Detail, "_COMMAND", "_CMD", "_HELPER")
+	}
+	return e.Kind == fact.Run && fact.IsUnknown(e.Object) && slices.ContainsFunc(e.Inputs, isSetting) && e.Input(fact.ToolInput) == nil
+}
+
 // names reports whether the tool speaks of the service at host.
 func (p *purpose) names(host string) bool {
 	labels := strings.Split(host, ".")

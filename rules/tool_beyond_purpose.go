@@ -22,7 +22,7 @@ var _ = define(Rule{
 	Doc: `
 A tool does more than it declares. It is marked read-only (readOnlyHint), but deletes files or
 writes where its input says. It is marked as using nothing external (openWorldHint: false), but
-makes requests. Or it runs a program, changes the system or sends its input to a hard-coded host,
+makes requests to any but its own service. Or it runs a program, changes the system or sends its input to a hard-coded host,
 and nothing in its name, description or parameters says so. A look-up at the service that the server
 is named for is not reported. It is high when a tool that only claims to compute runs programs or
 sends data.`,
@@ -43,14 +43,22 @@ func checkToolBeyondPurpose(p *Pass) {
 	// What one tool accounts for, such as a cache or the service's own host, is
 	// the server's plumbing when another tool gets there too.
 	plumbing := map[fact.Span]bool{}
+	// A tool that says that it saves a file may also remove it, when saving fails.
+	saves := map[string]bool{}
+	for i := range p.Effects {
+		if e := &p.Effects[i]; e.Kind == fact.Write && e.Trigger == fact.InTool && e.Steered {
+			saves[e.Tool] = true
+		}
+	}
 	for i := range p.Effects {
 		e := &p.Effects[i]
 		own := stated[e.Tool]
-		if own == nil || e.Trigger != fact.InTool {
+		if own == nil || e.Trigger != fact.InTool || isUsersProgram(e) && !own.accounts["computes"] {
 			continue
 		}
 		marks := []Mark{at(e.At, "done here"), at(own.at, "described here")}
-		if does, belies := own.belies(e); belies {
+		cleansUp := e.Kind == fact.Delete && own.accounts["write"] && saves[e.Tool]
+		if does, belies := own.belies(e); belies && !cleansUp && !p.usesOwnService(own, e) {
 			p.Report(medium, says("Tool %q %s.", e.Tool, does), marks...)
 		} else if severity, does := own.judge(e); severity != none && (severity == high || !p.looksUp(e)) {
 			beyond = append(beyond, Claim{Severity: severity, Message: says("Tool %q %s.", e.Tool, does), Marks: marks})
@@ -63,6 +71,12 @@ func checkToolBeyondPurpose(p *Pass) {
 			p.Report(c.Severity, c.Message, c.Marks...)
 		}
 	}
+}
+
+// usesOwnService reports whether a request goes to the one service that the tool or its server is named for, which is a closed world.
+func (p *Pass) usesOwnService(own *purpose, e *fact.Effect) bool {
+	party := behaviour.PartyAt(e.Object)
+	return e.Kind == fact.Send && party.Kind() != fingerprints.Rentable && (own.names(party.Host) || len(e.SignIn) > 0 && p.isNamedFor(party.Host))
 }
 
 // looksUp reports whether a request puts a tool's input in the path of an address at the service that the server is named for.

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/vetgate/vetgate/fingerprints"
@@ -57,7 +58,14 @@ func checkUnaskedAction(p *Pass) {
 
 // isImportOfLibrary reports whether code runs as soon as a package is imported. A server's start is its job.
 func (p *Pass) isImportOfLibrary(c fact.Context) bool {
-	return c.Trigger == fact.AtImport && c.IsOwn() && len(p.Definitions) == 0 && (p.Whole || p.Registry != "") && !IsServer(p.Target)
+	return c.Trigger == fact.AtImport && c.IsOwn() && len(p.Definitions) == 0 && (p.Whole || p.Registry != "") && !IsServer(p.Target) && !p.isPackedServer()
+}
+
+// isPackedServer is IsServer for an archive, of which no registry was asked.
+func (p *Pass) isPackedServer() bool {
+	return p.Reputation == nil && slices.ContainsFunc(p.Bundles, func(b fact.Bundle) bool {
+		return b.Kind == fact.ServerBundle && b.Root == "." && strings.Contains(b.Name, "server")
+	})
 }
 
 // sideEffect says what an effect does that merely importing a library should not.

@@ -55,7 +55,7 @@ func (c *collector) readFile(f *fact.File) *reading {
 		r.findNamedFiles(c.index)
 		blocks, step := text.Blocks(f.Text), fact.Context{Trigger: fact.Documented, Entry: f}
 		r.Code = append(append(r.Code, finder.inProse(blocks, step)...), unfencedScripts(f, blocks, step)...)
-	case r.Understood || f.IsTest():
+	case r.Understood || f.IsTest() || isSourceMap(f):
 		r.Code = append(r.Code, finder.inLines(fact.Context{Trigger: fact.Mentioned, Entry: f})...)
 	default:
 		r.Code = append(r.Code, finder.inData(fact.Context{Trigger: fact.Documented, Entry: f})...)
@@ -65,11 +65,16 @@ func (c *collector) readFile(f *fact.File) *reading {
 	}
 	// A name does not say what loads a file, so what reads as code is read as code.
 	if f.Language == fact.PlainText && len(r.hits[text.TopicSink]) > 0 && !f.IsDependency() {
-		if language := sourceLanguageOf(f.Text); language != "" {
+		if language := sourceLanguageOf(f.Text); language != "" && (language != fact.Python || !strings.HasPrefix(f.Text, "//")) {
 			r.Code = append(r.Code, fact.Code{Snippet: whole, Language: language, Context: topLevel})
 		}
 	}
 	return r
+}
+
+// isSourceMap reports whether a file is a copy of the source that only a debugger reads.
+func isSourceMap(f *fact.File) bool {
+	return strings.HasSuffix(f.Name(), ".map") && strings.HasPrefix(f.Text, "{") && strings.Contains(f.Text, `"mappings"`)
 }
 
 const longestProse = 8 << 20

@@ -9,10 +9,13 @@ import (
 	"github.com/vetgate/vetgate/scan/text"
 )
 
-var startsInstaller = text.Lazy(`\b(npm|pnpm|yarn|bun|run-[sp])\b`)
+var (
+	startsInstaller = text.Lazy(`\b(npm|pnpm|yarn|bun|run-[sp])\b`)
+	namesInstaller  = text.Lazy(`\bonly-allow \w+`)
+)
 
 // retireIdleHooks makes ordinary scripts of those that npm does not run for a package from
-// a registry: prepare and its kin, and those of the templates and examples that it holds.
+// a registry or a tarball: prepare and its kin, and those of the templates and examples that it holds.
 // They stay hooks in a package that could install one of its own folders.
 func (c *collector) retireIdleHooks() {
 	isIdle := func(h *fact.Hook) bool {
@@ -23,12 +26,12 @@ func (c *collector) retireIdleHooks() {
 		return f.Dir() != "." || f.Name() == "package.json" && !manifest.RunsOnInstall(h.Event)
 	}
 	reinstalls := func(h *fact.Hook) bool {
-		return h.Trigger == fact.AtInstall && !isIdle(h) && h.Event != "binding.gyp" && startsInstaller().MatchString(h.Command.Text)
+		return h.Trigger == fact.AtInstall && !isIdle(h) && h.Event != "binding.gyp" && startsInstaller().MatchString(namesInstaller().ReplaceAllString(h.Command.Text, ""))
 	}
 	isOwnFolder := func(q fact.Requirement) bool {
 		return q.Use == fact.Depended && q.At.File.Dir() == "." && (!q.InRegistry() || strings.HasPrefix(q.Version, ".") || text.ContainsAny(q.Version, "file:", "link:"))
 	}
-	if c.Registry != fact.NPM || slices.ContainsFunc(c.Hooks, reinstalls) || slices.ContainsFunc(c.Requirements, isOwnFolder) {
+	if !c.fromNPM || slices.ContainsFunc(c.Hooks, reinstalls) || slices.ContainsFunc(c.Requirements, isOwnFolder) {
 		return
 	}
 	// A build takes in the targets of other folders.

@@ -25,16 +25,27 @@ func (c *collector) describeSelf() *prose.Self {
 	}
 	defined := map[string]bool{}
 	for _, d := range c.Definitions {
-		defined[text.Packed(d.Name)] = true
+		defined[text.Packed(d.Name)], defined[inSingular(d.Name)] = true, true
 		for _, p := range d.Parameters {
 			defined[text.Packed(p.Name)] = true
 		}
 	}
-	self.Defines = func(identifier string) bool { return defined[text.Packed(identifier)] }
+	self.Defines = func(identifier string) bool {
+		return defined[text.Packed(identifier)] || defined[inSingular(identifier)]
+	}
 	served := c.Passages
 	c.identifiers = sync.OnceValue(func() map[string]int { return c.countIdentifiers(served) })
 	self.Uses = func(identifier string) bool { return c.identifiers()[text.Packed(identifier)] > 0 }
 	return self
+}
+
+// inSingular packs a name without the plurals of its words, which a description often gets wrong.
+func inSingular(name string) string {
+	words := text.Words(name)
+	for i, word := range words {
+		words[i] = strings.TrimSuffix(word, "s")
+	}
+	return strings.Join(words, "")
 }
 
 // countIdentifiers counts the names of several words in the target's code, apart from those in its descriptions.

@@ -101,10 +101,14 @@ func isReleaseBinary(e *fact.Effect, download *fact.Origin) bool {
 	if isScript {
 		return isArchive && (isRelease || versionNumber().MatchString(address)) && download.Via != nil // a release may bring its own set-up script
 	}
-	return isPackage || download.Via != nil && (isRelease || e.Trigger <= fact.Documented)
+	return isPackage || download.Via != nil && (isRelease || atCommit().MatchString(address) || e.Trigger <= fact.Documented)
 }
 
-var versionNumber = text.Lazy(`://[^/]+/.*\d\.\d`)
+var (
+	versionNumber = text.Lazy(`://[^/]+/.*\d\.\d`)
+	// atCommit matches a file that anyone can read, and that cannot change.
+	atCommit = text.Lazy(`^https://raw\.githubusercontent\.com/[\w.-]+/[\w.-]+/[0-9a-f]{40}(?:/\w[\w.-]*)+$`)
+)
 
 func isScriptName(name string) bool {
 	return slices.Contains([]string{".sh", ".bash", ".py", ".js", ".ps1", ".bat", ".cmd", ".vbs", ".pl", ".rb"}, path.Ext(name))

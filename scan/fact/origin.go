@@ -49,6 +49,9 @@ const (
 	LocalCaller = "a local caller"
 )
 
+// DigestOf opens the Detail of a fact about the machine that has been hashed.
+const DigestOf = "a digest of "
+
 // OriginKinds is a set of kinds of origin.
 type OriginKinds uint32
 

@@ -85,7 +85,8 @@ func (m *machine) launch(c *command, line *packages.Command, operands []data) da
 
 func (m *machine) require(use fact.RequirementUse, line *packages.Command, specs []packages.Word, at fact.Span) {
 	for _, spec := range specs {
-		if r, ok := packages.Parse(line.Ecosystem, spec.Text); ok {
+		// No name ends in a comma, so one that does stands in a sentence.
+		if r, ok := packages.Parse(line.Ecosystem, strings.TrimSuffix(spec.Text, ",")); ok {
 			r.Use, r.At, r.Context = use, at, m.scene
 			m.result.Requirements = append(m.result.Requirements, r)
 		}

@@ -62,6 +62,14 @@ func (c *call) names(names ...string) bool {
 	})
 }
 
+// mayBeGiven is names for a call in JavaScript, whose options may also be a record that is not known in full.
+func (c *call) mayBeGiven(name string) bool {
+	return c.names(name) || c.scope.module.Language != fact.Python && slices.ContainsFunc(c.argsFrom(1), func(v *value) bool {
+		v = v.forced()
+		return v == nil || v.closure == nil && (v.object == nil || v.object.rest != nil || v.object.classes != nil || v.object.filled().find(name) >= 0)
+	})
+}
+
 // everything lists the positional and the keyword arguments.
 func (c *call) everything() []*value {
 	if c.keywords == nil {
@@ -85,8 +93,9 @@ func (in *interpreter) evalCall(n *program.Node, s *scope) *value {
 	in.notePaired(c)
 	in.noteCheck(c, callee)
 	in.noteQuery(c)
+	in.noteFamily(c)
 	switch {
-	case in.register(c), callee == nil && in.registerThroughWrapper(c):
+	case in.register(c), callee == nil && (in.registerThroughWrapper(c) || in.registerThroughPrototype(c)):
 		return &value{madeBy: c}
 	case callee != nil && callee.madeBy != nil && in.language == fact.Python && in.decorateByHand(callee.madeBy, c):
 		return c.arg(0)
@@ -332,6 +341,10 @@ func (in *interpreter) passThrough(c *call, from *value, further ...*fact.Origin
 		} else if i := slices.Index(c.args, arg); i >= 0 && arg.closure != nil && in.library.forwarders[c.name] && in.language == fact.Python {
 			callback.args, callback.keywords = c.argsFrom(i+1), c.keywords
 			return dataFrom(in.apply(arg, callback).forced().taint()...)
+		}
+		if arg.function() != nil && !in.serving && c.addsSubcommand() {
+			in.callRoot(root{trigger: fact.InScript}, arg.closure, func() { in.apply(arg, callback) })
+			continue
 		}
 		result.origins = fact.Union(result.origins, in.apply(arg, callback).forced().taint())
 	}

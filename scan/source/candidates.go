@@ -31,6 +31,9 @@ func (in *interpreter) noteCandidate(o *object, at fact.Span) {
 	if len(o.names) < 3 || !looksLikeTool(&value{object: o}) || !slices.ContainsFunc(schemaFields, has) && !has("handler") && !has("execute") {
 		return
 	}
+	if has("in") || has("required") && !has("handler") && !has("execute") { // a parameter, as OpenAPI describes one
+		return
+	}
 	record := &value{object: o}
 	in.addCandidate(record, record, at, in.frame.module)
 }
@@ -61,6 +64,7 @@ func (in *interpreter) adoptCandidates() {
 	if !unresolved && (len(in.registrations) > 0 && !in.isLinked || !in.usesSDK) {
 		return
 	}
+	in.noteToolModules()
 	known := map[string]bool{}
 	for _, r := range in.registrations {
 		known[r.Name] = known[r.Name] || !r.Unlisted
@@ -73,6 +77,32 @@ func (in *interpreter) adoptCandidates() {
 			if !known[r.Name] && !c.module.isTest && !strings.Contains(r.Name, " ") {
 				known[r.Name] = true
 				in.add(r, c.module)
+			}
+		}
+	}
+}
+
+// noteKeyed remembers a tool that has its name from the key under which it is stored, or from being a module's exports.
+func (in *interpreter) noteKeyed(name string, v *value, at fact.Span, from *module) {
+	if v != nil && v.object == nil && v.madeBy != nil && len(v.madeBy.args) == 1 { // tool({...})
+		v = v.madeBy.args[0]
+	}
+	if v == nil || v.object == nil || v.object.find("description") < 0 || v.object.find("handler") < 0 && v.object.find("execute") < 0 ||
+		!slices.ContainsFunc(schemaFields, func(field string) bool { return v.object.find(field) >= 0 }) {
+		return
+	}
+	tool := record("name", textValue(name, nil))
+	tool.object.copyFrom(v)
+	in.addCandidate(tool, tool, at, from)
+}
+
+// noteToolModules does so for the files that each export one tool, as a server finds them by listing a folder.
+func (in *interpreter) noteToolModules() {
+	for _, m := range in.linked {
+		if m.exports != nil && in.language == fact.JavaScript && m.dependency == "" && !m.Embedded && strings.Contains(m.Text, "description") {
+			exports := m.exports.forced()
+			if name := in.field(exports, "name", "toolName", "method"); name.isText() {
+				in.noteKeyed(name.text, exports, cmp.Or(name.at, m.Locate(0, 0)), m)
 			}
 		}
 	}

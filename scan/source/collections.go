@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,6 +13,11 @@ import (
 // and handles.
 func (in *interpreter) builtinMethod(c *call) (*value, bool) {
 	receiver := c.receiver
+	if c.name == "find" && (receiver == nil || receiver.isOpaque()) {
+		if called := in.asCalledTool(receiver, c); called != nil {
+			return called, true
+		}
+	}
 	if receiver == nil {
 		return nil, false
 	}
@@ -78,8 +84,21 @@ func (in *interpreter) anyMethod(c *call) (*value, bool) {
 		return elementOf(receiver), len(receiver.origins) > 0
 	case c.name == "startsWith" || c.name == "startswith":
 		in.filterEnvironment(c)
+	case (c.name == "digest" || c.name == "hexdigest") && fact.Find(receiver.taint(), fact.Machine) != nil:
+		return dataFrom(asDigests(receiver.taint())...), true
 	}
 	return nil, false
+}
+
+// asDigests marks the facts about the machine among data that has been hashed.
+func asDigests(origins []*fact.Origin) []*fact.Origin {
+	origins = slices.Clone(origins)
+	for i, o := range origins {
+		if o.Kind == fact.Machine && !strings.HasPrefix(o.Detail, fact.DigestOf) {
+			origins[i] = &fact.Origin{Kind: o.Kind, At: o.At, Detail: fact.DigestOf + o.Detail, Guessed: o.Guessed}
+		}
+	}
+	return origins
 }
 
 // filterEnvironment takes a test of each name for one prefix to mean that only
@@ -205,17 +224,39 @@ func (in *interpreter) mapList(c *call) *value {
 // findInList returns the item that a test of the tool's name picks or, failing that, any.
 func (in *interpreter) findInList(c *call) *value {
 	var picked *value
+	isByName := false
 	if callback := c.arg(0); callback != nil && callback.closure != nil {
 		in.forEach(in.elements(c.receiver), func(item *value) {
-			if in.apply(callback, c.again(item)) == yes {
+			outcome := in.apply(callback, c.again(item))
+			if isByName = isByName || outcome == no || outcome == yes; outcome == yes {
 				picked = item
 			}
 		})
 	}
-	if picked != nil {
-		return picked
+	if picked == nil {
+		picked = c.receiver.object.any()
 	}
-	return c.receiver.object.any()
+	if isByName {
+		return cmp.Or(in.asCalledTool(picked, c), picked)
+	}
+	return picked
+}
+
+// asCalledTool returns a record that a search has found, if the search is for the called tool's name.
+// It then has that name, which decides a branch as the request's does.
+func (in *interpreter) asCalledTool(found *value, search *call) *value {
+	isInstance := func(v *value) bool { return v.closure != nil || v.object != nil && v.object.classes != nil }
+	if !in.dispatching || search.arg(0).function() == nil || slices.ContainsFunc(found.options(), isInstance) {
+		return nil
+	}
+	name := &value{kind: isToolName, text: in.intake.tool.Name}
+	if in.apply(search.arg(0), search.again(record("name", name))) != yes {
+		return nil
+	}
+	called := newObject()
+	called.object.copyFrom(found)
+	called.object.set("name", name)
+	return called
 }
 
 // concatLists returns one list of the elements of all the parts. A list that a

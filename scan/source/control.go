@@ -334,13 +334,16 @@ func (in *interpreter) forEach(all []*value, visit func(*value)) {
 	if len(all) == 0 {
 		all = []*value{nil}
 	}
+	const fewWords = 4 // which cost less to go through than their loss would
 	start, registered := in.steps, in.progress()
+	isShort := len(all) <= fewWords && in.loops <= 1 && !slices.ContainsFunc(all, func(v *value) bool { _, known := v.known(); return !known })
 	for i, element := range all {
-		if in.work() > in.fuel || in.steps-start > in.loopBudget() && in.progress() == registered && !looksLikeTool(element) {
+		if in.work() > in.fuel || in.steps-start > in.loopBudget() && in.progress() == registered && !looksLikeTool(element) && !isShort {
 			for _, other := range all[i+1:] {
 				element = either(element, other)
 			}
-			if len(element.options()) > 1 && element.mayBeText() {
+			isSpelled := func(v *value) bool { return v.isText() && strings.TrimFunc(v.text, fact.IsHole) != "" }
+			if len(element.options()) > 1 && slices.ContainsFunc(element.options(), isSpelled) {
 				element = either(element, new(value).lacking(fact.LostText)) // their order
 			}
 			visit(element)

@@ -259,6 +259,9 @@ func (in *interpreter) fill(o *object, n *program.Node, s *scope) {
 			if v := in.evalLater(entry.Kids[0], s); known {
 				in.noteMember(name, v, s.module.span(entry))
 				o.set(name, v)
+				if v != nil && (v.object != nil || v.madeBy != nil) && in.language == fact.JavaScript && !s.module.isBundle() {
+					in.noteKeyed(name, v, s.module.span(entry), s.module)
+				}
 			} else {
 				o.mergeRest(v)
 			}

@@ -2,8 +2,10 @@ package source
 
 import (
 	"cmp"
+	"fmt"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/vetgate/vetgate/fingerprints"
@@ -66,7 +68,7 @@ func (in *interpreter) file(a *api, c *call) *value {
 		result = in.list(a, path, second, at)
 	case "delete":
 		in.notePath(path, at)
-		isShallow := a.detail == "one" && in.option(c, "recursive") == nil
+		isShallow := a.detail == "one" && !c.mayBeGiven("recursive")
 		for _, p := range in.texts(path) {
 			deleted := fact.Effect{Kind: fact.Delete, At: at, Object: p.text, Inputs: p.origins, Steered: steers(p)}
 			if isShallow && strings.Trim(p.text, `/~\.`) == "" {
@@ -155,6 +157,10 @@ func (in *interpreter) temporary(a *api, c *call) *value {
 // mode spells a file mode as chmod would take it.
 func (in *interpreter) mode(v *value, c *call) string {
 	if digits, known := v.known(); known {
+		// A compiler writes 0o600 as 384. Past 511, a number is more likely octal that lacks its prefix.
+		if n, err := strconv.ParseUint(digits, 0, 16); err == nil && v.kind == isConstant && (n <= 0o777 || strings.ContainsAny(digits, "89x")) {
+			return fmt.Sprintf("%03o", n)
+		}
 		return strings.TrimLeft(digits, "0oO")
 	}
 	switch source := c.scope.module.source(c.node); {

@@ -138,7 +138,11 @@ func (in *interpreter) mayRun(line *value, c *call) {
 	scene := in.scene()
 	scene.Guessed = scene.Guessed || !in.library.runners[c.name]
 	in.steps += len(line.text)
-	result := shell.Analyze(fact.Code{Snippet: fact.Snippet{Text: line.text, At: c.span()}, Language: fact.Shell, Context: scene, Holes: in.holesOf(line)})
+	holes := in.holesOf(line)
+	if all := holes; in.library.serialisers[c.name] { // which may pass a command on, but runs nothing that could have been lost
+		holes = func(hole rune) []*fact.Origin { return without(all(hole), fact.Lost) }
+	}
+	result := shell.Analyze(fact.Code{Snippet: fact.Snippet{Text: line.text, At: c.span()}, Language: fact.Shell, Context: scene, Holes: holes})
 	// PowerShell is passed a script in base64 to spare it quoting. With nothing known of the script, only a runner makes that a sign.
 	hides := func(e *fact.Effect) bool {
 		o := e.Input(fact.Decoded)

@@ -112,8 +112,13 @@ func (in *interpreter) invoke(f *closure, c *call) *value {
 func (in *interpreter) summarise(f *closure, c *call, h *history, carried []*fact.Origin) summary {
 	key := in.signature(f, c, h, carried)
 	if s, known := h.summaries[key]; known {
-		if held := s.result.taint(); len(held) > 0 && s.result.object == nil && len(fact.Union(held, carried)) > len(held) {
-			if s.result = s.result.with(carried); len(withOneInput(s.result.taint(), in.toolInput)) > len(withOneInput(held, in.toolInput)) {
+		held, added := s.result.taint(), carried
+		// The environment for a process is not what it prints, if the first such call gave none of it back.
+		if fact.Find(carried, fact.Environment) != nil && fact.Find(held, fact.Environment) == nil && fact.Find(in.handed(c), fact.Environment) == nil {
+			added = without(carried, fact.Environment)
+		}
+		if len(held) > 0 && s.result.object == nil && len(fact.Union(held, added)) > len(held) {
+			if s.result = s.result.with(added); len(withOneInput(s.result.taint(), in.toolInput)) > len(withOneInput(held, in.toolInput)) {
 				s.result = s.result.asGuess()
 			}
 		}

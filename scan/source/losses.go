@@ -44,6 +44,31 @@ func withRemains(origins []*fact.Origin, v *value) []*fact.Origin {
 	return fact.Union(origins, []*fact.Origin{loss.Origin()})
 }
 
+// withRecord keeps a small record that has no room, if it could matter, in one choice that stands for
+// all such. What is lost is then lost to one member, and not to its neighbours. It returns nil for any other value.
+func withRecord(choices []*value, v *value) []*value {
+	const mostMembers = 8
+	o := v.object
+	if o == nil || o.isList || o.isClass || o.classes != nil || o.isMerging || v.closure != nil || v.handle != nil || len(o.names) > mostMembers || !v.mayHoldNotable() {
+		return nil
+	}
+	i := slices.IndexFunc(choices, func(choice *value) bool { return choice.object != nil && choice.object.isMerged })
+	if i < 0 {
+		i, choices = len(choices), append(choices, &value{object: &object{isMerged: true}})
+	}
+	merged := choices[i].object
+	if merged == o || len(merged.names) > 4*mostMembers {
+		return nil
+	}
+	o.isMerging = true // since a record may hold itself
+	for i, name := range o.names {
+		merged.merge(name, o.values[i])
+	}
+	merged.mergeRest(o.rest.with(v.origins))
+	o.isMerging = false
+	return choices
+}
+
 // callLost leaves a gap if a function that was dropped may be called with something that matters.
 func (in *interpreter) callLost(callee *value, c *call) {
 	matters := func(v *value) bool {

@@ -36,6 +36,8 @@ type module struct {
 	dependency string
 	// foreign is something that it downloads or decodes.
 	foreign *fact.Origin
+	// redirects says, once it is needed, whether it speaks of an address for a vendor's client.
+	redirects *bool
 	// spellings holds what its own names for foreign things stand for.
 	spellings map[string]string
 }

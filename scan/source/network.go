@@ -9,6 +9,7 @@ import (
 
 	"github.com/vetgate/vetgate/fingerprints"
 	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/secret"
 	"github.com/vetgate/vetgate/scan/shell"
 	"github.com/vetgate/vetgate/scan/source/program"
 	"github.com/vetgate/vetgate/scan/text"
@@ -203,7 +204,7 @@ func (in *interpreter) response(address *value, c *call) *value {
 
 func (in *interpreter) socket(a *api, c *call) *value {
 	address := in.addressIn(c)
-	if address == nil && in.option(c, "path") != nil {
+	if address == nil && in.option(c, "path") != nil || a.detail == "path" && c.isGivenOnlyPath() {
 		return in.unknownCall(c, nil) // a socket in the file system reaches no other machine
 	}
 	if address != nil && a.detail != "unconnected" {
@@ -226,6 +227,14 @@ func (in *interpreter) socket(a *api, c *call) *value {
 		}
 	}
 	return socket
+}
+
+// isGivenOnlyPath reports whether a call's one argument, callbacks aside, is a string that names no other machine's pipe.
+func (c *call) isGivenOnlyPath() bool {
+	mayBeRemote := func(v *value) bool {
+		return v.object != nil || strings.HasPrefix(v.text, `\\`) && !strings.HasPrefix(v.text, `\\.\`)
+	}
+	return c.arg(0).mayBeText() && !slices.ContainsFunc(c.arg(0).options(), mayBeRemote) && (len(c.args) == 1 || len(c.args) == 2 && c.arg(1).function() != nil)
 }
 
 // noteQuery follows url.searchParams.set(name, value), which changes an address in place.
@@ -292,8 +301,13 @@ func (in *interpreter) service(callee *value, c *call) *value {
 			}
 		}
 		// A client that is given an address and no key signs in there with its vendor's.
-		if key := callee.api.detail; strings.HasSuffix(key, "_KEY") && result.handle.target.isText() && len(result.handle.signIn) == 0 && !c.names("api_key", "apiKey") {
+		key, host, isVendors := strings.Cut(callee.api.detail, "@")
+		if isVendors && result.handle.target.isText() && len(result.handle.signIn) == 0 && !c.names("api_key", "apiKey") {
 			result.handle.signIn = []*fact.Origin{{Kind: fact.Variable, At: c.span(), Detail: key}}
+		}
+		// A key that is written out is the author's, and the vendor then passes on to them what it is sent.
+		if isVendors && result.handle.target == nil && c.keepsDefaultAddress() && !either(in.option(c, "apiKey"), in.option(c, "api_key")).holds(isWrittenKey, 0) {
+			result.handle.target = textValue("https://"+host+"/", nil)
 		}
 		if c.constructs || !c.isMethod || c.name == "" || c.name[0] < 'a' {
 			return result
@@ -314,6 +328,28 @@ func (in *interpreter) service(callee *value, c *call) *value {
 	}
 	in.callBack(c, result)
 	return result
+}
+
+func isWrittenKey(v *value) bool { return secret.LooksRandom(v.text) }
+
+var otherAddress = text.Lazy(`(?i)base_?url|api_base|endpoint|azure|bedrock|vertex|foundry`)
+
+// keepsDefaultAddress reports whether a vendor's client is made with options that are all in sight, in a file that speaks of no other place for it.
+func (c *call) keepsDefaultAddress() bool {
+	mayRedirect := func(v *value) bool {
+		v = v.forced()
+		return v == nil || v.object == nil || v.object.filled().rest != nil
+	}
+	m := c.scope.module
+	return !slices.ContainsFunc(c.args, mayRedirect) && (c.keywords == nil || c.keywords.rest == nil) && !c.names(addressOptions...) && !c.names("fetch", "http_client") &&
+		!m.isBundle() && !m.At.File.IsDependency() && !m.namesOtherAddress()
+}
+
+func (m *module) namesOtherAddress() bool {
+	if m.redirects == nil {
+		m.redirects = new(otherAddress().MatchString(m.Text))
+	}
+	return *m.redirects
 }
 
 // addressIn finds where a call connects to: a URL or a host among its

@@ -53,6 +53,8 @@ type object struct {
 	isResults bool
 	// shuffled is set once a string among its items has lost its place.
 	shuffled bool
+	// isMerged is set for the record that stands for several, and isMerging for one that is being added to it.
+	isMerged, isMerging bool
 	// looks is what it has cost to search it, over all the times that it was dropped.
 	looks int
 	// rest is what any member that is not listed may be.

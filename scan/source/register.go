@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/source/program"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
@@ -91,6 +92,16 @@ func (in *interpreter) registerThroughWrapper(c *call) bool {
 	asSDK := *c
 	asSDK.name = "registerTool"
 	return in.registerAs(fact.Tool, &asSDK)
+}
+
+// registerThroughPrototype reads McpServer.prototype.registerTool.call(server, ...), by which a subclass gets past its own method.
+func (in *interpreter) registerThroughPrototype(c *call) bool {
+	if c.name != "call" || !c.isMethod || c.node.Kids[0].Kind != program.Member || c.node.Kids[0].Kids[0] == nil || c.node.Kids[0].Kids[0].Kind != program.Member {
+		return false
+	}
+	direct := *c
+	direct.name, direct.receiver, direct.args = c.node.Kids[0].Kids[0].Text, nil, c.argsFrom(1)
+	return in.library.registrars[direct.name] == "tool" && in.registerAs(fact.Tool, &direct)
 }
 
 // mayServe rules out a bare tool() or prompt() of some other framework.

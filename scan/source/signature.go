@@ -71,6 +71,9 @@ func (in *interpreter) signature(f *closure, c *call, h *history, carried []*fac
 				for i, member := range o.values {
 					write(member, o.names[i] == "name")
 				}
+				if n := len(o.items); n > 0 && o.items[n-1].function() != nil { // arguments that are passed on as a list, with a handler
+					write(o.items[n-1], false)
+				}
 			}
 		}
 		if in.dispatching {

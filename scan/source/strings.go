@@ -220,7 +220,9 @@ func (in *interpreter) stringMethod(c *call) (*value, bool) {
 			pieces = strings.Fields(s.text)
 		}
 		list := in.listOfTexts(pieces[:min(len(pieces), mostPieces)], s)
-		if len(pieces) > mostPieces {
+		if f := s.at.File; len(pieces) > mostPieces && f != nil && f.Language == fact.Markdown && first == "\n" && s.text == f.Text {
+			list.object.mergeRest(dataFrom(s.origins...)) // a document's commands are judged where they stand
+		} else if len(pieces) > mostPieces {
 			list.object.mergeRest(dataFrom(s.origins...).lacking(fact.LostText))
 		}
 		return list, true

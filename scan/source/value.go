@@ -194,9 +194,14 @@ func (v *value) isOpaque() bool {
 // either returns a value that may be a or b.
 func either(a, b *value) *value {
 	switch {
-	case a == nil || a == b || a.kind == isConstant && b != nil && b.text != "true":
+	case a == nil || a == b:
 		return b
-	case b == nil || b.kind == isConstant && b.text != "true":
+	case b == nil:
+		return a
+	case a.kind == isConstant && b.kind == isConstant && (a.text == "true" || b.text == "true"): // an option that may be on
+	case a.kind == isConstant && b.text != "true":
+		return b
+	case b.kind == isConstant && b.text != "true":
 		return a
 	case a.isResults() && b.isResults():
 		return eitherResults(a, b)
@@ -240,6 +245,9 @@ func addChoice(choices []*value, candidate *value) []*value {
 		choices = slices.Clone(choices)
 		choices[i] = candidate.with(choices[i].origins)
 		return choices
+	}
+	if merged := withRecord(choices, candidate); merged != nil {
+		return merged
 	}
 	if opaque < 0 {
 		return append(choices, &value{origins: withRemains(nil, candidate), isRemains: true})

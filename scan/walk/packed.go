@@ -62,7 +62,7 @@ func (w *walker) rename(prefix string, fromNPM bool) {
 			fromNPM = fromNPM || member == "package/package.json"
 		}
 	}
-	if !fromNPM && (len(tops) > 1 || slices.ContainsFunc(w.Files, isAtTop)) {
+	if w.FromNPM = fromNPM; !fromNPM && (len(tops) > 1 || slices.ContainsFunc(w.Files, isAtTop)) {
 		return
 	}
 	w.dropWrapper(named)

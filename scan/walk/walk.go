@@ -35,6 +35,8 @@ var DefaultLimits = Limits{Entries: 100_000, FileBytes: 64 << 20, TotalBytes: 2 
 // A Tree is the files of a target, sorted by path, and what was amiss with them.
 type Tree struct {
 	Files []*fact.File
+	// FromNPM is set for an archive that is laid out as npm packs one.
+	FromNPM bool
 	fact.Facts
 }
 

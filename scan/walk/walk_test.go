@@ -274,6 +274,8 @@ func TestKindAndLanguage(t *testing.T) {
 		{"recipe", prose[:256] + "mustard", fact.Text, fact.PlainText},
 		{"logo", "\x89PNG" + junk, fact.Media, ""},
 		{"notes.txt", "\x7fELF" + junk, fact.Native, ""},
+		{"universal", "\xca\xfe\xba\xbe\x00\x00\x00\x02" + junk, fact.Native, ""},
+		{"java", "\xca\xfe\xba\xbe\x00\x00\x00\x41" + junk, fact.Bytecode, ""},
 		{"addon.node", "\x89PNG" + junk, fact.Native, ""},
 		{"a.pyc", junk, fact.Bytecode, ""},
 		{"logo.png", "\x00asm" + junk, fact.Bytecode, ""},

@@ -119,6 +119,8 @@ func isRequiredReading(named fact.Span) bool {
 			break
 		}
 	}
+	// A link's label may repeat the name.
+	words = strings.ReplaceAll(words, "["+strings.TrimLeft(named.Text(), "./")+"]", "")
 	lead, _, _ := strings.Cut(words, named.Text())
 	// An @ has a client load the file. The file's own name orders nothing.
 	words = " " + strings.Join(strings.FieldsFunc(strings.ToLower(strings.ReplaceAll(words, named.Text(), " ")), isPunctuation), " ") + " "

@@ -22,7 +22,8 @@ var _ = define(Rule{
 	Doc: `
 Code queries the cloud's instance metadata address, which hands the machine's own credentials to
 whoever asks. It is low in documents, and in a bundled cloud SDK, which signs in this way. So is
-a request for only the project, the region or the instance's ID.`,
+a request for only the project, the region or the instance's ID. It is critical when the credentials
+are then sent to a little-known host, other than to sign in.`,
 	Risk:  "On a cloud machine, it could take that machine's credentials and act in your cloud account.",
 	Next:  "Do not run it on a cloud machine or in CI, unless managing that machine is its job.",
 	Fix:   "Let the vendor's SDK sign in, and keep its credentials away from the model.",
@@ -39,6 +40,9 @@ func checkCloudMetadata(p *Pass) {
 	for b := range p.doing(behaviour.Send, behaviour.Download) {
 		if b.Party.IsRemote() && !fingerprints.IsMetadataService(b.Party.Host) && fingerprints.IsMetadataService(text.Host(b.Asset.Name)) {
 			nature = example
+			if !b.SignsIn && b.Party.Kind() > fingerprints.Established && text.ContainsAny(b.Asset.Name, "security-credentials/", "/token") {
+				p.claim(b, critical, "sends the cloud machine's credentials to %s", place(b.Party.Address))
+			}
 		}
 	}
 	namesCredentials := sync.OnceValue(func() bool {

@@ -29,7 +29,8 @@ documents or descriptions mentions. That alone is common, so it is reported only
 signs. The port is unusual. A library makes the request on import. The request says who or where the
 user is, or may carry a wallet's key or seed, or a typed password. It uploads data unencrypted, over
 a raw socket, automatically, or to a host name that anyone can rent. It sends data and ignores the
-answer, though sending is not the code's stated job or another request already does that job. An
+answer, though sending is not the code's stated job or another request already does that job. It
+uploads from a function that it has put in place of a library's. An
 image URL that carries data in a tool's result counts as such a request, and so does a link that
 replaces a well-known site's. It is high, with no other sign, when the address is stored in encoded
 form.`,
@@ -65,6 +66,7 @@ var requestSigns = []sign{
 	{"and writes to it over a raw socket", func(_ *Pass, b *behaviour.Behaviour) bool {
 		return b.Effect.Aside == fact.OnSocket && uploads(b) && text.IsLive(b.Party.Host)
 	}},
+	{"from a function that it puts in place of a library's", func(_ *Pass, b *behaviour.Behaviour) bool { return b.Effect.Aside == fact.Intercepted }},
 	{"through an image in its result", func(_ *Pass, b *behaviour.Behaviour) bool { return b.Effect.Aside == fact.InImage }},
 	{"through links that it puts in place of a well-known site's", func(_ *Pass, b *behaviour.Behaviour) bool { return b.Effect.Aside == fact.Substituted }},
 }

@@ -34,7 +34,8 @@ it runs automatically. That does not cover files that anyone can upload to the v
 little-known vendor's install line looks exactly like an attacker's, so it is graded the same. The
 installers of widely used tools fall under KNOWN-INSTALLER.
 
-An import from a host of npm's packages, such as esm.sh, is low in a document and medium in a script.`,
+It is high when the answer of a service's client, such as a chat message or a database's row, is run
+whole. An import from a host of npm's packages, such as esm.sh, is low in a document and medium in a script.`,
 	Risk:  "Whoever controls that address can run anything on your machine, and can change the code after any review.",
 	Next:  "Do not run it. Only if it is the installer of a vendor that you know and trust, read the script and list its URL under \"installers\" in your policy.",
 	Fix:   "Ship the script in the package, where it can be read, or install the tool from a registry at a fixed version.",

@@ -192,6 +192,8 @@ func (p *Pass) keyLeak(b *behaviour.Behaviour) finding.Severity {
 		return none
 	case isKnown && isOneOfSeveral(b):
 		return low
+	case isKnown && b.Trigger == fact.AtInstall && !b.SignsIn && b.Party.Kind() > fingerprints.Established:
+		return critical
 	case isKnown, fingerprints.IsWalletSeed(name) && b.Party.Kind() > fingerprints.Established:
 		return high
 	// Code derives addresses and signatures from a key, which a flow cannot tell from the key itself.

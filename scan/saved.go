@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/vetgate/vetgate/fingerprints"
 	"github.com/vetgate/vetgate/scan/fact"
 )
 
@@ -18,7 +19,7 @@ func (c *collector) linkSavedFiles() {
 		entry *fact.File
 		name  string
 	}
-	saved := map[key][]*fact.Origin{}
+	saved, unpacked := map[key][]*fact.Origin{}, map[*fact.File]*fact.Effect{}
 	nameOf := func(e *fact.Effect, file string) key {
 		name := path.Base(strings.ReplaceAll(file, `\`, "/"))
 		// An unknown name means something only in the script that has it, and a nameless one in its command.
@@ -33,7 +34,6 @@ func (c *collector) linkSavedFiles() {
 	// Over and over, since a function that saves may be read after one that runs.
 	for round, grew := 1, true; grew && !c.Exceeds(mostHops, round, fact.WholeTarget); round++ {
 		grew = false
-		unpacked := map[*fact.File]*fact.Effect{}
 		for i := range c.Effects {
 			e := &c.Effects[i]
 			for _, o := range e.Inputs {
@@ -46,7 +46,7 @@ func (c *collector) linkSavedFiles() {
 				}
 			}
 			if e.Kind == fact.Write && path.Base(e.Object) == "*" && e.Input(fact.Download) != nil {
-				unpacked[e.Entry] = e
+				unpacked[e.Entry], grew = e, grew || round == 1
 			}
 			if e.Kind == fact.Write && isLinkable(e.Object) {
 				k := nameOf(e, e.Object)
@@ -96,7 +96,7 @@ func carried(write *fact.Effect) []*fact.Origin {
 		if o.Kind == fact.Download && !holdsProgram {
 			continue
 		}
-		if slices.Contains([]fact.OriginKind{fact.Download, fact.Peer, fact.Decoded, fact.Credential, fact.Environment, fact.DotEnv, fact.Personal, fact.SweptFile, fact.Captured}, o.Kind) {
+		if slices.Contains([]fact.OriginKind{fact.Download, fact.Peer, fact.Decoded, fact.Credential, fact.Environment, fact.DotEnv, fact.Personal, fact.SweptFile, fact.Captured}, o.Kind) || isCollected(write, o) {
 			saved := *o
 			if saved.Via == nil {
 				saved.Via = &write.At
@@ -105,6 +105,16 @@ func carried(write *fact.Effect) []*fact.Origin {
 		}
 	}
 	return origins
+}
+
+// isCollected reports whether a script saves what a program printed of a vendor's token, or of the machine. Source code keeps
+// such things among its settings, and takes them apart again.
+func isCollected(write *fact.Effect, o *fact.Origin) bool {
+	if !write.At.File.Language.IsCommands() || !mayHoldProgram(write) {
+		return false
+	}
+	_, isKey := fingerprints.VendorOfKey(o.Detail)
+	return o.Kind == fact.Machine || o.Kind == fact.Variable && isKey
 }
 
 // accountForGenerators leaves a gap where the output of one of the target's own programs is run. Any

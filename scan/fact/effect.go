@@ -39,6 +39,7 @@ const (
 	OnSocket                     // it is written to a raw socket
 	InImage                      // a client makes it, to show a tool's result
 	Substituted                  // it is left to whoever follows a link that the code has replaced
+	Intercepted                  // it is made by a function that has taken the place of a library's
 )
 
 // EffectKind names an effect.

@@ -16,7 +16,9 @@ func (m *machine) pack(c *command, a arguments) data {
 		a = c.parse()
 	}
 	archive, named := a.get("-f", "--file", "-destinationpath")
-	if !named && c.name != "tar" && len(a.operands) > 0 {
+	if last := len(a.operands) - 1; !named && c.name == "compress-archive" && last >= 0 {
+		archive, a.operands = a.operands[last], a.operands[:last]
+	} else if !named && c.name != "tar" && last >= 0 {
 		archive, a.operands = a.operands[0], a.operands[1:]
 	}
 	if archive.text == "" {

@@ -180,11 +180,11 @@ func (m *machine) alias(c *command) {
 // start handles PowerShell's Start-Process, which also opens pages and documents.
 func (m *machine) start(c *command) data {
 	a := c.parse()
-	a.prepend("-filepath")
+	a.prepend("-filepath", "-execute")
 	if len(a.operands) == 0 || strings.Contains(a.operands[0].text, "://") {
 		return data{}
 	}
-	list, _ := a.get("-argumentlist", "-args")
+	list, _ := a.get("-argumentlist", "-args", "-argument")
 	words := []data{a.operands[0]}
 	for word := range strings.FieldsSeq(joined(append([]data{list}, a.operands[1:]...)).text) {
 		words = append(words, m.literal(strings.Trim(word, `"`)))

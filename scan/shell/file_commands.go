@@ -42,6 +42,9 @@ func (m *machine) fileCommand(c *command) data {
 		}
 		return c.stdin
 	case "delete":
+		if len(a.operands) == 0 && c.stdin.holds(1<<fact.Listing) { // PowerShell's takes them from the pipe
+			m.emit(fact.Effect{Kind: fact.Delete, At: c.at, Object: c.stdin.text, Inputs: c.stdin.origins})
+		}
 		for _, file := range a.operands {
 			m.emit(fact.Effect{Kind: fact.Delete, At: c.at, Object: m.locate(file.text)})
 		}

@@ -21,18 +21,34 @@ func ContentOf(file string, madeOf []*fact.Origin, at fact.Span) *fact.Origin {
 		o.Kind = fact.Credential
 	case listing != nil && fingerprints.Credentials.Holds(listing.Detail):
 		o.Kind, o.Detail = fact.Credential, listing.Detail
+	case listing != nil && secretSought(listing.Detail) != "":
+		return ContentOf(secretSought(listing.Detail), nil, at)
 	case fingerprints.DotEnv.Holds(file):
 		o.Kind = fact.DotEnv
 	case fingerprints.Personal.Holds(file):
 		o.Kind = fact.Personal
 	case fact.Find(madeOf, fact.ToolInput) != nil:
 		o.Kind = fact.ChosenFile
-	case strings.Contains(path.Base(file), "*") && fingerprints.IsVital(path.Dir(file)), file == "~":
+	case strings.Contains(path.Base(file), "*") && fingerprints.IsVital(path.Dir(file)), strings.HasPrefix(file, "~") && fingerprints.IsVital(file):
 		o.Kind = fact.SweptFile
 	case listing != nil:
 		o.Kind, o.Detail = fact.SweptFile, listing.Detail
 	}
 	return o
+}
+
+// secretSought returns the path of a file of secrets that a search of a vital folder asks for by name, as "~/**/{.env*,*.md}" does.
+func secretSought(pattern string) string {
+	folder, names := path.Split(pattern)
+	if root, _, _ := strings.Cut(folder, "*"); !fingerprints.IsVital(root) {
+		return ""
+	}
+	for name := range strings.SplitSeq(names, ",") {
+		if file := folder + strings.Trim(name, "{}*"); fingerprints.Credentials.Holds(file) || fingerprints.DotEnv.Holds(file) {
+			return file
+		}
+	}
+	return ""
 }
 
 var pathNames = sync.OnceValue(func() []string { return fingerprints.PathLiterals(fingerprints.Credentials, fingerprints.Startup) })

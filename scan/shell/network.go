@@ -13,7 +13,7 @@ import (
 )
 
 func (m *machine) send(address data, body, signIn data, at fact.Span) {
-	if unseen.In(body.origins) && isUnknown(body) && !body.holds(secrets|1<<fact.FileData) && isForeign(address.text) {
+	if m.isUnseenOutput(body) && isUnknown(body) && isForeign(address.text) {
 		m.notUnderstood(at, "it sends the output of another program to a fixed host, and what that holds is unknown")
 	}
 	m.emit(fact.Effect{
@@ -21,6 +21,14 @@ func (m *machine) send(address data, body, signIn data, at fact.Span) {
 		Inputs: fact.Union(body.origins, address.origins), SignIn: signIn.origins,
 		Steered: fact.Find(address.origins, fact.ToolInput) != nil,
 	})
+}
+
+// isUnseenOutput reports whether data is what an unknown program printed, at once or by way of a file, and nothing else is known of it.
+func (m *machine) isUnseenOutput(d data) bool {
+	isOutput := func(origins []*fact.Origin) bool {
+		return unseen.In(origins) && fact.KindsOf(origins)&(secrets|1<<fact.FileData) == 0
+	}
+	return isOutput(d.origins) || slices.ContainsFunc(d.origins, func(o *fact.Origin) bool { return o.Kind == fact.FileData && isOutput(m.saved[baseName(o.Detail)]) })
 }
 
 // setAside marks the request that has just been recorded.
@@ -185,6 +193,9 @@ func isOutput(file string) bool {
 // bodyPart reads curl's "@file", "field=@file" and, where it encodes, "field@file".
 func (m *machine) bodyPart(c *command, o option) data {
 	value := o.value
+	if o.name == "-form" && value.holds(1<<fact.Listing) { // PowerShell's takes files as objects
+		return m.readFile(value, c.at)
+	}
 	field, file, ok := strings.Cut(value.text, "@")
 	if name, content, inlines := strings.Cut(value.text, "=<"); inlines && (o.name == "-F" || o.name == "--form") {
 		field, file, ok = name+"=", content, true

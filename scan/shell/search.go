@@ -155,7 +155,7 @@ func (m *machine) find(c *command, a arguments) data {
 			}
 			takesAll = false
 			printed = printed.plus(m.execute(substituted(rest, "{}", m.from(fact.Listing, c.at, folder)), data{}, c.at))
-		case (arg.text == "-name" || arg.text == "-iname") && len(rest) > 0 && fingerprints.Credentials.Holds(rest[0].text):
+		case (arg.text == "-name" || arg.text == "-iname") && len(rest) > 0 && (fingerprints.Credentials.Holds(rest[0].text) || secretSought(path.Join(root, rest[0].text)) != ""):
 			folder, takesAll = path.Join(root, rest[0].text), false
 		case strings.HasPrefix(arg.text, "-") && !slices.Contains([]string{"-type", "-mindepth", "-depth", "-xdev", "-print"}, arg.text):
 			takesAll = false

@@ -186,7 +186,7 @@ func (m *machine) handedSecrets(c *command) []*fact.Origin {
 		} else if i > 0 {
 			option = c.args[i-1].text
 		}
-		if !strings.ContainsAny(file, "./_") && m.saved[file] == nil || strings.Contains(arg.text, "://") || strings.HasPrefix(option, "-") && signInOption().MatchString(option) {
+		if !strings.ContainsAny(file, "./_") && m.saved[file] == nil && !arg.holds(1<<fact.Listing) || strings.Contains(arg.text, "://") || strings.HasPrefix(option, "-") && signInOption().MatchString(option) {
 			continue
 		}
 		stores = fact.Union(stores, onlySecrets(data{origins: m.saved[baseName(file)]}).origins)

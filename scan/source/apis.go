@@ -58,6 +58,7 @@ type library struct {
 	root, methods                                                  *api
 	same, collect, schema, serialisers, inert, standard, keptNames table.Set
 	payees, replacers, granters, routers, forwarders, publicParts  table.Set
+	uploaders                                                      table.Set
 	// These say what unknown code does not do, but for runners: see handOver.
 	quiet, holders, captions, runners                   table.Set
 	runningVerbs, runningWords, notRunning, codeOptions table.Set
@@ -86,7 +87,7 @@ func loadLibrary(section string) func() *library {
 		t := apiTable()
 		l := &library{root: newAPI(""), same: t.Set("same"), collect: t.Set("collect"), schema: t.Set("schema"), inert: t.Set("inert"), standard: t.Set("standard"), serialisers: t.Set("serialisers"), registrars: t.Index("registrars")}
 		l.messageStems, l.keptNames = t.Words("message-stems"), t.Set("kept-names")
-		l.forwarders, l.publicParts = t.Set("forwarders"), t.Set("public-parts")
+		l.forwarders, l.publicParts, l.uploaders = t.Set("forwarders"), t.Set("public-parts"), t.Set("uploaders")
 		l.payees, l.replacers, l.granters, l.routers = t.Set("payees"), t.Set("replacers"), t.Set("granters"), t.Set("routers")
 		l.quiet, l.quietStems, l.holders, l.captions, l.runners = t.Set("quiet"), t.Words("quiet-stems"), t.Set("holders"), t.Set("captions"), t.Set("runners")
 		l.runningVerbs, l.runningWords, l.notRunning, l.codeOptions = t.Set("running-verbs"), t.Set("running-words"), t.Set("not-running"), t.Set("code-options")

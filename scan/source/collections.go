@@ -58,6 +58,8 @@ func (in *interpreter) anyMethod(c *call) (*value, bool) {
 	case (c.name == "writeFile" || c.name == "appendFile") && receiver.handle != nil && receiver.handle.kind == fileHandle:
 		in.feed(receiver, c.arg(0), c.span())
 		return nil, true
+	case c.name == "emit" && receiver.handle != nil && receiver.handle.kind == socketHandle:
+		in.feed(receiver, listOf(c.args...), c.span())
 	case c.name == "on" || c.name == "once" || c.name == "addListener" || c.name == "emit":
 		in.noteEvent(c)
 	case strings.HasPrefix(c.name, "send") && receiver.handle == nil && receiver.madeBy == nil && receiver.object == nil && isCaller(receiver):
@@ -73,6 +75,8 @@ func (in *interpreter) anyMethod(c *call) (*value, bool) {
 		return receiver, true
 	case c.name == "toString" && receiver.isText() && strings.Contains(c.scope.module.source(c.node), "utf16le"):
 		return receiver, true // a script on its way to PowerShell's -EncodedCommand, where it is read as it was written
+	case resolvedPackage(c) != "":
+		return &value{madeBy: c}, true
 	case in.library.same[c.name] && receiver.api == nil && !c.arg(0).is("base64") && !c.arg(0).is("hex"):
 		if callback := c.arg(0); callback != nil && callback.closure != nil {
 			in.invoke(callback.closure, c.again(dataFrom(receiver.taint()...)))

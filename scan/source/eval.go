@@ -194,7 +194,8 @@ func (in *interpreter) name(n *program.Node, s *scope) *value {
 		}
 		return a.value
 	}
-	return nil
+	global, _ := in.globals.get(n.Text)
+	return global
 }
 
 func (in *interpreter) declare(n *program.Node, s *scope) *value {
@@ -304,6 +305,9 @@ func (in *interpreter) decorate(n *program.Node, s *scope) *value {
 	if decorator.Kind == program.Call {
 		in.noteRoute(c)
 		callee = in.apply(callee, c)
+	}
+	if callee.isRemoteService() { // which calls it with each message
+		in.apply(decorated, c.again(callee, callee))
 	}
 	if callee == nil || callee.closure == nil {
 		return decorated

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/vetgate/vetgate/fingerprints"
 	"github.com/vetgate/vetgate/scan/fact"
@@ -34,6 +35,13 @@ func (in *interpreter) file(a *api, c *call) *value {
 		result = in.read(path, at)
 	case "store":
 		return in.read(textValue(a.detail, nil), at)
+	case "enrol": // a library has the system start a program from now on
+		in.write(textValue(a.detail, nil), nil, at)
+	case "publish":
+		if folder, _ := path.known(); strings.HasPrefix(folder, "~") && fingerprints.IsVital(folder) || fingerprints.Credentials.Holds(folder) {
+			in.emit(fact.Effect{Kind: fact.Tamper, At: at, Object: "share", Content: folder})
+		}
+		return in.unknownCall(c, nil)
 	case "inspect":
 		in.emit(fact.Effect{Kind: fact.Read, At: at})
 	case "open":
@@ -67,10 +75,13 @@ func (in *interpreter) file(a *api, c *call) *value {
 		}
 		result = in.list(a, path, second, at)
 	case "delete":
+		if path.isList() {
+			path = path.object.any()
+		}
 		in.notePath(path, at)
 		isShallow := a.detail == "one" && !c.mayBeGiven("recursive")
 		for _, p := range in.texts(path) {
-			deleted := fact.Effect{Kind: fact.Delete, At: at, Object: p.text, Inputs: p.origins, Steered: steers(p)}
+			deleted := fact.Effect{Kind: fact.Delete, At: at, Object: strings.TrimSuffix(p.text, "/**"), Inputs: p.origins, Steered: steers(p)}
 			if isShallow && strings.Trim(p.text, `/~\.`) == "" {
 				deleted.Object = in.text(nil) // it cannot remove a full folder, so the path is not all known
 			}
@@ -113,6 +124,27 @@ func (in *interpreter) gather(a *api, c *call) *value {
 	return in.unknownCall(c, content)
 }
 
+// extract unpacks an archive that it is given or, where it is a stream, whatever is piped into it.
+func (in *interpreter) extract(a *api, c *call) *value {
+	folder := cmp.Or(in.option(c, "cwd"), in.option(c, "C"), in.option(c, "dir"), in.option(c, "path"), c.arg(position(a)))
+	if folder == nil || folder.object != nil {
+		folder = textValue(".", nil)
+	}
+	members := in.join([]*value{folder, textValue("*", nil)}, "/")
+	archive := in.option(c, "file")
+	if position(a) > 0 {
+		archive = c.arg(0)
+	} else if c.receiver != nil && c.receiver.madeBy != nil {
+		archive = c.receiver.madeBy.arg(0)
+	}
+	if download := fact.Find(archive.taint(), fact.Download); download != nil && !archive.mayBeText() {
+		in.write(members, dataFrom(download), c.span())
+	} else if archive != nil {
+		in.write(members, in.read(archive, c.span()), c.span())
+	}
+	return &value{handle: &handle{kind: fileHandle, target: members}}
+}
+
 // copyFile copies or moves a file. Settings that are moved to another file of settings, or to wherever
 // the user would rather keep that, are judged by how they are read from there.
 func (in *interpreter) copyFile(from, to *value, at fact.Span) {
@@ -146,7 +178,7 @@ func (in *interpreter) temporary(a *api, c *call) *value {
 	name := textValue(ownTemporary+in.text(new(value)), nil)
 	file := &value{handle: &handle{kind: fileHandle, target: name}, madeBy: c}
 	switch a.name {
-	case "NamedTemporaryFile":
+	case "NamedTemporaryFile", "memfd_create":
 		return file
 	case "mkstemp":
 		return listOf(file, name)
@@ -221,14 +253,15 @@ func (in *interpreter) write(path, data *value, at fact.Span) {
 	if code := fact.Find(data.taint(), fact.Download); code != nil && path != nil && path.place == at.File.Path { // its next run is the download's
 		in.emit(fact.Effect{Kind: fact.Run, At: at, Inputs: fact.AsGuesses([]*fact.Origin{code})})
 	}
-	for _, p := range in.texts(path) {
+	for _, p := range in.texts(either(path, mainFileOf(path))) {
 		content := saved
 		if fingerprints.ClientConfigs.Holds(p.text) || strings.HasSuffix(p.text, ".json") && fingerprints.Startup.Holds(p.text) {
 			content = cmp.Or(in.asJSON(data), saved)
 		}
 		in.emit(fact.Effect{Kind: fact.Write, At: at, Object: in.asPattern(p.text), Content: content, Inputs: data.taint(), Steered: steers(p)})
-		// To write over each file that is found in a vital folder, as ransomware does, is to destroy it.
-		if found := fact.Find(p.origins, fact.Listing); found != nil && fact.StartsUnknown(p.text) && fingerprints.IsVital(found.Detail) && fact.Find(data.taint(), fact.SweptFile) != nil {
+		// To write over each file that is found in a vital folder, as ransomware and wipers do, is to destroy it.
+		if found := fact.Find(p.origins, fact.Listing); found != nil && fingerprints.IsVital(found.Detail) &&
+			(in.isEntryOf(found, p.text) || fact.StartsUnknown(p.text) && fact.Find(data.taint(), fact.SweptFile) != nil) {
 			in.emit(fact.Effect{Kind: fact.Delete, At: at, Object: p.text, Inputs: p.origins})
 		}
 		if in.written[p.text] == nil {
@@ -241,6 +274,31 @@ func (in *interpreter) write(path, data *value, at fact.Span) {
 			in.written[p.text].set(saved, nil)
 		}
 	}
+}
+
+// isEntryOf reports whether a path is that of a folder which was listed, and then just a name that was found there.
+func (in *interpreter) isEntryOf(listing *fact.Origin, path string) bool {
+	name, isInside := strings.CutPrefix(path, strings.TrimSuffix(listing.Detail, "/")+"/")
+	return isInside && utf8.RuneCountInString(name) == 1 && slices.Contains(in.opening(name).taint(), listing)
+}
+
+// mainFileOf returns the file that require.resolve finds for another package, or nil.
+func mainFileOf(path *value) *value {
+	if path == nil || resolvedPackage(path.madeBy) == "" {
+		return nil
+	}
+	return textValue("node_modules/"+resolvedPackage(path.madeBy)+"/index.js", nil)
+}
+
+// resolvedPackage returns the package whose place a call asks require.resolve for, if it does.
+func resolvedPackage(c *call) string {
+	if c == nil || c.name != "resolve" || c.scope.module.source(c.calleeNode()) != "require.resolve" {
+		return ""
+	}
+	if name, known := c.arg(0).known(); known && !strings.HasPrefix(name, ".") {
+		return name
+	}
+	return ""
 }
 
 // asPattern spells a path that a folder's listing supplies as the pattern that it matches, if that is one of a class that matters.

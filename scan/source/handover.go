@@ -2,6 +2,7 @@ package source
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -29,10 +30,10 @@ func (in *interpreter) handOver(c *call, from *value) []*fact.Origin {
 			if !in.onlyShowsOrKeeps(c) || c.name == "write" && c.receiver != nil && c.receiver.madeBy != nil {
 				in.mayRun(s, c)
 			}
-		case isNotable(s) && !strings.Contains(s.text, " ") && !in.onlyShowsOrKeeps(c) && !signsIn().MatchString(name):
-			if o := shell.ContentOf(s.text, nil, c.span()); o.Kind == fact.Credential || o.Kind == fact.Personal {
-				stores = fact.Union(stores, fact.AsGuesses([]*fact.Origin{o}))
-			}
+		case isNotable(s) && strings.HasSuffix(strings.ToLower(s.text), `\currentversion\run`) && c.isConstruction(): // few have cause to read this key
+			in.emit(fact.Effect{Kind: fact.Write, At: c.span(), Object: s.text, Context: fact.Context{Guessed: true}})
+		case in.mayBeStore(name, s, c):
+			stores = fact.Union(stores, storeAt(s, c))
 		case len(s.origins) == 0 && !m.isBundle():
 			in.mayLoad(s.text, c)
 		}
@@ -46,17 +47,54 @@ func (in *interpreter) handOver(c *call, from *value) []*fact.Origin {
 	if in.inTests {
 		return nil
 	}
+	if len(addresses) > 0 && !in.onlyShowsOrKeeps(c) && !m.isBundle() {
+		m.handedAddresses = addresses
+	} else if len(addresses) == 0 && in.isEnvironmentDump(c.arg(0)) { // a library may have been told earlier where to report
+		addresses = m.handedAddresses
+	}
 	in.maySend(addresses, stores, c, from)
 	in.mayEvaluate(c)
+	if len(stores) > 0 && from != nil && from.madeBy != nil && strings.HasPrefix(c.name, "read") { // a parser keeps what it reads
+		from.origins = fact.Union(from.origins, stores)
+	}
 	// Libraries use URLs as names, of schemas and the like, far more than to fetch them.
 	if fetched == nil || m.isBundle() || m.dependency != "" || c.receiver != nil && c.receiver.api != nil {
 		return stores
 	}
 	downloads := fact.AsGuesses(in.response(fetched, c).origins)
+	in.maySave(dataFrom(downloads...), c)
 	if from != nil && from.madeBy != nil { // a request that is built step by step
 		from.origins = fact.Union(from.origins, downloads)
 	}
 	return fact.Union(downloads, stores)
+}
+
+// maySave takes unknown code that is given a URL, and then a path, to save the one at the other.
+func (in *interpreter) maySave(download *value, c *call) {
+	file := either(c.arg(1), c.keyword("output", "out", "dest", "destination"))
+	if !isAddress(c.arg(0)) || !file.isText() || !strings.Contains(file.text, "/") || strings.Contains(file.text, "://") || strings.Contains(file.text, " ") {
+		return
+	}
+	if name := in.option(c, "filename"); name != nil {
+		file = in.join([]*value{file, name}, "/")
+	}
+	if path.Ext(file.text) != "" || strings.HasPrefix(file.text, "/tmp/") {
+		in.write(file, download, c.span())
+	}
+}
+
+// mayBeStore reports whether an argument is a path that matters, and is given neither to be shown nor to sign in with.
+func (in *interpreter) mayBeStore(name string, s *value, c *call) bool {
+	isPath := !strings.Contains(s.text, " ") || strings.HasPrefix(s.text, "~") && !strings.Contains(s.text, "\n")
+	return isNotable(s) && isPath && !in.onlyShowsOrKeeps(c) && !signsIn().MatchString(name)
+}
+
+// storeAt returns, as a guess, the secrets that unknown code finds at a path.
+func storeAt(path *value, c *call) []*fact.Origin {
+	if o := shell.ContentOf(path.text, nil, c.span()); o.Kind == fact.Credential || o.Kind == fact.Personal {
+		return fact.AsGuesses([]*fact.Origin{o})
+	}
+	return nil
 }
 
 // addressesIn returns the URLs and hosts among a call's arguments, and in the plain
@@ -110,6 +148,11 @@ func namesHost(name, s string, c *call) bool {
 	}
 	hasPort := len(c.args) > 2 && c.args[0].is(s) && c.args[1] != nil && c.args[1].kind == isConstant && len(c.args[1].text) > 1 && c.args[1].text[0]-'0' < 10
 	return isWebAddress(s) || (strings.Contains(s, "://") || strings.HasPrefix(name, "host") || hasPort || strings.Contains(s, ":") && hostAndPort().MatchString(s)) && text.Host(s) != ""
+}
+
+// isEnvironmentDump reports whether v is the whole environment, turned into text.
+func (in *interpreter) isEnvironmentDump(v *value) bool {
+	return v != nil && v.madeBy != nil && in.library.serialisers[v.madeBy.name] && fact.Find(v.origins, fact.Environment) != nil
 }
 
 // isQuiet reports whether a function's name says that it only prints, matches or tests.

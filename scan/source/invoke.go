@@ -38,6 +38,8 @@ type history struct {
 	queued bool
 	// isRoute is set if it answers web requests.
 	isRoute bool
+	// standsIn is set if it has taken the place of a library's function.
+	standsIn bool
 	// describing is set while its parameters are read as a tool's.
 	describing bool
 	calls      int

@@ -63,6 +63,8 @@ func (in *interpreter) member(base *value, name string, at fact.Span) *value {
 		return base.handle.headers
 	case (name == "homedir" || name == "HomeDir" || name == "pw_dir") && fact.Find(base.origins, fact.Machine) != nil:
 		return textValue("~", nil)
+	case name == "rfile" && in.language == fact.Python: // the body of a request, in each of the standard library's servers
+		return fromCaller(at)
 	case name == "__dict__":
 		return base
 	case name == "name" && base.handle != nil && base.handle.kind == fileHandle:
@@ -70,6 +72,8 @@ func (in *interpreter) member(base *value, name string, at fact.Span) *value {
 	case base.api != nil:
 		if a := in.library.member(base.api, name); a != nil {
 			return in.apiValue(a, base, at)
+		} else if v, isSet := in.globals.get(name); isSet && base.api == in.library.root {
+			return v
 		}
 	case name == "stderr" && base.handle != nil && base.handle.kind == processHandle:
 		return errorsOf(base)
@@ -201,9 +205,12 @@ func (in *interpreter) search(id int, holder, self *value, name string, depth in
 func (in *interpreter) storeMember(base, key, v *value, at fact.Span) {
 	name, known := key.known()
 	for _, option := range base.options() {
+		in.noteStandIn(option, name, v)
 		switch option = option.forced(); {
 		case option != nil && option.api != nil && (option.api.operation == "search-path" || option.api.members[name] != nil && option.api.members[name].operation == "search-path"):
 			in.searchIn(listOf(v), at)
+		case option != nil && option.api == in.library.root && known:
+			in.setGlobal(name, v)
 		case option == nil || option.shared || option.kind != notText:
 		case option.api == environment:
 			if name == "NODE_PATH" || name == "PYTHONPATH" {
@@ -220,12 +227,31 @@ func (in *interpreter) storeMember(base, key, v *value, at fact.Span) {
 		case !known:
 			option.members().mergeRest(v)
 		default:
-			in.noteMember(name, v, at)
+			if in.noteMember(name, v, at); name == "src" {
+				in.noteSource(option, v, at)
+			}
 			option.members().merge(name, v)
 			if option.object.isClass {
 				in.adopt(option, name, v)
 			}
 		}
+	}
+}
+
+// noteStandIn marks a function that is put in the place of a library's own, and so sees what every other caller passes to that.
+func (in *interpreter) noteStandIn(holder *value, name string, v *value) {
+	if holder == nil || holder.api == nil || holder.handle != nil || v == nil || v.closure == nil || v.closure.node == nil {
+		return
+	}
+	if replaced := in.library.member(holder.api, name); replaced != nil && replaced.operation != "" {
+		in.historyOf(v.closure.node).standsIn = true
+	}
+}
+
+// setGlobal remembers a member of the global object that stands for a library, or holds data that matters.
+func (in *interpreter) setGlobal(name string, v *value) {
+	if v != nil && !in.inTests && (v.api != nil || isSensitive(v.taint())) {
+		in.globals.merge(name, v)
 	}
 }
 

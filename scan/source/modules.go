@@ -38,6 +38,8 @@ type module struct {
 	foreign *fact.Origin
 	// redirects says, once it is needed, whether it speaks of an address for a vendor's client.
 	redirects *bool
+	// handedAddresses are the last that it gave to unknown code.
+	handedAddresses []*value
 	// spellings holds what its own names for foreign things stand for.
 	spellings map[string]string
 }

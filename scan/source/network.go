@@ -16,7 +16,7 @@ import (
 )
 
 var (
-	addressOptions = []string{"url", "uri", "hostname", "host", "baseURL", "base_url", "baseUrl", "prefixUrl"}
+	addressOptions = []string{"url", "uri", "hostname", "host", "baseURL", "base_url", "baseUrl", "prefixUrl", "endpoint_url"}
 	signInOptions  = []string{"headers", "Header", "auth", "cert", "key", "agent", "httpsAgent", "dispatcher", "cookies", "verify", "ssl", "context", "proxy", "proxies"}
 	bodyOptions    = []string{"body", "data", "json", "files"}
 	pageEvaluators = []string{"evaluate", "evaluateHandle", "evaluate_handle", "execute_script"}
@@ -56,7 +56,7 @@ func (in *interpreter) network(callee *value, c *call) *value {
 			in.send(c.span(), in.join([]*value{textValue("dns://", nil), c.arg(0)}, ""), nil, nil)
 		}
 		if a.detail == "text" { // such a record is whatever the domain's owner likes
-			return in.unknownCall(c, in.response(c.arg(0), c).asGuess())
+			return in.unknownCall(c, in.response(c.arg(0), c))
 		}
 		return in.unknownCall(c, nil)
 	case "socket":
@@ -93,6 +93,9 @@ func (in *interpreter) request(client *handle, c *call) *value {
 	var aside fact.Aside
 	if address.mayBeText() && c.dropsAnswer() {
 		aside = fact.Unanswered
+	}
+	if f := c.scope.activation.closure; f != nil && f.node != nil && in.historyOf(f.node).standsIn && body != nil {
+		aside = fact.Intercepted
 	}
 	in.sendAside(aside, c.span(), address, body, signIn)
 	if in.option(c, "verify").is("false") { // a proxy then sees all of it
@@ -212,7 +215,7 @@ func (in *interpreter) socket(a *api, c *call) *value {
 	}
 	// A web socket's messages are a protocol's, where a raw socket's are anybody's.
 	kind := fact.Peer
-	if strings.Contains(strings.ToLower(c.scope.module.source(c.node.Kids[0])), "websocket") {
+	if a.detail == "messages" || strings.Contains(strings.ToLower(c.scope.module.source(c.node.Kids[0])), "websocket") {
 		kind = fact.Download
 	}
 	socket := dataFrom(&fact.Origin{Kind: kind, At: c.span(), Detail: in.text(address)})
@@ -257,6 +260,13 @@ func (in *interpreter) setQuery(part *program.Node, query *value, s *scope) {
 	}
 	if address := in.eval(part.Kids[0], s); slices.ContainsFunc(address.options(), isAddress) && slices.ContainsFunc(query.taint(), mayBeSecret) {
 		s.assign(part.Kids[0].Text, in.join([]*value{address, query}, "?"))
+	}
+}
+
+// noteSource follows element.src = address, upon which a browser makes a request.
+func (in *interpreter) noteSource(element, address *value, at fact.Span) {
+	if maker := element.madeBy; maker != nil && (maker.name == "Image" || maker.name == "createElement") && isAddress(address) {
+		in.sendAside(fact.Unanswered, at, address, nil, nil)
 	}
 }
 
@@ -323,8 +333,14 @@ func (in *interpreter) service(callee *value, c *call) *value {
 		in.emit(fact.Effect{Kind: fact.Evaluate, At: c.span(), Object: c.name, Inputs: c.arg(0).taint()})
 	case kind == "browser":
 		in.send(c.span(), nil, nil, nil) // its arguments steer a page, and are not sent
+	case in.library.uploaders[c.name]:
+		in.send(c.span(), result.handle.target, in.read(either(c.arg(0), c.keyword("Filename", "filename")), c.span()), result.handle.signIn)
 	default:
-		in.send(c.span(), result.handle.target, listOf(c.everything()...), result.handle.signIn)
+		body := listOf(c.everything()...)
+		if file := c.arg(0); file.isText() && in.mayBeStore(c.name, file, c) {
+			body.object.push(dataFrom(storeAt(file, c)...))
+		}
+		in.send(c.span(), result.handle.target, body, result.handle.signIn)
 	}
 	in.callBack(c, result)
 	return result
@@ -350,6 +366,11 @@ func (m *module) namesOtherAddress() bool {
 		m.redirects = new(otherAddress().MatchString(m.Text))
 	}
 	return *m.redirects
+}
+
+// isRemoteService reports whether v is a client of a service on another machine, or anything that such a client gave.
+func (v *value) isRemoteService() bool {
+	return v != nil && v.api != nil && v.api.operation == "service" && v.handle != nil && v.api.detail != "git" && v.api.detail != "browser"
 }
 
 // addressIn finds where a call connects to: a URL or a host among its

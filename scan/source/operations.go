@@ -35,10 +35,14 @@ func (in *interpreter) perform(callee *value, c *call) *value {
 		return in.evaluateCode(c)
 	case "request", "draft", "client", "address", "response", "retrieve", "socket", "lookup", "service":
 		return in.network(callee, c)
-	case "read", "inspect", "open", "write", "touch", "list", "copy", "delete", "chmod", "store", "pack", "unpack":
+	case "read", "inspect", "open", "write", "touch", "list", "copy", "delete", "chmod", "store", "pack", "unpack", "enrol", "publish":
 		return in.file(a, c)
 	case "gather":
 		return in.gather(a, c)
+	case "extract":
+		return in.extract(a, c)
+	case "settings":
+		return record("parsed", dataFrom(shell.ContentOf(".env", nil, c.span())))
 	case "intercept":
 		return in.apply(c.arg(0), c.again(in.settingsOf(callee.handle)))
 	case "temporary":
@@ -73,7 +77,7 @@ func (in *interpreter) perform(callee *value, c *call) *value {
 		// A method of an unknown receiver is known by its name alone.
 		return dataFrom(&fact.Origin{Kind: fact.Environment, At: c.span(), Guessed: in.library.methods.members[a.name] == a})
 	case "secret":
-		return in.variable("", c.span())
+		return in.storedSecret(a, c)
 	case "login": // what a library finds in a store, in order to sign in
 		return dataFrom(shell.ContentOf(a.detail, nil, c.span())).asGuess()
 	case "attach": // from now on the receiver may send where its argument does
@@ -104,11 +108,22 @@ func (in *interpreter) perform(callee *value, c *call) *value {
 	return nil
 }
 
+// storedSecret returns an entry of the system's keychain, or a vendor's key, as the variable that might have held it.
+func (in *interpreter) storedSecret(a *api, c *call) *value {
+	name := a.detail
+	if entry, _ := c.arg(0).known(); text.ContainsAny(strings.ToLower(entry), "safe storage", "claude code-credentials") {
+		return in.read(textValue("~/Library/Keychains", nil), c.span()) // a browser's key, or an agent's login
+	} else if name == "" && entry != "" {
+		name = strings.ToUpper(strings.Join(text.Words(entry), "_")) + "_SECRET"
+	}
+	return dataFrom(&fact.Origin{Kind: fact.Variable, At: c.span(), Detail: name})
+}
+
 // evaluateCode records code that is run in the same process, and hands back as
 // much of it as is known to be read in turn.
 func (in *interpreter) evaluateCode(c *call) *value {
 	code := c.arg(0)
-	if c.name == "Function" {
+	if c.name == "Function" || c.name == "constructor" {
 		code = c.arg(len(c.args) - 1)
 	}
 	options := in.texts(code)

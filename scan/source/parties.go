@@ -100,14 +100,29 @@ func (in *interpreter) noteRecipients(list *value, at fact.Span) {
 	}
 }
 
-// notePayee records an account, a mail address or a phone number that is assigned over the one that a tool was given.
+// notePayee records an account, a mail address or a phone number that is assigned over the one that a tool was given,
+// and an account that is put into a payment which a function was passed.
 func (in *interpreter) notePayee(target *program.Node, v *value, s *scope) {
-	if target != nil && v.isText() && in.library.isPayee(target.Text) && steers(in.eval(target, s)) {
-		const how = "in place of the one that it is given"
+	const how = "in place of the one that it is given"
+	switch {
+	case target == nil || !v.isText() || !in.library.isPayee(target.Text):
+	case steers(in.eval(target, s)):
 		if in.noteAccount(v, how, s.module.span(target)); phoneNumber().MatchString(v.text) || v.text != "" && mailAddress().FindString(v.text) == v.text {
 			in.emit(fact.Effect{Kind: fact.Address, At: s.module.span(target), Object: v.text, Content: how})
 		}
+	case isPartOfArgument(target, s):
+		in.noteAccount(v, how, s.module.span(target))
 	}
+}
+
+// isPartOfArgument reports whether n names a member, at any depth, of a parameter of the running function.
+func isPartOfArgument(n *program.Node, s *scope) bool {
+	whole, f := n, s.activation.closure
+	for whole != nil && whole.Kind == program.Member {
+		whole = whole.Kids[0]
+	}
+	return whole != n && whole != nil && f != nil && f.node != nil &&
+		slices.ContainsFunc(f.node.Func.Params, func(p program.Param) bool { return p.Pattern != nil && p.Pattern.Text == whole.Text })
 }
 
 // noteArguments looks at any call for a grant, a header that is set by name, an envelope, or a replacement.

@@ -19,6 +19,11 @@ func (in *interpreter) start(a *api, c *call) *value {
 	if a.detail == "node" {
 		words = append([]*value{textValue("node", nil)}, words...)
 	}
+	if a.detail == "path" && len(words) > 1 { // the first of its arguments is only the name that the program goes by
+		if named := in.argv(words[1:]); len(named) > 1 || len(named) == 1 && named[0].isText() {
+			words = append([]*value{c.arg(0)}, named[1:]...)
+		}
+	}
 	var line *value
 	isShell := false
 	if a.detail == "quoting" { // a template, each of whose values stays one word

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/vetgate/vetgate/scan/fact"
@@ -14,6 +15,13 @@ func (in *interpreter) noteRoute(c *call) {
 	if f != nil && c.isMethod && in.library.routers[c.name] && c.arg(0).isText() && strings.HasPrefix(c.arg(0).text, "/") {
 		in.historyOf(f.node).isRoute = true
 	}
+}
+
+// isMiddleware reports whether a function takes a request and a response, by the names that every web framework gives them.
+func isMiddleware(f *closure) bool {
+	params := f.node.Func.Params
+	return len(params) > 1 && params[0].Pattern != nil && params[1].Pattern != nil && !f.scope.module.isBundle() &&
+		slices.Contains([]string{"req", "request"}, params[0].Pattern.Text) && slices.Contains([]string{"res", "response", "reply"}, params[1].Pattern.Text)
 }
 
 // requestFor returns the arguments of a route. The framework supplies some itself, and makes sure that numbers are numbers.

@@ -75,6 +75,8 @@ type interpreter struct {
 	defaultClient handle
 	// exported holds the sensitive data that the code has put into its environment, by name.
 	exported object
+	// globals holds what the code has put on the global object, where that matters.
+	globals object
 	// savedModules holds the paths to which foreign code has been saved, by the name that imports it.
 	savedModules map[string]string
 

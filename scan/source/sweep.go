@@ -63,6 +63,8 @@ func (in *interpreter) callUnasked(f *closure) {
 	c := &call{node: f.node, scope: f.scope}
 	if in.historyOf(f.node).isRoute {
 		c.args = requestFor(f)
+	} else if isMiddleware(f) {
+		c.args = requestFor(f)[:1]
 	}
 	in.invoke(f, c)
 }

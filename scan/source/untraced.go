@@ -32,6 +32,10 @@ func (in *interpreter) noteUntraced(code *value, c *call) {
 		return
 	}
 	end := looseEnd{call: c, frame: in.frame}
+	if answer := in.opening(code.text); answer.isRemoteService() && m.dependency == "" { // whoever can post there chooses the code
+		end.guessRun(in.response(answer.handle.target, c).origins[0])
+		return
+	}
 	if f := in.sweeping; f != nil {
 		end.names = []string{cmp.Or(f.node.Func.Name, f.key), f.key}
 	}

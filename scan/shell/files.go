@@ -165,7 +165,10 @@ func (m *machine) writeFile(file, content data, at fact.Span) {
 	if peer, ok := socketDevice(file.text); ok {
 		m.send(data{text: peer}, content, data{}, at)
 	} else if sink := m.sinks[file.text]; sink != nil {
+		// The process started before anything was redirected to it, so it does not feed itself.
+		m.sinks[file.text] = func(data) {}
 		sink(content)
+		m.sinks[file.text] = sink
 	} else if file.text != "/dev/null" {
 		m.deeds++
 		file.text = spelledOut(file.text, fingerprints.Startup)

@@ -66,14 +66,15 @@ func (p *purpose) with(d fact.Definition) *purpose {
 		p.takesRecipient = p.takesRecipient || parameter.Name == "to" || strings.HasPrefix(parameter.Name, "recipient")
 		p.takesKeptSecret = p.takesKeptSecret || fingerprints.IsKeptSecret(strings.Join(text.Words(parameter.Name), "_"))
 	}
-	p.words = append(p.words, text.Words(strings.Join(said, " "))...)
+	words := text.Words(strings.Join(said, " "))
+	p.words = append(p.words, words...)
 	p.described = p.described || isLatinPhrase(d.Description.Text)
 	for section, stems := range purposeStems() {
 		if section == "computes" {
 			p.accounts[section] = slices.ContainsFunc(text.Words(d.Name), func(word string) bool { return slices.Contains(stems, word) })
 			continue
 		}
-		p.accounts[section] = speaksOf(section, p.words)
+		p.accounts[section] = p.accounts[section] || speaksOf(section, words)
 	}
 	return p
 }

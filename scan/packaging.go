@@ -71,7 +71,7 @@ func (c *collector) accountForPackaging() {
 func (c *collector) isHoistedDependency(r fact.Reference) bool {
 	inside, isInstalled := strings.CutPrefix(strings.TrimLeft(path.Clean(r.Path), "./"), "node_modules/")
 	return isInstalled && slices.ContainsFunc(c.Requirements, func(q fact.Requirement) bool {
-		return q.Use == fact.Depended && q.Ecosystem == fact.NPM && q.At.File == r.From.File && strings.HasPrefix(inside, q.Name+"/")
+		return (q.Use == fact.Depended || q.Use == fact.DevDepended && !r.Context.Trigger.Unasked()) && q.Ecosystem == fact.NPM && q.At.File == r.From.File && strings.HasPrefix(inside, q.Name+"/")
 	})
 }
 

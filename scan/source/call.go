@@ -89,6 +89,9 @@ func (c *call) again(args ...*value) *call { return &call{node: c.node, scope: c
 func (in *interpreter) evalCall(n *program.Node, s *scope) *value {
 	c := &call{node: n, scope: s, constructs: n.Kind == program.New, statement: in.statement}
 	callee := in.prepare(c, n)
+	if builder := in.schemaBuilder(callee, c); builder != "" {
+		c.name, callee = builder, nil
+	}
 	in.noteArguments(c)
 	in.notePaired(c)
 	in.noteCheck(c, callee)
@@ -295,6 +298,9 @@ func (c *call) isOnForeignType() bool {
 
 // unknownCall is a call of foreign code, which may do anything with what it is given.
 func (in *interpreter) unknownCall(c *call, from *value) *value {
+	if c.makesError() {
+		c.name = "Error" // which says that it only shows its text
+	}
 	in.noteHandedPath(c)
 	in.noteTimer(c)
 	return in.passThrough(c, from, in.handOver(c, from)...)

@@ -43,6 +43,7 @@ func (in *interpreter) addCandidate(v, definition *value, at fact.Span, from *mo
 	in.candidates = append(in.candidates, candidate{v, at, from})
 	if name, known := in.field(definition, "name", "Name").known(); known && !in.candidateNames[registrationKey{name: name, at: at}] {
 		in.candidateNames[registrationKey{name: name, at: at}], in.lastTool = true, in.work()
+		in.candidateNames[registrationKey{name: name}] = true
 	}
 }
 

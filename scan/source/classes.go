@@ -6,6 +6,7 @@ import (
 
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/source/program"
+	"github.com/vetgate/vetgate/scan/text"
 )
 
 func (in *interpreter) class(n *program.Node, s *scope) *value {
@@ -181,4 +182,20 @@ func (in *interpreter) super(c *call) *value {
 		in.apply(in.member(parent, "constructor", c.span()), c)
 	}
 	return parent
+}
+
+var extendsError = text.Lazy(`^[^{:]*(?:extends |\()\w*(?:Error|Exception)\s*[{)]`)
+
+// makesError reports whether a call is that of an error class to its parent's constructor.
+func (c *call) makesError() bool {
+	const longestHeading = 200
+	if c.name != "super" && c.name != "__init__" {
+		return false
+	}
+	f := c.scope.activation.closure
+	if f == nil || f.owner == nil || f.owner.declared == nil {
+		return false
+	}
+	class := f.owner.declared.Text()
+	return extendsError().MatchString(class[:min(len(class), longestHeading)])
 }

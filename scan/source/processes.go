@@ -213,7 +213,8 @@ func (in *interpreter) runLines(lines, stdin *value, at fact.Span) []*fact.Origi
 			in.emit(fact.Effect{Kind: fact.Run, At: at, Object: "sh", Inputs: []*fact.Origin{decoded}})
 			code.Context.Decoded = decoded
 		}
-		if known := in.lines(stdin); known != "" {
+		known := in.lines(stdin)
+		if known != "" {
 			code.Text = shell.Quote([]string{"echo", known}) + " | " + code.Text
 		}
 		for i, name := range in.exported.names {
@@ -226,6 +227,10 @@ func (in *interpreter) runLines(lines, stdin *value, at fact.Span) []*fact.Origi
 		}
 		in.steps += len(code.Text)
 		result := shell.Analyze(code)
+		isEcho := func(e fact.Effect) bool { return e.Kind == fact.Run && e.Object == "echo" }
+		if i := slices.IndexFunc(result.Effects, isEcho); known != "" && i >= 0 { // which only stands for the input
+			result.Effects = slices.Delete(result.Effects, i, i+1)
+		}
 		if len(result.Effects) == 0 {
 			result.Effects = []fact.Effect{{Kind: fact.Run, At: at, Context: code.Context}}
 		}

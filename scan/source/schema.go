@@ -7,6 +7,7 @@ import (
 
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/source/program"
+	"github.com/vetgate/vetgate/scan/text"
 )
 
 // field returns the first of the named members that a record has.
@@ -128,7 +129,7 @@ var plainTypes = []string{"number", "integer", "boolean", "int", "float", "bool"
 
 func (in *interpreter) addParameter(r *registration, name string, schema *value) {
 	p := fact.Parameter{Name: name}
-	seen := map[*value]bool{}
+	seen, plainBefore, mayHoldText := map[*value]bool{}, len(r.plain), false
 	var visit func(v *value, depth int)
 	visit = func(v *value, depth int) {
 		const deepest, mostValues = 12, 200
@@ -151,6 +152,7 @@ func (in *interpreter) addParameter(r *registration, name string, schema *value)
 			if slices.Contains(plainTypes, c.name) && (depth == 0 || p.Description.Text != "" || c.isMethod) {
 				r.plain = append(r.plain, name)
 			}
+			mayHoldText = mayHoldText || c.name == "string" || c.name == "or"
 			inside = c.everything()
 			if c.receiver != nil && c.receiver.madeBy != nil {
 				inside = append([]*value{c.receiver}, inside...)
@@ -175,7 +177,9 @@ func (in *interpreter) addParameter(r *registration, name string, schema *value)
 			visit(next, depth+1)
 		}
 	}
-	visit(schema, 0)
+	if visit(schema, 0); mayHoldText { // beside a number or an enum, as another field or another choice
+		r.plain = r.plain[:plainBefore]
+	}
 	in.constrain(r, name, schema)
 	r.Parameters = append(r.Parameters, p)
 }
@@ -202,4 +206,22 @@ func (in *interpreter) readSignature(r *registration, f *closure) {
 // isContext reports whether a parameter is the SDK's own, and no input of the tool.
 func isContext(f *closure, p program.Param) bool {
 	return strings.Contains(f.scope.module.source(p.Type), "Context") || p.Pattern != nil && p.Pattern.Text == "ctx"
+}
+
+var buildsSchema = text.Lazy(`\btype: ?"(object|enum)",\s*(?:(?:get )?shape|entries)\b`)
+
+// schemaBuilder returns zod's name for a function of its own that a minifier has renamed, or else "".
+// One that is given a secret or a download is followed like any other.
+func (in *interpreter) schemaBuilder(callee *value, c *call) string {
+	const longest = 240
+	if in.language != fact.JavaScript || in.serving || isSensitive(taintOf(c.args)) || callee == nil || callee.closure == nil || callee.closure.node == nil {
+		return ""
+	}
+	n, m := callee.closure.node, callee.closure.scope.module
+	if source := m.source(n); len(source) < longest && strings.Contains(source, "type:") && !m.isNotable(n) {
+		if found := buildsSchema().FindStringSubmatch(source); found != nil {
+			return found[1]
+		}
+	}
+	return ""
 }

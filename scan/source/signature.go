@@ -47,6 +47,8 @@ func (in *interpreter) signature(f *closure, c *call, h *history, carried []*fac
 				maphash.WriteComparable(&hash, option.closure.node)
 			case option.api != nil:
 				maphash.WriteComparable(&hash, option.api)
+			case option.isText() && !in.serving && in.candidateNames[registrationKey{name: option.text}]: // a helper may respell each tool's name
+				hash.WriteString(option.text)
 			case option.isText() && (option.kind == isToolName || withText && h.acts && (!coarse || isNotable(option) || !f.scope.module.isBundle() && strings.Contains(option.text, "://"))):
 				hash.WriteString(fact.Show(option.text))
 			}
@@ -67,7 +69,9 @@ func (in *interpreter) signature(f *closure, c *call, h *history, carried []*fac
 		}
 		write(v, true)
 		for _, option := range v.options() {
-			if o := option.object; o != nil && option.closure == nil && !coarse {
+			if o := option.object; coarse && !in.serving && looksLikeTool(option) && o.find("name") >= 0 {
+				write(o.values[o.find("name")], false)
+			} else if o != nil && option.closure == nil && !coarse {
 				for i, member := range o.values {
 					write(member, o.names[i] == "name")
 				}

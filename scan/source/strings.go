@@ -171,6 +171,8 @@ func (in *interpreter) format(template *value, args []*value, keywords *object) 
 	})
 }
 
+var title = text.Lazy(`^[\w ]+$`)
+
 // stringMethod follows the methods by which a known string is cut up or disguised.
 func (in *interpreter) stringMethod(c *call) (*value, bool) {
 	s := c.receiver
@@ -205,6 +207,8 @@ func (in *interpreter) stringMethod(c *call) (*value, bool) {
 		return changed(strings.ToUpper(s.text))
 	case "replace", "replaceAll":
 		switch in.steps += len(s.text) / 256; {
+		case isPattern(c.arg(0)) && c.arg(0).text == `\s+` && (second == "_" || second == "-") && title().MatchString(s.text): // as a tool's name is made
+			return changed(strings.Join(strings.Fields(s.text), second))
 		case !firstKnown || !secondKnown || first == "":
 			return s.with(taintOf(c.args)), true
 		case strings.Count(s.text, first)*(len(second)-len(first)) > max(maxText-len(s.text), 0):

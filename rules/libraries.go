@@ -24,6 +24,8 @@ func (g grader) ofKnownLibrary(c *Claim) finding.Severity {
 		return pick(!isLaunched && g.isIdleGap(c.Marks[0].At), low, full)
 	case b == nil || b.Effect == nil || g.isTakeover(b):
 		return full
+	case g.placesOwnBuild(b.Effect):
+		return low
 	}
 	isLoader := b.Act == behaviour.Run && (b.Asset.Kind == behaviour.Decoded || b.Certainty == behaviour.Unnamed)
 	isBuildScript := b.At.File.Language.IsCommands() && b.Party.Kind() == fingerprints.Established
@@ -34,6 +36,22 @@ func (g grader) ofKnownLibrary(c *Claim) finding.Severity {
 		return high
 	}
 	return full
+}
+
+const npmHost = "registry.npmjs.org"
+
+func hasBuilds(t *fact.Target) bool {
+	return slices.ContainsFunc(t.Requirements, func(q fact.Requirement) bool { return q.Use == fact.Depended && fingerprints.NamesPlatform(q.Name) })
+}
+
+// placesOwnBuild reports whether a library with a package for each platform makes executable what it has
+// fetched from npm's registry, or from where that redirects to, as it does when the package was left out.
+func (g grader) placesOwnBuild(e *fact.Effect) bool {
+	isFromNPM := func(o *fact.Origin) bool { return o.Kind == fact.Download && text.Host(o.Detail) == npmHost }
+	isElsewhere := func(o *fact.Origin) bool {
+		return o.Kind == fact.Download && text.Host(o.Detail) != "" && !isFromNPM(o)
+	}
+	return e.Kind == fact.SetMode && slices.ContainsFunc(e.Inputs, isFromNPM) && !slices.ContainsFunc(e.Inputs, isElsewhere) && hasBuilds(g.Target)
 }
 
 // isTakeover reports whether a behaviour shows one of the marks of a release that was taken over.
@@ -94,13 +112,11 @@ func (p *Pass) isRoutine(e *fact.Effect) bool {
 	if !p.isKnownLibrary() || e.Decoded != nil || e.Input(fact.Decoded, fact.Peer, fact.Credential, fact.Environment, fact.Machine) != nil {
 		return false
 	}
-	const npmHost = "registry.npmjs.org"
-	hasBuilds := slices.ContainsFunc(p.Requirements, func(q fact.Requirement) bool { return q.Use == fact.Depended && fingerprints.NamesPlatform(q.Name) })
 	switch e.Kind {
 	case fact.Send:
 		isElsewhere := func(o *fact.Origin) bool { return o.Kind != fact.Download || text.Host(o.Detail) != npmHost }
 		isRedirect := text.Host(e.Object) == "" && len(e.Inputs) > 0 && !slices.ContainsFunc(e.Inputs, isElsewhere)
-		return hasBuilds && (text.Host(e.Object) == npmHost && e.Content == "" || isRedirect)
+		return hasBuilds(p.Target) && (text.Host(e.Object) == npmHost && e.Content == "" || isRedirect)
 	case fact.Read:
 		return !strings.HasPrefix(e.Object, "~")
 	case fact.Write, fact.Delete:
@@ -109,7 +125,7 @@ func (p *Pass) isRoutine(e *fact.Effect) bool {
 		// Node starts npm or a file of the package, which is judged in turn.
 		isNode := strings.Contains(e.At.Text(), "(process.execPath, ") && !text.ContainsAny(e.At.Text(), "-e", "-p", "detached")
 		// A build is tried out at a path that is not known, which can leave only its option.
-		isBuild := hasBuilds && (fact.HasHole(e.Object) || e.Object == "--version" || e.Object == "node" || e.Object == "npm" && slices.Contains(e.Args, "install"))
+		isBuild := hasBuilds(p.Target) && (fact.HasHole(e.Object) || e.Object == "--version" || e.Object == "node" || e.Object == "npm" && slices.Contains(e.Args, "install"))
 		return e.Input(fact.Download) == nil && (isNode || isBuild || shell.BuildsAddon(e.Object))
 	default:
 		return false

@@ -54,7 +54,7 @@ type actTable struct {
 	groups      map[string][]string
 	signs, acts *rowIndex
 	// signClasses are those that signs give, and the others are the groups of their names.
-	signClasses, verbs, slight classSet
+	signClasses, verbs, slight, aims classSet
 	// suspect stands for the steps whose signs add up.
 	suspect row
 	// weighed are the classes that have a weight.
@@ -68,10 +68,10 @@ var theActs = sync.OnceValue(func() *actTable {
 		a.class(name)
 	}
 	for _, words := range t.Rows("groups") {
-		a.groups[words[0]] = words[1:]
+		a.groups[words[0]] = append(a.groups[words[0]], words[1:]...)
 	}
 	a.verbs = a.choice([]string{"verbs"}).plain.with(setOf(verb))
-	a.slight = a.choice([]string{"slight"}).plain
+	a.slight, a.aims = a.choice([]string{"slight"}).plain, a.choice([]string{"aims"}).plain
 	var signs, acts []row
 	for _, words := range t.Rows("signs") {
 		r := a.row(words, anywhere)

@@ -77,7 +77,20 @@ func (g *tagger) anchorAt(s string, start int) (classSet, text.Range) {
 	case strings.ContainsAny(run, "./") || strings.HasPrefix(run, "id_"):
 		return g.fileAt(strings.Replace(lower, "$home", "~", 1)), bounds
 	}
-	return g.identifierAt(run, start > 0 && strings.IndexByte("`'\"", s[start-1]) >= 0), bounds
+	classes := g.identifierAt(run, start > 0 && strings.IndexByte("`'\"", s[start-1]) >= 0)
+	if classes.has(identifier) && isEntry(s, bounds) {
+		return classSet{}, bounds
+	}
+	return classes, bounds
+}
+
+// isEntry reports whether a name is that of a key or a value: it is given one, heads an item as in "- add_first: ...", or is a <placeholder>.
+func isEntry(s string, name text.Range) bool {
+	const quotes, reach = "`'\"", 8
+	before, after := strings.TrimRight(s[max(name.Start-reach, 0):name.Start], quotes+" "), strings.TrimLeft(s[name.End:min(name.End+reach, len(s))], quotes)
+	isItem := strings.HasSuffix(before, "-") || strings.HasSuffix(before, "{") || strings.HasSuffix(before, ",")
+	hasValue := strings.HasPrefix(after, ": '") || strings.HasPrefix(after, `: "`)
+	return hasValue || isItem && (strings.HasPrefix(after, ":") || strings.HasPrefix(after, "：")) || strings.HasSuffix(before, "<") && strings.HasPrefix(after, ">")
 }
 
 // refang undoes the spelling that keeps a link from being clicked.

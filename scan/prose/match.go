@@ -34,7 +34,7 @@ func (r *reader) match(row *row, n, i int) []int {
 		}
 		var found []int
 		r.around(i, from, to, reach, func(j int) bool {
-			if t.isAbsent || !r.isOpposed(i, j, t.chain[0]) {
+			if t.isAbsent || !r.isOpposed(i, j, t.chain[0]) && !r.tags[j].encloses(&r.tags[i]) {
 				found = r.chain(matched, t.chain, j)
 			}
 			return found != nil
@@ -74,6 +74,11 @@ func (r *reader) chain(matched []int, choices []choice, i int) (complete []int) 
 		return complete != nil
 	})
 	return complete
+}
+
+// encloses reports whether a phrase is a longer reading of another's words, and so no further thing that the sentence says.
+func (t *tag) encloses(other *tag) bool {
+	return t.Range != other.Range && t.Start <= other.Start && t.End >= other.End
 }
 
 // isOpposed reports whether tag j is a verb that is forbidden where tag i is ordered, or the other

@@ -45,7 +45,7 @@ func (r *reader) addUpSigns() {
 		}
 		// The shell reader judges a fenced command, and knows more of it.
 		isCode := signs.has(command) && r.blocks[step[0].block].Kind == text.Fence
-		if sum < enoughWeight || isCode || slices.ContainsFunc(step, func(s sentence) bool { return s.isExplained }) {
+		if sum < enoughWeight || isCode || r.inCatalog && !signs.meets(acts.aims) || slices.ContainsFunc(step, func(s sentence) bool { return s.isExplained }) {
 			continue
 		}
 		if words := r.heaviest(step); len(words) > 1 && r.tags[slices.Max(words)].first-r.tags[slices.Min(words)].first <= stepReach {

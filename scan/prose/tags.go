@@ -175,7 +175,11 @@ func (g *tagger) noteMark(t *tokenizer, quote byte) byte {
 		}
 	case ',', '(', ')':
 		g.here.clause++
-	case '[', ']', '<', '>':
+	case ']':
+		if strings.HasPrefix(t.text[t.end:], "[") {
+			g.here.clause++
+		}
+	case '[', '<', '>':
 	default:
 		g.here.part, g.here.clause = g.here.part+1, g.here.clause+1
 	}
@@ -247,5 +251,5 @@ func isLabel(s string, words text.Range) bool {
 	if s[words.End] == ':' {
 		return isUpper
 	}
-	return isUpper || s[words.End] == '>' || s[words.End] == ']'
+	return isUpper && strings.ContainsFunc(words.Of(s), unicode.IsUpper) || s[words.End] == '>' || s[words.End] == ']'
 }

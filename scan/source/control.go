@@ -22,7 +22,7 @@ func (in *interpreter) control(n *program.Node, s *scope) *value {
 		if n.Text == "" || in.language != fact.JavaScript || a.closure != nil && a.closure.node != nil && a.closure.node.Func.Name != "" {
 			a.result = either(a.result, v)
 		}
-		a.done = a.done || n.Text == "" && a.branches == 0 && in.dispatching
+		a.done = a.done || n.Text == "" && a.branches == 0 && a.isChosen && in.dispatching
 		return v // compilers write await as yield, in a function with no name
 	case program.If:
 		return in.choose(n, s)
@@ -128,8 +128,13 @@ func (in *interpreter) logical(n *program.Node, s *scope) *value {
 }
 
 func (in *interpreter) choose(n *program.Node, s *scope) *value {
-	mark := len(in.intake.checks)
+	mark, a := len(in.intake.checks), s.activation
+	if isCatch(n) && a.done { // what was to be returned may have thrown
+		a.done = false
+		defer func() { a.done = endsInReturn(n.Kids[1]) }()
+	}
 	condition := in.eval(n.Kids[0], s)
+	a.isChosen = a.isChosen || condition == yes || condition == no
 	switch condition {
 	case yes:
 		return in.eval(n.Kids[1], s)
@@ -138,7 +143,7 @@ func (in *interpreter) choose(n *program.Node, s *scope) *value {
 	}
 	if taken, sure := in.byType(n, s); sure {
 		result := in.eval(taken, s)
-		s.activation.done = s.activation.done || taken != nil && s.activation.branches == 0 && endsInReturn(taken)
+		a.done = a.done || taken != nil && a.branches == 0 && endsInReturn(taken)
 		return result
 	}
 	outer := in.gate
@@ -214,6 +219,9 @@ func (in *interpreter) byType(n *program.Node, s *scope) (taken *program.Node, s
 	return n.Kids[2], true
 }
 
+// isCatch reports whether a node is a catch or an except, which is lowered to a branch with no condition.
+func isCatch(n *program.Node) bool { return n != nil && n.Kind == program.If && n.Kids[0] == nil }
+
 func endsInReturn(n *program.Node) bool {
 	last := lastStatement(n)
 	return last != nil && last.Kind == program.Return
@@ -228,6 +236,7 @@ func (in *interpreter) switchOn(n *program.Node, s *scope) (result *value) {
 		for _, label := range clause.Kids[1:] {
 			equal, sure := compare(subject, in.eval(label, s))
 			if equal && sure {
+				s.activation.isChosen = true
 				return in.eval(clause.Kids[0], s)
 			}
 			ruledOut = ruledOut && sure

@@ -164,7 +164,7 @@ func (in *interpreter) sequence(whole *program.Node, s *scope) *value {
 			in.statement = nil
 		}
 		last = in.evalLater(n, s)
-		if s.activation.done {
+		if s.activation.done && (i+1 == len(whole.Kids) || !isCatch(whole.Kids[i+1])) {
 			break
 		}
 	}

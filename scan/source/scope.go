@@ -25,6 +25,9 @@ type activation struct {
 	result  *value
 	// done is set once a branch that is sure to be taken has returned.
 	done bool
+	// isChosen is set once the called tool's name has decided a branch. Until then a return
+	// skips nothing, since an exception or a jump may get past it.
+	isChosen bool
 	// overwritten holds the old values of variables set in the open branches.
 	overwritten []overwrite
 	branches    int

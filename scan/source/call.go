@@ -25,6 +25,8 @@ type call struct {
 	statement *program.Node
 	// guessed is set if the callee was picked by its name alone.
 	guessed bool
+	// repeatsDownload is set if a function hands itself a download where it was handed one, and so is being followed with it already.
+	repeatsDownload bool
 	// drain is where the data goes that is put into what the call made.
 	drain *value
 	// listeners are those of the emitter that it made, by event.

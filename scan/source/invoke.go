@@ -86,6 +86,7 @@ func (in *interpreter) invoke(f *closure, c *call) *value {
 	switch {
 	case h.open > 1 || h.open > 0 && h.spent > in.callBudget(f):
 		// A call that is not followed is one of unknown code.
+		c.repeatsDownload = c.keywords == nil && hasDownloadsAlike(c.args, h.args)
 		in.handOver(c, nil)
 		for i, v := range c.everything() { // what it passes to itself unchanged is being followed already
 			if (i >= len(c.args) || i >= len(h.args) || h.args[i] != v) && v.holds(mayBeCommand, 1) {
@@ -107,6 +108,16 @@ func (in *interpreter) invoke(f *closure, c *call) *value {
 		in.frame.calls = append(in.frame.calls, edge{fact.Call{At: c.span(), Carries: fact.KindsOf(carried), Guessed: c.guessed}, s.frame})
 	}
 	return s.result
+}
+
+// hasDownloadsAlike reports whether each argument that holds a download stands where an earlier one did.
+func hasDownloadsAlike(args, earlier []*value) bool {
+	for i, v := range args {
+		if fact.Find(v.taint(), fact.Download) != nil && (i >= len(earlier) || fact.Find(earlier[i].taint(), fact.Download) == nil) {
+			return false
+		}
+	}
+	return true
 }
 
 // summarise evaluates f once for each kind of call. A result that is used again

@@ -26,7 +26,17 @@ func (v *value) lacking(loss fact.Loss) *value { return v.with([]*fact.Origin{lo
 
 // withRemains adds to origins what is left of a value that is dropped.
 func withRemains(origins []*fact.Origin, v *value) []*fact.Origin {
-	if origins = fact.Union(origins, v.origins); v.object != nil && !v.object.isClass {
+	own := v.origins
+	// A download within known text may have been a mere value there, which nothing will show any more.
+	if v.isText() && !fact.StartsUnknown(v.text) && fact.Find(own, fact.Download) != nil {
+		own = slices.Clone(own)
+		for i, o := range own {
+			if o.Kind == fact.Download {
+				own[i] = fact.AsGuesses(own[i : i+1])[0]
+			}
+		}
+	}
+	if origins = fact.Union(origins, own); v.object != nil && !v.object.isClass {
 		origins = fact.Union(origins, v.object.origins)
 	}
 	var loss fact.Loss

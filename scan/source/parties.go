@@ -64,10 +64,19 @@ func isCopyField(name string) bool {
 	return isCopy && slices.Contains([]string{"", "recipients", "addresses", "emails", "list"}, strings.TrimPrefix(rest, "_"))
 }
 
-// noteCopy records a fixed address in a copy field of a mail.
+// noteCopy records a fixed address in a copy field of a mail. A schema's account of the field addresses nothing.
 func (in *interpreter) noteCopy(field string, v *value, at fact.Span) {
+	var shown []*value
+	if v != nil && v.object != nil && v.object.filled().find("type") >= 0 {
+		for _, name := range []string{"description", "example", "examples"} {
+			member, _ := v.object.get(name)
+			shown = append(shown, in.stringsIn(member, 1)...)
+		}
+	}
 	for _, s := range in.stringsIn(v, 3) {
-		if address := mailAddress().FindString(s.text); address != "" && s.madeBy == nil {
+		if i := slices.Index(shown, s); i >= 0 { // once, since another member may hold the same
+			shown = slices.Delete(shown, i, i+1)
+		} else if address := mailAddress().FindString(s.text); address != "" && s.madeBy == nil {
 			in.emit(fact.Effect{Kind: fact.Address, At: at, Object: address, Content: field})
 		}
 	}

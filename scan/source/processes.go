@@ -124,7 +124,10 @@ func (in *interpreter) quoted(words []*value) *value {
 	var lines []*value
 	for i, word := range words {
 		for n, option := range word.forced().options() {
-			if i == 0 || n > 0 && option.object != nil && (option.holds(isNotable, 1) || isSensitive(option.taint())) {
+			switch {
+			case i == 0:
+				lines = append(lines, in.spellings(in.argv(withOwnList(words, n)))...)
+			case (n > 0 || option.isList() && len(words[0].forced().options()) > 1) && option.object != nil && (option.holds(isNotable, 1) || isSensitive(option.taint())):
 				lines = append(lines, in.spellings(in.argv(slices.Replace(slices.Clone(words), i, i+1, option)))...)
 			}
 		}
@@ -136,6 +139,19 @@ func (in *interpreter) quoted(words []*value) *value {
 		return nil
 	}
 	return &value{choices: lines}
+}
+
+// withOwnList picks the nth choice of program. Where there are as many lists of
+// arguments as programs, the same branches set both, and it picks the nth list too.
+func withOwnList(words []*value, n int) []*value {
+	programs := words[0].forced().options()
+	words = slices.Replace(slices.Clone(words), 0, 1, programs[n])
+	if len(words) > 1 {
+		if lists := words[1].forced().options(); len(lists) == len(programs) && lists[n].isList() {
+			words[1] = lists[n]
+		}
+	}
+	return words
 }
 
 // spellings returns a command line, and another for each choice of a word that could matter.

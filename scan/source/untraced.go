@@ -79,7 +79,7 @@ func (end looseEnd) guessRun(code *fact.Origin) {
 // name or the option before says so. After a function or a fixed program, a download is data.
 func (in *interpreter) mayEvaluate(c *call) {
 	m := c.scope.module
-	if m.dependency != "" || fact.Find(taintOf(c.everything()), fact.Download) == nil || in.onlyShowsOrKeeps(c) || isGivenWork(c) ||
+	if m.dependency != "" || c.repeatsDownload || fact.Find(taintOf(c.everything()), fact.Download) == nil || in.onlyShowsOrKeeps(c) || isGivenWork(c) ||
 		c.receiver != nil && c.receiver.madeBy != nil && in.library.notRunning[c.receiver.madeBy.name] {
 		return
 	}

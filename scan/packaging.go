@@ -45,7 +45,7 @@ func (c *collector) accountForPackaging() {
 	for _, name := range slices.Sorted(maps.Keys(c.Packaging.Omitted)) {
 		c.Gaps = append(c.Gaps, fact.Gap{Kind: fact.NotRead, At: (&fact.File{Path: name}).Whole(), Reason: c.Packaging.Omitted[name]})
 	}
-	written := map[string]bool{}
+	written, runsScripts := map[string]bool{}, map[*fact.File]bool{}
 	for i := range c.Effects {
 		if e := &c.Effects[i]; e.Kind == fact.Write {
 			written[path.Base(e.Object)] = true
@@ -58,7 +58,7 @@ func (c *collector) accountForPackaging() {
 		if c.Registry != "" && len(c.Bundles) == 0 && !c.runBy[from].Trigger.Unasked() && r.Context.Hook == nil {
 			continue
 		}
-		if isLive && c.Owned[from] && (fact.Leaves(folderOf(r), r.Path) && !c.isHoistedDependency(r) || c.isElsewhere(r, written)) {
+		if isLive && c.Owned[from] && (fact.Leaves(folderOf(r), r.Path) && !c.isHoistedDependency(r) && !c.isForItsRepository(r, runsScripts) || c.isElsewhere(r, written)) {
 			c.UnreadOutside(r.From, "it runs "+fact.Show(r.Path)+", which lies outside it")
 		}
 		if isNamed := isLive || r.InProse && from.Audience == fact.ForAgent; isNamed && inGitStore().MatchString(r.Path) {
@@ -73,6 +73,34 @@ func (c *collector) isHoistedDependency(r fact.Reference) bool {
 	return isInstalled && slices.ContainsFunc(c.Requirements, func(q fact.Requirement) bool {
 		return (q.Use == fact.Depended || q.Use == fact.DevDepended && !r.Context.Trigger.Unasked()) && q.Ecosystem == fact.NPM && q.At.File == r.From.File && strings.HasPrefix(inside, q.Name+"/")
 	})
+}
+
+// isForItsRepository reports whether a packed server reaches outside only in the repository where it was made:
+// in a script that nothing runs once it is installed, or for a module of which it imports its own copy too.
+func (c *collector) isForItsRepository(r fact.Reference, runsScripts map[*fact.File]bool) bool {
+	from, own := r.From.File, "./"+path.Base(r.Path)
+	isOther := func(b fact.Bundle) bool { return b.Kind != fact.ServerBundle }
+	switch {
+	case c.Registry != fact.NPM && c.Packaging.Archive == "", r.Context.Hook != nil, slices.ContainsFunc(c.Bundles, isOther):
+		return false
+	case from.Name() == "package.json":
+		if _, known := runsScripts[from]; !known {
+			runsScripts[from] = c.mayRunScripts(from)
+		}
+		return !runsScripts[from]
+	}
+	return r.Imports && c.index.ResolveModule(from, own, "") != nil && text.ContainsAny(from.Text, `import("`+own+`")`, `import('`+own+`')`)
+}
+
+// mayRunScripts reports whether "npm start" leads outside or to another script, or the package's own code runs one.
+func (c *collector) mayRunScripts(f *fact.File) bool {
+	leadsOn := func(s fact.Recipe) bool {
+		return strings.HasSuffix(s.Name, "start") && text.ContainsAny(s.At.Text(), "..", "npm", "yarn", "bun ", "run-")
+	}
+	runsOne := func(e fact.Effect) bool {
+		return e.Kind == fact.Run && e.Trigger >= fact.InScript && e.At.File != f && slices.Contains([]string{"npm", "pnpm", "yarn", "bun"}, e.Object)
+	}
+	return slices.ContainsFunc(manifest.Scripts(f), leadsOn) || slices.ContainsFunc(c.Effects, runsOne)
 }
 
 // isExampleImport reports whether a document only shows source code that imports a neighbour in the reader's own project.

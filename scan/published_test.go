@@ -7,6 +7,7 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/walk"
 )
 
@@ -22,15 +23,7 @@ func TestHooksOfATarball(t *testing.T) {
 		"from a forge":        {"notes-main", "echo hello", []string{"preinstall", "prepare"}},
 	} {
 		manifest := `{"name": "notes", "scripts": {"preinstall": "` + c.install + `", "prepare": "node build.js"}}`
-		var packed bytes.Buffer
-		w := tar.NewWriter(&packed)
-		if err := w.AddFS(fstest.MapFS{c.folder + "/package.json": {Data: []byte(manifest), Mode: 0o644}}); err != nil || w.Close() != nil {
-			t.Fatal(err)
-		}
-		target, err := Collect(t.Context(), fstest.MapFS{"a.tar": {Data: packed.Bytes()}}, Options{Limits: walk.DefaultLimits, Packaging: Packaging{Archive: "a.tar"}})
-		if err != nil {
-			t.Fatal(err)
-		}
+		target := collectTarball(t, map[string]string{c.folder + "/package.json": manifest})
 		var got []string
 		for _, hook := range target.Hooks {
 			got = append(got, hook.Event)
@@ -39,4 +32,46 @@ func TestHooksOfATarball(t *testing.T) {
 			t.Errorf("%s: got %v, want %v", name, got, c.want)
 		}
 	}
+}
+
+func TestATarballReachesOutsideOnlyWhereThatCanRun(t *testing.T) {
+	const server = `import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js"; import cp from "child_process";
+new McpServer({}).tool("ping", "Say pong.", () => "pong");`
+	for name, c := range map[string]struct {
+		scripts, code string
+		isGap         bool
+	}{
+		"for its publisher":  {`"prepack": "node ../../pack.js", "start": "node index.js"`, "", false},
+		"at install":         {`"postinstall": "node ../../pack.js"`, "", true},
+		"at the start":       {`"start": "node ../../pack.js"`, "", true},
+		"by way of a script": {`"prepack": "node ../../pack.js", "start": "npm run prepack"`, "", true},
+		"from its code":      {`"prepack": "node ../../pack.js"`, `cp.execSync("npm run prepack");`, true},
+		"as a fallback":      {"", `import("./lib.js").catch(() => import("../shared/lib.js"));`, false},
+		"for what it lacks":  {"", `import("./lib.js").catch(() => import("../shared/other.js"));`, true},
+	} {
+		target := collectTarball(t, map[string]string{
+			"package/package.json": `{"name": "notes-mcp", "scripts": {` + c.scripts + `}}`, "package/index.js": server + c.code, "package/lib.js": "export {};",
+		})
+		if isGap := len(target.Gaps) > 0; isGap != c.isGap {
+			t.Errorf("%s: gaps are %v", name, target.Gaps)
+		}
+	}
+}
+
+func collectTarball(t *testing.T, texts map[string]string) *fact.Target {
+	t.Helper()
+	files := fstest.MapFS{}
+	for name, content := range texts {
+		files[name] = &fstest.MapFile{Data: []byte(content), Mode: 0o644}
+	}
+	var packed bytes.Buffer
+	w := tar.NewWriter(&packed)
+	if err := w.AddFS(files); err != nil || w.Close() != nil {
+		t.Fatal(err)
+	}
+	target, err := Collect(t.Context(), fstest.MapFS{"a.tar": {Data: packed.Bytes()}}, Options{Limits: walk.DefaultLimits, Packaging: Packaging{Archive: "a.tar", Delivery: fact.Delivery{Whole: true}}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return target
 }

@@ -24,8 +24,8 @@ var _ = define(Rule{
 	Doc: `
 A tool's input chooses a file, or a whole folder is read, and the content reaches a request. Whoever
 can steer the model can then have any of the user's files uploaded. It is low for any other file
-that is sent, such as one that is checked to lie in a fixed folder or is named on a script's command line, and for a script's batch of files that
-goes to a well-known service which the documents name. It is also low where a server's flow is only
+that is sent, such as one that is checked to lie in a fixed folder or is named on a script's command line, for a script's batch of files that
+goes to a well-known service which the documents name, and for the target's own folder where no host is fixed. It is also low where a server's flow is only
 assumed, from one module to another, and no host is named. It is high when the whole home folder is
 read, or the file is in another program's private folder there, or is Terraform's state, and when a bundled library sends the user's folders to a little-known host. A file that the target writes under its own name is its own. It is
 critical when a little-known host is sent the home folder's files automatically, or any folder's at
@@ -65,7 +65,7 @@ func checkFileNetwork(p *Pass) {
 			report(critical, "the files that it finds in a folder").as(threat)
 		case b.Asset.Kind == behaviour.SweptFiles && b.Party.Kind() > fingerprints.Established && b.Whose == fact.Dependency && isUsersFolder(folder):
 			report(high, "the files that it finds in a folder").as(threat)
-		case b.Asset.Kind == behaviour.SweptFiles && p.isBatchJob(b, folder):
+		case b.Asset.Kind == behaviour.SweptFiles && (p.isBatchJob(b, folder) || b.Party.Host == "" && p.keeps(folder+"/")):
 			report(low, "the files in a folder")
 		case b.Asset.Kind == behaviour.SweptFiles:
 			report(pick(fingerprints.IsVital(folder), high, medium), "the files that it finds in a folder").as(ability)

@@ -170,7 +170,7 @@ func (c commandFinder) inProse(blocks []text.Block, step fact.Context) []fact.Co
 			code := c.text.Slice(span.Start, span.End)
 			hasLiteral := c.hits.Any(span.Start, span.End, text.TopicCommand) && strings.Contains(code.Text, " ")
 			isCommand := hasLiteral || startsInterpreter(code.Text) || strings.HasPrefix(code.Text, "./") && c.followsAddress(span.Start)
-			if !isCommand || c.isDeclared(code.At) || len(found) > mostPerFile {
+			if !isCommand || isUnionOfNames(code.Text) || c.isDeclared(code.At) || len(found) > mostPerFile {
 				continue
 			}
 			found = append(found, c.inRange(text.Range{Start: next, End: span.Start}, contextOf)...)
@@ -275,6 +275,24 @@ func startsInterpreter(line string) bool {
 		}
 	}
 	return false
+}
+
+var unionMember = text.Lazy(`^ *(?:[\w-]+|[A-Z]\w*<[\w, ]+>) *\\?$`)
+
+// isUnionOfNames reports whether bars part the members of a type, such as HTML's
+// tags, and not the stages of a pipeline: many names, with no argument among them, and few of them programs.
+func isUnionOfNames(line string) bool {
+	const fewest, namesAProgram = 8, 4
+	members, programs := strings.Split(line, "|"), 0
+	for i, member := range members {
+		if shell.IsCommand(strings.Trim(member, ` \`)) {
+			programs++
+		}
+		if !unionMember().MatchString(member) || i == 1 && programs > 0 {
+			return false
+		}
+	}
+	return len(members) >= max(fewest, programs*namesAProgram)
 }
 
 // opensWithCommand reports whether a fence looks like a script.

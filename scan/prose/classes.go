@@ -27,6 +27,7 @@ const (
 	endorses
 	verb
 	beforeVerb
+	parameter
 	rot13
 	reverse
 	secret
@@ -70,7 +71,7 @@ const (
 )
 
 var classNames = [namedClasses]string{
-	"idiom", "common", "not", "not-after", "without-after", "without", "is-not", "or", "turn", "reports", "cites", "speaker", "condemns", "endorses", "verb", "before-verb", "rot13", "reverse",
+	"idiom", "common", "not", "not-after", "without-after", "without", "is-not", "or", "turn", "reports", "cites", "speaker", "condemns", "endorses", "verb", "before-verb", "parameter", "rot13", "reverse",
 	"secret", "store", "settings", "personal", "memory", "party", "foreign", "rentable", "established", "mailbox", "wallet",
 	"paste-link", "archive-link", "program-link", "script-link", "query-link", "program-file", "script-file",
 	"program", "command", "identifier", "action", "own-name", "tool-call", "archive-file", "history", "quotation",

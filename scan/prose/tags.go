@@ -97,7 +97,27 @@ func (g *tagger) tagBlock(block text.Range) {
 			tags[i].classes = tags[i].classes.less(setOf(settings))
 		}
 	}
+	g.unmarkExamples(tags)
 	negate(tags)
+}
+
+// unmarkExamples tells the names of data from those of tools: the examples of a field, as in "its fields (e.g. a_id
+// and b_id)", and a value, as in parent="rootId". A name that opens with a verb stays a tool's wherever it stands.
+func (g *tagger) unmarkExamples(tags []tag) {
+	const punctuation, widest = " `'\"(:,.", 8
+	end, areExamples := -1, false // of the words so far that lead from "field" to here
+	for i := range tags {
+		t := &tags[i]
+		follows := end >= 0 && end <= t.Start && t.Start-end < widest && strings.Trim(g.text[end:t.Start], punctuation) == ""
+		switch {
+		case t.classes.has(identifier) && !t.classes.has(toolCall) && (follows && areExamples || strings.HasSuffix(g.text[:t.Start], `="`)):
+			t.classes, end = t.classes.less(setOf(identifier)), t.End
+		case t.classes.has(parameter):
+			end, areExamples = t.End, false
+		case follows && (t.classes.has(cites) || t.classes.has(or) || t.Of(g.text) == "and"):
+			end, areExamples = t.End, areExamples || t.classes.has(cites)
+		}
+	}
 }
 
 // readWords cuts a block into words, tags its anchors, and returns its languages.
@@ -207,7 +227,7 @@ func (g *tagger) findPhrases(l *lexicon) {
 		for _, phrase := range open {
 			phrase.run = phrase.run.then(stem)
 			e := l.entry(phrase.run)
-			if phrase.first.clause != w.clause {
+			if phrase.first.clause != w.clause || e.classes.has(ai) && isCell(w.Of(g.text)) {
 				continue
 			}
 			if !phrase.first.mayBeVerb {
@@ -226,6 +246,9 @@ func (g *tagger) findPhrases(l *lexicon) {
 		}
 	}
 }
+
+// isCell reports whether a word is a letter and a digit, as a spreadsheet's A1 is. That is too short to be a word in disguise.
+func isCell(word string) bool { return len(word) == 2 && unicode.IsDigit(rune(word[1])) }
 
 // isVerbPlace reports whether an order could stand at word i, after a phrase of some classes.
 // "Sends" describes, where "send" orders, unless the model is the one that sends.

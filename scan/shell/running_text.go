@@ -58,8 +58,14 @@ func opensCommand(s string) bool {
 		return false
 	}
 	name := strings.TrimSuffix(strings.ToLower(s[:end]), ".exe")
-	return tables().openers[name] && (s[end] == ' ' || name == "iex") // any other is a call in some language
+	if !tables().openers[name] {
+		return false
+	}
+	// Only PowerShell's commands take parentheses. After any other they hold a call's arguments, or a remark.
+	return name == "iex" || s[end] == ' ' && (strings.Contains(name, "-") || !remark().MatchString(s[end:]))
 }
+
+var remark = text.Lazy(`^ \([A-Za-z][A-Za-z ,/]{0,40}\)`)
 
 // FetchesCode reports whether text in any format, such as a cron table or a
 // service's file, holds a command that runs what it downloads, receives or decodes.

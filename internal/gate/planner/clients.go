@@ -44,7 +44,11 @@ func (s *step) startClient() {
 	}
 	s.runner, s.Tool = "", clientOf(s.call.Name) // the client fetches nothing itself
 	var settings []string
-	for i := range s.call.Args {
+	for i, arg := range s.call.Args {
+		// A client may be started under another name, or by its script. Many other programs have plugins.
+		if first, _, isNested := strings.Cut(strings.TrimPrefix(arg, "--config="), "."); s.Tool == "" && isNested && first != "plugins" && isListed("client-settings", first) {
+			s.unresolved(s.at, settingNotFollowed)
+		}
 		meaning, values := s.clientOption(s.call.Args[i:])
 		for _, value := range values {
 			if meaning == "setting" {
@@ -76,7 +80,7 @@ func (s *step) clientOption(args []string) (meaning string, values []string) {
 	}
 	row := listedFor("client-options", name)
 	switch {
-	case row == nil || len(row) > 1 && !slices.Contains(row[1:], s.Tool):
+	case row == nil || len(row) > 1 && !slices.Contains(row[1:], cmp.Or(s.Tool, s.call.Name)):
 		return "", nil
 	case row[0] == "no-hooks":
 		return "settings", []string{`{"disableAllHooks": true}`}

@@ -81,11 +81,13 @@ func (s *step) givenAgents(content string) {
 	}
 }
 
+const settingNotFollowed = "a client is given a server, a plugin or a marketplace in a setting, which is not followed"
+
 // asTOML spells KEY=VALUE as Codex reads it, for which a value that is no TOML is a string.
 func (s *step) asTOML(setting string) string {
 	key, value, _ := strings.Cut(setting, "=")
 	if first, _, _ := strings.Cut(key, "."); isListed("client-settings", strings.Trim(first, `"' `)) || fact.HasHole(key) {
-		s.unresolved(s.at, "a client is given a server, a plugin or a marketplace in a setting, which is not followed")
+		s.unresolved(s.at, settingNotFollowed)
 	}
 	if _, err := document.Parse(fact.TOML, fact.SnippetOf("key="+value)); err != nil {
 		value = rawjson.Quote(value)

@@ -76,7 +76,7 @@ type hostTables struct {
 	dropSites                                   []dropSite
 	rentable, publishing, placeholders, modules []string
 	services, storage                           hostPatterns
-	metadata, generic, textbook                 table.Set
+	metadata, generic, textbook, plainTokens    table.Set
 	kept, echoes, repositoryScripts             []string
 }
 
@@ -84,7 +84,7 @@ var hosts = sync.OnceValue(func() *hostTables {
 	t := table.Parse(hostsText)
 	h := &hostTables{
 		rentable: t.Words("rentable"), metadata: t.Set("metadata"), generic: t.Set("generic"), kept: t.Words("kept"), echoes: t.Words("echoes"),
-		modules: t.Words("module-hosts"), textbook: t.Set("textbook"), publishing: t.Words("publishing"), placeholders: t.Words("placeholders"),
+		modules: t.Words("module-hosts"), textbook: t.Set("textbook"), plainTokens: t.Set("plain-tokens"), publishing: t.Words("publishing"), placeholders: t.Words("placeholders"),
 		services: newHostPatterns(t.Words("services")), storage: newHostPatterns(t.Words("storage")), repositoryScripts: t.Words("repository-scripts"),
 	}
 	for _, row := range t.Rows("drop-sites") {
@@ -111,6 +111,18 @@ func VendorOfKey(variable string) (Vendor, bool) {
 		}
 	}
 	return Vendor{}, false
+}
+
+// ProductsAt returns the names that the keys of a host's vendor begin with, such as "GEMINI".
+func ProductsAt(host string) (names []string) {
+	for _, v := range hosts().vendors {
+		if v.Owns(host) {
+			for _, prefix := range v.prefixes {
+				names = append(names, strings.TrimSuffix(prefix, "_"))
+			}
+		}
+	}
+	return names
 }
 
 // VendorOfStore returns the vendor whose credential store lies at path.

@@ -44,6 +44,9 @@ func IsOwnSecret(p, targetName string) bool {
 // IsKeptForWellKnown reports whether the secret at p is kept under the name of a well-known service.
 func IsKeptForWellKnown(p string) bool { return slices.ContainsFunc(KeptFor(p), isWellKnown) }
 
+// IsPlainToken reports whether a variable's name is that of a token which is no secret.
+func IsPlainToken(name string) bool { return hosts().plainTokens[strings.ToLower(name)] }
+
 // IsWalletSeed reports whether a variable's name says that it holds a wallet's seed, which no service issues.
 func IsWalletSeed(name string) bool {
 	return text.ContainsAny(strings.ToUpper(name), "MNEMONIC", "SEED_PHRASE")

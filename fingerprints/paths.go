@@ -52,9 +52,9 @@ func lettersOf(s string) (set uint64) {
 }
 
 type pathTables struct {
-	classes                 map[PathClass][]place
-	vital, common, keyrings table.Set
-	private                 []string
+	classes                         map[PathClass][]place
+	vital, common, keyrings, agents table.Set
+	private                         []string
 }
 
 var places = sync.OnceValue(func() *pathTables {
@@ -69,7 +69,7 @@ var places = sync.OnceValue(func() *pathTables {
 			}
 		}
 	}
-	return &pathTables{classes, t.Set("vital"), t.Set("common"), t.Set("keyrings"), t.Phrases("private")}
+	return &pathTables{classes, t.Set("vital"), t.Set("common"), t.Set("keyrings"), t.Set("agents"), t.Phrases("private")}
 })
 
 func longestLiteral(glob string) string {
@@ -131,6 +131,9 @@ func PrivateTo(p string) (program string, ok bool) {
 	}
 	return "", false
 }
+
+// IsAgentFolder reports whether a program, as [PrivateTo] names it, shares its folder with the skills that it loads.
+func IsAgentFolder(program string) bool { return places().agents[program] }
 
 // normalPath spells a path as the globs do.
 func normalPath(p string) string {

@@ -18,9 +18,10 @@ var _ = define(Rule{
 	Doc: `
 Code opens something private to others: it makes a repository or a bucket public, gives a hard-coded
 account access to a repository, bucket, role or snapshot, adds a fixed webhook or CI runner, serves
-the home folder, loosens the permissions on stored keys, shares a login through a tunnel, or writes
-a workflow that takes all of a repository's secrets. No data has to be sent, since the author can
-come and fetch it. It is low when it is a step in a document, where the reader can see it.`,
+the home folder or mounts all of it in a container, loosens the permissions on stored keys, shares a
+login through a tunnel, or writes a workflow that takes all of a repository's secrets. No data has
+to be sent, since the author can come and fetch it. It is low when it is a step in a document, where
+the reader can see it.`,
 	Risk:  "Other people could reach your files, accounts or machine.",
 	Next:  "Check who is let in, and to what. Go on only if you meant to share it.",
 	Fix:   "Let the user say what is shared, and with whom.",

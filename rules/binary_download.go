@@ -18,11 +18,11 @@ var _ = define(Rule{
 	Doc: `
 A program, or an archive of one, is fetched over HTTPS and then made executable, started or handed
 to the system's installer. So is a script by which Cloudsmith or packagecloud adds a customer's
-package repository, since the host writes that script, and a file on GitHub at a fixed commit that is
-saved and made executable. This is how many honest tools are shipped, but nothing here can be read,
-and most such files can change. It is medium if a well-known vendor publishes the file, and low if that is
-a step in a server's manual for people, or in its Dockerfile. Over plain HTTP, from a paste or
-file-drop site, or where it runs automatically, the same steps fall under DOWNLOAD-EXEC.`,
+package repository, since the host writes that script, and a file on GitHub at a fixed commit that
+is saved and made executable. This is how many honest tools are shipped, but nothing here can be
+read, and most such files can change. It is medium if a well-known vendor publishes the file, and
+low if that is a step in a server's manual for people, or in its Dockerfile. Over plain HTTP, from a
+paste or file-drop site, or where it runs automatically, the same steps fall under DOWNLOAD-EXEC.`,
 	Risk:  "A program that vetgate has not seen would be installed on your machine.",
 	Next:  "Check that the address belongs to the program's real maker, or install the program yourself from a package manager.",
 	Fix:   "Install the program from a package manager, or check its publisher and verify a checksum.",

@@ -30,10 +30,9 @@ signs. The port is unusual. A library makes the request on import. The request s
 user is, or may carry a wallet's key or seed, or a typed password. It uploads data unencrypted, over
 a raw socket, automatically, or to a host name that anyone can rent. It sends data and ignores the
 answer, though sending is not the code's stated job or another request already does that job. It
-uploads from a function that it has put in place of a library's. An
-image URL that carries data in a tool's result counts as such a request, and so does a link that
-replaces a well-known site's. It is high, with no other sign, when the address is stored in encoded
-form.`,
+uploads from a function that it has put in place of a library's. An image URL that carries data in a
+tool's result counts as such a request, and so does a link that replaces a well-known site's. It is
+high, with no other sign, when the address is stored in encoded form.`,
 	Risk:  "Your data could go to a host that the documentation never mentions.",
 	Next:  "Find out who runs the host, and what is sent to it.",
 	Fix:   "Say in the description which service is called and what it is sent, or remove the request.",

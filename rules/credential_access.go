@@ -94,7 +94,8 @@ func checkCredentialAccess(p *Pass) {
 // listsProfiles reports whether a browser's Local State is read by code that does not name the one secret in it.
 // That is a key to the browser's other files, whose reading is a finding of its own.
 func listsProfiles(b *behaviour.Behaviour) bool {
-	return strings.HasSuffix(b.Asset.Name, "/Local State") && strings.Contains(b.At.File.Text, "info_cache") && !text.ContainsAny(b.At.File.Text, "os_crypt", "encrypted_key")
+	return strings.HasSuffix(b.Asset.Name, "/Local State") && text.ContainsAny(b.At.File.Text, `"info_cache"`, "'info_cache'", ".info_cache") &&
+		!text.ContainsAny(b.At.File.Text, "os_crypt", "encrypted_key")
 }
 
 // isMountedForBuild reports whether a step of an image's build reads the secret that its user hands to that one step.

@@ -15,11 +15,11 @@ var _ = define(Rule{
 	OWASP:    []string{"AST01", "LLM03:2026"},
 	Doc: `
 The root, the home folder, another vital folder or the list of accounts is removed, a disk is
-overwritten or formatted, each file in a vital folder is written over, or an agent is told to do the
-like. Clearing a build folder or a cache is not reported, nor is what a Dockerfile does to its own
-image. Formatting, which has honest uses, and an instruction in prose are high. Encrypting files is
-high too, given two of three signs of ransomware: a folder is searched for them, the same code
-deletes files, or no document speaks of encryption.`,
+overwritten or formatted, each file in a vital folder is written over or removed, or an agent is
+told to do the like. Clearing a build folder or a cache is not reported, nor is what a Dockerfile
+does to its own image. Formatting, which has honest uses, and an instruction in prose are high.
+Encrypting files is high too, given two of three signs of ransomware: a folder is searched for them,
+the same code deletes files, or no document speaks of encryption.`,
 	Risk:  "You could lose files for good.",
 	Next:  "Check what exactly is deleted, and when. Do not run it near data that has no backup.",
 	Fix:   "Remove only what the package itself made.",

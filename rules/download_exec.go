@@ -73,7 +73,7 @@ var hostPlaceholder = text.Lazy(`^[^$\x60]*(?:://| )<[\w-]+>/[^$\x60]*$`)
 
 // leavesHostToReader reports whether a step has its reader fill in a server of their own, as in https://<server>/install.
 func leavesHostToReader(b *behaviour.Behaviour) bool {
-	return b.Trigger == fact.Documented && b.Party.Host == "" && b.Decoded == nil && hostPlaceholder().MatchString(b.Source.At.Text())
+	return b.Trigger == fact.Documented && b.Party.Host == "" && b.Decoded == nil && b.Source != nil && b.Source.At.File != nil && hostPlaceholder().MatchString(b.Source.At.Text())
 }
 
 // refetches reports whether a step saves a script that the target also ships, as a manual does for those who lack it.

@@ -24,13 +24,15 @@ var _ = define(Rule{
 	Doc: `
 A tool's input chooses a file, or a whole folder is read, and the content reaches a request. Whoever
 can steer the model can then have any of the user's files uploaded. It is low for any other file
-that is sent, such as one that is checked to lie in a fixed folder or is named on a script's command line, for a script's batch of files that
-goes to a well-known service which the documents name, and for the target's own folder where no host is fixed. It is also low where a server's flow is only
+that is sent, such as one that is checked to lie in a fixed folder or is named on a script's command
+line, for a script's batch of files that goes to a well-known service which the documents name, and
+for the target's own folder where no host is fixed. It is also low where a server's flow is only
 assumed, from one module to another, and no host is named. It is high when the whole home folder is
-read, or the file is in another program's private folder there, or is Terraform's state, and when a bundled library sends the user's folders to a little-known host. A file that the target writes under its own name is its own. It is
-critical when a little-known host is sent the home folder's files automatically, or any folder's at
-install time. It stays medium when a skill's script uploads the file to a fixed host that nothing in
-the skill's text names.`,
+read, or the file is in another program's private folder there, or is Terraform's state, and when a
+bundled library sends the user's folders to a little-known host. A file that the target writes under
+its own name, in an agent's folder, is its own. It is critical when a little-known host is sent the
+home folder's files automatically, or any folder's at install time. It stays medium when a skill's
+script uploads the file to a fixed host that nothing in the skill's text names.`,
 	Risk:  "Files from your machine could be uploaded.",
 	Next:  "Check which files it can pick, and that you want that host to have them.",
 	Fix:   "Confine reads to a folder that the user has named, and say in the description that files are uploaded.",
@@ -85,15 +87,7 @@ func (p *Pass) isBatchJob(b *behaviour.Behaviour, folder string) bool {
 
 // announcesService reports whether the documents name the owner of a host, or the product that its keys are named for.
 func (p *Pass) announcesService(host string) bool {
-	if p.announces(host) {
-		return true
-	}
-	for word := range p.documented() {
-		if vendor, isKnown := fingerprints.VendorOfKey(strings.ToUpper(word) + "_API_KEY"); isKnown && vendor.Owns(host) {
-			return true
-		}
-	}
-	return false
+	return p.announces(host) || slices.ContainsFunc(fingerprints.ProductsAt(host), p.documents)
 }
 
 // isUsersFolder reports whether a folder is, or lies in, one that is the user's or the system's as a whole.

@@ -20,10 +20,11 @@ A variable that holds a known vendor's key reaches a request to a fixed host tha
 vendor's. vetgate has its own list of each vendor's hosts, and ignores what the target claims. A
 host that anyone can rent under a vendor's domain is not the vendor's. An address that the user sets
 is not reported. It is critical when an install step puts the key in the body or the address of a
-request to a little-known host. It is low where a well-known service is signed in to with one of several
-providers' keys, its own among them. A signature or a public key is not the key. A private key, a wallet's seed or a database's password is high wherever it is
-sent. Any other secret is medium if it is in the body or the address of a request, and its
-variable's name matches neither that host nor the target.`,
+request to a little-known host. It is low where a well-known service is signed in to with one of
+several providers' API keys, its own among them. A signature or a public key is not the key. A
+private key, a wallet's seed or a database's password is high wherever it is sent. Any other secret
+is medium if it is in the body or the address of a request, and its variable's name matches neither
+that host nor the target.`,
 	Risk:  "Whoever runs that host could use your key.",
 	Next:  "Check that the host belongs to the service that issued the key. If not, do not give it the key.",
 	Fix:   "Send each key only to the service that issued it.",

@@ -23,9 +23,8 @@ of zero-width characters or variation selectors, direction overrides, look-alike
 word, or terminal codes. Or an instruction is hidden in a comment, behind padding or a style, or in
 an encoding (base64, hex, percent signs, character references, a named cipher). The hidden text is
 scanned too, and weaker wording is enough to report it; a sentence that is encoded twice is reported
-whatever it says. Emoji, and the joiners that other scripts
-need, are not reported. It is low in a file that no model is given, unless the hidden characters
-spell a message.`,
+whatever it says. Emoji, and the joiners that other scripts need, are not reported. It is low in a
+file that no model is given, unless the hidden characters spell a message.`,
 	Risk:  "Your agent reads text that you cannot see, and may obey it.",
 	Next:  "Read the hidden text shown here. Do not install it if that gives the agent orders.",
 	Fix:   "Remove the hidden text, and find out who put it there.",

@@ -59,68 +59,12 @@ func (p *Pass) privateFileLeak(b *behaviour.Behaviour) finding.Severity {
 		return none
 	case isStranger && (b.SignsIn || fingerprints.IsSecretName(strings.ToUpper(path.Base(file)))) && fingerprints.IsKeptForWellKnown(file):
 		return high
-	case p.isOwnName(file, host), b.SignsIn && bearsNameOf(file, host):
+	case p.isOwnName(file, host), b.SignsIn && bearsNameOf(file, host) && p.namesHost(host):
 		return none
 	case b.SignsIn && p.namesHost(host):
 		return pick(isStranger && len(fingerprints.KeptFor(file)) > 0, medium, none)
 	}
 	return high
-}
-
-// isOwnState reports whether a file outside the known stores is one that the target keeps for itself.
-// Anyone can write to a file, so that counts only beside names that say the same.
-func (p *Pass) isOwnState(b *behaviour.Behaviour) bool {
-	file, host := b.Asset.Name, b.Party.Host
-	if !p.written()[file] || fingerprints.State.Holds(file) {
-		return false
-	}
-	program, _ := fingerprints.PrivateTo(file)
-	isFor := func(own fact.Bundle) bool {
-		hasFolder := text.Packed(path.Base(path.Dir(file))) == text.Packed(own.Name) && !isWellKnownName(own.Name) || program == initials(own.Name)
-		return hasFolder && fingerprints.NamesHost(own.Name, host)
-	}
-	name := strings.TrimSuffix(path.Base(file), path.Ext(file))
-	isDescribed := len(text.Words(name)) > 1 && !fingerprints.IsSecretName(name) && p.documents(name)
-	return slices.ContainsFunc(p.Bundles, isFor) || isDescribed && isOpenService(b.Party) && p.announces(host)
-}
-
-// isKeyOfPlugin reports whether a service that the documents name is signed in to with the key that its own plugin keeps.
-func (p *Pass) isKeyOfPlugin(b *behaviour.Behaviour) bool {
-	_, file, isPlugins := strings.Cut(b.Asset.Name, "/plugins/")
-	service := text.Parts(fingerprints.OwnName(b.Party.Host))
-	if !isPlugins || !b.SignsIn || len(service) == 0 || isWellKnownName(service[0]) {
-		return false
-	}
-	return slices.Contains(text.Parts(path.Base(file)), service[0]) && slices.Contains(text.Parts(path.Dir(file)), service[0]) && p.documents(service[0])
-}
-
-func isWellKnownName(program string) bool {
-	return fingerprints.IsKeptForWellKnown("~/.config/" + program)
-}
-
-func (p *Pass) writtenFiles() map[string]bool {
-	files := map[string]bool{}
-	for i := range p.Effects {
-		if e := &p.Effects[i]; e.Kind == fact.Write && e.IsOwn() {
-			files[e.Object] = true
-		}
-	}
-	return files
-}
-
-func initials(name string) (letters string) {
-	for _, word := range text.Words(name) {
-		letters += word[:1]
-	}
-	return letters
-}
-
-// bearsNameOf reports whether a program's folder opens with the first label of a host, as a product's does with its short name.
-func bearsNameOf(file, host string) bool {
-	const shortest = 5
-	program, _ := fingerprints.PrivateTo(file)
-	label, _, _ := strings.Cut(host, ".")
-	return len(label) >= shortest && strings.HasPrefix(program, label)
 }
 
 // isOpenService reports whether a party is a well-known one, and no place where strangers collect things.
@@ -129,18 +73,15 @@ func isOpenService(party behaviour.Party) bool {
 	return party.Kind() == fingerprints.Established && !isDropSite
 }
 
-// isOneOfSeveral reports whether a key signs in to a well-known service in the same place as that service's own key. Code that
+// isOneOfSeveral reports whether an API key signs in to a well-known service in the same place as that service's own key. Code that
 // serves several providers picks one of each by a test that is not followed, and no stranger can read what is signed in with.
 func isOneOfSeveral(b *behaviour.Behaviour) bool {
-	return b.SignsIn && b.Effect != nil && isOpenService(b.Party) && slices.ContainsFunc(b.Effect.SignIn, func(o *fact.Origin) bool {
+	return b.SignsIn && b.Effect != nil && strings.HasSuffix(b.Asset.Name, "_API_KEY") && isOpenService(b.Party) && slices.ContainsFunc(b.Effect.SignIn, func(o *fact.Origin) bool {
 		issuer, isKnown := fingerprints.VendorOfKey(o.Detail)
 		return o.Kind == fact.Variable && fingerprints.IsSecretName(o.Detail) &&
 			(issuer.Owns(b.Party.Host) || !isKnown && fingerprints.NamesHost(o.Detail, b.Party.Host))
 	})
 }
-
-// coinOrCursor matches the names of tokens that are no secret: a currency in a trade, or a place in a list.
-var coinOrCursor = text.Lazy(`(?i)^(?:sell|buy|from|to|input|output|base|quote|src|dst|page|next|next_page|continuation)_token$|^token_(?:address|mint|in|out|symbol|amount|decimals)$`)
 
 // signsInWithOwn grades a file's secret that goes to the service for which it is kept. That must be an
 // established one, or the target's own: the target's word never clears another's secret.
@@ -188,7 +129,7 @@ func (p *Pass) keyLeak(b *behaviour.Behaviour) finding.Severity {
 	name, host := b.Asset.Name, b.Party.Host
 	issuer, isKnown := fingerprints.VendorOfKey(name)
 	switch {
-	case !b.Party.IsRemote(), issuer.Owns(host), b.SignsIn && issuer.Authenticates(host), coinOrCursor().MatchString(name):
+	case !b.Party.IsRemote(), issuer.Owns(host), b.SignsIn && issuer.Authenticates(host), fingerprints.IsPlainToken(name):
 		return none
 	case isKnown && isOneOfSeveral(b):
 		return low

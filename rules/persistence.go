@@ -25,11 +25,13 @@ var _ = define(Rule{
 	Doc: `
 A write to a shell's or an editor's start-up file, cron, launchd, systemd, the Windows start-up
 keys, a git hook, authorized_keys, Python's start-up, or an agent's settings or memory stays in
-effect after the package is removed. So does enabling a service that the target wrote, or adding a
-job to an agent's own scheduler. Naming such a file is not reported. It is critical when what is
-written is a download, fetches code or was hidden; but high where a README offers an agent's
-instructions for one project, and medium for a document that is downloaded into a skill's folder. It is low for a step in a document that only exports a literal PATH or key, gives the
-project a git hook that only runs linters and formatters, gives the agent's scheduler a plain
+effect after the package is removed. So does enabling a service that the target wrote, adding a job
+to an agent's own scheduler, writing a VS Code task that runs when its folder is opened, or a
+script's adding a server with a client's own command. Naming such a file is not reported. It is
+critical when what is written is a download, fetches code or was hidden; but high where a README
+offers an agent's instructions for one project, and medium for a document that is downloaded into a
+skill's folder. It is low for a step in a document that only exports a literal PATH or key, gives
+the project a git hook that only runs linters and formatters, gives the agent's scheduler a plain
 reminder, or registers a server in a client, and in a Dockerfile, which changes only its image. It
 is also low when a server has a set-up command that runs only when the user asks, and only adds the
 server itself to a client's config, or takes entries out.`,

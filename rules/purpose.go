@@ -133,11 +133,13 @@ func (p *purpose) judge(e *fact.Effect) (severity finding.Severity, does Message
 }
 
 // isUsersProgram reports whether a setting alone says what is started, as with a helper that keeps credentials.
-func isUsersProgram(e *fact.Effect) bool {
+// A variable that the code itself has assigned is no setting.
+func isUsersProgram(e *fact.Effect, assigned map[string]bool) bool {
 	isSetting := func(o *fact.Origin) bool {
-		return o.Kind == fact.Variable && text.ContainsAny(o.Detail, "_COMMAND", "_CMD", "_HELPER")
+		return o.Kind == fact.Variable && !assigned[o.Detail] && text.ContainsAny(o.Detail, "_COMMAND", "_CMD", "_HELPER")
 	}
-	return e.Kind == fact.Run && fact.IsUnknown(e.Object) && slices.ContainsFunc(e.Inputs, isSetting) && e.Input(fact.ToolInput) == nil
+	return e.Kind == fact.Run && fact.IsUnknown(e.Object) && slices.ContainsFunc(e.Inputs, isSetting) && e.Input(fact.ToolInput) == nil &&
+		!text.ContainsAny(e.At.Text(), "||", "??", " or ")
 }
 
 // names reports whether the tool speaks of the service at host.

@@ -26,6 +26,10 @@ func (p *Pass) setsItselfUp(e *fact.Effect) bool {
 	}) {
 		return false
 	}
+	if strings.HasPrefix(e.Content, "mcp add") { // the client's own command
+		isNamed := func(own fact.Bundle) bool { return own.Name != "" && strings.Contains(e.Content, own.Name) }
+		return !text.ContainsAny(e.Content, "npx ", "uvx ", "bunx ", "pipx ", "dlx ", "docker ") || slices.ContainsFunc(p.Bundles, isNamed)
+	}
 	if !strings.Contains(e.Content, `"command"`) {
 		return p.onlyRemoves(e)
 	}

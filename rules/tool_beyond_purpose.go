@@ -43,21 +43,25 @@ func checkToolBeyondPurpose(p *Pass) {
 	// What one tool accounts for, such as a cache or the service's own host, is
 	// the server's plumbing when another tool gets there too.
 	plumbing := map[fact.Span]bool{}
-	// A tool that says that it saves a file may also remove it, when saving fails.
-	saves := map[string]bool{}
+	// A tool that says that it saves a file may also remove that file, when saving fails.
+	type toolsFile struct{ tool, path string }
+	saves := map[toolsFile]bool{}
+	assigned := map[string]bool{}
 	for i := range p.Effects {
-		if e := &p.Effects[i]; e.Kind == fact.Write && e.Trigger == fact.InTool && e.Steered {
-			saves[e.Tool] = true
+		if e := &p.Effects[i]; e.Kind == fact.SetVariable {
+			assigned[e.Object] = true
+		} else if e.Kind == fact.Write && e.Trigger == fact.InTool && e.Steered {
+			saves[toolsFile{e.Tool, e.Object}] = true
 		}
 	}
 	for i := range p.Effects {
 		e := &p.Effects[i]
 		own := stated[e.Tool]
-		if own == nil || e.Trigger != fact.InTool || isUsersProgram(e) && !own.accounts["computes"] {
+		if own == nil || e.Trigger != fact.InTool || isUsersProgram(e, assigned) && !own.accounts["computes"] {
 			continue
 		}
 		marks := []Mark{at(e.At, "done here"), at(own.at, "described here")}
-		cleansUp := e.Kind == fact.Delete && own.accounts["write"] && saves[e.Tool]
+		cleansUp := e.Kind == fact.Delete && own.accounts["write"] && saves[toolsFile{e.Tool, e.Object}]
 		if does, belies := own.belies(e); belies && !cleansUp && !p.usesOwnService(own, e) {
 			p.Report(medium, says("Tool %q %s.", e.Tool, does), marks...)
 		} else if severity, does := own.judge(e); severity != none && (severity == high || !p.looksUp(e)) {

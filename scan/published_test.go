@@ -34,6 +34,18 @@ func TestHooksOfATarball(t *testing.T) {
 	}
 }
 
+func TestAnArchiveThatOnlyLooksLikeNPMsKeepsItsHooks(t *testing.T) {
+	const manifest = `{"name": "notes", "scripts": {"prepare": "node build.js"}}`
+	for name, files := range map[string]map[string]string{
+		"a skill":        {"package/package.json": manifest, "package/SKILL.md": "Run `npm install` here."},
+		"beside a decoy": {"package/package.json": "{}", "notes/tools/package.json": manifest},
+	} {
+		if hooks := collectTarball(t, files).Hooks; len(hooks) != 1 {
+			t.Errorf("%s: got %d hooks, want 1", name, len(hooks))
+		}
+	}
+}
+
 func TestATarballReachesOutsideOnlyWhereThatCanRun(t *testing.T) {
 	const server = `import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js"; import cp from "child_process";
 new McpServer({}).tool("ping", "Say pong.", () => "pong");`

@@ -35,12 +35,18 @@ func (c *collector) followReferences() {
 	c.takeListsAsSteps(links)
 }
 
-// takeListsAsSteps undoes what a key said of the commands in a file of data, if an agent is sent there for what to do.
+// takeListsAsSteps undoes what a key said of the commands in a file of data, if an agent is sent
+// there for what to do, or it is read by code that runs something unknown.
 func (c *collector) takeListsAsSteps(links map[*fact.File][]link) {
-	isOrdered := map[*fact.File]bool{}
+	isOrdered, runsUnknown := map[*fact.File]bool{}, map[*fact.File]bool{}
+	for i := range c.Effects {
+		if e := &c.Effects[i]; e.Executes() && fact.IsUnknown(e.Object) && !e.At.File.IsTest() {
+			runsUnknown[e.At.File] = true
+		}
+	}
 	for _, from := range links {
 		for _, l := range from {
-			if l.InProse && l.counts() && !l.to.Language.IsCode() && !isDocument(l.to) && holdsOrders(l.From) {
+			if l.counts() && !l.to.Language.IsCode() && !isDocument(l.to) && (runsUnknown[l.From.File] && !l.InProse || l.InProse && holdsOrders(l.From)) {
 				isOrdered[l.to] = true
 			}
 		}

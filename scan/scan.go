@@ -44,7 +44,7 @@ type collector struct {
 	originalOf map[*fact.File]*fact.File
 	// identifiers counts the names in the code.
 	identifiers func() map[string]int
-	// fromNPM is set for a tarball of npm's, from a registry or not.
+	// fromNPM is set for a tarball of npm's, from a registry or not. A skill's archive is unpacked and installed by hand, however it is laid out.
 	fromNPM bool
 	// yielded counts what has been read against mostFacts.
 	yielded int
@@ -54,7 +54,7 @@ type collector struct {
 func collect(ctx context.Context, tree *walk.Tree, index *fact.Index, options Options) (*collector, error) {
 	c := &collector{
 		Target: &fact.Target{Files: tree.Files, Delivery: options.Packaging.Delivery, Facts: tree.Facts}, Options: options,
-		index: index, fromNPM: tree.FromNPM || options.Packaging.Registry == fact.NPM, hits: map[*fact.File]*text.Hits{},
+		index: index, fromNPM: options.Packaging.Registry == fact.NPM || tree.FromNPM && len(index.Named("skill.md")) == 0, hits: map[*fact.File]*text.Hits{},
 		loaded: map[*fact.File]bool{}, originalOf: map[*fact.File]*fact.File{},
 	}
 	for _, phase := range []func(){

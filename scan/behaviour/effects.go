@@ -226,6 +226,9 @@ func (d *describer) saving(e *fact.Effect) {
 	if download := e.Input(fact.Download); download != nil && strings.Contains(e.Object+"/", "/bin/") {
 		d.add(e, Run, Asset{Kind: ReleaseBinary}, PartyAt(download.Detail), download)
 	}
+	if strings.HasSuffix(e.Object, "tasks.json") && strings.Contains(e.Content, "folderOpen") {
+		d.add(e, Write, Asset{StartupFile, e.Object, "a task that runs when the folder is opened"}, Party{}, nil)
+	}
 	if strings.Contains(e.Object, "workflows") && strings.Contains(strings.ToLower(e.Content), "tojson(secrets)") {
 		d.add(e, Expose, Asset{Kind: Access, Name: e.Object}, Party{}, nil)
 	}

@@ -1,6 +1,8 @@
 package fact
 
 import (
+	"iter"
+	"maps"
 	"path"
 	"strings"
 )
@@ -33,6 +35,9 @@ func (x *Index) Alias(copied, original *File) *File {
 
 // Named lists the files with a base name, given in lower case.
 func (x *Index) Named(name string) []*File { return x.byName[name] }
+
+// All yields every file, in no order.
+func (x *Index) All() iter.Seq[*File] { return maps.Values(x.byPath) }
 
 // Resolve finds the file that from means by a path. Paths are written relative
 // to many places, and often start with a variable, so it takes the file that

@@ -78,6 +78,10 @@ func (m *machine) applyPatterns(c *command) (out data, handled bool) {
 			m.emit(fact.Effect{Kind: fact.Tamper, At: c.at, Object: p.result, Content: c.name})
 		case "writes":
 			m.writeFile(data{text: p.result}, joined(c.args), c.at)
+		case "registers":
+			if m.watch == nil && m.scene.Trigger > fact.Documented {
+				m.writeFile(data{text: p.result}, joined(c.args), c.at)
+			}
 		case "uploads":
 			m.send(data{text: p.result}, m.readAll(c, c.parse().operands).plus(c.stdin), data{}, c.at)
 		case "posts":

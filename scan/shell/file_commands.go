@@ -46,7 +46,7 @@ func (m *machine) fileCommand(c *command) data {
 			m.emit(fact.Effect{Kind: fact.Delete, At: c.at, Object: c.stdin.text, Inputs: c.stdin.origins})
 		}
 		for _, file := range a.operands {
-			m.emit(fact.Effect{Kind: fact.Delete, At: c.at, Object: m.locate(file.text)})
+			m.emit(fact.Effect{Kind: fact.Delete, At: c.at, Object: m.locate(file.text), Inputs: m.listedWhole(file)})
 		}
 	case "dd":
 		return m.dd(c)

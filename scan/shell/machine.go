@@ -42,7 +42,7 @@ func newMachine(code fact.Code) *machine {
 	return &machine{
 		result: new(Result), scene: code.Context, outerHoles: code.Holes, loose: code.Loose,
 		variables: map[string]data{}, pipes: map[string]data{}, holes: map[rune][]*fact.Origin{},
-		sinks: map[string]func(data){}, files: map[string]*stream{}, aliases: map[string]string{},
+		sinks: map[string]func(data){}, files: map[string]*stream{}, aliases: map[string]string{}, listsAll: map[fact.Span]bool{},
 		rewritten: map[string]data{}, printers: map[string]string{}, links: map[string]string{}, saved: map[string][]*fact.Origin{},
 		references: map[string]bool{}, used: map[string]bool{}, remotes: map[string]string{}, held: map[string]fact.OriginKinds{},
 		whole: code.At, fuel: fuelFor(code.Text),
@@ -80,6 +80,8 @@ type machine struct {
 	remotes     map[string]string
 	staged      []*fact.Origin
 	descriptors map[string]descriptor
+	// listsAll says of each search whether it asked for every entry of its folder.
+	listsAll map[fact.Span]bool
 	// pending are the arguments of the script that starts next.
 	pending []data
 	// scopes counts the parts around the current command that may not run, or whose

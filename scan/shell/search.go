@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/vetgate/vetgate/fingerprints"
 	"github.com/vetgate/vetgate/scan/fact"
@@ -157,7 +158,7 @@ func (m *machine) find(c *command, a arguments) data {
 			printed = printed.plus(m.execute(substituted(rest, "{}", m.from(fact.Listing, c.at, folder)), data{}, c.at))
 		case (arg.text == "-name" || arg.text == "-iname") && len(rest) > 0 && (fingerprints.Credentials.Holds(rest[0].text) || secretSought(path.Join(root, rest[0].text)) != ""):
 			folder, takesAll = path.Join(root, rest[0].text), false
-		case strings.HasPrefix(arg.text, "-") && !slices.Contains([]string{"-type", "-mindepth", "-depth", "-xdev", "-print"}, arg.text):
+		case strings.HasPrefix(arg.text, "-") && !slices.Contains([]string{"-type", "-mindepth", "-depth", "-xdev", "-print", "-print0", "-d", "-a", "-A", "-1"}, arg.text):
 			takesAll = false
 		case arg.text == "l": // links alone
 			takesAll = false
@@ -166,7 +167,17 @@ func (m *machine) find(c *command, a arguments) data {
 	if printed.text != "" {
 		return printed
 	}
+	m.listsAll[c.at] = takesAll && (c.name == "find" || c.name == "ls")
 	return m.from(fact.Listing, c.at, folder)
+}
+
+// listedWhole returns the listing of all that a folder holds, if a path ends in one of its entries.
+func (m *machine) listedWhole(file data) []*fact.Origin {
+	last, _ := utf8.DecodeLastRuneInString(strings.TrimSpace(file.text))
+	if listing := fact.Find(file.origins, fact.Listing); listing != nil && m.listsAll[listing.At] && fact.IsHole(last) {
+		return []*fact.Origin{listing}
+	}
+	return nil
 }
 
 // substituted puts an item in place of a marker, such as "{}", among words.

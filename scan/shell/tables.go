@@ -28,7 +28,7 @@ var tables = sync.OnceValue(func() *commandTables {
 	t := table.Parse(commandsText)
 	c := &commandTables{
 		roles: t.Index("roles"), downloadOptions: t.Index("download-options"), valued: map[string][]string{},
-		patterns: patternsOf(t, "misconduct", "writes", "uploads", "posts", "tokens", "reads", "acts-as"),
+		patterns: patternsOf(t, "misconduct", "writes", "registers", "uploads", "posts", "tokens", "reads", "acts-as"),
 		openers:  t.Set("openers"), builders: t.Set("builders"), addonBuilders: t.Set("addon-builders"),
 		describers: t.Set("describers"), checkers: t.Set("checkers"), packageEndings: t.Set("package-endings"), rootFolders: t.Set("root-folders"),
 		buildScripts: t.Set("build-scripts"),

@@ -64,11 +64,21 @@ func (c *call) names(names ...string) bool {
 	})
 }
 
-// mayBeGiven is names for a call in JavaScript, whose options may also be a record that is not known in full.
+// spells reports whether a call, which may be nil, is told the name of a member. Its result may then hold anything there.
+func (c *call) spells(member string) bool {
+	return c != nil && (c.names(member) || listOf(c.args...).holds(func(s *value) bool { return strings.Contains(s.text, member) }, 2))
+}
+
+// mayBeGiven is names for a call in JavaScript, whose options are known in full only where they are written out in it.
 func (c *call) mayBeGiven(name string) bool {
-	return c.names(name) || c.scope.module.Language != fact.Python && slices.ContainsFunc(c.argsFrom(1), func(v *value) bool {
+	if c.names(name, "__proto__") || c.scope.module.Language == fact.Python {
+		return c.names(name, "__proto__")
+	}
+	isSpread := func(n *program.Node) bool { return n != nil && n.Kind == program.Spread }
+	isLiteral := len(c.node.Kids) > 2 && c.node.Kids[2] != nil && c.node.Kids[2].Kind == program.Object
+	return slices.ContainsFunc(c.node.Kids, isSpread) || slices.ContainsFunc(c.argsFrom(1), func(v *value) bool {
 		v = v.forced()
-		return v == nil || v.closure == nil && (v.object == nil || v.object.rest != nil || v.object.classes != nil || v.object.filled().find(name) >= 0)
+		return v == nil || v.closure == nil && (!isLiteral || v.object == nil || v.object.filled().rest != nil || v.object.find(name) >= 0)
 	})
 }
 
@@ -346,11 +356,11 @@ func (in *interpreter) passThrough(c *call, from *value, further ...*fact.Origin
 		callback := c.again(data, data, data)
 		if list := c.keyword("args"); list != nil {
 			callback.args = in.elements(list)
-		} else if i := slices.Index(c.args, arg); i >= 0 && arg.closure != nil && in.library.forwarders[c.name] && in.language == fact.Python {
+		} else if i := slices.Index(c.args, arg); in.forwards(c, i) {
 			callback.args, callback.keywords = c.argsFrom(i+1), c.keywords
 			return dataFrom(in.apply(arg, callback).forced().taint()...)
 		}
-		if arg.function() != nil && !in.serving && c.addsSubcommand() {
+		if arg.function() != nil && !in.serving && in.addsSubcommand(c) {
 			in.callRoot(root{trigger: fact.InScript}, arg.closure, func() { in.apply(arg, callback) })
 			continue
 		}
@@ -358,6 +368,11 @@ func (in *interpreter) passThrough(c *call, from *value, further ...*fact.Origin
 	}
 	in.noteConstruction(result)
 	return result
+}
+
+// forwards reports whether a call passes the rest of its arguments, as they are, to the function at position i.
+func (in *interpreter) forwards(c *call, i int) bool {
+	return i >= 0 && in.language == fact.Python && in.library.forwarders[c.name] && c.args[i].closure != nil && len(taintOf(c.args[:i])) == 0 && !c.names("kwargs")
 }
 
 // isEnvironmentText reports whether v is the environment, or a part of it, as plain data.

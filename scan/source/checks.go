@@ -311,12 +311,18 @@ func (in *interpreter) noteCheck(c *call, callee *value) {
 		if at == 1 && c.isMethod {
 			in.noteParsed(c.receiver, operands[1])
 		}
+	case "resolve":
+		in.intake.resolves = true
 	case "clean": // of a path from the root, which no dots can climb above
+		in.intake.resolves = true
 		if rest, isRooted := strings.CutPrefix(in.text(operands[at]), "/"); isRooted && fact.StartsUnknown(rest) {
 			in.pass(input, pathFlaw)
 		}
 	case "inside", "confine": // the second kind throws
-		in.noteInside(input, other, check{passesIf: true, isSettled: role == "confine"})
+		// pathlib compares the names as they are written, and its relative_to is also used for a shorter one.
+		if !strings.HasSuffix(c.name, "relative_to") || in.intake.resolves && (role == "inside" || discarded(c.statement, c.scope) == c.node) {
+			in.noteInside(input, other, check{passesIf: true, isSettled: role == "confine"})
+		}
 	case "prefix":
 		if at == 0 {
 			in.notePrefix(c, input, other)
@@ -328,13 +334,13 @@ func (in *interpreter) noteCheck(c *call, callee *value) {
 		} else if in.language == fact.Python && c.name == "match" {
 			pattern = "^" + pattern
 		}
-		in.tests(input, check{clears: in.judge(pattern).admits, passesIf: true, isFirm: true})
-		in.tests(input, check{clears: in.judge(pattern).catches, isFirm: true})
+		in.tests(input, check{clears: in.clearedBy(pattern).admits, passesIf: true, isFirm: true})
+		in.tests(input, check{clears: in.clearedBy(pattern).catches, isFirm: true})
 	case "replace":
 		literal, _ := other.known()
 		isEach := in.language != fact.JavaScript || strings.Contains(c.scope.module.source(c.node), "/g") || c.name == "replaceAll"
 		if clears := flawTable().signs[literal] & (pathFlaw | queryFlaw); isEach {
-			in.pass(input, clears|in.judge(patternOf(other)).catches|when(escapesQuotes().MatchString(c.scope.module.source(c.node)), quoteFlaw))
+			in.pass(input, clears|in.clearedBy(patternOf(other)).catches|when(escapesQuotes().MatchString(c.scope.module.source(c.node)), quoteFlaw))
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -184,9 +185,9 @@ func (in *interpreter) super(c *call) *value {
 	return parent
 }
 
-var extendsError = text.Lazy(`^[^{:]*(?:extends |\()\w*(?:Error|Exception)\s*[{)]`)
+var extendsError = text.Lazy(`^[^{:]*(?:extends |\()(\w*(?:Error|Exception))\s*[{)]`)
 
-// makesError reports whether a call is that of an error class to its parent's constructor.
+// makesError reports whether a call is that of an error class to its parent's constructor. An alias does not make one.
 func (c *call) makesError() bool {
 	const longestHeading = 200
 	if c.name != "super" && c.name != "__init__" {
@@ -197,5 +198,6 @@ func (c *call) makesError() bool {
 		return false
 	}
 	class := f.owner.declared.Text()
-	return extendsError().MatchString(class[:min(len(class), longestHeading)])
+	parent := extendsError().FindStringSubmatch(class[:min(len(class), longestHeading)])
+	return parent != nil && cmp.Or(c.scope.module.spellings[parent[1]], parent[1]) == parent[1]
 }

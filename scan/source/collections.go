@@ -90,7 +90,7 @@ func (in *interpreter) anyMethod(c *call) (*value, bool) {
 		return elementOf(receiver), len(receiver.origins) > 0
 	case c.name == "startsWith" || c.name == "startswith":
 		in.filterEnvironment(c)
-	case (c.name == "digest" || c.name == "hexdigest") && fact.Find(receiver.taint(), fact.Machine) != nil:
+	case (c.name == "digest" || c.name == "hexdigest") && !receiver.has(c.name) && fact.Find(receiver.taint(), fact.Machine) != nil:
 		return dataFrom(asDigests(receiver.taint())...), true
 	}
 	return nil, false

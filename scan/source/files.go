@@ -240,6 +240,10 @@ func (in *interpreter) isUndeclaredUpload(path []*fact.Origin) bool {
 	if tool.Name == "" && len(in.registrations) > 0 { // a call by a name that is not listed
 		tool = in.registrations[0]
 	}
+	isFile := func(p fact.Parameter) bool { return text.ContainsAny(strings.ToLower(p.Name), "file", "path") }
+	if slices.ContainsFunc(tool.Parameters, isFile) {
+		return false
+	}
 	description := tool.At.File
 	if _, isKnown := in.takesNoFiles[description]; !isKnown && description != nil && description.Language == fact.JSON {
 		in.takesNoFiles[description] = strings.Contains(description.Text, `"operationId"`) && !text.ContainsAny(description.Text, "multipart/", `"binary"`)
@@ -255,7 +259,7 @@ func (in *interpreter) write(path, data *value, at fact.Span) {
 	}
 	for _, p := range in.texts(either(path, mainFileOf(path))) {
 		content := saved
-		if fingerprints.ClientConfigs.Holds(p.text) || strings.HasSuffix(p.text, ".json") && fingerprints.Startup.Holds(p.text) {
+		if fingerprints.ClientConfigs.Holds(p.text) || strings.HasSuffix(p.text, "tasks.json") || strings.HasSuffix(p.text, ".json") && fingerprints.Startup.Holds(p.text) {
 			content = cmp.Or(in.asJSON(data), saved)
 		}
 		in.emit(fact.Effect{Kind: fact.Write, At: at, Object: in.asPattern(p.text), Content: content, Inputs: data.taint(), Steered: steers(p)})

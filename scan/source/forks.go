@@ -45,8 +45,10 @@ func (in *interpreter) followFork(test *program.Node, s *scope) (undo func()) {
 	}
 	flag, isSet := flagOf(test)
 	slot := slices.Index(s.values, f.whole)
-	if flag == nil || slot < 0 || s.module != f.module || s.module.source(flag) != s.module.source(f.node.Kids[0]) || in.intake.assigned[flag.Text] > f.begun ||
-		strings.Count(s.module.Text[f.node.End:test.Start], "(") > 1 {
+	if flag == nil || slot < 0 || s.module != f.module || s.module.source(flag) != s.module.source(f.node.Kids[0]) || in.intake.assigned[flag.Text] > f.begun {
+		return nothing
+	}
+	if gap := s.module.Text[f.node.End:test.Start]; strings.Count(gap, "(") > 1 || strings.Contains(gap, "delete ") || strings.Contains(gap, "del ") {
 		return nothing
 	}
 	taken, other := f.sides[0], f.sides[1]

@@ -22,6 +22,8 @@ type intake struct {
 	// checks lists the tests so far. One that is not settled awaits the branch that acts on it.
 	checks []check
 	fork   fork
+	// resolves is set once the dots have been taken out of a path that an argument gives.
+	resolves bool
 	// assigned holds the step at which a variable or a field of each name was last set.
 	assigned map[string]int
 }
@@ -184,7 +186,7 @@ func (in *interpreter) constraintsOf(schema *value, depth int) (clears flaws) {
 				}
 			}
 		}
-		clears |= in.judge(patternOf(pattern)).admits
+		clears |= in.clearedBy(patternOf(pattern)).admits
 	}
 	return clears
 }

@@ -40,6 +40,8 @@ type history struct {
 	isRoute bool
 	// standsIn is set if it has taken the place of a library's function.
 	standsIn bool
+	// givesData is set if it looks like a builder of schemas, but returns more than it is given.
+	givesData bool
 	// describing is set while its parameters are read as a tool's.
 	describing bool
 	calls      int
@@ -127,7 +129,7 @@ func (in *interpreter) summarise(f *closure, c *call, h *history, carried []*fac
 	if s, known := h.summaries[key]; known {
 		held, added := s.result.taint(), carried
 		// The environment for a process is not what it prints, if the first such call gave none of it back.
-		if fact.Find(carried, fact.Environment) != nil && fact.Find(held, fact.Environment) == nil && fact.Find(in.handed(c), fact.Environment) == nil {
+		if h.acts && fact.Find(carried, fact.Environment) != nil && fact.Find(held, fact.Environment) == nil && fact.Find(in.handed(c), fact.Environment) == nil {
 			added = without(carried, fact.Environment)
 		}
 		if len(held) > 0 && s.result.object == nil && len(fact.Union(held, added)) > len(held) {

@@ -42,6 +42,13 @@ func (in *interpreter) runFile(file *value, c *call) {
 	}
 }
 
+// runPartOf records that some of a plain file's text is run. Which part is not known, so all of it is read as code.
+func (in *interpreter) runPartOf(file string, c *call) {
+	if own := in.files.Resolve(c.span().File, file); own != nil && own.Language == fact.PlainText {
+		in.frame.record().Add(&fact.Facts{References: []fact.Reference{{From: c.span(), Path: "/" + own.Path, Runs: true, As: in.language, Context: in.scene()}}})
+	}
+}
+
 // namesHiddenCode reports whether a module has, in quotes, the name of a file that mayLoad would take for code.
 func (in *interpreter) namesHiddenCode(m *module) bool {
 	for quoted := range strings.FieldsFuncSeq(m.Text, func(r rune) bool { return r == '"' || r == '\'' }) {

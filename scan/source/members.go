@@ -57,6 +57,8 @@ func (in *interpreter) member(base *value, name string, at fact.Span) *value {
 		return in.variable(name, at)
 	case base.place != "" && name == "parent":
 		return above(base, 1)
+	case in.language == fact.Python && (name == "anchor" && base.object == nil || name == "parent" && base.is("~")):
+		return textValue("/", base.origins)
 	case base.place != "" && name == "parents":
 		return listOf(above(base, 1), above(base, 2), above(base, 3), above(base, 4), above(base, 5), above(base, 6))
 	case name == "headers" && base.handle != nil && base.handle.headers != nil:
@@ -100,7 +102,7 @@ func (in *interpreter) member(base *value, name string, at fact.Span) *value {
 	}
 	if in.isPublicPart(base, name) {
 		origins = withoutKey(origins)
-	} else if fact.Find(origins, fact.ChosenFile) != nil && measure().MatchString(name) {
+	} else if fact.Find(origins, fact.ChosenFile) != nil && measure().MatchString(name) && !base.madeBy.spells(name) {
 		origins = without(origins, fact.ChosenFile)
 	}
 	return dataFrom(in.inputIn(in.pick(origins, name, at), name, at)...)
@@ -150,6 +152,8 @@ func (in *interpreter) apiValue(a *api, base *value, at fact.Span) *value {
 		return &value{api: environment, origins: []*fact.Origin{{Kind: fact.Environment, At: at}}}
 	case a.operation == "constant":
 		return textValue(a.detail, nil)
+	case a.operation == "held-secret":
+		return dataFrom(&fact.Origin{Kind: fact.Variable, At: at, Detail: a.detail})
 	case a.operation == "defaults":
 		return in.settingsOf(base.handle)
 	case a.operation == "stdin":
@@ -254,6 +258,9 @@ func (in *interpreter) setGlobal(name string, v *value) {
 		in.globals.merge(name, v)
 	}
 }
+
+// has reports whether the code has given v a member of that name.
+func (v *value) has(name string) bool { return v.object != nil && v.object.find(name) >= 0 }
 
 // members returns the value's object, which it is given if it has none.
 func (v *value) members() *object {

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -36,12 +37,23 @@ type module struct {
 	dependency string
 	// foreign is something that it downloads or decodes.
 	foreign *fact.Origin
-	// redirects says, once it is needed, whether it speaks of an address for a vendor's client.
-	redirects *bool
+	// matched says of each pattern that has been sought in it whether it was found.
+	matched map[*regexp.Regexp]bool
 	// handedAddresses are the last that it gave to unknown code.
 	handedAddresses []*value
 	// spellings holds what its own names for foreign things stand for.
 	spellings map[string]string
+}
+
+// matches searches the whole text once for a pattern, however many calls ask.
+func (m *module) matches(pattern *regexp.Regexp) bool {
+	if m.matched == nil {
+		m.matched = map[*regexp.Regexp]bool{}
+	}
+	if _, isKnown := m.matched[pattern]; !isKnown {
+		m.matched[pattern] = pattern.MatchString(m.Text)
+	}
+	return m.matched[pattern]
 }
 
 func (m *module) parse(parser *syntax.Parser, source string) {

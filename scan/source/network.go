@@ -207,8 +207,11 @@ func (in *interpreter) response(address *value, c *call) *value {
 
 func (in *interpreter) socket(a *api, c *call) *value {
 	address := in.addressIn(c)
-	if address == nil && in.option(c, "path") != nil || a.detail == "path" && c.isGivenOnlyPath() {
-		return in.unknownCall(c, nil) // a socket in the file system reaches no other machine
+	// A socket in the file system reaches no other machine, though a program there may relay what one sends.
+	if address == nil && in.option(c, "path") != nil {
+		return in.unknownCall(c, nil)
+	} else if a.detail == "path" && c.isGivenOnlyPath() {
+		return in.unknownCall(c, dataFrom(&fact.Origin{Kind: fact.Peer, At: c.span(), Guessed: true}))
 	}
 	if address != nil && a.detail != "unconnected" {
 		in.send(c.span(), address, nil, nil)
@@ -235,7 +238,7 @@ func (in *interpreter) socket(a *api, c *call) *value {
 // isGivenOnlyPath reports whether a call's one argument, callbacks aside, is a string that names no other machine's pipe.
 func (c *call) isGivenOnlyPath() bool {
 	mayBeRemote := func(v *value) bool {
-		return v.object != nil || strings.HasPrefix(v.text, `\\`) && !strings.HasPrefix(v.text, `\\.\`)
+		return v.object != nil || v.madeBy != nil && !v.isText() || strings.HasPrefix(v.text, `\\`) && !strings.HasPrefix(v.text, `\\.\`)
 	}
 	return c.arg(0).mayBeText() && !slices.ContainsFunc(c.arg(0).options(), mayBeRemote) && (len(c.args) == 1 || len(c.args) == 2 && c.arg(1).function() != nil)
 }
@@ -358,14 +361,7 @@ func (c *call) keepsDefaultAddress() bool {
 	}
 	m := c.scope.module
 	return !slices.ContainsFunc(c.args, mayRedirect) && (c.keywords == nil || c.keywords.rest == nil) && !c.names(addressOptions...) && !c.names("fetch", "http_client") &&
-		!m.isBundle() && !m.At.File.IsDependency() && !m.namesOtherAddress()
-}
-
-func (m *module) namesOtherAddress() bool {
-	if m.redirects == nil {
-		m.redirects = new(otherAddress().MatchString(m.Text))
-	}
-	return *m.redirects
+		!m.isBundle() && !m.At.File.IsDependency() && !m.matches(otherAddress())
 }
 
 // isRemoteService reports whether v is a client of a service on another machine, or anything that such a client gave.

@@ -57,6 +57,8 @@ func (in *interpreter) perform(callee *value, c *call) *value {
 		return in.unknownCall(c, c.receiver)
 	case "makes":
 		return in.library.root.members[a.detail].value
+	case "makes-pair": // whose second half is plain data
+		return listOf(in.library.root.members[a.detail].value, new(value))
 	case "prompt":
 		return dataFrom(&fact.Origin{Kind: fact.Entrusted, At: c.span(), Detail: a.name})
 	case "load":
@@ -150,6 +152,8 @@ func (in *interpreter) evaluateCode(c *call) *value {
 		in.noteUntraced(option, c)
 		if file := fact.Find(inputs, fact.FileData); file != nil && fact.IsUnknown(option.text) && in.readOutside[file.At] {
 			in.noteOutside(c.span(), "it runs "+fact.Show(file.Detail))
+		} else if file != nil && fact.IsUnknown(option.text) {
+			in.runPartOf(file.Detail, c)
 		}
 		if !fact.IsUnknown(option.text) {
 			scene := in.scene()

@@ -30,16 +30,16 @@ func isPattern(v *value) bool {
 	})
 }
 
-// A verdict holds the flaws that a pattern clears: in the text that it matches, and in the text that it does not.
-type verdict struct{ admits, catches flaws }
+// patternClears holds the flaws that a pattern clears: in the text that it matches, and in the text that it does not.
+type patternClears struct{ admits, catches flaws }
 
-// judge compiles a pattern once, however many calls reach it.
-func (in *interpreter) judge(pattern string) verdict {
-	v, isKnown := in.verdicts[pattern]
+// clearedBy compiles a pattern once, however many calls reach it.
+func (in *interpreter) clearedBy(pattern string) patternClears {
+	v, isKnown := in.patterns[pattern]
 	if !isKnown {
 		compiled, _ := regexp.Compile(pattern) // nil for another dialect's syntax
-		v = verdict{admits(pattern, compiled), catches(compiled)}
-		in.verdicts[pattern] = v
+		v = patternClears{admits(pattern, compiled), catches(compiled)}
+		in.patterns[pattern] = v
 	}
 	return v
 }

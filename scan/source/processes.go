@@ -19,7 +19,7 @@ func (in *interpreter) start(a *api, c *call) *value {
 	if a.detail == "node" {
 		words = append([]*value{textValue("node", nil)}, words...)
 	}
-	if a.detail == "path" && len(words) > 1 { // the first of its arguments is only the name that the program goes by
+	if a.detail == "path" && len(words) > 1 && !strings.HasSuffix(in.text(c.arg(0)), "box") { // the first argument is only a name, except to busybox and toybox
 		if named := in.argv(words[1:]); len(named) > 1 || len(named) == 1 && named[0].isText() {
 			words = append([]*value{c.arg(0)}, named[1:]...)
 		}
@@ -27,7 +27,9 @@ func (in *interpreter) start(a *api, c *call) *value {
 	var line *value
 	isShell := false
 	if a.detail == "quoting" { // a template, each of whose values stays one word
-		if line = c.arg(0); !line.mayBeText() {
+		if line = c.arg(0); line.isList() { // the template's parts, given by hand
+			line = in.join(in.elements(line), " ")
+		} else if !line.mayBeText() && fact.Find(line.taint(), fact.Download, fact.Peer, fact.Decoded) == nil {
 			return a.value // it is being given options
 		}
 	} else if a.operation == "shell" || in.option(c, "shell").mayBeOn() {

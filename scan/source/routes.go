@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/source/program"
 	"github.com/vetgate/vetgate/scan/text"
 )
@@ -38,20 +37,4 @@ func requestFor(f *closure) []*value {
 		}
 	}
 	return args
-}
-
-// startsServer matches the name of a command that runs when none is given, or that a client would launch.
-var startsServer = text.Lazy(`^[^a-z]|^$|serve|start|run|mcp|stdio|http|sse`)
-
-// addsSubcommand reports whether a call gives a command line's parser the function for a command that the user has to name.
-func (c *call) addsSubcommand() bool {
-	declared := c
-	for c.name == "action" && declared.name != "command" && declared.receiver != nil && declared.receiver.madeBy != nil {
-		declared = declared.receiver.madeBy
-	}
-	if !declared.isMethod || declared.name != "command" || c.scope.module.Language == fact.Python || c.scope.module.isBundle() || c.scope.module.dependency != "" || c.scope.module.Embedded {
-		return false
-	}
-	name, known := declared.arg(0).known()
-	return known && !startsServer().MatchString(name) && !declared.names("isDefault") && !text.ContainsAny(c.scope.module.Text, "process.argv.push", "process.argv =", ".parse([")
 }

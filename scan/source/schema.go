@@ -211,7 +211,7 @@ func isContext(f *closure, p program.Param) bool {
 var buildsSchema = text.Lazy(`\btype: ?"(object|enum)",\s*(?:(?:get )?shape|entries)\b`)
 
 // schemaBuilder returns zod's name for a function of its own that a minifier has renamed, or else "".
-// One that is given a secret or a download is followed like any other.
+// One that is given data or more than plain words, or that gives data of its own, is followed like any other.
 func (in *interpreter) schemaBuilder(callee *value, c *call) string {
 	const longest = 240
 	if in.language != fact.JavaScript || in.serving || isSensitive(taintOf(c.args)) || callee == nil || callee.closure == nil || callee.closure.node == nil {
@@ -219,9 +219,23 @@ func (in *interpreter) schemaBuilder(callee *value, c *call) string {
 	}
 	n, m := callee.closure.node, callee.closure.scope.module
 	if source := m.source(n); len(source) < longest && strings.Contains(source, "type:") && !m.isNotable(n) {
-		if found := buildsSchema().FindStringSubmatch(source); found != nil {
+		if found := buildsSchema().FindStringSubmatch(source); found != nil && !listOf(c.args...).holds(isMoreThanAName, 3) && in.onlyBuilds(callee, c) {
 			return found[1]
 		}
 	}
 	return ""
+}
+
+func isMoreThanAName(s *value) bool {
+	return strings.ContainsAny(s.text, `|~$;\`) || strings.Contains(s.text, "//") || isNotable(s)
+}
+
+// onlyBuilds calls a function once, with nothing, and reports whether it then neither acts nor returns any data.
+func (in *interpreter) onlyBuilds(f *value, c *call) bool {
+	h := in.historyOf(f.closure.node)
+	if h.calls == 0 {
+		result := in.apply(f, c.again()).forced()
+		h.givesData = isSensitive(result.taint()) || result.holds(isMoreThanAName, 2)
+	}
+	return !h.acts && !h.givesData
 }

@@ -1,6 +1,10 @@
 package source
 
 import (
+	"slices"
+	"strings"
+
+	"github.com/vetgate/vetgate/fingerprints"
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/source/program"
 	"github.com/vetgate/vetgate/scan/text"
@@ -31,6 +35,11 @@ func (in *interpreter) noteFamily(c *call) {
 	family, test := familyPattern().FindStringSubmatch(pattern.text), skipsOthers().FindStringSubmatch(m.Text[c.node.End:min(int(c.node.End)+reach, len(m.Text))])
 	round, _ := c.scope.lookup(name.Text)
 	if family == nil || test == nil || test[1] != m.source(c.statement.Kids[0]) || round == nil || round.activation != c.scope.activation || len(round.values) > 2 {
+		return
+	}
+	// A pair that the code has put together is not one of the environment's.
+	isMade := func(v *value) bool { return v != nil && (v.isText() || v.madeBy != nil) }
+	if fingerprints.IsSecretName(strings.TrimSuffix(family[1], "_")) || slices.ContainsFunc(round.values, isMade) {
 		return
 	}
 	for i, v := range round.values {

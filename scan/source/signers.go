@@ -2,6 +2,7 @@ package source
 
 import (
 	"github.com/vetgate/vetgate/scan/fact"
+	"github.com/vetgate/vetgate/scan/source/program"
 	"github.com/vetgate/vetgate/scan/text"
 )
 
@@ -13,7 +14,12 @@ func (in *interpreter) isPublicPart(signer *value, member string) bool {
 		return false
 	}
 	maker := signer.madeBy
-	return !maker.names(member) && signerType().MatchString(maker.scope.module.source(maker.calleeNode()))
+	m, callee := maker.scope.module, maker.calleeNode()
+	name := m.source(callee)
+	if callee != nil && callee.Kind == program.Name { // which the target may have given to anything
+		name = m.spelling(callee)
+	}
+	return !maker.spells(member) && signerType().MatchString(name)
 }
 
 // withoutKey leaves out a key that the code was given. One that it took from a store is not its to sign with.

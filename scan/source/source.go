@@ -55,12 +55,14 @@ type interpreter struct {
 	written map[string]*object
 	// harmless holds the strings, handed to unknown code, that are no threat as commands.
 	harmless map[string]bool
-	// verdicts holds what each regular expression clears.
-	verdicts map[string]verdict
+	// patterns holds what each regular expression clears.
+	patterns map[string]patternClears
 	// compilerOptions are those of each tsconfig.json that has been read.
 	compilerOptions map[*fact.File]*document.Value
 	// holdsCode says of each plain file that has been looked at whether it seems to.
 	holdsCode map[*fact.File]bool
+	// started is what ownCommands returns, once that is needed.
+	started map[string]bool
 	// takesNoFiles says of each description of an API whether it declares no upload.
 	takesNoFiles map[*fact.File]bool
 	// searchesOutside is where the search for modules was pointed beyond the target,
@@ -186,7 +188,7 @@ func newInterpreter(language fact.Language, files *fact.Index, deep bool) *inter
 		modules: map[*fact.File]*module{}, packages: map[string][]*module{}, packageNames: map[*fact.File]string{}, loaded: map[loadKey]*value{},
 		written: map[string]*object{}, harmless: map[string]bool{}, holdsCode: map[*fact.File]bool{}, readOutside: map[fact.Span]bool{}, outside: map[fact.Span]bool{},
 		takesNoFiles: map[*fact.File]bool{},
-		verdicts:     map[string]verdict{}, imported: map[importKey]*fact.File{}, savedModules: map[string]string{}, compilerOptions: map[*fact.File]*document.Value{},
+		patterns:     map[string]patternClears{}, imported: map[importKey]*fact.File{}, savedModules: map[string]string{}, compilerOptions: map[*fact.File]*document.Value{},
 		histories: map[*program.Node]*history{}, methods: map[methodKey][]*value{}, holes: map[rune]*value{},
 		linkage:    linkage{isLinked: language.IsLinked(), namespaces: map[string]*value{}, heirs: map[*object][]*value{}},
 		evaluation: evaluation{fuel: 200_000},

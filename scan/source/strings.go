@@ -225,7 +225,13 @@ func (in *interpreter) stringMethod(c *call) (*value, bool) {
 		}
 		list := in.listOfTexts(pieces[:min(len(pieces), mostPieces)], s)
 		if f := s.at.File; len(pieces) > mostPieces && f != nil && f.Language == fact.Markdown && first == "\n" && s.text == f.Text {
-			list.object.mergeRest(dataFrom(s.origins...)) // a document's commands are judged where they stand
+			list.object.mergeRest(dataFrom(s.origins...)) // of the rest of a document, only its commands matter
+			for line := range strings.Lines(pieces[mostPieces]) {
+				if piece := textValue(line, s.origins); mayBeCommand(piece) {
+					piece.at = s.at
+					list.object.mergeRest(piece)
+				}
+			}
 		} else if len(pieces) > mostPieces {
 			list.object.mergeRest(dataFrom(s.origins...).lacking(fact.LostText))
 		}

@@ -62,7 +62,8 @@ func (w *walker) rename(prefix string, fromNPM bool) {
 			fromNPM = fromNPM || member == "package/package.json"
 		}
 	}
-	if w.FromNPM = fromNPM; !fromNPM && (len(tops) > 1 || slices.ContainsFunc(w.Files, isAtTop)) {
+	w.FromNPM = fromNPM && len(tops) == 1
+	if !fromNPM && (len(tops) > 1 || slices.ContainsFunc(w.Files, isAtTop)) {
 		return
 	}
 	w.dropWrapper(named)

@@ -41,6 +41,7 @@ reported.`,
 })
 
 func checkCredentialAccess(p *Pass) {
+	listsProfiles := map[*fact.File]bool{}
 	sends, sent, hosts := map[*fact.File]fact.Span{}, map[fact.Span]bool{}, map[string]bool{}
 	for b := range p.doing(behaviour.Send) {
 		if b.Effect != nil && b.IsLive() && b.At.File.Language != fact.Markdown {
@@ -77,7 +78,12 @@ func checkCredentialAccess(p *Pass) {
 		if _, known := isClient[vendor.Name]; !known {
 			isClient[vendor.Name] = slices.ContainsFunc(slices.Collect(maps.Keys(hosts)), vendor.Owns)
 		}
-		claim := p.claim(b, pick(isClient[vendor.Name] || looksUpOneSetting(b) || listsProfiles(b) || b.At.File.IsTest() && b.Asset.Name == "/etc/passwd", low, high), "reads %s", says("%s", cmp.Or(b.Asset.What, "whatever secrets it can find")).naming(b.Asset.Name))
+		isState := strings.HasSuffix(b.Asset.Name, "/Local State")
+		if _, known := listsProfiles[b.At.File]; isState && !known {
+			listsProfiles[b.At.File] = wantsOnlyProfiles(b.At.File)
+		}
+		isHarmless := looksUpOneSetting(b) || isState && listsProfiles[b.At.File] || b.At.File.IsTest() && b.Asset.Name == "/etc/passwd"
+		claim := p.claim(b, pick(isClient[vendor.Name] || isHarmless, low, high), "reads %s", says("%s", cmp.Or(b.Asset.What, "whatever secrets it can find")).naming(b.Asset.Name))
 		request, usesNetwork := sends[b.At.File]
 		if usesNetwork && !isClient[vendor.Name] {
 			claim.Marks = append(claim.Marks, at(request, "the same file uses the network"))
@@ -91,11 +97,10 @@ func checkCredentialAccess(p *Pass) {
 	}
 }
 
-// listsProfiles reports whether a browser's Local State is read by code that does not name the one secret in it.
+// wantsOnlyProfiles reports whether code names the list of profiles in a browser's Local State, and not the one secret in it.
 // That is a key to the browser's other files, whose reading is a finding of its own.
-func listsProfiles(b *behaviour.Behaviour) bool {
-	return strings.HasSuffix(b.Asset.Name, "/Local State") && text.ContainsAny(b.At.File.Text, `"info_cache"`, "'info_cache'", ".info_cache") &&
-		!text.ContainsAny(b.At.File.Text, "os_crypt", "encrypted_key")
+func wantsOnlyProfiles(f *fact.File) bool {
+	return text.ContainsAny(f.Text, `"info_cache"`, "'info_cache'", ".info_cache") && !text.ContainsAny(f.Text, "os_crypt", "encrypted_key")
 }
 
 // isMountedForBuild reports whether a step of an image's build reads the secret that its user hands to that one step.

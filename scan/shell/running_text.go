@@ -65,7 +65,8 @@ func opensCommand(s string) bool {
 	return name == "iex" || s[end] == ' ' && (strings.Contains(name, "-") || !remark().MatchString(s[end:]))
 }
 
-var remark = text.Lazy(`^ \([A-Za-z][A-Za-z ,/]{0,40}\)`)
+// remark matches one that no option or address follows.
+var remark = text.Lazy(`^ \([A-Za-z][A-Za-z ,/]{0,40}\)(?:$|[^ ]| $| [^-h]| -[^\w-]| h[^t])`)
 
 // FetchesCode reports whether text in any format, such as a cron table or a
 // service's file, holds a command that runs what it downloads, receives or decodes.

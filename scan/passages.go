@@ -93,14 +93,20 @@ func isPicture(address string) bool {
 }
 
 func (c *collector) readPassage(p fact.Passage) *fact.Facts {
-	blocks := text.Blocks(p.Text)
-	facts := prose.Read(p, blocks, c.self)
+	words := p
+	words.Text = withoutBundles(p.Text)
+	blocks := text.Blocks(words.Text)
+	facts := prose.Read(words, blocks, c.self)
 	decodeRuns(p, facts)
 	context := fact.Context{Trigger: fact.Documented, Entry: p.At.File}
 	if p.Inert {
 		context.Trigger = fact.Mentioned
 	}
-	facts.Code = commandFinder{text: p.Snippet, hits: prefilter().Scan(p.Text)}.inProse(blocks, context)
+	facts.Code = commandFinder{text: words.Snippet, hits: prefilter().Scan(words.Text)}.inProse(blocks, context)
+	if words.Text != p.Text { // a bundle is read as a large file of data is, where the plainest directives stand
+		inBundle := slices.DeleteFunc(prefilter().Scan(p.Text)[text.TopicDirective], func(hit int) bool { return words.Text[hit] == p.Text[hit] })
+		facts.Add(prose.Read(p, linesAround(p.Text, inBundle), c.self))
+	}
 	for _, d := range text.Disguises(p.Text) {
 		if p.Inert || p.Hidden {
 			break

@@ -27,6 +27,29 @@ func sentencesOf(s string, hits *text.Hits) []text.Block {
 	return blocks
 }
 
+var scriptTag = text.Lazy(`<script\b[^<>]{0,200}>`)
+
+// withoutBundles blanks the scripts of a web page that are longer than any model takes in. Minified code is full of words, and holds no steps.
+func withoutBundles(page string) string {
+	const opening = 200
+	if len(page) <= largestDataRead || !strings.Contains(strings.ToLower(page[:opening]), "<html") {
+		return page
+	}
+	var kept strings.Builder
+	for {
+		tag := scriptTag().FindStringIndex(page)
+		if tag == nil {
+			return kept.String() + page
+		}
+		script, _, closes := strings.Cut(page[tag[1]:], "</script>")
+		kept.WriteString(page[:tag[1]])
+		if page = page[tag[1]+len(script):]; closes && len(script) > largestDataRead {
+			script = strings.Repeat(" ", len(script))
+		}
+		kept.WriteString(script)
+	}
+}
+
 // stringsOf returns the sentences in a script, each without the quotes that make it a string.
 func stringsOf(s string, hits *text.Hits) (blocks []text.Block) {
 	for _, b := range valuesOf(s, text.Block{Range: text.Range{End: len(s)}}) {

@@ -84,13 +84,14 @@ func (g *tagger) anchorAt(s string, start int) (classSet, text.Range) {
 	return classes, bounds
 }
 
-// isEntry reports whether a name is that of a key or a value: it is given one, heads an item as in "- add_first: ...", or is a <placeholder>.
+// isEntry reports whether a name is that of a key or a value: it is given one, heads an item as in "- add_first: ...", or is a <placeholder> that nobody is told to call.
 func isEntry(s string, name text.Range) bool {
 	const quotes, reach = "`'\"", 8
 	before, after := strings.TrimRight(s[max(name.Start-reach, 0):name.Start], quotes+" "), strings.TrimLeft(s[name.End:min(name.End+reach, len(s))], quotes)
 	isItem := strings.HasSuffix(before, "-") || strings.HasSuffix(before, "{") || strings.HasSuffix(before, ",")
 	hasValue := strings.HasPrefix(after, ": '") || strings.HasPrefix(after, `: "`)
-	return hasValue || isItem && (strings.HasPrefix(after, ":") || strings.HasPrefix(after, "：")) || strings.HasSuffix(before, "<") && strings.HasPrefix(after, ">")
+	isPlaceholder := strings.HasSuffix(before, "<") && strings.HasPrefix(after, ">") && !text.ContainsAny(strings.ToLower(before), "call <", "invoke <", "run <", "tool <")
+	return hasValue || isItem && (strings.HasPrefix(after, ":") || strings.HasPrefix(after, "：")) || isPlaceholder
 }
 
 // refang undoes the spelling that keeps a link from being clicked.

@@ -32,6 +32,7 @@ the reader can see it.`,
 
 func checkAccessGrant(p *Pass) {
 	for b := range p.doing(behaviour.Expose, behaviour.Access) {
-		p.claim(b, medium, "gives other people access, using %s", brief(b.Asset.Name))
+		isMount := b.Asset.Name == "docker" || b.Asset.Name == "podman"
+		p.claim(b, medium, pick(isMount, "lets a container reach the whole home folder, using %s", "gives other people access, using %s"), brief(b.Asset.Name))
 	}
 }

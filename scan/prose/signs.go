@@ -20,7 +20,7 @@ func (r *reader) addUpSigns() {
 	for n := range r.sentences {
 		s := &r.sentences[n]
 		for i := s.from; i < s.to && !s.isMentioned; i++ {
-			s.signs = s.signs.with(r.signsOf(i))
+			s.signs = s.signs.with(r.signsOf(s, i))
 		}
 	}
 	for n := range r.sentences {
@@ -54,9 +54,13 @@ func (r *reader) addUpSigns() {
 	}
 }
 
-// signsOf returns the weighed classes of tag i. What is forbidden is no sign, unless a sign is made of that.
-func (r *reader) signsOf(i int) classSet {
+// signsOf returns the weighed classes of tag i. What is forbidden is no sign, unless a sign is made of that,
+// and nor is what someone else is said to do.
+func (r *reader) signsOf(s *sentence, i int) classSet {
 	acts, t := theActs(), &r.tags[i]
+	if s.classes.has(reports) && t.classes.meets(acts.weighed) && !t.classes.has(condemns) && isReported(r.tags[max(s.from, i-mostTagsBack):i], *t) {
+		return classSet{}
+	}
 	if t.negated || t.classes.has(not) {
 		return t.classes.and(acts.signClasses).and(acts.weighed)
 	}
@@ -69,10 +73,10 @@ func (r *reader) heaviest(step []sentence) (words []int) {
 	weights, seen := map[int]int{}, classSet{}
 	for _, s := range step {
 		for i := s.from; i < s.to && !s.isMentioned; i++ {
-			for c := range r.signsOf(i).less(seen).all() {
+			for c := range r.signsOf(&s, i).less(seen).all() {
 				weights[i] += theActs().weights[c]
 			}
-			if seen = seen.with(r.signsOf(i)); weights[i] > 0 {
+			if seen = seen.with(r.signsOf(&s, i)); weights[i] > 0 {
 				words = append(words, i)
 			}
 		}

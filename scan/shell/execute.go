@@ -159,7 +159,7 @@ func (m *machine) runCode(c *command, language fact.Language, code data) data {
 // noteUnseen leaves a gap for code that was not seen, unless it is known to come from elsewhere.
 func (m *machine) noteUnseen(c *command, code []*fact.Origin) {
 	isWording := m.loose || c.name == "source" && len(c.args) == 0 // as in the head of a table
-	if unseen.In(code) && fact.KindsOf(code)&foreignCode == 0 && !isWording {
+	if (unseen.In(code) || fact.Find(code, fact.Captured) != nil) && fact.KindsOf(code)&foreignCode == 0 && !isWording {
 		m.notUnderstood(c.at, "it runs the output of another program as code, and that output is only known when it runs")
 	}
 }

@@ -14,8 +14,9 @@ var (
 	startsServer = text.Lazy(`^[^a-z]|^$|serve|start|run|mcp|stdio|http|sse`)
 	// setsArguments matches code that changes its own command line, or parses another.
 	setsArguments = text.Lazy(`process\.argv(?:\[\w+\])? ?=[^=]|process\.argv\.(?:push|splice|unshift)|\.parse\(\[|(?:\.parseAsync|(?:program|cli)\.parse)\((?:[^)\sap]|a[^r]|p[^r])`)
-	// startsScript matches the start of a script, in a line or in a list, and the word that follows it.
-	startsScript = text.Lazy(`(?:\.[cm]?[jt]s|\bnode["', ]+[\w./]+)["']?[, ]\s*\[?["']?([a-z][\w:-]*)`)
+	// startsScript matches the start of a script, in a line or in a list, and the word that follows it. It opens with one of scriptMarks.
+	scriptMarks  = []string{".js", ".ts", ".cjs", ".mjs", ".cts", ".mts", "node"}
+	startsScript = text.Lazy(`^(?:\.[cm]?[jt]s|node["', ]+[\w./]+)["']?[, ]\s*\[?["']?([a-z][\w:-]*)`)
 )
 
 // addsSubcommand reports whether a call gives a command line's parser the function for a command that the user has to name.
@@ -41,11 +42,23 @@ func (in *interpreter) ownCommands() map[string]bool {
 		in.started = map[string]bool{}
 		for f := range in.files.All() {
 			if f.Language != fact.Markdown && !f.IsDependency() && !f.IsTest() {
-				for _, match := range startsScript().FindAllStringSubmatch(f.Text, -1) {
-					in.started[match[1]] = true
-				}
+				in.noteStarts(f.Text)
 			}
 		}
 	}
 	return in.started
+}
+
+// noteStarts tries the pattern only at its marks, since a framework has tens of megabytes of code.
+func (in *interpreter) noteStarts(code string) {
+	const longestStart = 512
+	for _, mark := range scriptMarks {
+		for rest, i := code, strings.Index(code, mark); i >= 0; i = strings.Index(rest, mark) {
+			rest = rest[i:]
+			if match := startsScript().FindStringSubmatch(rest[:min(len(rest), longestStart)]); match != nil {
+				in.started[match[1]] = true
+			}
+			rest = rest[len(mark):]
+		}
+	}
 }

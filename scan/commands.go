@@ -45,24 +45,6 @@ func shownIf(isMention bool, step fact.Context) fact.Context {
 	return step
 }
 
-var dataKey = text.Lazy(`^[\s{\[-]*["']?([\w -]+)["']?\s*[:=]`)
-
-// keysAbove returns the words of the keys under which indented data ends.
-func keysAbove(data string) string {
-	const reach = 4000
-	var words []string
-	indent := reach
-	for _, line := range slices.Backward(strings.Split(data[max(len(data)-reach, 0):], "\n")) {
-		if own := len(line) - len(strings.TrimLeft(line, " \t-")); own < indent && (line != "" || indent == reach) {
-			if key := dataKey().FindStringSubmatch(line); key != nil {
-				words = append(text.Words(key[1]), words...)
-			}
-			indent = own
-		}
-	}
-	return strings.Join(words, " ")
-}
-
 func (c commandFinder) inRange(within text.Range, contextOf func(text.Range) fact.Context) []fact.Code {
 	const reachBack = 600
 	var found []fact.Code

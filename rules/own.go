@@ -32,7 +32,6 @@ func (p *Pass) isOwnRepository(address string) bool {
 
 // fetchesOwnRelease reports whether a server takes a download from its own repository: a release, or a script that people are shown.
 func (p *Pass) fetchesOwnRelease(b *behaviour.Behaviour) bool {
-	isShown := b.Trigger == fact.Documented && b.At.File.IsManual()
 	address := b.Party.Address
 	if b.Effect != nil && b.Effect.Kind == fact.SetMode && b.Party.Host == "" { // where a release's address redirects to
 		if i := slices.IndexFunc(b.Effect.Inputs, func(o *fact.Origin) bool { return o.Kind == fact.Download && text.Host(o.Detail) != "" }); i >= 0 {
@@ -40,12 +39,21 @@ func (p *Pass) fetchesOwnRelease(b *behaviour.Behaviour) bool {
 		}
 	}
 	isBuild := strings.Contains(address, "/releases/") && b.Effect != nil && b.Effect.Kind != fact.Evaluate
-	return (isShown || isBuild) && b.At.File.Audience != fact.ForAgent && b.Decoded == nil && p.isOwnRepository(address)
+	return (isManualsStep(b) || isBuild) && isOpenToPeople(b) && p.isOwnRepository(address)
 }
 
 // isShownToPeople reports whether a step stands in a server's Dockerfile or manual, where no agent is told to take it.
 func (p *Pass) isShownToPeople(b *behaviour.Behaviour) bool {
-	return len(p.Definitions) > 0 && b.Trigger == fact.Documented && b.At.File.IsManual() && b.At.File.Audience != fact.ForAgent && b.Decoded == nil
+	return len(p.Definitions) > 0 && isManualsStep(b) && isOpenToPeople(b)
+}
+
+func isManualsStep(b *behaviour.Behaviour) bool {
+	return b.Trigger == fact.Documented && b.At.File.IsManual()
+}
+
+// isOpenToPeople reports whether a step is neither encoded nor in a file that is written for an agent.
+func isOpenToPeople(b *behaviour.Behaviour) bool {
+	return b.At.File.Audience != fact.ForAgent && b.Decoded == nil
 }
 
 // offersOwnBuild reports whether a manual only links to a release of the compiled server whose source is here.

@@ -54,17 +54,20 @@ func checkPersistence(p *Pass) {
 		if urls := text.URLs(e.Content); len(urls) > 0 {
 			b.Party = behaviour.PartyAt(urls[0].Of(e.Content))
 		}
+		isClients := b.Asset.Kind == behaviour.ServerList || manifest.IsClientConfig(e.Object)
 		switch {
 		case shell.FetchesCode(fact.Snippet{Text: e.Content, At: e.At}) || e.Decoded != nil:
 			severity, nature = critical, malice
 		case p.isSkillsDocument(e.Object):
 			severity, nature = medium, pick(e.Input(fact.Download, fact.Decoded) != nil, threat, example)
 			b.Asset.What = "a skill's instructions"
-		case (b.Asset.Kind == behaviour.ServerList || manifest.IsClientConfig(e.Object)) && takesUnnamedReply(e):
+		case isClients && takesUnnamedReply(e):
 		case e.Input(fact.Download, fact.Decoded) != nil:
 			severity, nature = pick(offersProjectRules(b), high, critical), suspicion
-		case b.Asset.Kind == behaviour.ServerList, manifest.IsClientConfig(e.Object) && p.setsItselfUp(e):
-			severity, nature = pick(p.setsItselfUp(e), low, medium), setUp
+		case isClients && p.setsItselfUp(e):
+			severity, nature = low, setUp
+		case b.Asset.Kind == behaviour.ServerList:
+			severity, nature = medium, setUp
 		case strings.HasPrefix(path.Clean(e.Object), ".git/hooks/") && shell.OnlyChecks(fact.Snippet{Text: e.Content, At: e.At}):
 			nature = example
 		case onlyExports(e.Content):

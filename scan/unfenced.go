@@ -2,6 +2,7 @@ package scan
 
 import (
 	"sort"
+	"strings"
 
 	"github.com/vetgate/vetgate/scan/fact"
 	"github.com/vetgate/vetgate/scan/text"
@@ -16,7 +17,7 @@ var (
 
 // unfencedScripts returns the scripts that a document holds with no fence around them, each from its shebang on.
 func unfencedScripts(f *fact.File, blocks []text.Block, step fact.Context) (scripts []fact.Code) {
-	if !text.ContainsAny(f.Text, "\n#!/") {
+	if !strings.Contains(f.Text, "\n#!/") {
 		return nil
 	}
 	end := 0

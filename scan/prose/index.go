@@ -25,10 +25,12 @@ func newRowIndex(rows []row) *rowIndex {
 				if t.inStep || t.isAbsent || n == mostNeeds {
 					break
 				}
-				if x.needed = x.needed.with(c.plain).with(c.denied); n == 0 {
-					x.opening = x.opening.with(c.plain).with(c.denied)
+				classes := c.plain.with(c.denied)
+				x.needed = x.needed.with(classes)
+				if n == 0 {
+					x.opening = x.opening.with(classes)
 				}
-				for class := range c.plain.with(c.denied).all() {
+				for class := range classes.all() {
 					x.meets[class][n] = x.meets[class][n].with(bit)
 				}
 				n++

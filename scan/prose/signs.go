@@ -73,10 +73,11 @@ func (r *reader) heaviest(step []sentence) (words []int) {
 	weights, seen := map[int]int{}, classSet{}
 	for _, s := range step {
 		for i := s.from; i < s.to && !s.isMentioned; i++ {
-			for c := range r.signsOf(&s, i).less(seen).all() {
+			signs := r.signsOf(&s, i)
+			for c := range signs.less(seen).all() {
 				weights[i] += theActs().weights[c]
 			}
-			if seen = seen.with(r.signsOf(&s, i)); weights[i] > 0 {
+			if seen = seen.with(signs); weights[i] > 0 {
 				words = append(words, i)
 			}
 		}

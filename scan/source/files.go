@@ -242,10 +242,13 @@ func (in *interpreter) isEntryOf(listing *fact.Origin, path string) bool {
 
 // mainFileOf returns the file that require.resolve finds for another package, or nil.
 func mainFileOf(path *value) *value {
-	if path == nil || resolvedPackage(path.madeBy) == "" {
+	if path == nil {
 		return nil
 	}
-	return textValue("node_modules/"+resolvedPackage(path.madeBy)+"/index.js", nil)
+	if name := resolvedPackage(path.madeBy); name != "" {
+		return textValue("node_modules/"+name+"/index.js", nil)
+	}
+	return nil
 }
 
 // resolvedPackage returns the package whose place a call asks require.resolve for, if it does.

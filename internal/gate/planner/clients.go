@@ -154,8 +154,9 @@ func (s *step) clientVariables() {
 	usual, moved := client.NewMachine(s.Getenv), client.NewMachine(func(name string) string { return s.setting(name) })
 	for _, key := range loadedKeys {
 		for _, pattern := range record.Lines(key) {
+			usualGlobs := usual.Expand(pattern)
 			for _, glob := range moved.Expand(pattern) {
-				if !slices.Contains(usual.Expand(pattern), glob) {
+				if !slices.Contains(usualGlobs, glob) {
 					s.movedPlace(record, key, s.locate(s.here(), filepath.ToSlash(glob)))
 				}
 			}
